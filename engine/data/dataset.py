@@ -1,0 +1,114 @@
+"""Examples and their targets, checked once so that nothing downstream has to."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .. import limits
+from ..arrays import Array, as_matrix, require_size
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from .toy import Toy
+
+Task = Literal["classification", "regression"]
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Split(NamedTuple):
+    """Row numbers of the three parts."""
+
+    train: Array
+    validation: Array
+    test: Array
+
+
+class Dataset:
+    """X is m × n. y holds m labels of any sortable kind, or m numbers.
+
+    allow_missing   NaN in X stands for a missing input, to be filled from the training rows
+    given_split     parts that came with the data; they replace the experiment's shares
+    image_order     for square pictures, the pixel order: "C" by rows or "F" by columns
+    toy             the generator, which knows the true function and can draw more points
+    """
+
+    def __init__(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        task: Task = "classification",
+        *,
+        feature_names: Sequence[str] | None = None,
+        target_name: str = "y",
+        allow_missing: bool = False,
+        given_split: Split | None = None,
+        image_order: Literal["C", "F"] | None = None,
+        toy: "Toy | None" = None,
+    ) -> None:
+        if task not in ("classification", "regression"):
+            raise InputError(
+                "invalid_setting",
+                f'task must be "classification" or "regression", not {task!r}',
+                setting="task",
+                value=repr(task),
+            )
+        self.task = task
+        self.X = as_matrix(X, "X", allow_missing)
+        self.y = _as_targets(y, task)
+        require_size("the number of rows in y", len(self.y), len(self.X))
+        self.classes = _classes_of(self.y) if task == "classification" else np.empty(0)
+        self.X.flags.writeable = self.y.flags.writeable = False
+
+        n = self.X.shape[1]
+        if feature_names is None:
+            feature_names = ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
+        require_size("the number of feature names", len(feature_names), n)
+        self.feature_names = tuple(str(name) for name in feature_names)
+        self.target_name = target_name
+        self.allow_missing = allow_missing
+        self.given_split = given_split
+        self.image_order = image_order
+        self.toy = toy
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def is_classification(self) -> bool:
+        return self.task == "classification"
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def _as_targets(y: ArrayLike, task: Task) -> Array:
+    targets = as_matrix(y, "y") if task == "regression" else np.array(y)
+    if targets.ndim == 2 and targets.shape[1] == 1:
+        targets = targets[:, 0]
+    require_size("the shape of y", targets.shape, targets.shape[:1] or "(m,)")
+    if targets.dtype.kind == "f":
+        as_matrix(targets, "y")
+    # Asked of the original: NumPy turns a NaN among words into the word "nan".
+    elif (missing := pd.isna(np.array(y, dtype=object)).ravel()).any():
+        row = int(missing.argmax()) + 1
+        raise InputError("missing_label", f"y is missing (NaN or None) in row {row}", row=row)
+    return targets
+
+
+def _classes_of(y: Array) -> Array:
+    try:
+        classes = np.unique(y)
+    except TypeError:
+        raise InputError("mixed_labels", "y mixes text and numbers as class labels") from None
+    if len(classes) < 2:
+        raise InputError(
+            "single_class",
+            f"y has a single class ({classes[0]}); classification needs at least two",
+            label=str(classes[0]),
+        )
+    limits.require_at_most("classes", len(classes), limits.MAX_CLASSES)
+    return classes

@@ -1,0 +1,134 @@
+"""Generated data that knows its own truth. All of it lies within about ±3."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..arrays import Array
+from .dataset import Dataset
+
+HALF_WIDTH = 3.0
+
+# A shape maps u and v, uniform on [0, 1], to the clean points of class k of K, as complex
+# numbers within about ±1.
+
+
+def _spiral(u: Array, v: Array, k: Array, K: int) -> Array:
+    turns = 3.5 / K  # keeps neighbouring arms the same distance apart
+    return (0.06 + 0.94 * u) * np.exp(2j * np.pi * (turns * u + k / K))
+
+
+def _circles(u: Array, v: Array, k: Array, K: int) -> Array:
+    radius = np.where(k == 1, 0.45 * np.sqrt(u), 0.7 + 0.3 * u)
+    return radius * np.exp(2j * np.pi * v)
+
+
+def _xor(u: Array, v: Array, k: Array, K: int) -> Array:
+    side = np.where(u < 0.5, -1, 1)
+    x1, x2 = 0.06 + 0.94 * np.abs(2 * u - 1), 0.06 + 0.94 * v
+    return side * (x1 + 1j * x2 * np.where(k == 1, -1, 1))
+
+
+def _moons(u: Array, v: Array, k: Array, K: int) -> Array:
+    return np.where(k == 1, -1, 1) * (np.exp(1j * np.pi * u) - 0.5 - 0.25j) / 1.5
+
+
+def _blobs(u: Array, v: Array, k: Array, K: int) -> Array:
+    centre = 0.65 * np.exp(2j * np.pi * (k / K + 1 / 8))
+    return centre + 0.33 * np.sqrt(u) * np.exp(2j * np.pi * v)
+
+
+def _bumps(X: Array) -> Array:
+    def bump(x1: float, x2: float) -> Array:
+        return 2 * np.exp(-((X[:, 0] - x1) ** 2 + (X[:, 1] - x2) ** 2) / 2)
+
+    return bump(-1.5, 1.5) + bump(1.5, -1) - bump(-1, -1.5) - bump(1.5, 2)
+
+
+SHAPES = {"spiral": _spiral, "circles": _circles, "xor": _xor, "moons": _moons, "blobs": _blobs}
+MULTICLASS = ("spiral", "blobs")
+# Name: (number of inputs, true function).
+FUNCTIONS: dict[str, tuple[int, Callable[[Array], Array]]] = {
+    "line": (1, lambda X: 0.5 + 0.6 * X[:, 0]),
+    "cubic": (1, lambda X: 0.2 * X[:, 0] ** 3 - X[:, 0]),
+    "sine": (1, lambda X: np.sin(X[:, 0])),
+    "plane": (2, lambda X: 0.5 * X[:, 0] - 0.3 * X[:, 1]),
+    "bumps": (2, _bumps),
+}
+
+
+@dataclass(frozen=True)
+class ToyRegression:
+    """y = f(x) + noise · N(0, 1)."""
+
+    name: str
+    noise: float
+
+    def draw(self, size: int, rng: np.random.Generator) -> Dataset:
+        X = rng.uniform(-HALF_WIDTH, HALF_WIDTH, (size, FUNCTIONS[self.name][0]))
+        y = self.truth(X)[:, 0] + self.noise * rng.standard_normal(size)
+        return Dataset(X, y, "regression", toy=self)
+
+    def truth(self, X: Array) -> Array:
+        """f(x), m × 1."""
+        return FUNCTIONS[self.name][1](X)[:, None]
+
+    def noise_floor(self) -> float:
+        """The mean squared error of the true function."""
+        return self.noise**2
+
+
+@dataclass(frozen=True)
+class ToyClassification:
+    """Each point of a shape is moved by Gaussian noise, given as a share of the half-width."""
+
+    name: str
+    noise: float
+    classes: int
+
+    def draw(self, size: int, rng: np.random.Generator) -> Dataset:
+        y = rng.permutation(size) % self.classes
+        X = self._clean(rng.random(size), rng.random(size), y)
+        X += self.noise * HALF_WIDTH * rng.standard_normal(X.shape)
+        return Dataset(X, y, "classification", toy=self)
+
+    def truth(self, X: Array) -> Array:
+        """P(y = k | x), m × K, by Bayes' rule: a class's density is its shape, blurred."""
+        # A Fibonacci lattice covers the unit square, and so each shape, evenly.
+        i = np.arange(610)
+        u, v = (i + 0.5) / 610, (i * 377 % 610 + 0.5) / 610
+        nodes = np.concatenate([self._clean(u, v, np.full(610, k)) for k in range(self.classes)])
+        variance = max(self.noise * HALF_WIDTH, 1e-3) ** 2
+        densities = []
+        for block in np.array_split(X, len(X) // 256 + 1):
+            exponent = (block @ nodes.T - (nodes**2).sum(axis=1) / 2) / variance
+            exponent -= exponent.max(axis=1, keepdims=True)
+            kernel = np.exp(np.maximum(exponent, -60))
+            densities.append(kernel.reshape(len(block), self.classes, 610).sum(axis=2))
+        density = np.concatenate(densities)
+        return density / density.sum(axis=1, keepdims=True)
+
+    def noise_floor(self) -> float:
+        """The 0/1 error of the best possible classifier, to about 0.3 points."""
+        return _bayes_error(self) if self.noise else 0.0
+
+    def _clean(self, u: Array, v: Array, k: Array) -> Array:
+        points = HALF_WIDTH * SHAPES[self.name](u, v, k, self.classes)
+        return np.column_stack([points.real, points.imag])
+
+
+Toy = ToyRegression | ToyClassification
+
+
+@lru_cache(maxsize=256)
+def _bayes_error(toy: ToyClassification) -> float:
+    X = toy.draw(4000, np.random.default_rng(0)).X
+    return float(1 - toy.truth(X).max(axis=1).mean())
+
+
+def make_toy(name: str, noise: float, classes: int = 2) -> Toy:
+    if name in FUNCTIONS:
+        return ToyRegression(name, noise)
+    return ToyClassification(name, noise, classes if name in MULTICLASS else 2)

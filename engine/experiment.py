@@ -1,0 +1,166 @@
+"""Every setting and seed of an experiment, as one frozen, validated value."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from . import limits
+from .errors import InputError
+
+DataName = Literal[
+    "spiral", "circles", "xor", "moons", "blobs",
+    "line", "cubic", "sine", "plane", "bumps",
+    "iris", "wine", "breast_cancer", "digits", "diabetes",
+    "own",
+]  # fmt: skip
+ActivationName = Literal["tanh", "relu", "sigmoid", "linear"]
+OutputName = Literal["auto", "sigmoid", "softmax", "sigmoid_squared", "linear"]
+InitName = Literal["he", "xavier", "small", "zeros"]
+OptimizerName = Literal["gd", "momentum", "adam", "lbfgs", "normal_equation"]
+
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Share = Annotated[float, Field(ge=0, lt=1)]
+Penalty = Annotated[float, Field(ge=0, le=limits.MAX_PENALTY)]
+LearningRate = Annotated[float, Field(gt=0, le=limits.MAX_LEARNING_RATE)]
+Epoch = Annotated[int, Field(ge=0, le=limits.MAX_EPOCHS)]
+Width = Annotated[int, Field(ge=1, le=limits.MAX_UNITS)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class DataSettings(Section):
+    """`name="own"` stands for a Dataset passed beside the experiment. The rest shapes toy data."""
+
+    name: DataName = "spiral"
+    size: int = Field(default=500, ge=5, le=limits.MAX_TOY_SIZE)
+    noise: float = Field(default=0.0, ge=0, le=100)
+    classes: int = Field(default=2, ge=2, le=5)  # blobs and spiral only
+    seed: Seed = 0
+
+
+class SplitSettings(Section):
+    validation: Share = 0.2
+    test: Share = 0.2
+    seed: Seed = 0
+
+    @model_validator(mode="after")
+    def _leave_training_rows(self) -> Self:
+        if self.validation + self.test >= 1:
+            raise InputError("no_training_share", "validation and test leave no rows for training")
+        return self
+
+
+class FeatureSettings(Section):
+    columns: tuple[Annotated[int, Field(ge=0)], ...] | None = None  # None means all
+    degree: int = Field(default=1, ge=1, le=limits.MAX_DEGREE)
+    sines: bool = False
+    standardize: bool = True
+
+    @model_validator(mode="after")
+    def _columns_are_distinct(self) -> Self:
+        if self.columns is not None and not 0 < len(self.columns) == len(set(self.columns)):
+            raise InputError("bad_columns", "choose at least one column, and none twice")
+        return self
+
+
+class ModelSettings(Section):
+    hidden: tuple[Width, ...] = Field(default=(16, 16), max_length=limits.MAX_HIDDEN_LAYERS)
+    activation: ActivationName = "tanh"
+    output: OutputName = "auto"  # "sigmoid" with three or more classes is one-vs-all
+    l2: Penalty = 0.03
+    l1: Penalty = 0.0
+    init: InitName = "he"
+
+
+class Phase(Section):
+    """The α and λ that were in force up to a mid-run change at epoch `until`."""
+
+    until: Epoch
+    learning_rate: LearningRate
+    l2: Penalty
+
+
+class TrainingSettings(Section):
+    optimizer: OptimizerName = "adam"
+    learning_rate: LearningRate = 0.03
+    epochs: Epoch = 500
+    batch_size: Annotated[int, Field(ge=1)] | None = None  # None means all rows
+    seed: Seed = 0
+    # learning_rate and l2 always hold the latest values, which are the ones that sweeps use.
+    earlier: tuple[Phase, ...] = Field(default=(), max_length=limits.MAX_CHANGES)
+
+    @model_validator(mode="after")
+    def _phases_are_in_order(self) -> Self:
+        if any(first.until >= second.until for first, second in pairwise(self.earlier)):
+            raise ValueError("the earlier phases must be in order of epoch")
+        return self
+
+
+class Experiment(Section):
+    """Each section is optional and may be given as a dict."""
+
+    data: DataSettings = DataSettings()
+    split: SplitSettings = SplitSettings()
+    features: FeatureSettings = FeatureSettings()
+    model: ModelSettings = ModelSettings()
+    training: TrainingSettings = TrainingSettings()
+
+    def __init__(self, /, **sections: Any) -> None:
+        try:
+            super().__init__(**sections)
+        except ValidationError as error:
+            raise _first_problem(error) from None
+
+    @model_validator(mode="after")
+    def _exact_solution_exists(self) -> Self:
+        if self.training.optimizer == "normal_equation" and (self.model.hidden or self.model.l1):
+            raise InputError(
+                "no_exact_solution", "normal_equation needs a model with no hidden layers and no L1"
+            )
+        return self
+
+    def changed(self, **sections: Mapping[str, Any]) -> "Experiment":
+        """A validated copy: `experiment.changed(model={"l2": 1})`."""
+        settings = self.model_dump()
+        for name, fields in sections.items():
+            settings[name] = {**settings.get(name, {}), **fields}
+        return Experiment(**settings)
+
+    def rates_at(self, epoch: int) -> tuple[float, float]:
+        """The α and λ of the step that ends at `epoch`."""
+        for phase in self.training.earlier:
+            if epoch <= phase.until:
+                return phase.learning_rate, phase.l2
+        return self.training.learning_rate, self.model.l2
+
+    def branched(self, epoch: int, learning_rate: float, l2: float) -> "Experiment":
+        """The same run up to `epoch`, carried on with another α and λ."""
+        phases = [phase for phase in self.training.earlier if phase.until < epoch]
+        old_rate, old_l2 = self.rates_at(epoch)
+        if epoch > 0 and (old_rate, old_l2) != (learning_rate, l2):
+            phases.append(Phase(until=epoch, learning_rate=old_rate, l2=old_l2))
+        limits.require_at_most("changes", len(phases), limits.MAX_CHANGES)
+        return self.changed(
+            model={"l2": l2}, training={"learning_rate": learning_rate, "earlier": phases}
+        )
+
+
+def _first_problem(error: ValidationError) -> InputError:
+    problem = error.errors()[0]
+    cause = problem.get("ctx", {}).get("error")
+    if isinstance(cause, InputError):
+        return cause
+    setting = ".".join(str(part) for part in problem["loc"])
+    value = repr(problem["input"])[:60]
+    if problem["type"] == "extra_forbidden":
+        return InputError("unknown_setting", f"unknown setting {setting}", setting=setting)
+    return InputError(
+        "invalid_setting",
+        f"{setting} cannot be {value}: {problem['msg']}",
+        setting=setting,
+        value=value,
+    )

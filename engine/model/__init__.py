@@ -1,0 +1,1 @@
+"""The network, its cost and its gradient."""

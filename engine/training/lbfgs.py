@@ -1,0 +1,104 @@
+"""L-BFGS: learn the cost's curvature from recent steps, and search along the line it suggests.
+
+It needs no α. In a stack each model has its own step length, and stops on its own. With an L1
+penalty it follows OWL-QN (Andrew and Gao, 2007): no weight crosses zero within a step, so the
+cost is smooth along it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..model.objective import Objective
+
+MEMORY = 10
+MAX_BACKTRACKS = 30
+TOLERANCE = 1e-14  # a step that lowers J by a smaller share than this has gained nothing
+
+
+class State(NamedTuple):
+    cost: Array
+    gradient: Array
+    pairs: tuple[tuple[Array, Array, Array], ...]  # s = change in θ, y = change in D, 1 / s·y
+    gamma: Array  # the first guess at the inverse curvature
+    converged: Array
+
+
+def init(objective: Objective, theta: Array) -> State:
+    cost, gradient = _evaluate(objective, theta)
+    gamma = 1 / np.maximum(np.sqrt(_dot(gradient, gradient)), 1e-12)
+    return State(cost, gradient, (), gamma, np.zeros(cost.shape, bool))
+
+
+def update(objective: Objective, theta: Array, state: State) -> tuple[Array, State]:
+    slope = _steepest_slope(objective, theta, state.gradient)
+    direction = np.where(state.converged, 0, -_times_inverse_hessian(slope, state))
+    if objective.has_l1:
+        direction[(direction * slope > 0) & (theta == 0) & (objective.l1_rate > 0)] = 0
+    new_theta, cost, gradient = _line_search(objective, theta, state, slope, direction)
+
+    s, y = new_theta - theta, gradient - state.gradient
+    curvature = _dot(s, y)
+    # Only a pair along which the cost curves upward keeps the next direction downhill.
+    usable = curvature > 1e-10 * np.sqrt(_dot(s, s) * _dot(y, y))
+    rho = np.divide(1, curvature, out=np.zeros_like(curvature), where=usable)
+    gamma = np.divide(curvature, _dot(y, y), out=state.gamma.copy(), where=usable)
+    # Where it curves downward the step was too timid, so the next one starts out longer.
+    gamma = np.where(usable | state.converged, gamma, 2 * gamma)
+    converged = state.converged | (state.cost - cost <= TOLERANCE * cost) | (cost < 1e-15)
+    return new_theta, State(cost, gradient, (*state.pairs, (s, y, rho))[-MEMORY:], gamma, converged)
+
+
+def _times_inverse_hessian(vector: Array, state: State) -> Array:
+    """The two-loop recursion."""
+    weights = []
+    for s, y, rho in reversed(state.pairs):
+        weights.append(rho * _dot(s, vector))
+        vector = vector - weights[-1] * y
+    vector = state.gamma * vector
+    for s, y, rho in state.pairs:
+        vector = vector + (weights.pop() - rho * _dot(y, vector)) * s
+    return vector
+
+
+def _line_search(
+    objective: Objective, theta: Array, state: State, slope: Array, direction: Array
+) -> tuple[Array, Array, Array]:
+    """Shorten the step until J falls by a fair share of what the slope promised (Armijo)."""
+    length = np.ones_like(state.cost)
+    for _ in range(MAX_BACKTRACKS):
+        trial = theta + length * direction
+        if objective.has_l1:
+            trial[(trial * theta < 0) & (objective.l1_rate > 0)] = 0
+        cost, gradient = _evaluate(objective, trial)
+        promised = np.minimum(_dot(slope, trial - theta), 0)
+        good = (cost <= state.cost + 1e-4 * promised) | state.converged
+        if good.all():
+            break
+        length = np.where(good, length, length / 4)
+    return (
+        np.where(good, trial, theta),
+        np.where(good, cost, state.cost),
+        np.where(good, gradient, state.gradient),
+    )
+
+
+def _evaluate(objective: Objective, theta: Array) -> tuple[Array, Array]:
+    """J, and the gradient of its smooth part: the L1 term has no curvature to learn."""
+    cost, gradient = objective.cost_and_gradient(theta)
+    if objective.has_l1:
+        gradient = gradient - objective.l1_rate * np.sign(theta)
+    return np.asarray(cost)[..., None], gradient
+
+
+def _steepest_slope(objective: Objective, theta: Array, smooth: Array) -> Array:
+    """D, except that the L1 term holds a weight at zero until the data pulls harder than λ₁/m."""
+    if not objective.has_l1:
+        return smooth
+    rate = objective.l1_rate
+    return smooth + np.where(theta == 0, -np.clip(smooth, -rate, rate), rate * np.sign(theta))
+
+
+def _dot(u: Array, v: Array) -> Array:
+    return np.vecdot(u, v)[..., None]

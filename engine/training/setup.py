@@ -1,0 +1,68 @@
+"""From settings and training rows to a model that is ready to train."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Array
+from ..data.dataset import Dataset
+from ..data.features import feature_count, fit_features, require_in_range
+from ..data.targets import ClassTargets, NumberTargets, Targets
+from ..errors import InputError
+from ..experiment import Experiment
+from ..model.initialization import initial_theta
+from ..model.network import Network
+from .fitted import Model
+from .optimizers import OPTIMIZERS
+
+
+def network_for(experiment: Experiment, dataset: Dataset) -> Network:
+    """Allocates nothing, so it also serves to check that the settings suit the data."""
+    settings, classes = experiment.model, len(dataset.classes)
+    output: str = settings.output
+    if output == "auto":
+        output = "linear" if classes == 0 else "sigmoid" if classes == 2 else "softmax"
+    if (output == "linear") == dataset.is_classification:
+        raise InputError(
+            "wrong_output", f"a {output} output does not suit {dataset.task}", output=output
+        )
+    if experiment.training.optimizer == "normal_equation" and dataset.is_classification:
+        raise InputError(
+            "exact_needs_regression", "normal_equation solves regression, not classification"
+        )
+    units = classes if classes > 2 or output == "softmax" else 1
+    sizes = (feature_count(experiment.features, dataset.X.shape[1]), *settings.hidden, units)
+    network = Network(sizes, settings.activation, output)
+    limits.require_at_most("activations", len(dataset) * sum(sizes), limits.MAX_ACTIVATIONS)
+    return network
+
+
+def precision(experiment: Experiment) -> type[np.floating[Any]]:
+    """float32 doubles a network's speed. Linear models and L-BFGS can use float64's digits."""
+    is_network_descent = experiment.model.hidden and experiment.training.optimizer in OPTIMIZERS
+    return np.float32 if is_network_descent else np.float64
+
+
+def untrained_model(experiment: Experiment, dataset: Dataset, rows: Array) -> Model:
+    """The starting weights, with features and targets scaled on `rows` alone."""
+    network = network_for(experiment, dataset)
+    targets: Targets = NumberTargets()
+    if dataset.is_classification:
+        targets = ClassTargets(dataset.classes, network.sizes[-1])
+    elif experiment.model.hidden:
+        # So that prices in dollars train at the same α as toy data.
+        targets = NumberTargets.standardizing(dataset.y[rows])
+    theta = initial_theta(network, experiment.model.init, experiment.training.seed)
+    features = fit_features(experiment.features, dataset.X[rows])
+    return Model(
+        network, features, targets, theta.astype(precision(experiment)), dataset.allow_missing
+    )
+
+
+def training_arrays(model: Model, dataset: Dataset, rows: Array) -> tuple[Array, Array]:
+    """x and y as the objective takes them, refused if even their squares overflow."""
+    x, y = model.columns(dataset.X[rows], dataset.y[rows], model.theta.dtype)
+    with np.errstate(over="ignore"):
+        require_in_range(np.square([x.min(), x.max(), y.min(), y.max()]))
+    return x, y

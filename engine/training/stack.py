@@ -1,0 +1,100 @@
+"""Many fits at once. Those of one shape train together, along a leading axis of every array."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.dataset import Dataset
+from ..experiment import Experiment
+from ..model.objective import Objective
+from .fitted import Model
+from .loop import Snapshot, Status, has_diverged, run_epoch
+from .setup import network_for, training_arrays, untrained_model
+
+# A stack is fastest while one pass over it stays in the processor's cache.
+STACK_BYTES = 400_000
+
+
+class Fit(NamedTuple):
+    """Train `experiment` on these rows. Its split and mid-run changes play no part."""
+
+    experiment: Experiment
+    dataset: Dataset
+    rows: Array
+    start: Array | None = None  # an unrolled θ to carry on from
+
+
+def stack_height(model: Model, rows: int) -> int:
+    per_model = (rows * sum(model.network.sizes) + len(model.theta)) * model.theta.itemsize
+    return max(1, min(STACK_BYTES // per_model, 256))
+
+
+def fit_many(
+    fits: Sequence[Fit], on_progress: Callable[[float], None] | None = None
+) -> list[Model]:
+    """A model for each fit, in order. One that diverges does not disturb the others.
+
+    `on_progress` is called after every epoch with the share done. It may raise, to give up.
+    """
+    models: dict[int, Model] = {}
+
+    def report(share_of_stack: float) -> None:
+        if on_progress:
+            on_progress((len(models) + share_of_stack * len(stack)) / len(fits))
+
+    for stack in _stacks(fits):
+        models |= zip(stack, _train_stack([fits[i] for i in stack], report), strict=True)
+    return [models[i] for i in range(len(fits))]
+
+
+def _stacks(fits: Sequence[Fit]) -> Iterator[list[int]]:
+    groups: dict[Hashable, list[int]] = defaultdict(list)
+    for i, (experiment, dataset, rows, _) in enumerate(fits):
+        network = network_for(experiment, dataset)
+        groups[network, len(rows), experiment.training, experiment.model.l1 > 0].append(i)
+    for group in groups.values():
+        first = fits[group[0]]
+        height = stack_height(untrained_model(*first[:3]), len(first.rows))
+        for stack in np.array_split(group, ceil(len(group) / height)):
+            yield stack.tolist()
+
+
+def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model]:
+    models = [untrained_model(*fit[:3]) for fit in fits]
+    arrays = [
+        training_arrays(m, fit.dataset, fit.rows) for m, fit in zip(models, fits, strict=True)
+    ]
+    objective = Objective(
+        models[0].network,
+        np.stack([x for x, _ in arrays]),
+        np.stack([y for _, y in arrays]),
+        l2=[fit.experiment.model.l2 for fit in fits],
+        l1=[fit.experiment.model.l1 for fit in fits],
+    )
+    start = np.stack(
+        [m.theta if fit.start is None else fit.start for m, fit in zip(models, fits, strict=True)],
+        dtype=objective.x.dtype,
+    )
+    settings = fits[0].experiment.training
+    last = Snapshot(0, start)
+    with np.errstate(all="ignore"):
+        while last.epoch < settings.epochs and not np.all(last.converged):
+            last = run_epoch(objective, settings, settings.learning_rate, last)
+            report(last.epoch / settings.epochs)
+        cost = objective.cost(last.theta)
+        diverged = has_diverged(
+            cost, objective.mean_loss(last.theta), objective.cost(start), objective.mean_loss(start)
+        )
+    # No history is kept here, so the only weights known to be finite are the starting ones.
+    theta = np.where(np.isfinite(cost)[:, None], last.theta, start)
+    converged = np.broadcast_to(last.converged, len(fits))
+
+    def status(i: int) -> Status:
+        return "diverged" if diverged[i] else "converged" if converged[i] else "finished"
+
+    return [replace(model, theta=theta[i], status=status(i)) for i, model in enumerate(models)]
