@@ -1,0 +1,1 @@
+"""Looking inside gradient descent and backpropagation, by calling the code that trains."""

@@ -1,0 +1,94 @@
+"""Paths down a two-parameter cost, taken by the training loop itself."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Array
+from ..experiment import OptimizerName, TrainingSettings
+from ..training.loop import EXPLODES_ABOVE, Snapshot, run_epoch
+from .curvature import hessian, largest_stable_rate
+from .problem import IN_VIEW, Problem
+
+MAX_STEPS = 1000
+BLOCK = 25  # steps between looks at the cost
+# A path has arrived once J stays this close to its minimum, as a share of a constant guess's J.
+TOLERANCE = 1e-4
+
+Outcome = Literal["converged", "diverged", "bouncing", "descending"]
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    optimizer: OptimizerName
+    alpha: float
+    points: Array  # a row for the start and for each step
+    costs: Array
+    outcome: Outcome
+
+    @property
+    def steps(self) -> int:
+        return len(self.costs) - 1
+
+
+def rate_limit(problem: Problem) -> float:
+    """Linear regression converges below this α and diverges above it.
+
+    Logistic regression curves most at θ = 0, so any α below this is safe, but a larger one may be.
+    """
+    H = hessian(problem.objective, np.zeros_like(problem.best))
+    return largest_stable_rate(H[IN_VIEW, IN_VIEW])
+
+
+def descend(
+    problem: Problem,
+    start: Array,
+    alpha: float,
+    optimizer: OptimizerName = "gd",
+    max_steps: int = MAX_STEPS,
+) -> Path:
+    """Step until J has settled at its minimum, has exploded, or the steps run out."""
+    settings = TrainingSettings(optimizer=optimizer)
+    last = Snapshot(0, problem.theta(start))
+    points, costs = [start], problem.cost(start[None])
+    target, ceiling = _target(problem), EXPLODES_ABOVE * max(costs[0], _constant_cost(problem))
+    with np.errstate(all="ignore"):
+        while last.epoch < max_steps and costs[-1] < ceiling:
+            for _ in range(min(BLOCK, max_steps - last.epoch)):
+                last = run_epoch(problem.objective, settings, alpha, last)
+                points.append(last.theta[IN_VIEW])
+            costs = np.append(costs, problem.cost(np.array(points[len(costs) :])))
+            if (costs[-BLOCK:] <= target).all():
+                break
+        outcome, steps = _outcome(np.array(points), costs, target, ceiling)
+    return Path(optimizer, alpha, np.array(points[: steps + 1]), costs[: steps + 1], outcome)
+
+
+def _outcome(points: Array, costs: Array, target: float, ceiling: float) -> tuple[Outcome, int]:
+    """What became of a run, and the last step worth showing."""
+    if not (costs < ceiling).all():
+        first = int(np.argmin(costs < ceiling))
+        return "diverged", first if np.isfinite(costs[first]) else max(first - 1, 0)
+    recent, last = costs[-BLOCK:], len(costs) - 1
+    if (recent <= target).all():
+        return "converged", int(np.flatnonzero(costs > target).max(initial=-1)) + 1
+    rises = np.diff(recent) > 1e-12 * recent[1:]
+    if rises.all():
+        return "diverged", last
+    # Exactly at the limit of α, θ leaps to and fro between two points of equal cost.
+    moves = np.diff(points[-3:], axis=0)
+    return "bouncing" if rises.any() or moves[0] @ moves[-1] < 0 else "descending", last
+
+
+def _target(problem: Problem) -> float:
+    lowest = problem.cost(problem.centre) if problem.has_minimum else -np.inf
+    return float(lowest + TOLERANCE * _constant_cost(problem))
+
+
+def _constant_cost(problem: Problem) -> float:
+    """J of the best model that ignores its inputs."""
+    objective = problem.objective
+    theta, mean = np.zeros_like(problem.best), objective.y.mean()
+    theta[0] = mean if problem.is_linear else np.log(mean / (1 - mean))
+    return float(objective.cost(theta))

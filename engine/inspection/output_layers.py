@@ -1,0 +1,33 @@
+"""The same z through each kind of output layer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..model.outputs import OUTPUTS
+
+
+class Reading(NamedTuple):
+    h: Array
+    loss: Array
+    delta: Array
+
+
+def read_classes(output: str, z: Sequence[float], label: int) -> Reading:
+    """One example with a unit for each class, of which number `label` is the true one."""
+    h, loss, delta = _read(output, np.array(z)[:, None], np.eye(len(z))[:, [label]])
+    return Reading(h[:, 0], loss[0], delta[:, 0])
+
+
+def read_positive(output: str, z: Array) -> Reading:
+    """One unit whose target is y = 1, at each value of z."""
+    h, loss, delta = _read(output, z[None], np.ones((1, len(z))))
+    return Reading(h[0], loss, delta[0])
+
+
+def _read(name: str, z: Array, y: Array) -> Reading:
+    output = OUTPUTS[name]
+    h = output.h(z)
+    return Reading(h, output.loss(z, y), output.delta(h, y))

@@ -1,0 +1,112 @@
+"""One network trained from five kinds of starting weights, side by side."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Array
+from ..experiment import OptimizerName, TrainingSettings
+from ..model.initialization import initial_theta
+from ..model.network import Network
+from ..model.objective import Objective
+from ..training.loop import Snapshot, run_epoch
+from .subjects import Subject
+from .trace import trace
+
+UNITS = 8
+MAX_EXAMPLES = 150
+EPOCHS = 200
+SCORED_EVERY = 5
+RATES: dict[OptimizerName, float] = {"gd": 0.3, "adam": 0.03}
+# A first-layer gradient this many times smaller or larger than a good start's is a fault.
+FAR = 30
+
+Finding = Literal["no_gradient", "identical", "vanishing", "saturated", "exploding", "healthy"]
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    gradient_sizes: Array  # the root mean square of each D⁽ˡ⁾ before any step, biases left out
+    saturated: float  # the share of hidden values where g is flat, before any step
+    epochs: Array
+    costs: Array  # J_train at each of `epochs`, NaN once it has overflowed
+    first_layer: Array  # Θ⁽¹⁾ after training, a row for each unit
+    distinct_units: int  # in the first hidden layer, after training
+    finding: Finding
+
+
+def starting_thetas(network: Network) -> dict[str, Array]:
+    good = initial_theta(network, "he", seed=0)
+    return {
+        "zero": np.zeros_like(good),
+        "constant": np.full_like(good, 0.3),
+        "small": good / 100,
+        "good": good,
+        "huge": good * 30,
+    }
+
+
+def compare_starts(
+    subject: Subject,
+    optimizer: OptimizerName = "gd",
+    on_progress: Callable[[float], None] | None = None,
+) -> dict[str, Start]:
+    """Train the subject's network from each start, as one stack, with no penalty."""
+    network, starts = subject.network, starting_thetas(subject.network)
+    objective = Objective(network, subject.x, subject.y)
+    first = np.stack(list(starts.values()))
+    last, settings = Snapshot(0, first), TrainingSettings(optimizer=optimizer)
+    with np.errstate(all="ignore"):
+        costs, kept = [objective.mean_loss(first)], first
+        while last.epoch < EPOCHS:
+            last = run_epoch(objective, settings, RATES[optimizer], last)
+            if last.epoch % SCORED_EVERY == 0:
+                costs.append(objective.mean_loss(last.theta))
+                kept = np.where(np.isfinite(costs[-1])[:, None], last.theta, kept)
+                if on_progress:
+                    on_progress(last.epoch / EPOCHS)
+
+    gradients = network.roll(objective.gradient(first))
+    sizes = np.array([np.sqrt((D[..., 1:] ** 2).mean(axis=(1, 2))) for D in gradients]).T
+    good = sizes[list(starts).index("good")]
+    results = {}
+    for k, name in enumerate(starts):
+        layer = network.roll(kept[k])[0]
+        saturated, distinct = _saturated(objective, first[k]), distinct_rows(layer)
+        results[name] = Start(
+            sizes[k],
+            saturated,
+            np.arange(0, EPOCHS + 1, SCORED_EVERY),
+            np.where(np.isfinite(costs), costs, np.nan)[:, k],
+            layer,
+            distinct,
+            _finding(sizes[k], good, saturated, distinct),
+        )
+    return results
+
+
+def distinct_rows(matrix: Array) -> int:
+    """Rows that differ by rounding alone count as one."""
+    gaps = np.abs(matrix[:, None] - matrix).max(axis=-1)
+    repeats = np.tril(gaps <= 1e-4 * np.abs(matrix).max(), k=-1).any(axis=1)
+    return int((~repeats).sum())
+
+
+def _saturated(objective: Objective, theta: Array) -> float:
+    if objective.network.activation not in ("sigmoid", "tanh"):
+        return 0.0
+    traced = trace(objective, theta, alpha=0)
+    slopes = np.concatenate([traced.slope(layer) for layer in list(traced.a)[1:]])
+    return float((slopes < 0.01).mean())
+
+
+def _finding(sizes: Array, good: Array, saturated: float, distinct: int) -> Finding:
+    if distinct == 1:
+        return "identical" if sizes.any() else "no_gradient"
+    if saturated > 0.5:
+        return "saturated"
+    if sizes[0] < good[0] / FAR:
+        return "vanishing"
+    return "exploding" if sizes[0] > good[0] * FAR else "healthy"
