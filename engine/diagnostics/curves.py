@@ -1,0 +1,118 @@
+"""Learning curves and validation curves: tables with a row for each fit."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..data.dataset import Dataset
+from ..experiment import Experiment
+from ..training.fitted import Model
+from .checks import as_list, require_whole
+from .parameters import Parameter, usual_values, with_value
+from .progress import Progress, in_parts, unwatched
+from .study import Measure, Study, make_study
+from .trials import Outcome, fit_and_score, fold_trials, in_groups
+
+SIZE_COUNT = 8
+EVERY_SIZE_UP_TO = 16
+
+
+class Curve(NamedTuple):
+    table: pd.DataFrame
+    models: dict[float, Model]  # the first fold's fit at each size or value
+
+
+def learning_curve(
+    experiment: Experiment,
+    dataset: Dataset | None = None,
+    *,
+    sizes: Sequence[int] | None = None,
+    folds: int = 5,
+    converge: bool = False,
+    on_progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Fit the first m training rows of each fold, for each m in `sizes`.
+
+    The subsets are nested, and each is scored on the whole of its fold's held-out rows.
+    """
+    study = make_study(experiment, dataset, folds, converge)
+    sizes = usual_sizes(study) if sizes is None else as_list("sizes", sizes)
+    return sweep_sizes(study, sizes, on_progress or unwatched).table
+
+
+def validation_curve(
+    experiment: Experiment,
+    dataset: Dataset | None = None,
+    *,
+    parameter: Parameter = "l2",
+    values: Sequence[float] | None = None,
+    folds: int = 5,
+    converge: bool = False,
+    on_progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Fit each fold at each value of "degree", "l2", "width" or "depth"."""
+    study = make_study(experiment, dataset, folds, converge)
+    values = usual_values(study, parameter) if values is None else as_list("values", values)
+    return sweep_values(study, parameter, values, on_progress or unwatched).table
+
+
+def sweep_sizes(study: Study, sizes: Sequence[int], on_progress: Progress = unwatched) -> Curve:
+    for size in sizes:
+        require_whole("size", size, 1, study.train_size)
+    trials = [trial for size in sizes for trial in fold_trials(study, study.experiment, size)]
+    return _curve(study, "size", sizes, fit_and_score(trials, on_progress))
+
+
+def sweep_values(
+    study: Study, parameter: Parameter, values: Sequence[float], on_progress: Progress = unwatched
+) -> Curve:
+    variants = [with_value(study.experiment, parameter, value) for value in values]
+    trials = [trial for variant in variants for trial in fold_trials(study, variant)]
+    return _curve(study, "value", values, fit_and_score(trials, on_progress))
+
+
+def sweep_grid(
+    study: Study,
+    degrees: Sequence[float],
+    penalties: Sequence[float],
+    on_progress: Progress = unwatched,
+) -> pd.DataFrame:
+    """A validation curve over λ for each polynomial degree."""
+    tables = []
+    for degree, report in in_parts(degrees, on_progress):
+        at_degree = study.of(with_value(study.experiment, "degree", degree))
+        table = sweep_values(at_degree, "l2", penalties, report).table
+        table.insert(0, "degree", degree)
+        tables.append(table.rename(columns={"value": "l2"}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def usual_sizes(study: Study) -> list[int]:
+    """Every size for a handful of rows, as in the course. Otherwise closer together at first."""
+    m = study.train_size
+    if m <= EVERY_SIZE_UP_TO:
+        return list(range(1, m + 1))
+    smallest = min(max(2, len(study.dataset.classes), m // 30), m // 2)
+    roots = np.linspace(np.cbrt(smallest), np.cbrt(m), SIZE_COUNT)
+    return sorted({round(root**3) for root in roots.tolist()})
+
+
+def _curve(study: Study, name: str, points: Sequence[float], outcomes: list[Outcome]) -> Curve:
+    groups = list(zip(points, in_groups(outcomes, len(study.folds)), strict=True))
+    table = pd.DataFrame(
+        {name: point, "fold": fold, **_scores(study, outcome), "status": outcome.model.status}
+        for point, group in groups
+        for fold, outcome in enumerate(group)
+    )
+    return Curve(table, {point: group[0].model for point, group in groups})
+
+
+def _scores(study: Study, outcome: Outcome) -> dict[str, Any]:
+    measures: list[Measure] = ["cost", "error"] if study.dataset.is_classification else ["cost"]
+    return {
+        f"{name}_{measure}": scores.mean(measure)
+        for measure in measures
+        for name, scores in (("train", outcome.train), ("validation", outcome.validation))
+    }

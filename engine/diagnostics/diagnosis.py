@@ -1,0 +1,174 @@
+"""The verdict: is it the optimiser, bias or variance, and how sure is that?"""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.dataset import Dataset
+from ..experiment import Experiment
+from .baseline import Baseline, find_baseline
+from .checks import invalid
+from .parameters import default_training
+from .progress import Progress, part, unwatched
+from .resampling import Estimate, estimate
+from .study import Study, make_study, to_convergence
+from .trials import Outcome, Trial, fit_and_score, fold_trials
+
+Verdict = Literal[
+    "good_fit", "high_bias", "high_variance", "both", "not_converged", "diverged", "borderline"
+]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+EXTRA_STEPS = 100
+SURE_ENOUGH = 0.7  # the share of resamples that must agree with a verdict
+FEWEST_ROWS = 10  # with fewer, resamples agree only because they have so little to vary
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """Errors are 0/1 error for classification and J for regression. NaN if a fit diverged."""
+
+    verdict: Verdict
+    baseline: Baseline
+    train: Estimate
+    validation: Estimate
+    retrained: Estimate | None  # the training error after better training, if that was tried
+    tolerance: float  # T
+    support: dict[Verdict, float]  # the share of resamples that gave each verdict, largest first
+    diverged_fits: int
+    missed_classes: list[str]  # those with no held-out row predicted right
+    guessing: float  # the error of always answering the commonest class, or the mean
+    fold_errors: Array = field(repr=False)  # the cross-validation error of each fold
+
+
+def diagnose(
+    experiment: Experiment,
+    dataset: Dataset | None = None,
+    *,
+    folds: int = 5,
+    converge: bool = False,
+    baseline: float | None = None,
+    on_progress: Progress | None = None,
+) -> Diagnosis:
+    """`baseline` is an error known to be within reach, such as a person's at the same task."""
+    study = make_study(experiment, dataset, folds, converge)
+    return diagnose_study(study, baseline, on_progress or unwatched)
+
+
+def diagnose_study(study: Study, given: float | None, on_progress: Progress) -> Diagnosis:
+    if given is not None and not 0 <= given < np.inf:
+        raise invalid("baseline", given, "finite and not negative")
+    trials = fold_trials(study, study.experiment)
+    outcomes = fit_and_score(trials, part(on_progress, 0, 0.5))
+    train = estimate([outcome.train for outcome in outcomes], study.measure)
+    validation = estimate([outcome.validation for outcome in outcomes], study.measure)
+    if given is None:
+        found = find_baseline(study, study.measure, part(on_progress, 0.5, 0.65))
+        baseline = found.or_model(validation)
+    else:
+        baseline = Baseline(Estimate.exactly(given), "given")
+    T = tolerance(study, baseline.level.value)
+
+    diverged = sum(outcome.diverged for outcome in outcomes)
+    retrained = None
+    support: dict[Verdict, float] = {"diverged": 1.0}
+    if not diverged:
+        if train.minus(baseline.level).interval()[1] > T:
+            retrained = _train_better(study, trials, outcomes, part(on_progress, 0.65, 1))
+        support = _support(baseline, train, validation, retrained or train, T)
+    verdict, share = next(iter(support.items()))
+    sure = diverged or (share >= SURE_ENOUGH and len(study.rows) >= FEWEST_ROWS)
+    on_progress(1)
+    return Diagnosis(
+        verdict=verdict if sure else "borderline",
+        baseline=baseline,
+        train=train,
+        validation=validation,
+        retrained=retrained,
+        tolerance=T,
+        support=support,
+        diverged_fits=diverged,
+        missed_classes=_missed_classes(study, outcomes),
+        guessing=guessing_error(study),
+        fold_errors=np.array([outcome.validation.mean(study.measure) for outcome in outcomes]),
+    )
+
+
+def judge(baseline: Array, train: Array, validation: Array, retrained: Array, T: float) -> Array:
+    """The rule itself, as positions in VERDICTS."""
+    bias = train - baseline > T
+    variance = validation - train > 2 * T
+    optimiser = bias & (train - retrained > T)
+    return np.where(optimiser, VERDICTS.index("not_converged"), bias + 2 * variance)
+
+
+def tolerance(study: Study, baseline: float) -> float:
+    """T, the smallest gap that matters: 5 points of 0/1 error, or 5% of y's spread and 10% of
+    the baseline."""
+    if study.dataset.is_classification:
+        return 0.05
+    return max(0.05 * guessing_error(study) + 0.1 * baseline, 1e-12 * _mean_square(study))
+
+
+def guessing_error(study: Study) -> float:
+    y = study.dataset.y[study.rows]
+    if study.dataset.is_classification:
+        return float(1 - np.unique(y, return_counts=True)[1].max() / len(y))
+    return float(y.var() / 2)
+
+
+def fresh_start(experiment: Experiment) -> Experiment:
+    """The same model with the default scaling, starting weights and optimiser."""
+    return experiment.changed(
+        features={"standardize": True}, model={"init": "he"}, training=default_training()
+    )
+
+
+def _mean_square(study: Study) -> float:
+    """With a constant y, rounding error is all that is left to compare a gap with."""
+    return float(np.mean(study.dataset.y[study.rows] ** 2))
+
+
+def _support(
+    baseline: Baseline, train: Estimate, validation: Estimate, retrained: Estimate, T: float
+) -> dict[Verdict, float]:
+    verdicts = judge(
+        baseline.level.resamples, train.resamples, validation.resamples, retrained.resamples, T
+    )
+    shares = np.bincount(verdicts) / len(verdicts)
+    return {VERDICTS[i]: float(shares[i]) for i in np.argsort(-shares) if shares[i]}
+
+
+def _train_better(
+    study: Study, trials: list[Trial], outcomes: list[Outcome], on_progress: Progress
+) -> Estimate:
+    """The lowest training error that the same model reaches with a better optimiser.
+
+    More steps show up a run that stopped early. Only a fresh start shows up one that is stuck,
+    as with dead ReLUs, equal starting weights or badly scaled features.
+    """
+    further = to_convergence(study.experiment, study.dataset, EXTRA_STEPS)
+    attempts = [
+        [
+            Trial(fit._replace(experiment=further, start=outcome.model.theta), held_out[:0])
+            for (fit, held_out), outcome in zip(trials, outcomes, strict=True)
+        ]
+    ]
+    if (fresh := fresh_start(study.experiment)) != study.experiment:
+        attempts.append(fold_trials(study, fresh))
+    best = estimate([outcome.train for outcome in outcomes], study.measure)
+    for i, attempt in enumerate(attempts):
+        results = fit_and_score(attempt, part(on_progress, i / 2, (i + 1) / 2))
+        error = estimate([result.train for result in results], study.measure)
+        best = error if error.value < best.value else best
+    return best
+
+
+def _missed_classes(study: Study, outcomes: list[Outcome]) -> list[str]:
+    if not study.dataset.is_classification or any(outcome.diverged for outcome in outcomes):
+        return []
+    y = study.dataset.y[np.concatenate([outcome.validation.rows for outcome in outcomes])]
+    wrong = np.concatenate([outcome.validation.error for outcome in outcomes])
+    return [str(label) for label in np.setdiff1d(y, y[wrong == 0])]

@@ -1,0 +1,168 @@
+"""Try each remedy on the same folds, and measure what it does to the cross-validation error."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..experiment import Experiment
+from .diagnosis import Diagnosis
+from .progress import Progress, in_parts, unwatched
+from .remedies import AILMENTS, REMEDIES, Obstacle, fewer_features, options_for
+from .resampling import Estimate, estimate
+from .study import Fold, Study
+from .trials import Outcome, Trial, fit_and_score, fold_trials, in_groups
+
+Finding = Literal[
+    "helps", "no_clear_change", "hurts", "estimate", "stable", "diverged", "not_tried"
+]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    remedy: str
+    expected: bool  # whether the textbook prescribes it for this verdict
+    finding: Finding
+    experiment: Experiment | None = None  # what Apply sets; None if there is nothing to set
+    error: float = np.nan
+    change: float = np.nan  # in cross-validation error, so below 0 is better
+    low: float = np.nan
+    high: float = np.nan
+    options: int = 0  # how many strengths were tried; this is the best of them
+    obstacle: Obstacle | None = None
+
+
+def try_remedies(
+    study: Study, diagnosis: Diagnosis, on_progress: Progress = unwatched
+) -> list[Attempt]:
+    names = remedies_for(diagnosis)
+    return ranked(
+        [
+            try_remedy(study, diagnosis, name, report)
+            for name, report in in_parts(names, on_progress)
+        ]
+    )
+
+
+def remedies_for(diagnosis: Diagnosis) -> list[str]:
+    """The textbook's eight, and the optimiser's own when there is any sign that it is at fault."""
+    suspect = diagnosis.diverged_fits or diagnosis.support.get("not_converged", 0) > 0.1
+    return [name for name, remedy in REMEDIES.items() if suspect or remedy.cures != "optimiser"]
+
+
+def ranked(attempts: list[Attempt]) -> list[Attempt]:
+    """Lowest error first, then those that diverged, then those not tried."""
+    return sorted(
+        attempts, key=lambda a: (a.finding == "not_tried", np.nan_to_num(a.error, nan=np.inf))
+    )
+
+
+def try_remedy(study: Study, diagnosis: Diagnosis, name: str, on_progress: Progress) -> Attempt:
+    cures = REMEDIES[name].cures
+    untried = Attempt(name, cures in AILMENTS[next(iter(diagnosis.support))], "not_tried")
+    if diagnosis.diverged_fits and cures != "optimiser":
+        return replace(untried, obstacle="optimiser_first")
+    if name == "more_data" and study.dataset.toy is None:
+        return _estimate_more_data(study, diagnosis, untried, on_progress)
+    try:
+        options = options_for(name, study)
+        if isinstance(options, str):
+            return replace(untried, obstacle=options)
+        trials = [trial for option in options for trial in _trials(study, name, option)]
+        results = in_groups(fit_and_score(trials, on_progress), len(study.folds))
+    except InputError as error:
+        return replace(untried, obstacle="overflow" if error.code == "overflow" else "past_limit")
+    tried = [
+        _compare(study, diagnosis, replace(untried, experiment=option), outcomes)
+        for option, outcomes in zip(options, results, strict=True)
+    ]
+    return replace(ranked(tried)[0], options=len(options))
+
+
+def _trials(study: Study, name: str, option: Experiment) -> list[Trial]:
+    if name == "more_data":
+        return fold_trials(_with_twice_the_rows(study), study.experiment)
+    if name == "fewer_features" and option.features.columns != study.experiment.features.columns:
+        # Each fold picks its own columns. Picking on all rows would peek at the held-out ones.
+        return [
+            fold_trials(replace(study, folds=[fold]), choice)[0]
+            for fold in study.folds
+            for choice in fewer_features(study, fold.train)
+            if isinstance(choice, Experiment)
+        ]
+    return fold_trials(study, option)
+
+
+def _with_twice_the_rows(study: Study) -> Study:
+    """Fresh points join each fold's training rows. The held-out rows stay as they were."""
+    old = study.dataset
+    assert old.toy is not None
+    count = max(study.train_size, len(old.classes))
+    rng = np.random.default_rng([study.experiment.data.seed, 2])
+    fresh = old.toy.draw(count * len(study.folds), rng)
+    dataset = Dataset(np.vstack([old.X, fresh.X]), np.concatenate([old.y, fresh.y]), old.task)
+    folds = [
+        Fold(np.concatenate([train, len(old) + i * count + np.arange(count)]), validation)
+        for i, (train, validation) in enumerate(study.folds)
+    ]
+    return replace(study, dataset=dataset, folds=folds)
+
+
+def _compare(
+    study: Study, diagnosis: Diagnosis, attempt: Attempt, outcomes: list[Outcome]
+) -> Attempt:
+    error = estimate([outcome.validation for outcome in outcomes], study.measure)
+    if np.isnan(error.value):
+        return replace(attempt, finding="diverged", experiment=None)
+    if diagnosis.diverged_fits:
+        return replace(attempt, finding="stable", error=error.value)
+    change = error.minus(diagnosis.validation)
+    by_fold = np.array([outcome.validation.mean(study.measure) for outcome in outcomes])
+    low, high = _interval(change, by_fold - diagnosis.fold_errors)
+    finding: Finding = "helps" if high < 0 else "hurts" if low > 0 else "no_clear_change"
+    return replace(
+        attempt, finding=finding, error=error.value, change=change.value, low=low, high=high
+    )
+
+
+def _interval(change: Estimate, by_fold: Array) -> tuple[float, float]:
+    """Resampling rows misses the luck of training, so the bar also spans the middle folds.
+
+    A gain that comes from one or two lucky fits is then not claimed.
+    """
+    low, high = change.interval()
+    fold_low, fold_high = np.quantile(by_fold, [0.25, 0.75])
+    return min(low, float(fold_low)), max(high, float(fold_high))
+
+
+def _estimate_more_data(
+    study: Study, diagnosis: Diagnosis, attempt: Attempt, on_progress: Progress
+) -> Attempt:
+    """If the excess error falls as 1/m, the next doubling gains half as much as the last one did.
+
+    Nor can it gain more than half of the gap, which the two curves close from both sides.
+    """
+    if study.train_size < 4:
+        return replace(attempt, obstacle="too_few_rows")
+    outcomes = fit_and_score(
+        fold_trials(study, study.experiment, study.train_size // 2), on_progress
+    )
+    half = estimate([outcome.validation for outcome in outcomes], study.measure)
+    if np.isnan(half.value):
+        return replace(attempt, finding="diverged")
+    last, gap = diagnosis.validation.minus(half), diagnosis.validation.minus(diagnosis.train)
+    change = Estimate(
+        float(next_doubling(last.value, gap.value)), next_doubling(last.resamples, gap.resamples)
+    )
+    low, high = change.interval()
+    error = diagnosis.validation.value + change.value
+    return replace(
+        attempt, finding="estimate", error=error, change=change.value, low=low, high=high
+    )
+
+
+def next_doubling(last_change: Array | float, gap: Array | float) -> Array:
+    return np.minimum(np.maximum(last_change, -gap), 0) / 2

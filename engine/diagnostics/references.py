@@ -1,0 +1,72 @@
+"""Quick, flexible models from scikit-learn, to learn how low the error on some data can go."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.dataset import Dataset
+from ..data.features import fit_features
+from ..experiment import FeatureSettings
+from .study import Fold
+
+# Kernel ridge takes time in the cube of its rows, so each model sees a sample of big data.
+MAX_TRAIN_ROWS = 800
+MAX_VALIDATION_ROWS = 600
+NEIGHBOURS = (1, 3, 9, 27)
+KERNEL_SHARPNESS = (0.06, 0.25, 1, 4, 16)  # γ, in units of 1 / (the number of inputs)
+PENALTIES = (0.003, 0.1, 1)
+TREES = 30
+MODEL_COUNT = 2 + len(NEIGHBOURS) + len(KERNEL_SHARPNESS) * len(PENALTIES)
+
+
+def reference_fold(fold: Fold) -> Fold:
+    return Fold(fold.train[:MAX_TRAIN_ROWS], fold.validation[:MAX_VALIDATION_ROWS])
+
+
+def reference_predictions(dataset: Dataset, fold: Fold) -> Iterator[tuple[str, Array]]:
+    """Each model's family, and what it predicts for the held-out rows, from all the inputs.
+
+    Classes are regressed as one-hot columns, so that a prediction is a share for each class.
+    """
+    from sklearn.ensemble import ExtraTreesRegressor
+    from sklearn.kernel_ridge import KernelRidge
+    from sklearn.linear_model import Ridge
+    from sklearn.metrics.pairwise import euclidean_distances
+
+    standardize = fit_features(FeatureSettings(), dataset.X[fold.train])
+    X, held_out = standardize(dataset.X[fold.train]), standardize(dataset.X[fold.validation])
+    held_out = held_out.clip(-1e6, 1e6)  # the trees work in float32
+    Y = target_columns(dataset, fold.train)
+    mean, shape = Y.mean(axis=0), (len(held_out), -1)
+    Y = Y - mean
+
+    yield "linear", mean + Ridge(alpha=0.1).fit(X, Y).predict(held_out).reshape(shape)
+
+    within = euclidean_distances(X, squared=True)
+    across = euclidean_distances(held_out, X, squared=True)
+    nearest = across.argsort(axis=1)
+    for k in NEIGHBOURS:
+        yield "neighbours", mean + Y[nearest[:, :k]].mean(axis=1)
+
+    for sharpness in KERNEL_SHARPNESS:
+        # The floor keeps denormal numbers, which are very slow, out of the solver.
+        kernel, to_held_out = (
+            np.exp(np.maximum(-sharpness / X.shape[1] * squares, -30))
+            for squares in (within, across)
+        )
+        for penalty in PENALTIES:
+            ridge = KernelRidge(alpha=penalty, kernel="precomputed").fit(kernel, Y)
+            yield "kernel", mean + ridge.predict(to_held_out)
+
+    trees = ExtraTreesRegressor(
+        TREES, min_samples_leaf=2, max_features=min(X.shape[1], 12), random_state=0
+    )
+    trees.fit(X, Y if Y.shape[1] > 1 else Y[:, 0])
+    yield "trees", mean + trees.predict(held_out).reshape(shape)
+
+
+def target_columns(dataset: Dataset, rows: Array) -> Array:
+    """m × K one-hot classes, or m × 1 numbers."""
+    y = dataset.y[rows, None]
+    return (y == dataset.classes).astype(float) if dataset.is_classification else y

@@ -1,0 +1,53 @@
+"""How sure an average error is, by the bootstrap.
+
+A resample counts each row a random number of times (Poisson, with mean 1). Every model meets the
+same resamples, so the difference between two models is paired: rows that are hard for both cancel.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from .study import Measure
+from .trials import RowScores
+
+RESAMPLES = 1000
+GROUPS = 499  # past this many rows, rows are resampled in groups, so the cost stays level
+
+
+class Estimate(NamedTuple):
+    value: float
+    resamples: Array
+
+    @classmethod
+    def exactly(cls, value: float) -> "Estimate":
+        return cls(value, np.full(RESAMPLES, value))
+
+    def interval(self, share: float = 0.95) -> tuple[float, float]:
+        """The range of the middle `share` of the resamples."""
+        low, high = np.quantile(self.resamples, [(1 - share) / 2, (1 + share) / 2])
+        return min(float(low), self.value), max(float(high), self.value)
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value - other.value, self.resamples - other.resamples)
+
+    def __repr__(self) -> str:
+        return "{:.4g} (95%: {:.4g} to {:.4g})".format(self.value, *self.interval())
+
+
+def estimate(scores: Sequence[RowScores], measure: Measure) -> Estimate:
+    """The mean over all folds' rows, and that mean in each resample."""
+    groups = np.concatenate([fold.rows for fold in scores]) % GROUPS
+    values = np.concatenate([fold.of(measure) for fold in scores])
+    totals = _counts() @ np.bincount(groups, values, GROUPS)
+    rows = _counts() @ np.bincount(groups, minlength=GROUPS)
+    mean = float(values.mean())
+    return Estimate(mean, np.divide(totals, rows, out=np.full(RESAMPLES, mean), where=rows > 0))
+
+
+@cache
+def _counts() -> Array:
+    return np.random.default_rng(0).poisson(1, (RESAMPLES, GROUPS)).astype(float)

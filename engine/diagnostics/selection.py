@@ -1,0 +1,103 @@
+"""Model selection: choose without the test rows, refit, and only then score on them."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..data.dataset import Dataset
+from ..data.splits import split_rows, stratified_order
+from ..errors import InputError
+from ..experiment import Experiment
+from ..training.stack import Fit
+from .parameters import Parameter, simplest_first, with_value
+from .progress import Progress, unwatched
+from .resampling import Estimate, estimate
+from .study import Fold, Study, sampled
+from .trials import Trial, fit_and_score, fold_trials, in_groups
+
+Scheme = Literal["60_20_20", "70_30", "k_fold"]
+SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
+# The test share, and the share of the other rows that is held out to choose on.
+_SHARES: dict[Scheme, tuple[float, float]] = {
+    "60_20_20": (0.2, 0.25),
+    "70_30": (0.3, 0.3),
+    "k_fold": (0.2, 0.25),
+}
+TRAINING_SETS = 8
+DEALS = 25
+FEWEST_ROWS = 10
+
+
+def with_scheme(experiment: Experiment, scheme: Scheme) -> Experiment:
+    """The test set may grow but never shrinks, so rows that the experiment has sealed stay so."""
+    test, held_out = _SHARES[scheme]
+    test = max(test, experiment.split.test)
+    return experiment.changed(split={"test": test, "validation": held_out * (1 - test)})
+
+
+def choosing_study(study: Study, scheme: Scheme) -> Study:
+    """The folds that `scheme` chooses on, for a study made `with_scheme`."""
+    if scheme == "k_fold" or study.dataset.given_split is not None:
+        return study
+    train, validation, _ = split_rows(study.dataset, study.experiment.split)
+    rng = np.random.default_rng([study.experiment.split.seed, 4])
+    fold = sampled(study.dataset, Fold(train, validation), len(study.rows), rng)
+    return replace(study, folds=[fold])
+
+
+class Unsealed(NamedTuple):
+    error: Estimate  # NaN if the fit diverged
+    trained_on: int
+
+
+def unseal(
+    study: Study, chosen: Experiment, refit: bool, on_progress: Progress = unwatched
+) -> Unsealed:
+    """The one function here that reads the test rows. A refit uses all the other rows."""
+    test = split_rows(study.dataset, study.experiment.split).test
+    if len(test) == 0:
+        raise InputError("no_test_rows", "this data came with a split that has no test rows")
+    rows = study.rows if refit else study.folds[0].train
+    trial = Trial(Fit(study.as_trained(chosen), study.dataset, rows), test)
+    (outcome,) = fit_and_score([trial], on_progress)
+    return Unsealed(estimate([outcome.validation], study.measure), len(rows))
+
+
+def optimism(
+    study: Study, parameter: Parameter, values: list[float], on_progress: Progress = unwatched
+) -> pd.DataFrame:
+    """A row for each of many 60/20/20 splits of the study's rows. The real test rows stay out.
+
+    The model is chosen on one fifth, which plays a test set that was peeked at, and scored again
+    on the other. The two fifths are alike, so they differ on average only through the choosing.
+    Dealing the held-out rows again costs no training, so each training set serves many splits.
+    """
+    rng = np.random.default_rng([study.experiment.split.seed, 5])
+    study = replace(study, folds=_random_splits(study.dataset, study.rows, rng))
+    values = simplest_first(parameter, values)
+    variants = [with_value(study.experiment, parameter, value) for value in values]
+    trials = [trial for variant in variants for trial in fold_trials(study, variant)]
+    by_value = in_groups(fit_and_score(trials, on_progress), TRAINING_SETS)
+    rows: list[tuple[float, ...]] = []
+    for outcomes in zip(*by_value, strict=True):
+        errors = np.stack([outcome.validation.of(study.measure) for outcome in outcomes])
+        for _ in range(0 if np.isnan(errors).all() else DEALS):
+            halves = np.array_split(rng.permutation(errors, axis=1), 2, axis=1)
+            peeked, untouched = (half.mean(axis=1) for half in halves)
+            best = np.nanargmin(peeked)
+            rows.append((len(rows), values[best], peeked[best], untouched[best]))
+    return pd.DataFrame(rows, columns=["split", "value", "peeked", "untouched"])
+
+
+def _random_splits(dataset: Dataset, rows: Array, rng: np.random.Generator) -> list[Fold]:
+    if len(rows) < FEWEST_ROWS:
+        raise InputError(
+            "too_few_to_resplit",
+            f"repeated splits need at least {FEWEST_ROWS} rows outside the test set",
+            limit=FEWEST_ROWS,
+        )
+    orders = (stratified_order(dataset, rows, rng) for _ in range(TRAINING_SETS))
+    return [Fold(*np.split(order, [round(0.6 * len(rows))])) for order in orders]

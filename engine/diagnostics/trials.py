@@ -1,0 +1,83 @@
+"""Fit and score: the one function that every curve, verdict and remedy is built on."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.dataset import Dataset
+from ..experiment import Experiment
+from ..training.fitted import Model, Score
+from ..training.stack import Fit, fit_many
+from .progress import Progress, in_parts, part, unwatched
+from .study import Measure, Study
+
+BLOCK = 2_000  # rows scored between two reports of progress
+
+
+class Trial(NamedTuple):
+    fit: Fit
+    validation: Array
+
+
+class RowScores(NamedTuple):
+    """The loss and the error of each of `rows`, never with the penalty."""
+
+    rows: Array
+    cost: Array
+    error: Array
+
+    def of(self, measure: Measure) -> Array:
+        return self.cost if measure == "cost" else self.error
+
+    def mean(self, measure: Measure) -> float:
+        return float(self.of(measure).mean()) if len(self.rows) else np.nan
+
+
+class Outcome(NamedTuple):
+    """A fit that diverged has NaN for every score, so that no average can quietly include it."""
+
+    model: Model
+    train: RowScores
+    validation: RowScores
+
+    @property
+    def diverged(self) -> bool:
+        return self.model.status == "diverged"
+
+
+def fit_and_score(trials: Sequence[Trial], on_progress: Progress = unwatched) -> list[Outcome]:
+    models = fit_many([trial.fit for trial in trials], part(on_progress, 0, 0.95))
+    outcomes = []
+    for i, report in in_parts(range(len(trials)), part(on_progress, 0.95, 1)):
+        model, (fit, validation) = models[i], trials[i]
+        scores = [
+            score_rows(model, fit.dataset, rows, report_part)
+            for rows, report_part in in_parts([fit.rows, validation], report)
+        ]
+        outcomes.append(Outcome(model, *scores))
+    return outcomes
+
+
+def fold_trials(study: Study, experiment: Experiment, size: int | None = None) -> list[Trial]:
+    """A trial for each fold, on all its training rows or the first `size` of them."""
+    settings = study.as_trained(experiment)
+    return [
+        Trial(Fit(settings, study.dataset, fold.train[:size]), fold.validation)
+        for fold in study.folds
+    ]
+
+
+def in_groups(outcomes: list[Outcome], size: int) -> list[list[Outcome]]:
+    return [outcomes[start : start + size] for start in range(0, len(outcomes), size)]
+
+
+def score_rows(model: Model, dataset: Dataset, rows: Array, on_progress: Progress) -> RowScores:
+    scores = np.full((len(Score._fields), len(rows)), np.nan)
+    if model.status != "diverged":
+        for start, _ in in_parts(range(0, len(rows), BLOCK), on_progress):
+            block = rows[start : start + BLOCK]
+            scores[:, start : start + BLOCK] = model.row_scores(dataset.X[block], dataset.y[block])
+    # Far outside its training rows a polynomial can overflow. The cap keeps squares finite.
+    return RowScores(rows, *np.minimum(scores, 1e150))
