@@ -71,7 +71,7 @@ class ModelSettings(Section):
     hidden: tuple[Width, ...] = Field(default=(16, 16), max_length=limits.MAX_HIDDEN_LAYERS)
     activation: ActivationName = "tanh"
     output: OutputName = "auto"  # "sigmoid" with three or more classes is one-vs-all
-    l2: Penalty = 0.03
+    l2: Penalty = 0.1
     l1: Penalty = 0.0
     init: InitName = "he"
 

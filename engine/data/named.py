@@ -1,5 +1,7 @@
 """From an experiment's data settings to the data."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..errors import InputError
@@ -9,6 +11,7 @@ from .real import CREDITS, load_real
 from .toy import make_toy
 
 
+@lru_cache(maxsize=64)
 def load(settings: DataSettings) -> Dataset:
     if settings.name == "own":
         raise InputError("no_own_data", 'data.name is "own", so a Dataset must be passed too')

@@ -34,7 +34,7 @@ def load_real(name: str) -> Dataset:
         raw.data,
         np.asarray(raw.target_names)[raw.target],
         "classification",
-        feature_names=raw.feature_names,
+        feature_names=None if name == "digits" else raw.feature_names,
         target_name=_TARGETS[name],
         image_order="C" if name == "digits" else None,
     )

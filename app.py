@@ -1,0 +1,5 @@
+"""Theta Lab. Start it with `streamlit run app.py`."""
+
+from ui import shell
+
+shell.run()

@@ -1,0 +1,110 @@
+"""The real app on loopback, and a real browser to drive it. The browser tests use these too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+
+from engine import Experiment
+
+ROOT = Path(__file__).resolve().parents[1]
+PROJECTOR = ViewportSize(width=1366, height=768)
+_BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "C:/Program Files/Google/Chrome/Application/chrome.exe",
+)
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command: list[str], port: int, cwd: Path = ROOT) -> Iterator[Server]:
+    """Run `command`, wait until the app answers on `port`, and stop it afterwards."""
+    url = f"http://127.0.0.1:{port}"
+    process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 90
+        while not _is_up(url):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command[0]} did not start serving")
+            time.sleep(0.1)
+        yield Server(url, process.pid)
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+@contextmanager
+def app_server(*flags: str, port: int | None = None) -> Iterator[Server]:
+    port = port or free_port()
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+    with serving([*command, f"--server.port={port}", *flags], port) as server:
+        yield server
+
+
+def _is_up(url: str) -> bool:
+    try:
+        with urllib.request.urlopen(f"{url}/_stcore/health", timeout=1):
+            return True
+    except OSError:
+        return False
+
+
+def browser_path() -> str | None:
+    """THETALAB_BROWSER, or an installed Chromium or Chrome."""
+    names = (os.environ.get("THETALAB_BROWSER", ""), *_BROWSERS)
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=browser_path())
+        yield browser
+        browser.close()
+
+
+def address(
+    url: str, route: str = "", experiment: Experiment | None = None, lang: str = "en"
+) -> str:
+    from ui.sharing.link import encode  # brings in Streamlit, which most callers do not need
+
+    return f"{url}/{route}?lang={lang}" + (f"&s={encode(experiment)}" if experiment else "")
+
+
+def settle(page: Page) -> None:
+    """Wait until the page's script has run to its end."""
+    page.wait_for_timeout(150)
+    page.wait_for_function(
+        """() => document.querySelector('[data-test-script-state="notRunning"]')
+            && document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
+            && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')""",
+        timeout=90_000,
+    )
+
+
+def select(page: Page, label: str, option: str) -> None:
+    """Choose from a drop-down list."""
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()

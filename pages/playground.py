@@ -1,0 +1,8 @@
+"""Pick data, press Play, and watch it learn."""
+
+from ui import shell
+from ui.controls import settings
+
+shell.guard()
+settings.sidebar()
+settings.toolbar(mid_run=True)

@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if harness.browser_path() is None:
+        reason = "no Chromium or Chrome was found; set THETALAB_BROWSER to its path"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with harness.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with harness.app_server() as server:
+        yield server.url
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a route as a new visitor. A script error or a request to another host fails the test."""
+    contexts, faults = [], []
+
+    def check_host(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            faults.append(request.url)
+
+    def visit(route="", experiment=None, lang="en", url=None, **options):
+        contexts.append(browser.new_context(**{"viewport": harness.PROJECTOR, **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", check_host)
+        page.goto(url or harness.address(server, route, experiment, lang))
+        harness.settle(page)
+        return page
+
+    yield visit
+    for context in contexts:
+        faults.extend(context.pages[0].get_by_test_id("stException").all_inner_texts())
+        context.close()
+    assert not faults

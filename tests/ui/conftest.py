@@ -1,0 +1,21 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.harness import ROOT
+
+
+@pytest.fixture
+def open_page():
+    """Run a page through the shell. Keywords go into the session state."""
+
+    def open_page(name="playground", language="en", **session):
+        app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+        for key, value in {"language": language, **session}.items():
+            app.session_state[key] = value
+        app.run()
+        if name != "playground":
+            app.switch_page(f"pages/{name}.py").run()
+        assert not app.exception
+        return app
+
+    return open_page

@@ -1,0 +1,1 @@
+"""Everything on screen: the shell, controls, charts and words."""

@@ -1,0 +1,1 @@
+"""Engine results in, Plotly figures out."""

@@ -1,0 +1,27 @@
+"""What to call the data's columns and classes. Built-in sets are translated; own data is not."""
+
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+
+from .text import catalogue, language
+
+
+def feature_names(experiment: Experiment, data: Dataset) -> list[str]:
+    return [_translated(experiment, name) for name in data.feature_names]
+
+
+def class_names(experiment: Experiment, data: Dataset) -> list[str]:
+    return [label_name(experiment, label) for label in data.classes]
+
+
+def label_name(experiment: Experiment, label: object) -> str:
+    whole = isinstance(label, float) and label.is_integer()
+    return _translated(experiment, f"{label:.0f}" if whole else str(label))
+
+
+def target_name(experiment: Experiment, data: Dataset) -> str:
+    return _translated(experiment, data.target_name)
+
+
+def _translated(experiment: Experiment, name: str) -> str:
+    return catalogue(language()).get(f"column.{experiment.data.name}.{name}", name)

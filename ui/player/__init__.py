@@ -1,0 +1,1 @@
+"""The live view. Python trains and sends weights; the browser plays and paints them."""

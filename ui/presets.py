@@ -1,0 +1,73 @@
+"""Settings that work: the opening experiment, a solution for each data set, and safe edits."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.data.dataset import Dataset
+from engine.data.toy import FUNCTIONS, SHAPES
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.training.setup import network_for
+
+OPENING = Experiment(data={"noise": 0.02}, model={"hidden": [8, 8]}, training={"epochs": 1000})
+
+_NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1}
+_REGRESSION_NOISE = 0.25
+
+# Name: (hidden layers, polynomial degree, λ). Small, so that each can be read on the diagram.
+_SOLUTIONS: dict[str, tuple[list[int], int, float]] = {
+    "spiral": ([12, 12], 1, 0.1),
+    "circles": ([5], 1, 0.1),
+    "xor": ([6, 4], 1, 0.1),
+    "moons": ([5], 1, 0.1),
+    "blobs": ([], 1, 0.1),
+    "line": ([], 1, 0),
+    "cubic": ([], 3, 0),
+    "sine": ([4], 1, 0.1),
+    "plane": ([], 1, 0),
+    "bumps": ([10, 6], 1, 0.3),
+    "iris": ([4], 1, 0.3),
+    "wine": ([], 1, 1),
+    "breast_cancer": ([], 1, 1),
+    "digits": ([25], 1, 1),
+    "diabetes": ([], 1, 10),
+    "own": ([16, 16], 1, 1),
+}
+
+
+def solution(current: Experiment) -> Experiment:
+    """The same data and split, with a model that learns them."""
+    hidden, degree, l2 = _SOLUTIONS[current.data.name]
+    return Experiment(
+        data=current.data,
+        split=current.split,
+        features={"degree": degree},
+        model={"hidden": hidden, "l2": l2},
+        training={"epochs": 1000, "learning_rate": 1 if current.data.name == "diabetes" else 0.03},
+    )
+
+
+def adjusted(current: Experiment, sections: Mapping[str, Mapping[str, Any]]) -> Experiment:
+    """An edit that starts a fresh run. The exact solution gives way to Adam if it must."""
+    training = {"earlier": (), **sections.get("training", {})}
+    model = sections.get("model", {})
+    if current.training.optimizer == "normal_equation" and (model.get("hidden") or model.get("l1")):
+        training.setdefault("optimizer", "adam")
+    return current.changed(**{**sections, "training": training})
+
+
+def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
+    """`current` on other data, less the settings that the data cannot take."""
+    changes: dict[str, dict[str, Any]] = {"data": {"name": name}, "features": {"columns": None}}
+    if name in SHAPES or name in FUNCTIONS:
+        changes["data"]["noise"] = _NOISE.get(name, _REGRESSION_NOISE)
+    if (current.model.output == "linear") == data.is_classification:
+        changes["model"] = {"output": "auto"}
+    if data.is_classification and current.training.optimizer == "normal_equation":
+        changes["training"] = {"optimizer": "adam"}
+    new = adjusted(current, changes)
+    try:
+        network_for(new, data)
+    except InputError:
+        return new.changed(features={"degree": 1, "sines": False})
+    return new

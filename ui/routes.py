@@ -1,0 +1,38 @@
+"""The pages and their addresses."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from .text import t
+
+ROOT = Path(__file__).resolve().parents[1]
+NAMES = (
+    "playground",
+    "learning_curves",
+    "bias_variance",
+    "diagnose",
+    "data",
+    "gradient_descent",
+    "backpropagation",
+    "lessons",
+)
+
+
+def file(name: str) -> Path:
+    """What `st.page_link` and `st.switch_page` take."""
+    return ROOT / "pages" / f"{name}.py"
+
+
+def pages() -> list[Page]:
+    return [
+        st.Page(
+            file(name),
+            title=t(f"page.{name}"),
+            url_path=name.replace("_", "-"),
+            default=name == "playground",
+        )
+        for name in NAMES
+        if file(name).exists()
+    ]

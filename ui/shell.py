@@ -1,0 +1,63 @@
+"""What surrounds every page: navigation, language, the address bar and error messages."""
+
+import streamlit as st
+
+from engine.errors import InputError
+
+from . import routes, state, text
+from .controls.widgets import bound
+from .sharing import link, panel
+from .text import error_text, t
+
+ASSETS = routes.ROOT / "ui" / "assets"
+
+
+def run() -> None:
+    st.session_state["shell_has_run"] = True
+    text.settle_language()
+    page = st.navigation(routes.pages(), position="top")
+    st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
+    st.html(ASSETS / "app.css")
+    link.sync()
+    _sidebar_header()
+    if problem := state.take_problem():
+        st.toast(error_text(problem), icon=":material/error:", duration="long")
+    try:
+        page.run()
+    except InputError as error:
+        st.error(error_text(error), icon=":material/error:")
+
+
+def guard() -> None:
+    """Every page's first call.
+
+    Because there is a folder named `pages`, a fresh server runs a deep-linked page without
+    `app.py`, until `st.navigation` has been called once.
+    """
+    if "shell_has_run" not in st.session_state:
+        st.navigation(routes.pages(), position="top")
+        st.rerun()
+
+
+def _sidebar_header() -> None:
+    with st.sidebar.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
+        bound(
+            st.segmented_control,
+            "language",
+            text.language(),
+            text.set_language,
+            options=list(text.LANGUAGES),
+            format_func=text.LANGUAGES.get,
+            required=True,
+            label_visibility="collapsed",
+        )
+        share = st.popover(
+            t("shell.share"), key="share", on_change="rerun", help=t("shell.share_help")
+        )
+    if share.open:
+        with share:
+            try:
+                panel.render()
+            except InputError as error:
+                st.error(error_text(error), icon=":material/error:")
