@@ -3,7 +3,7 @@
 The truth comes from the model that the playground would train, scored on 20,000 fresh points.
 Seeds below 100,000 were used to tune the rule, and the default seeds were not.
 
-    python -m benchmarks.diagnosis [--designed 160] [--random 240] [--claims 80]
+    python -m benchmarks.diagnosis [--designed 220] [--random 240] [--claims 80]
 """
 
 import argparse
@@ -46,6 +46,8 @@ DESIGNS: list[tuple[str, int, float, list[int], int, float, dict[str, Any]]] = [
     ("spiral", 80, 0.04, [16, 16], 1, 0, {}),
     ("sine", 25, 0.4, [], 12, 0, EXACT),
     ("bumps", 60, 0.5, [16, 16], 1, 0, {}),
+    ("spiral", 80, 0.02, [3], 1, 0, {}),  # both
+    ("bumps", 40, 0.1, [], 2, 0, EXACT),
     ("spiral", 400, 0.02, [16, 16], 1, 0.03, {"epochs": 10}),  # not converged
     ("bumps", 300, 0.2, [12], 1, 0.1, {"optimizer": "gd", "learning_rate": 0.001}),
     ("cubic", 100, 0.3, [], 3, 0, {"optimizer": "gd", "learning_rate": 3}),  # diverged
@@ -142,7 +144,7 @@ def with_totals(rows: list[dict[str, Any]]) -> pd.DataFrame:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("designed", 160), ("random", 240), ("claims", 80)):
+    for name, default in (("designed", 220), ("random", 240), ("claims", 80)):
         parser.add_argument(f"--{name}", type=int, default=default, help="how many cases")
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first seed")
     options = parser.parse_args()

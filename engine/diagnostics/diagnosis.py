@@ -22,7 +22,7 @@ Verdict = Literal[
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 EXTRA_STEPS = 100
-SURE_ENOUGH = 0.7  # the share of resamples that must agree with a verdict
+SURE_ENOUGH = 0.75  # the share of resamples that must agree with a verdict
 FEWEST_ROWS = 10  # with fewer, resamples agree only because they have so little to vary
 
 
@@ -38,7 +38,7 @@ class Diagnosis:
     tolerance: float  # T
     support: dict[Verdict, float]  # the share of resamples that gave each verdict, largest first
     diverged_fits: int
-    missed_classes: list[str]  # those with no held-out row predicted right
+    missed_classes: list[object]  # those with no held-out row predicted right
     guessing: float  # the error of always answering the commonest class, or the mean
     fold_errors: Array = field(repr=False)  # the cross-validation error of each fold
 
@@ -166,9 +166,9 @@ def _train_better(
     return best
 
 
-def _missed_classes(study: Study, outcomes: list[Outcome]) -> list[str]:
+def _missed_classes(study: Study, outcomes: list[Outcome]) -> list[object]:
     if not study.dataset.is_classification or any(outcome.diverged for outcome in outcomes):
         return []
     y = study.dataset.y[np.concatenate([outcome.validation.rows for outcome in outcomes])]
     wrong = np.concatenate([outcome.validation.error for outcome in outcomes])
-    return [str(label) for label in np.setdiff1d(y, y[wrong == 0])]
+    return np.setdiff1d(y, y[wrong == 0]).tolist()

@@ -1,11 +1,17 @@
 """About how long a sweep will take, worked out before anything is trained."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
+from typing import NamedTuple
 
 from ..experiment import Experiment
 from ..training.setup import network_for
-from .study import Study
+from .diagnosis import EXTRA_STEPS, Diagnosis, fresh_start
+from .parameters import Parameter, with_value
+from .ranking import remedies_for
+from .remedies import options_for
+from .study import Study, to_convergence
 
 # Seconds on one core of a modest laptop.
 PER_STEP_AND_LAYER = 25e-6  # Python's own overhead, which the fits of one stack share
@@ -16,9 +22,43 @@ LBFGS_FACTOR = 3  # float64, and a line search
 LINEAR_LBFGS_STEPS = 150  # a convex cost converges long before the limit
 
 
-def seconds(study: Study, variants: Iterable[Experiment], fits: int, rows: int) -> float:
-    """For `fits` fits of each variant, on `rows` rows each."""
-    return sum(_seconds(study, study.as_trained(variant), fits, rows) for variant in variants)
+class Effort(NamedTuple):
+    fits: int
+    seconds: float
+
+
+def of_variants(
+    study: Study, variants: Sequence[Experiment], repeats: int = 0, rows: int = 0
+) -> Effort:
+    """Unless told otherwise, each variant is fitted once to each fold's training rows."""
+    repeats, rows = repeats or len(study.folds), rows or study.train_size
+    seconds = sum(_seconds(study, study.as_trained(one), repeats, rows) for one in variants)
+    return Effort(repeats * len(variants), seconds)
+
+
+def of_values(
+    study: Study, parameter: Parameter, values: Sequence[float], repeats: int = 0, rows: int = 0
+) -> Effort:
+    variants = [with_value(study.experiment, parameter, value) for value in values]
+    return of_variants(study, variants, repeats, rows)
+
+
+def of_sizes(study: Study, sizes: Sequence[int]) -> Effort:
+    efforts = [of_variants(study, [study.experiment], rows=size) for size in sizes]
+    return Effort(*map(sum, zip(*efforts, strict=True)))
+
+
+def of_diagnosis(study: Study) -> Effort:
+    """Better training is tried only if the model underfits, so the longer stage sets the time."""
+    own = of_variants(study, [study.experiment])
+    further = to_convergence(study.experiment, study.dataset, EXTRA_STEPS)
+    better = of_variants(replace(study, converge=False), [further, fresh_start(study.experiment)])
+    return Effort(own.fits, max(own.seconds, better.seconds))
+
+
+def of_remedies(study: Study, diagnosis: Diagnosis) -> Effort:
+    options = [options_for(name, study) for name in remedies_for(diagnosis)]
+    return of_variants(study, [one for some in options if isinstance(some, list) for one in some])
 
 
 def _seconds(study: Study, experiment: Experiment, fits: int, rows: int) -> float:

@@ -20,6 +20,9 @@ Finding = Literal[
     "helps", "no_clear_change", "hurts", "estimate", "stable", "diverged", "not_tried"
 ]
 
+# About a dozen changes are tried at once, so at 95% a lucky one would often pass for a gain.
+CONFIDENCE = 0.99
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -133,7 +136,7 @@ def _interval(change: Estimate, by_fold: Array) -> tuple[float, float]:
 
     A gain that comes from one or two lucky fits is then not claimed.
     """
-    low, high = change.interval()
+    low, high = change.interval(CONFIDENCE)
     fold_low, fold_high = np.quantile(by_fold, [0.25, 0.75])
     return min(low, float(fold_low)), max(high, float(fold_high))
 
@@ -157,7 +160,7 @@ def _estimate_more_data(
     change = Estimate(
         float(next_doubling(last.value, gap.value)), next_doubling(last.resamples, gap.resamples)
     )
-    low, high = change.interval()
+    low, high = change.interval(CONFIDENCE)
     error = diagnosis.validation.value + change.value
     return replace(
         attempt, finding="estimate", error=error, change=change.value, low=low, high=high

@@ -14,7 +14,7 @@ from ..arrays import Array
 from .study import Measure
 from .trials import RowScores
 
-RESAMPLES = 1000
+RESAMPLES = 2000
 GROUPS = 499  # past this many rows, rows are resampled in groups, so the cost stays level
 
 

@@ -1,0 +1,32 @@
+"""Underfitting, overfitting and a good fit, for each kind of task."""
+
+from engine.experiment import Experiment
+
+
+def _polynomial(size: int, degree: int) -> Experiment:
+    return Experiment(
+        data={"name": "cubic", "size": size, "noise": 0.35},
+        features={"degree": degree},
+        model={"hidden": [], "l2": 0},
+        training={"optimizer": "normal_equation"},
+    )
+
+
+def _network(size: int, noise: float, hidden: list[int], l2: float) -> Experiment:
+    return Experiment(
+        data={"name": "moons", "size": size, "noise": noise}, model={"hidden": hidden, "l2": l2}
+    )
+
+
+EXAMPLES = {
+    "regression": {
+        "underfit": _polynomial(100, 1),
+        "overfit": _polynomial(30, 12),
+        "good_fit": _polynomial(100, 3),
+    },
+    "classification": {
+        "underfit": _network(300, 0.08, [], 0.1),
+        "overfit": _network(200, 0.25, [16, 16], 0),
+        "good_fit": _network(300, 0.12, [8], 0.1),
+    },
+}

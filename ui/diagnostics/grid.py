@@ -1,0 +1,56 @@
+"""Cross-validation error for each polynomial degree and λ."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.diagnostics import effort
+from engine.diagnostics.curves import sweep_grid
+from engine.diagnostics.parameters import usual_values
+from engine.diagnostics.reading import best_pair, summarize
+
+from ..charts import style
+from ..charts.error_curves import grid_chart
+from ..text import t
+from . import header, history, jobs
+from .complexity import regardless_of
+from .wording import amount, divergence_note, download, listed, sentences, setting
+
+DEGREES = (1, 2, 3, 5, 8, 12)
+PENALTIES = (0, 0.01, 0.1, 1, 10, 100)
+
+
+def render() -> None:
+    study = header.study()
+    degrees = [degree for degree in usual_values(study, "degree") if degree in DEGREES]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        measure = header.measure_control(study)
+        actions = st.container(horizontal=True, horizontal_alignment="right")
+
+    def preview(table: pd.DataFrame) -> None:
+        summary = summarize(table, ["degree", "l2"], measure)
+        style.show(grid_chart(summary, measure, None), "grid_preview")
+
+    def draw(table: pd.DataFrame) -> None:
+        summary = summarize(table, ["degree", "l2"], measure)
+        best, words = best_pair(summary), t("complexity.no_best")
+        if best:
+            degree, l2 = best
+            both = listed([setting("degree", degree), setting("l2", l2)])
+            highest = summary.validation[degrees[-1]].dropna()
+            words = t("grid.best", setting=both, error=amount(summary.validation[best], measure))
+            if len(highest):
+                low, high = (amount(error, measure) for error in (highest.min(), highest.max()))
+                words = sentences(words, t("grid.highest", degree=degrees[-1], low=low, high=high))
+            new = study.experiment.changed(features={"degree": int(degree)}, model={"l2": l2})
+            with actions:
+                label = t("control.apply.setting", setting=both)
+                history.apply_button("grid", new, label, type="primary")
+        with actions:
+            download(table, "degree_lambda_grid")
+        style.show(
+            grid_chart(summary, measure, best), "grid", sentences(words, divergence_note(table))
+        )
+
+    plain = regardless_of(regardless_of(study, "degree"), "l2")
+    cost = effort.of_values(study, "degree", degrees, repeats=len(PENALTIES) * len(study.folds))
+    jobs.show(jobs.Job(sweep_grid, plain, (degrees, PENALTIES)), cost, draw, preview)

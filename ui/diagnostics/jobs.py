@@ -1,0 +1,110 @@
+"""Running a sweep on a page: its cost first, then a quick look, then the whole."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from engine.diagnostics.effort import Effort
+from engine.diagnostics.progress import Progress
+from engine.diagnostics.study import Study
+
+from .. import compute
+from ..text import t
+from . import header
+from .wording import duration
+
+Result = TypeVar("Result")
+
+PREVIEW_SECONDS = 1  # past this, the first fold is drawn while the others train
+ANNOUNCE_SECONDS = 4
+ASK_SECONDS = 30
+REMEMBERED_STARTS = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Job(Generic[Result]):
+    """`task(study, *arguments, on_progress)`"""
+
+    task: Callable[..., Result]
+    study: Study
+    arguments: tuple[Any, ...] = ()
+
+    def __repr__(self) -> str:
+        """With the experiment and the data, this is the cache key."""
+        rows = [zlib.crc32(part.tobytes()) for fold in self.study.folds for part in fold]
+        return repr((self.task, rows, self.study.converge, self.arguments))
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.study.experiment, id(self.study.dataset), repr(self)
+
+    def run(self) -> Result:
+        return compute.cached(_run, self.study.experiment, self.study.dataset, job=self)
+
+    def is_done(self) -> bool:
+        return compute.is_cached(_run, self.study.experiment, self.study.dataset, job=self)
+
+
+def show(
+    job: Job[Result],
+    effort: Effort,
+    draw: Callable[[Result], None],
+    preview: Callable[[Result], None] | None = None,
+) -> Result | None:
+    """Run the job and draw its result. A long one waits for a click, and gives None until then."""
+    status, seconds = st.container(), 0 if job.is_done() else effort.seconds
+    cost = t("sweep.cost", fits=effort.fits, rows=len(job.study.rows), time=duration(seconds))
+    if seconds > ASK_SECONDS and job.identity not in st.session_state.get("started", []):
+        with status:
+            _ask(job, cost)
+        return None
+    notice = status.empty()
+    if seconds > ANNOUNCE_SECONDS:
+        notice.caption(cost)
+    slot: Any = st
+    if preview and seconds > PREVIEW_SECONDS and len(job.study.folds) > 1:
+        with status:
+            first = replace(job, study=replace(job.study, folds=job.study.folds[:1])).run()
+        slot = st.empty()
+        with slot.container():
+            preview(first)
+        notice.caption(t("sweep.preview", cost=cost))
+    with status:
+        result = job.run()
+    notice.empty()
+    if header.sample_size():
+        notice.caption(t("sweep.sampled", rows=len(job.study.rows), total=len(job.study.dataset)))
+    with slot.container():
+        draw(result)
+    return result
+
+
+def _run(*_: object, on_progress: Progress, job: Job[Result]) -> Result:
+    return job.task(job.study, *job.arguments, on_progress)
+
+
+def _ask(job: Job[Any], cost: str) -> None:
+    def start() -> None:
+        started = [*st.session_state.get("started", []), job.identity]
+        st.session_state["started"] = started[-REMEMBERED_STARTS:]
+
+    name, sample = job.task.__name__, header.SAMPLES[0]
+    st.info(cost, icon=":material/hourglass_top:")
+    with st.container(horizontal=True):
+        st.button(
+            t("control.start_sweep.label"),
+            key=f"start_{name}",
+            help=t("control.start_sweep.help"),
+            on_click=start,
+            type="primary",
+        )
+        if len(job.study.rows) > 1.5 * sample:
+            st.button(
+                t("control.use_sample.label", rows=sample),
+                key=f"sample_{name}",
+                help=t("control.use_sample.help"),
+                on_click=lambda: st.session_state.update(sweep_rows=sample),
+            )

@@ -1,0 +1,94 @@
+"""Errors, settings and tables, put into words."""
+
+import math
+
+import pandas as pd
+
+from engine.diagnostics.parameters import Parameter
+from engine.diagnostics.study import Measure
+from engine.experiment import Experiment
+
+from .. import downloads
+from ..text import number, percent, t
+
+
+def amount(value: float, measure: Measure, signed: bool = False) -> str:
+    """An error, or with `signed` a change in it."""
+    if measure == "error":
+        # Two routes to 1.75% must not show as 1.7% and 1.8%, nor a trace below zero as −0.0.
+        value = round(round(value, 9), 3)
+    if not signed or math.isnan(value):
+        return percent(value) if measure == "error" else number(value)
+    return ("−" if value < 0 else "+" if value else "") + gap(abs(value), measure)
+
+
+def gap(value: float, measure: Measure) -> str:
+    """A difference of two errors. Between percentages, that is in points."""
+    return t("measure.points", points=100 * value) if measure == "error" else number(value)
+
+
+def parameter_axis(parameter: Parameter) -> str:
+    return t(f"parameter_axis.{parameter}")
+
+
+def setting(parameter: Parameter, value: float) -> str:
+    return t(f"parameter_value.{parameter}", value=value)
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def listed(items: list[str]) -> str:
+    return t("diagnostics.list_gap").join(items)
+
+
+def duration(seconds: float) -> str:
+    unit, size = next(
+        (unit, size)
+        for unit, size in (("hours", 3600), ("minutes", 60), ("seconds", 1))
+        if seconds >= 2 * size or size == 1
+    )
+    return t(f"duration.{unit}", count=number(math.ceil(seconds / size), 2))
+
+
+def differences(old: Experiment, new: Experiment) -> str:
+    """Such as "λ 0.1 → 1"."""
+    before, after = old.model_dump(), new.model_dump()
+    return listed(
+        [
+            t(
+                f"difference.{name}",
+                old=_shown(name, before[section][name]),
+                new=_shown(name, value),
+            )
+            for section, settings in after.items()
+            for name, value in settings.items()
+            if value != before[section][name]
+        ]
+    )
+
+
+def _shown(name: str, value: object) -> str:
+    if name in ("optimizer", "init"):
+        return t(f"control.{name}.{value}")
+    if isinstance(value, bool):
+        return t("difference.on" if value else "difference.off")
+    if value is None:
+        return t("difference.all")
+    if isinstance(value, tuple):
+        if name == "columns":
+            return str(len(value))
+        return "-".join(map(str, value)) or t("settings.no_layers")
+    return f"{value:g}"
+
+
+def download(table: pd.DataFrame, name: str) -> None:
+    if "status" in table:
+        table = table.assign(status=[t(f"fit_status.{status}") for status in table.status])
+    downloads.csv_button(table.rename(columns=lambda column: t(f"heading.{column}")), name)
+
+
+def divergence_note(table: pd.DataFrame) -> str:
+    count = int((table.status == "diverged").sum())
+    return t("sweep.diverged", count=count, fits=len(table)) if count else ""
