@@ -41,11 +41,10 @@ def find_baseline(study: Study, measure: Measure, on_progress: Progress = unwatc
     by_fold = []
     for fold, report in in_parts([*map(references.reference_fold, study.folds)], on_progress):
         Y = references.target_columns(study.dataset, fold.validation)
-        scored = []
-        for family, H in references.reference_predictions(study.dataset, fold):
-            scored.append((family, RowScores(fold.validation, *_scores(study, H, Y))))
-            report(len(scored) / references.MODEL_COUNT)
-        by_fold.append(scored)
+        predicted = references.reference_predictions(study.dataset, fold, report)
+        by_fold.append(
+            [(name, RowScores(fold.validation, *_scores(study, H, Y))) for name, H in predicted]
+        )
     best = min(
         zip(*by_fold, strict=True),
         key=lambda model: sum(scores.of(measure).sum() for _, scores in model),

@@ -14,11 +14,13 @@ from .remedies import options_for
 from .study import Study, to_convergence
 
 # Seconds on one core of a modest laptop.
-PER_STEP_AND_LAYER = 25e-6  # Python's own overhead, which the fits of one stack share
-PER_ROW_AND_WEIGHT = 0.12e-9
-PER_ROW_AND_UNIT = 4e-9
-PER_FEATURE_VALUE = 50e-9  # building, scaling and scoring the features
-LBFGS_FACTOR = 3  # float64, and a line search
+PER_STEP_AND_LAYER = 35e-6  # Python's own overhead, which the fits of one stack share
+PER_ROW_AND_WEIGHT = 0.15e-9
+PER_ROW_AND_UNIT = 5e-9
+PER_FEATURE_VALUE = 70e-9  # building, scaling and scoring the features
+CACHED_VALUES = 500_000  # a pass over more than this waits for memory
+MEMORY_FACTOR = 3
+LBFGS_FACTOR = 4  # float64, and a line search
 LINEAR_LBFGS_STEPS = 150  # a convex cost converges long before the limit
 
 
@@ -68,7 +70,9 @@ def _seconds(study: Study, experiment: Experiment, fits: int, rows: int) -> floa
     if training.optimizer == "normal_equation":
         return setup + fits * (rows + 4 * features) * features**2 * 2 * PER_ROW_AND_WEIGHT
     per_row = network.weight_count * PER_ROW_AND_WEIGHT
-    per_row += (sum(units) + features / 5) * PER_ROW_AND_UNIT
+    at_once = min(training.batch_size or rows, rows) * sum(units)
+    slowdown = MEMORY_FACTOR if at_once > CACHED_VALUES else 1
+    per_row += (sum(units) + features / 8) * PER_ROW_AND_UNIT * slowdown
     overhead = (len(units) + 1) * PER_STEP_AND_LAYER * ceil(fits / 10)
     if training.optimizer == "lbfgs":
         steps = training.epochs if len(units) > 1 else min(training.epochs, LINEAR_LBFGS_STEPS)

@@ -91,7 +91,7 @@ def more_data_outlook(summary: pd.DataFrame, baseline: Baseline, T: float) -> Ou
     if at_floor or not (has_gap or has_bias):
         prospect = "near_baseline"
     elif has_bias:
-        prospect = "partly" if has_gap else "plateau"
+        prospect = "partly" if validation - train > 2 * T else "plateau"
     else:
         prospect = "helps" if at_half - validation > T / 2 else "slowly"
     return Outlook(prospect, train, validation, at_half)

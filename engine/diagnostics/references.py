@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..data.features import fit_features
 from ..experiment import FeatureSettings
+from .progress import Progress, in_parts, part
 from .study import Fold
 
 # Kernel ridge takes time in the cube of its rows, so each model sees a sample of big data.
@@ -17,22 +18,23 @@ NEIGHBOURS = (1, 3, 9, 27)
 KERNEL_SHARPNESS = (0.06, 0.25, 1, 4, 16)  # γ, in units of 1 / (the number of inputs)
 PENALTIES = (0.003, 0.1, 1)
 TREES = 30
-MODEL_COUNT = 2 + len(NEIGHBOURS) + len(KERNEL_SHARPNESS) * len(PENALTIES)
 
 
 def reference_fold(fold: Fold) -> Fold:
     return Fold(fold.train[:MAX_TRAIN_ROWS], fold.validation[:MAX_VALIDATION_ROWS])
 
 
-def reference_predictions(dataset: Dataset, fold: Fold) -> Iterator[tuple[str, Array]]:
+def reference_predictions(
+    dataset: Dataset, fold: Fold, on_progress: Progress
+) -> Iterator[tuple[str, Array]]:
     """Each model's family, and what it predicts for the held-out rows, from all the inputs.
 
     Classes are regressed as one-hot columns, so that a prediction is a share for each class.
     """
-    from sklearn.ensemble import ExtraTreesRegressor
     from sklearn.kernel_ridge import KernelRidge
     from sklearn.linear_model import Ridge
     from sklearn.metrics.pairwise import euclidean_distances
+    from sklearn.tree import ExtraTreeRegressor
 
     standardize = fit_features(FeatureSettings(), dataset.X[fold.train])
     X, held_out = standardize(dataset.X[fold.train]), standardize(dataset.X[fold.validation])
@@ -49,21 +51,23 @@ def reference_predictions(dataset: Dataset, fold: Fold) -> Iterator[tuple[str, A
     for k in NEIGHBOURS:
         yield "neighbours", mean + Y[nearest[:, :k]].mean(axis=1)
 
-    for sharpness in KERNEL_SHARPNESS:
+    for sharpness, report in in_parts(KERNEL_SHARPNESS, part(on_progress, 0, 0.5)):
         # The floor keeps denormal numbers, which are very slow, out of the solver.
         kernel, to_held_out = (
             np.exp(np.maximum(-sharpness / X.shape[1] * squares, -30))
             for squares in (within, across)
         )
-        for penalty in PENALTIES:
+        for penalty, _ in in_parts(PENALTIES, report):
             ridge = KernelRidge(alpha=penalty, kernel="precomputed").fit(kernel, Y)
             yield "kernel", mean + ridge.predict(to_held_out)
 
-    trees = ExtraTreesRegressor(
-        TREES, min_samples_leaf=2, max_features=min(X.shape[1], 12), random_state=0
-    )
-    trees.fit(X, Y if Y.shape[1] > 1 else Y[:, 0])
-    yield "trees", mean + trees.predict(held_out).reshape(shape)
+    forest = mean
+    for seed, _ in in_parts(range(TREES), part(on_progress, 0.5, 1)):
+        tree = ExtraTreeRegressor(
+            min_samples_leaf=2, max_features=min(X.shape[1], 12), random_state=seed
+        )
+        forest = forest + tree.fit(X, Y).predict(held_out).reshape(shape) / TREES
+    yield "trees", forest
 
 
 def target_columns(dataset: Dataset, rows: Array) -> Array:

@@ -1,0 +1,50 @@
+"""Seconds until each diagnostic page has painted a chart, and until it has finished.
+
+A new visitor comes from the playground, at default settings but for the training seed, which is
+new each time so that no result is cached. Plotly's script is not yet loaded in their browser.
+
+    python -m benchmarks.first_chart
+"""
+
+import time
+from statistics import median
+
+from playwright.sync_api import Browser
+
+from ui.presets import OPENING
+from ui.text import catalogue
+
+from . import harness
+
+PAGES = ("learning_curves", "bias_variance", "diagnose")
+VISITS = 3
+
+
+def visit(browser: Browser, url: str, name: str, seed: int) -> tuple[float, float]:
+    with browser.new_context(viewport=harness.PROJECTOR) as context:
+        page = context.new_page()
+        page.goto(harness.address(url, experiment=OPENING.changed(training={"seed": seed})))
+        harness.settle(page)
+        link = page.get_by_role("link", name=catalogue("en")[f"page.{name}"]).first
+        link.hover()
+        start = time.perf_counter()
+        link.click()
+        page.wait_for_function("document.querySelector('.js-plotly-plot .point')", polling=20)
+        first = time.perf_counter() - start
+        harness.settle(page)
+        return first, time.perf_counter() - start
+
+
+def main() -> None:
+    with harness.app_server() as server, harness.chromium() as browser:
+        for name in PAGES:
+            times = [visit(browser, server.url, name, seed) for seed in range(VISITS)]
+            first, done = zip(*times, strict=True)
+            print(
+                f"{name:16} first chart {median(first):.2f} s (slowest {max(first):.2f} s), "
+                f"finished {median(done):.1f} s"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""A validation curve beside scikit-learn's: 10 values of λ × 5 folds of a 2-8-8-1 network.
+
+Both get the same 300 points, folds and scaling, and 500 epochs of full-batch Adam, on one core.
+
+    python -m benchmarks.sweep_speed
+"""
+
+import time
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import validation_curve as sklearn_validation_curve
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+from engine import Experiment
+from engine.arrays import Array
+from engine.diagnostics.curves import validation_curve
+from engine.diagnostics.study import make_study
+from engine.training.optimizers import BETA_2
+
+PENALTIES = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
+EPOCHS = 500
+ROUNDS = 3
+EXPERIMENT = Experiment(
+    data={"name": "moons", "size": 300, "noise": 0.15},
+    split={"validation": 0, "test": 0},
+    model={"hidden": [8, 8]},
+    training={"epochs": EPOCHS},
+)
+
+
+def ours() -> Array:
+    table = validation_curve(EXPERIMENT, parameter="l2", values=PENALTIES, folds=5)
+    return table.groupby("value").validation_error.mean().to_numpy()
+
+
+def theirs() -> Array:
+    study = make_study(EXPERIMENT)
+    network = MLPClassifier(
+        (8, 8),
+        activation="tanh",
+        batch_size=study.train_size,
+        learning_rate_init=EXPERIMENT.training.learning_rate,
+        beta_2=BETA_2,
+        max_iter=EPOCHS,
+        n_iter_no_change=EPOCHS,  # by default it stops early
+        shuffle=False,  # a full batch gains nothing from it
+        random_state=0,
+    )
+    _, accuracy = sklearn_validation_curve(
+        make_pipeline(StandardScaler(), network),
+        study.dataset.X,
+        study.dataset.y,
+        param_name="mlpclassifier__alpha",
+        param_range=PENALTIES,
+        cv=study.folds,
+    )
+    return 1 - accuracy.mean(axis=1)
+
+
+def main() -> None:
+    threadpool_limits(1)
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    sweeps = {"Theta Lab": ours, "scikit-learn": theirs}
+    seconds, errors = dict.fromkeys(sweeps, np.inf), {}
+    for _ in range(ROUNDS):
+        for name, sweep in sweeps.items():
+            start = time.perf_counter()
+            errors[name] = sweep()
+            seconds[name] = min(seconds[name], time.perf_counter() - start)
+    for name, error in errors.items():
+        print(
+            f"{name:13} {seconds[name]:6.2f} s, best of {ROUNDS}. Cross-validation error: "
+            f"{error.min():.1%} at the best λ, {error.mean():.1%} over all"
+        )
+    print(f"{seconds['scikit-learn'] / seconds['Theta Lab']:.1f}× faster")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+import numpy as np
+import pytest
+from scipy.io import loadmat
+
+from engine import Dataset, Experiment
+from engine.data.dataset import Split
+from engine.diagnostics.diagnosis import diagnose
+from ui.diagnostics.examples import EXAMPLES
+
+UNDERFIT, OVERFIT = (EXAMPLES["regression"][name] for name in ("underfit", "overfit"))
+OWN = Experiment(data={"name": "own"}, model={"hidden": [2]}, training={"epochs": 3})
+VIEWS = [("learning_curves", None), ("diagnose", None)] + [
+    ("bias_variance", tab)
+    for tab in ("complexity", "grid", "decomposition", "selection", "networks")
+]
+
+
+@pytest.fixture(autouse=True)
+def quick_default_training(monkeypatch):
+    """Networks that replace an exact solution would otherwise train for hundreds of epochs."""
+    quick = {"optimizer": "adam", "epochs": 20}
+    monkeypatch.setattr("engine.diagnostics.parameters.default_training", lambda: quick)
+
+
+def words(app):
+    kinds = (app.markdown, app.caption, app.success, app.info, app.warning, app.error)
+    return " ".join(element.value for kind in kinds for element in kind)
+
+
+def awkward(name):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 3))
+    if name == "tiny":
+        return OWN, Dataset(X[:4, :1], ["a", "b", "a", "b"])
+    if name == "rare class and missing inputs":
+        X[::3, 0] = np.nan
+        return OWN, Dataset(X, ["a", "b", "b"] * 13 + ["rare"], allow_missing=True)
+    unstable = OWN.changed(
+        model={"activation": "linear"}, training={"optimizer": "gd", "learning_rate": 10}
+    )
+    return unstable, Dataset(X, X[:, 0], "regression")
+
+
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [("tiny", "en"), ("rare class and missing inputs", "zh"), ("diverging", "en")],
+)
+def test_awkward_data_gives_a_chart_or_a_plain_message(open_page, name, language):
+    experiment, data = awkward(name)
+    app = open_page("diagnose", language, experiment=experiment, own_data=data, sweep_folds=2)
+    for page, tab in VIEWS:
+        app.session_state["bias_tab"] = tab
+        app.switch_page(f"pages/{page}.py").run()
+        assert not app.exception, (page, tab)
+        assert app.get("plotly_chart") or "diverged" in words(app).lower(), (page, tab)
+        assert " nan" not in words(app)
+
+
+@pytest.mark.parametrize("task", EXAMPLES)
+def test_the_examples_are_what_they_claim(task):
+    verdicts = [diagnose(example).verdict for example in EXAMPLES[task].values()]
+    assert verdicts == ["high_bias", "high_variance", "good_fit"]
+
+
+def test_exercise_5_on_the_pages(open_page, reference):
+    file = loadmat(reference / "course" / "ex5data1.mat")
+    X, y = (np.vstack([file[name + part] for part in ("", "val", "test")]) for name in "Xy")
+    data = Dataset(X, y, "regression", given_split=Split(*np.split(np.arange(54), [12, 33])))
+    line = OWN.changed(model={"hidden": [], "l2": 0})
+    session = {"own_data": data, "sweep_converge": True}
+    app = open_page("learning_curves", experiment=line, curve_size=12, **session)
+    assert "scores 22.4 on those examples and 29.4" in words(app)
+
+    session |= {"bias_tab": "selection", "sweep_parameter": "l2", "selection_refit": False}
+    app = open_page("bias_variance", experiment=line.changed(features={"degree": 8}), **session)
+    assert "lowest at **λ = 3** (3.82)" in words(app)
+    assert "Test cost: 3.86" in words(app.button("unseal_test").click().run())
+
+
+def test_apply_and_undo(open_page):
+    app = open_page("diagnose", experiment=UNDERFIT)
+    assert "High bias" in app.warning[0].value
+    assert app.button("undo_apply").disabled
+    app.button("apply_best").click().run()
+    assert app.session_state["experiment"].features.degree > 1
+    assert "Good fit" in app.success[0].value
+    app.button("undo_apply").click().run()
+    assert app.session_state["experiment"] == UNDERFIT
+
+
+def test_undo_never_discards_a_later_edit(open_page):
+    app = open_page("learning_curves", experiment=UNDERFIT)
+    app.button("example_overfit").click().run()
+    assert not app.button("undo_apply").disabled
+    app.selectbox("l2-en").set_value(1).run()
+    assert app.button("undo_apply").disabled
+
+
+def test_the_best_value_is_one_click_away(open_page):
+    app = open_page("bias_variance", experiment=UNDERFIT)
+    degree = int(app.button("apply_best").label.split()[-1])
+    app.button("apply_best").click().run()
+    assert app.session_state["experiment"].features.degree == degree >= 3
+    assert app.button("apply_best").disabled
+
+
+def test_the_test_set_stays_sealed_and_each_look_is_counted(open_page):
+    app = open_page("bias_variance", experiment=OVERFIT, bias_tab="selection")
+    assert "Test cost" not in words(app)
+    app.button("unseal_test").click().run().run()
+    assert "Test cost" in words(app)
+    assert "Looks at this test set: 1." in words(app)
+    app.session_state["sweep_parameter"] = "l2"
+    assert "Test cost" not in words(app.run())
+    assert "Looks at this test set: 2." in words(app.button("unseal_test").click().run())
+
+
+def test_a_typed_baseline_holds_for_its_own_data_only(open_page):
+    app = open_page("learning_curves", experiment=UNDERFIT)
+    assert "unlikely to help" in words(app)
+    app.number_input("known_baseline-en").set_value(0.55).run()
+    assert "close to the baseline of 0.55" in words(app)
+    app.button("example_overfit").click().run()
+    assert app.number_input("known_baseline-en").value is None
+
+
+def test_a_long_sweep_states_its_cost_and_offers_a_sample(open_page):
+    big = Experiment(data={"size": 100_000}, training={"epochs": 200})
+    app = open_page("learning_curves", experiment=big)
+    assert "40 models, using 80,000 rows" in app.info[0].value
+    assert not app.get("plotly_chart")
+    app.session_state["curve_size"] = 800
+    app.button("sample_sweep_sizes").click().run()
+    assert "1,000 of the 100,000 rows" in words(app)
+    assert "The points shown are a sample" in words(app)
+
+
+def test_start_runs_a_long_sweep(open_page, monkeypatch):
+    monkeypatch.setattr("ui.diagnostics.jobs.ASK_SECONDS", 0)
+    app = open_page("learning_curves", experiment=UNDERFIT.changed(data={"seed": 71}))
+    assert not app.get("plotly_chart")
+    assert app.button("start_sweep_sizes").click().run().get("plotly_chart")
+
+
+def test_labels_and_column_names_stay_text(open_page):
+    X, markup = np.random.default_rng(0).normal(size=(100, 2)), "<b>**x**</b>"
+    data = Dataset(X, [markup] * 3 + ["b"] * 97, feature_names=[markup, "z"])
+    linear = OWN.changed(model={"hidden": []}, training={"epochs": 100})
+    app = open_page("diagnose", experiment=linear, own_data=data, sweep_folds=2)
+    assert r"\<b\>\*\*x" in app.warning[0].value
+    app.switch_page("pages/learning_curves.py").run()
+    assert app.get("plotly_chart")[1].proto.spec.count("&lt;b&gt;**x**") == 2
