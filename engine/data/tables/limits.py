@@ -1,0 +1,46 @@
+"""How large a user's file may be."""
+
+from ...errors import InputError
+from ...limits import require_at_most
+
+MEGABYTE = 2**20
+MAX_BYTES = 64 * MEGABYTE  # so that a saved file, which holds it in base64, can still be uploaded
+MAX_UNPACKED_BYTES = 400 * MEGABYTE  # workbooks and .mat files are compressed
+MAX_ROWS = 200_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 50_000_000
+MAX_LINES = 1_100_000  # blank ones too: a spreadsheet may save all of its 1,048,576 rows
+MAX_CATEGORIES = 500
+MAX_EDITS = 20_000
+# The header and its titles are looked for in this many rows, which do not count towards MAX_ROWS.
+HEAD_ROWS = 100
+
+
+def require_bytes(count: int, limit: int = MAX_BYTES) -> None:
+    if count > limit:
+        raise InputError(
+            "file_too_large",
+            f"the file is larger than the limit of {limit // MEGABYTE} MB",
+            limit=limit // MEGABYTE,
+        )
+
+
+def require_unpacked(count: int) -> None:
+    if count > MAX_UNPACKED_BYTES:
+        limit = MAX_UNPACKED_BYTES // MEGABYTE
+        raise InputError(
+            "unpacks_too_large",
+            f"the file unpacks to more than the limit of {limit} MB",
+            limit=limit,
+        )
+
+
+def require_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(
+            "too_many_rows",
+            f"the table has more rows than the limit of {MAX_ROWS:,}",
+            limit=MAX_ROWS,
+        )
+    require_at_most("columns", columns, MAX_COLUMNS)
+    require_at_most("cells", rows * columns, MAX_CELLS)

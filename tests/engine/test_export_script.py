@@ -1,0 +1,133 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import Dataset, Experiment, train
+from engine.data.tables import read_table
+from engine.export.script import numpy_script
+from engine.training.run import SCORES
+
+CHANGES = [
+    {"until": 10, "learning_rate": 0.1, "l2": 0},
+    {"until": 25, "learning_rate": 0.01, "l2": 3},
+]
+
+
+def run_here(script, capsys):
+    names = {"__name__": "__main__"}
+    exec(script, names)
+    return parsed(capsys.readouterr().out), names
+
+
+def parsed(output):
+    return {name: float(value) for name, value in map(str.split, output.splitlines())}
+
+
+def assert_matches(printed, run, rel=1e-4):
+    shown = dict(zip(SCORES, run.scores[-1], strict=True))
+    expected = {k: v for k, v in shown.items() if k != "objective" and not np.isnan(v)}
+    assert printed == pytest.approx(expected, rel=rel, abs=1e-9)
+
+
+def test_script_runs_alone_and_prints_the_numbers_on_screen(tmp_path):
+    run = train(
+        Experiment(data={"noise": 0.02}, model={"hidden": [8, 8]}, training={"epochs": 1000})
+    )
+    script = numpy_script(run)
+    (tmp_path / "model.py").write_text(script, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-I", "model.py"], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert_matches(parsed(done.stdout), run)
+    code = script.split('DATA = """')[0]
+    assert [line for line in code.splitlines() if "import " in line] == ["import numpy as np"]
+    assert len(code.splitlines()) < 140
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "momentum", "adam", "lbfgs"])
+@given(data=st.data())
+def test_any_settings_give_the_same_numbers(optimizer, data):
+    def pick(*options):
+        return data.draw(st.sampled_from(options))
+
+    name = pick("spiral", "blobs", "sine", "bumps")
+    outputs = ["auto"] if name in ("sine", "bumps") else ["sigmoid", "softmax", "sigmoid_squared"]
+    experiment = Experiment(
+        data={"name": name, "size": 60, "noise": 0.1, "classes": pick(2, 3)},
+        split={"validation": pick(0.2, 0), "test": pick(0.2, 0)},
+        features={
+            "degree": pick(1, 3),
+            "sines": pick(False, True),
+            "standardize": pick(True, False),
+            "columns": pick(None, [0]),
+        },
+        model={
+            "hidden": pick([4], [], [1, 3]),
+            "activation": pick("tanh", "relu", "sigmoid", "linear"),
+            "output": pick(*outputs),
+            "l1": pick(0, 0.5),
+            "init": pick("he", "xavier", "small", "zeros"),
+        },
+        training={
+            "optimizer": optimizer,
+            "epochs": pick(30, 0),
+            "learning_rate": 0.01,
+            "batch_size": pick(None, 7, 500),
+            "earlier": pick([], CHANGES),
+            "seed": 3,
+        },
+    )
+    run, lines = train(experiment), []
+    names = {
+        "__name__": "__main__",
+        "print": lambda *words: lines.append(" ".join(map(str, words))),
+    }
+    with np.errstate(all="ignore"):
+        exec(numpy_script(run), names)
+    assert_matches(parsed("\n".join(lines)), run)
+
+
+@pytest.mark.parametrize(
+    ("size", "l2", "standardize"), [(40, 0, False), (40, 2, True), (8, 0, True)]
+)
+def test_normal_equation(size, l2, standardize, capsys):
+    run = train(
+        Experiment(
+            data={"name": "sine", "size": size, "noise": 0.2},
+            features={"degree": 9, "standardize": standardize},
+            model={"hidden": [], "l2": l2},
+            training={"optimizer": "normal_equation"},
+        )
+    )
+    assert_matches(run_here(numpy_script(run), capsys)[0], run)
+
+
+def test_test_scores_wait_to_be_asked_for(capsys):
+    run = train(Experiment(data={"name": "iris"}, training={"epochs": 40}))
+    script = numpy_script(run).replace("SHOW_TEST = False", "SHOW_TEST = True")
+    printed, _ = run_here(script, capsys)
+    rows = run.split.test
+    expected = run.score(run.dataset.X[rows], run.dataset.y[rows])
+    assert (printed["test_cost"], printed["test_error"]) == pytest.approx(expected, rel=1e-4)
+
+
+def test_gaps_and_categories_are_treated_as_in_the_app(reference, capsys):
+    data = read_table(reference / "files/penguins_raw.csv").to_dataset("Body Mass (g)")
+    run = train(Experiment(data={"name": "own"}, training={"epochs": 200}), data)
+    assert_matches(run_here(numpy_script(run), capsys)[0], run)
+
+
+def test_names_stay_text(capsys):
+    names = ['"""\nraise SystemExit\n"""', "{rows} \\ '好瓜'"]
+    labels = ["'); raise SystemExit #", "=1+1\r\n"]
+    X = np.random.default_rng(0).normal(size=(20, 2))
+    data = Dataset(X, labels * 10, feature_names=names, target_name="\nraise SystemExit")
+    run = train(Experiment(training={"epochs": 5}), data)
+    printed, found = run_here(numpy_script(run), capsys)
+    assert_matches(printed, run)
+    assert (found["INPUTS"], found["CLASSES"]) == (names, labels)
+    assert found["TARGET"] == "\nraise SystemExit"
