@@ -1,0 +1,82 @@
+// The engine's forward pass, for drawing. A layer is one Float32Array of points for each unit.
+
+const sigmoid = (z) => 1 / (1 + Math.exp(-z));
+const ACTIVATIONS = {
+  sigmoid,
+  tanh: (z) => 2 * sigmoid(2 * z) - 1, // twice as fast as Math.tanh
+  relu: (z) => (z > 0 ? z : 0),
+  linear: (z) => z,
+};
+
+export const newLayer = (units, points) =>
+  Array.from({ length: units }, () => new Float32Array(points));
+
+// The Θ matrices, as lists of rows with the bias first.
+export function roll(sizes, theta) {
+  let end = 0;
+  return sizes.slice(1).map((units, layer) =>
+    Array.from({ length: units }, () => {
+      end += sizes[layer] + 1;
+      return theta.subarray(end - sizes[layer] - 1, end);
+    }),
+  );
+}
+
+// Feature j of one example, whose inputs are given relative to scene.centre.
+export function feature(scene, j, row) {
+  const raw = (column) => row[column] + scene.centre[column];
+  const value =
+    j < scene.terms.length
+      ? scene.terms[j].reduce((product, column) => product * raw(column), 1)
+      : Math.sin(raw(scene.sines[j - scene.terms.length]));
+  return (value - scene.mean[j]) / scene.scale[j];
+}
+
+// Fills layers[1…] from layers[0]. The last gets z, not h. It yields after each unit, so that a
+// large network can be spread over several animation frames.
+export function* forward(thetas, activation, layers) {
+  const g = ACTIVATIONS[activation];
+  for (let l = 0; l < thetas.length; l++) {
+    for (let unit = 0; unit < thetas[l].length; unit++) {
+      const z = layers[l + 1][unit];
+      weigh(thetas[l][unit], layers[l], z);
+      if (l < thetas.length - 1) activate(g, z);
+      yield;
+    }
+  }
+}
+
+function weigh(weights, inputs, z) {
+  z.fill(weights[0]);
+  for (let j = 0; j < inputs.length; j++) {
+    const weight = weights[j + 1];
+    const a = inputs[j];
+    for (let i = 0; i < z.length; i++) z[i] += weight * a[i];
+  }
+}
+
+function activate(g, z) {
+  for (let i = 0; i < z.length; i++) z[i] = g(z[i]);
+}
+
+// h of one output unit at point i, in the user's units.
+export function hypothesis(scene, z, unit, i) {
+  if (scene.output === "linear") return z[0][i] * scene.targetScale + scene.targetMean;
+  if (scene.output !== "softmax") return sigmoid(z[unit][i]);
+  let total = 0;
+  for (const other of z) total += Math.exp(other[i] - z[unit][i]);
+  return 1 / total;
+}
+
+// What the classes are ranked by. A single unit speaks for class 1.
+export const classScore = (z, k, i) => (z.length === 1 ? k * z[0][i] : z[k][i]);
+
+export function predictedClass(z, i) {
+  if (z.length === 1) return z[0][i] >= 0 ? 1 : 0;
+  let best = 0;
+  for (let k = 1; k < z.length; k++) if (z[k][i] > z[best][i]) best = k;
+  return best;
+}
+
+export const probability = (scene, z, k, i) =>
+  z.length === 1 ? sigmoid(k ? z[0][i] : -z[0][i]) : hypothesis(scene, z, k, i);

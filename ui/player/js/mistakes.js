@@ -1,0 +1,58 @@
+// For data with more than two inputs: a confusion matrix, or predicted against actual.
+import { begin, label, line, Plot, plotBox, upwardLabel } from "./canvas.js";
+import { hypothesis, predictedClass } from "./forward.js";
+import { targetRange } from "./picture.js";
+
+export function drawMistakes(canvas, examples, look, words) {
+  const draw = examples.scene.classes.length ? drawConfusion : drawAgreement;
+  draw(begin(canvas, look), examples, look, words);
+}
+
+export function confusion({ scene, part, z }) {
+  const counts = scene.classes.map(() => scene.classes.map(() => 0));
+  for (const [i, y] of part.y.entries()) counts[y][predictedClass(z, i)]++;
+  return counts;
+}
+
+function drawConfusion({ ctx, width, height }, examples, look, words) {
+  const { classes } = examples.scene;
+  const longest = Math.max(...classes.map((name) => ctx.measureText(name).width));
+  const left = 22 + Math.min(longest, width * 0.28);
+  const [across, down] = [(width - left - 2) / classes.length, (height - 38) / classes.length];
+  upwardLabel(ctx, words.actual, 8, (height - 34) / 2, look.text, height);
+  label(ctx, words.predicted, (left + width) / 2, height - 9, look.text);
+  ctx.font = `${Math.min(13, down - 1)}px ${look.font}`;
+  const write = (...text) => down >= 8 && label(ctx, ...text);
+  for (const [k, row] of confusion(examples).entries()) {
+    const total = row.reduce((sum, count) => sum + count) || 1;
+    const y = 2 + k * down;
+    write(classes[k], left - 4, y + down / 2, look.text, "right", left - 21);
+    write(classes[k], left + (k + 0.5) * across, height - 26, look.text, "center", across - 2);
+    for (const [j, count] of row.entries()) {
+      ctx.globalAlpha = count ? 0.2 + (0.45 * count) / total : 0.08;
+      ctx.fillStyle = count ? look.classes[j === k ? 0 : 4] : look.neutral;
+      ctx.fillRect(left + j * across, y, across - 1, down - 1);
+      ctx.globalAlpha = 1;
+      if (count) write(String(count), left + (j + 0.5) * across, y + down / 2, look.text);
+    }
+  }
+}
+
+function drawAgreement({ ctx, width, height }, { scene, part, name, z }, look, words) {
+  const range = targetRange(scene);
+  const plot = new Plot(ctx, plotBox(width, height, range), range, range);
+  plot.axes(look, words.actual, words.predicted);
+  plot.clipped(() => {
+    line(
+      ctx,
+      range.map((value) => [plot.x(value), plot.y(value)]),
+      look.neutral,
+      1.5,
+      [5, 4],
+    );
+    ctx.fillStyle = `${look[name]}bb`;
+    for (const [i, y] of part.y.entries()) {
+      ctx.fillRect(plot.x(y) - 2, plot.y(hypothesis(scene, z, 0, i)) - 2, 4, 4);
+    }
+  });
+}

@@ -1,0 +1,150 @@
+// The decision boundary, fitted surface or fitted curve. Points and axes lie on a canvas of their
+// own above it, which is drawn only when they change.
+import { begin, line, marker, Plot, plotBox, reusedHeatMap } from "./canvas.js";
+import { classScore, hypothesis, predictedClass, probability } from "./forward.js";
+import { columnOf, paddedRange } from "./probes.js";
+
+export function targetRange(scene) {
+  scene.targetRange ??= paddedRange([...scene.train.y, ...scene.validation.y]);
+  return scene.targetRange;
+}
+
+// A value of y on a scale from −1 to 1.
+export function signedTarget(scene, value) {
+  const [low, high] = targetRange(scene);
+  return (2 * value - low - high) / (high - low);
+}
+
+export class Picture {
+  constructor(element) {
+    [this.below, this.above] = element.querySelectorAll("canvas");
+  }
+
+  draw(grid, look, words) {
+    const { scene } = grid;
+    const { ctx, width, height } = begin(this.below, look);
+    const isCurve = grid.axes.length === 1;
+    const yRange = grid.ranges[1] ?? (scene.classes.length ? [-0.06, 1.06] : targetRange(scene));
+    const box = plotBox(width, height, yRange, !isCurve);
+    const plot = new Plot(ctx, box, grid.ranges[0], yRange);
+    plot.clipped(() =>
+      isCurve ? drawCurves(plot, grid, look) : this.drawSurface(plot, grid, look),
+    );
+
+    const inputs = [scene, grid.axes, look, words, width, height];
+    if (inputs.some((input, i) => input !== this.drawnFor?.[i])) {
+      this.drawnFor = inputs;
+      drawPoints(
+        new Plot(begin(this.above, look).ctx, box, grid.ranges[0], yRange),
+        grid,
+        look,
+        words,
+      );
+    }
+  }
+
+  drawSurface(plot, grid, look) {
+    const { scene, z } = grid;
+    const K = scene.classes.length;
+    const winners = new Uint8Array(grid.width * grid.height);
+    this.heat = reusedHeatMap(this.heat, grid.width, grid.height);
+    for (let i = 0; i < winners.length; i++) {
+      if (K) {
+        const k = predictedClass(z, i);
+        const confidence = (probability(scene, z, k, i) - 1 / K) / (1 - 1 / K);
+        winners[i] = k;
+        this.heat.set(i, look.rgb[k % look.rgb.length], 0.3 * confidence);
+      } else this.heat.setSigned(i, look, signedTarget(scene, hypothesis(scene, z, 0, i)), 0.9);
+    }
+    plot.ctx.drawImage(this.heat.finish(), plot.left, plot.top, plot.width, plot.height);
+    if (K) drawBoundary(plot, grid, winners, look);
+  }
+}
+
+// Marching squares: on each side of a cell whose ends disagree, find where the two classes tie.
+function drawBoundary({ ctx, left, top, width, height }, grid, winners, look) {
+  const W = grid.width;
+  const tie = (i, j) => {
+    const lead = (at) => classScore(grid.z, winners[i], at) - classScore(grid.z, winners[j], at);
+    const share = lead(i) / (lead(i) - lead(j));
+    const between = (from, to) => from + 0.5 + share * (to - from);
+    return [
+      left + (between(i % W, j % W) * width) / W,
+      top + (between(Math.floor(i / W), Math.floor(j / W)) * height) / grid.height,
+    ];
+  };
+  ctx.beginPath();
+  for (let i = 0; i < winners.length - W; i++) {
+    const k = winners[i];
+    const agree = k === winners[i + 1] && k === winners[i + W] && k === winners[i + W + 1];
+    if (agree || i % W === W - 1) continue;
+    const corners = [i, i + 1, i + W + 1, i + W, i];
+    const ties = [0, 1, 2, 3]
+      .filter((n) => winners[corners[n]] !== winners[corners[n + 1]])
+      .map((n) => tie(corners[n], corners[n + 1]));
+    const middle = [0, 1].map((axis) => ties.reduce((sum, at) => sum + at[axis], 0) / ties.length);
+    for (const at of ties.length === 2 ? [ties[1]] : ties) {
+      ctx.moveTo(...(ties.length === 2 ? ties[0] : middle));
+      ctx.lineTo(...at);
+    }
+  }
+  Object.assign(ctx, { strokeStyle: look.text, lineWidth: 1.4 });
+  ctx.stroke();
+}
+
+function drawCurves(plot, grid, look) {
+  const { scene, z } = grid;
+  const curve = (value) =>
+    Array.from(z[0], (_, i) => [plot.x(grid.position(i, 0)[0]), plot.y(value(i))]);
+  if (scene.truth) {
+    line(
+      plot.ctx,
+      scene.truth.map(([x, y]) => [plot.x(x), plot.y(y)]),
+      look.neutral,
+      2,
+      [6, 5],
+    );
+  }
+  for (let unit = 0; unit < z.length; unit++) {
+    const color = z.length > 1 ? look.classes[unit % look.classes.length] : look.text;
+    line(
+      plot.ctx,
+      curve((i) => hypothesis(scene, z, unit, i)),
+      color,
+      3,
+    );
+  }
+}
+
+function drawPoints(plot, { scene, axes }, look, words) {
+  const K = scene.classes.length;
+  const radius = Math.min(4, Math.max(2.4, plot.width / 115));
+  for (const name of ["train", "validation"]) {
+    const part = scene[name];
+    const [xs, ys] = axes.map((column) => columnOf(scene, part, column));
+    const hollow = name === "validation";
+    for (const [i, y] of part.y.entries()) {
+      // With one input and a curve for each class, a point lies where its own curve should: at 1.
+      const at = [plot.x(xs[i]), plot.y(ys?.[i] ?? (K && scene.sizes.at(-1) > 1 ? 1 : y))];
+      if (K) marker(plot.ctx, look, ...at, { k: y, hollow, radius });
+      else if (ys) valueMarker(plot.ctx, look, at, signedTarget(scene, y), hollow, radius);
+      else marker(plot.ctx, look, ...at, { color: look[name], hollow, radius });
+    }
+  }
+  const yTitle = scene.inputs[axes[1]] ?? (K ? words.probability : scene.target);
+  plot.axes(look, scene.inputs[axes[0]], yTitle);
+}
+
+// Coloured like the surface, so a point that is fitted well melts into it.
+function valueMarker(ctx, look, [x, y], value, isValidation, radius) {
+  const tint = `rgb(${look.rgb[value < 0 ? 0 : 1].join(" ")} / ${0.9 * Math.abs(value)})`;
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, 2 * Math.PI);
+  for (const color of [look.background, tint]) {
+    ctx.fillStyle = color;
+    ctx.fill();
+  }
+  ctx.strokeStyle = isValidation ? look.validation : look.train;
+  ctx.lineWidth = isValidation ? 1.3 : 0.8;
+  ctx.stroke();
+}

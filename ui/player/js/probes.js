@@ -1,0 +1,88 @@
+// The two sets of points at which a frame's network is evaluated.
+import { feature, forward, newLayer } from "./forward.js";
+
+const WORK_PER_FRAME = 1.6e6; // multiplications, or thereabouts
+
+export const rowOf = (scene, part, i) =>
+  part.X.subarray(i * scene.inputs.length, (i + 1) * scene.inputs.length);
+
+export function paddedRange(values) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const margin = (high - low) * 0.06 || 1;
+  return [low - margin, high + margin];
+}
+
+export const columnOf = (scene, part, column) =>
+  Array.from(part.y, (_, i) => rowOf(scene, part, i)[column] + scene.centre[column]);
+
+// A grid over one or two inputs, top row first, with every other input held at its mean.
+export class Grid {
+  constructor(scene, axes, fine) {
+    const uses = (j) => scene.terms[j] ?? [scene.sines[j - scene.terms.length]];
+    const all = scene.features.map((_, j) => j);
+    this.scene = scene;
+    this.axes = axes;
+    // Features that are the same all over the grid are folded into the first layer's biases.
+    this.varying = all.filter((j) => uses(j).some((column) => axes.includes(column)));
+    const row = new Float64Array(scene.inputs.length);
+    this.constants = all.map((j) => (this.varying.includes(j) ? 0 : feature(scene, j, row)));
+
+    const sizes = [this.varying.length, ...scene.sizes.slice(1)];
+    const work = sizes.slice(1).reduce((sum, units, l) => sum + units * (sizes[l] + 20), 0);
+    const side = Math.round(Math.min(Math.max(Math.sqrt(WORK_PER_FRAME / work), 22), 60));
+    this.width = axes.length === 1 ? 200 : side * (fine ? 2 : 1);
+    this.height = axes.length === 1 ? 1 : this.width;
+    this.ranges = axes.map((column) =>
+      paddedRange([scene.train, scene.validation].flatMap((part) => columnOf(scene, part, column))),
+    );
+    this.layers = sizes.map((units) => newLayer(units, this.width * this.height));
+    for (let i = 0; i < this.width * this.height; i++) {
+      const at = this.position(i % this.width, Math.floor(i / this.width));
+      for (const [n, column] of axes.entries()) row[column] = at[n] - scene.centre[column];
+      for (const [n, j] of this.varying.entries()) this.layers[0][n][i] = feature(scene, j, row);
+    }
+  }
+
+  position(column, row) {
+    const shares = [(column + 0.5) / this.width, 1 - (row + 0.5) / this.height];
+    return this.ranges.map(([low, high], n) => low + shares[n] * (high - low));
+  }
+
+  get z() {
+    return this.layers.at(-1);
+  }
+
+  evaluate([first, ...rest]) {
+    const folded = first.map((weights) => [
+      this.constants.reduce((bias, value, j) => bias + value * weights[j + 1], weights[0]),
+      ...this.varying.map((j) => weights[j + 1]),
+    ]);
+    return forward(
+      [folded.map((row) => Float32Array.from(row)), ...rest],
+      this.scene.activation,
+      this.layers,
+    );
+  }
+}
+
+// Real examples with all their inputs: the cross-validation rows, or else the training rows.
+export class Examples {
+  constructor(scene) {
+    this.scene = scene;
+    this.name = scene.validation.y.length ? "validation" : "train";
+    this.part = scene[this.name];
+    this.layers = scene.sizes.map((units) => newLayer(units, this.part.y.length));
+    for (let i = 0; i < this.part.y.length; i++) {
+      const row = rowOf(scene, this.part, i);
+      for (const [j, values] of this.layers[0].entries()) values[i] = feature(scene, j, row);
+    }
+  }
+
+  get z() {
+    return this.layers.at(-1);
+  }
+
+  evaluate(thetas) {
+    return forward(thetas, this.scene.activation, this.layers);
+  }
+}
