@@ -15,7 +15,7 @@ from .subjects import entries
 from .trace import require_finite
 
 PASS = 1e-7  # a relative error below this is agreement
-EPSILONS = 10.0 ** np.arange(-12, 0)
+EPSILONS = 1 / 10 ** np.arange(12, 0, -1)
 MAX_EXAMPLES = 20  # backpropagation treats all examples alike, so a few test it as well as many
 MAX_CHECKED = 400
 MAX_SWEPT = 40
@@ -91,7 +91,7 @@ def crosses_kink(objective: Objective, theta: Array, index: int, epsilon: float)
 
 def errors_by_epsilon(objective: Objective, theta: Array) -> Array:
     """The relative error at each of EPSILONS. Truncation grows as ε², and round-off as 1/ε."""
-    limit = min(MAX_SWEPT, affordable(objective) // 8)
+    limit = swept(objective)
     return np.array([check(objective, theta, epsilon, limit).error() for epsilon in EPSILONS])
 
 
@@ -112,6 +112,11 @@ def verdict(report: Report, by_epsilon: Array) -> Verdict:
 def affordable(objective: Objective) -> int:
     """How many weights can be checked in a fraction of a second."""
     return int(np.clip(WORK // objective.network.weight_count, 16, MAX_CHECKED))
+
+
+def swept(objective: Objective) -> int:
+    """How many weights can be checked at every ε."""
+    return min(MAX_SWEPT, affordable(objective) // 8)
 
 
 def _sample(layers: Array, limit: int) -> Array:

@@ -17,10 +17,12 @@ from .trace import trace
 
 UNITS = 8
 MAX_EXAMPLES = 150
+MAX_INPUTS = 64
 EPOCHS = 200
 SCORED_EVERY = 5
 RATES: dict[OptimizerName, float] = {"gd": 0.3, "adam": 0.03}
 # A first-layer gradient this many times smaller or larger than a good start's is a fault.
+# So is one this many times smaller than its own last layer's.
 FAR = 30
 
 Finding = Literal["no_gradient", "identical", "vanishing", "saturated", "exploding", "healthy"]
@@ -35,6 +37,10 @@ class Start:
     first_layer: Array  # Θ⁽¹⁾ after training, a row for each unit
     distinct_units: int  # in the first hidden layer, after training
     finding: Finding
+
+    @property
+    def final_cost(self) -> float:
+        return float(np.nan_to_num(self.costs[-1], nan=np.inf))
 
 
 def starting_thetas(network: Network) -> dict[str, Array]:
@@ -107,6 +113,6 @@ def _finding(sizes: Array, good: Array, saturated: float, distinct: int) -> Find
         return "identical" if sizes.any() else "no_gradient"
     if saturated > 0.5:
         return "saturated"
-    if sizes[0] < good[0] / FAR:
+    if sizes[0] < max(good[0], sizes[-1]) / FAR:
         return "vanishing"
     return "exploding" if sizes[0] > good[0] * FAR else "healthy"

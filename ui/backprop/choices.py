@@ -1,0 +1,124 @@
+"""The network that the trace and the gradient check look at, with the visitor's edits to it."""
+
+from dataclasses import replace
+from typing import get_args
+
+import streamlit as st
+
+from engine.arrays import Array
+from engine.experiment import ActivationName
+from engine.inspection import subjects
+from engine.inspection.subjects import Subject
+
+from .. import state
+from ..controls import data_picker
+from ..controls.widgets import named, remembered
+from ..names import feature_names
+from ..player.session import run_on_screen
+from ..text import t
+
+NETWORKS = ("xor", "data", "playground", "course")
+SHAPES = ("3", "3-3", "4-3-2")
+PENALTIES = (0, 0.1, 0.3, 1, 3, 10)
+RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+
+
+def subject() -> Subject:
+    """Chosen in the sidebar, as it was before any edit."""
+    with st.sidebar:
+        name = remembered(
+            st.radio, "backprop_network", "xor", **named("backprop_network", NETWORKS)
+        )
+        if name == "playground":
+            chosen = _playground()
+        elif name == "course":
+            chosen = subjects.course_network(activation("backprop_activation", "sigmoid"))
+        else:
+            chosen = _small(on_xor=name == "xor")
+        if chosen.x.shape[1] < chosen.available:
+            st.caption(t("inside.sampled", rows=chosen.x.shape[1], available=chosen.available))
+    return chosen
+
+
+def _playground() -> Subject:
+    run = run_on_screen()
+    st.caption(t("backprop.playground", epoch=run.epoch))
+    chosen = subjects.model_network(run, run.dataset, run.split.train)
+    return replace(chosen, l2=run.experiment.model.l2, l1=run.experiment.model.l1)
+
+
+def _small(on_xor: bool) -> Subject:
+    shape = remembered(st.segmented_control, "backprop_hidden", "3", options=SHAPES, required=True)
+    hidden, g = (
+        [int(units) for units in shape.split("-")],
+        activation("backprop_activation", "sigmoid"),
+    )
+    if on_xor:
+        return subjects.xor_network(hidden, g)
+    data_picker.render()
+    experiment, data = state.experiment(), state.dataset()
+    inputs = feature_names(experiment, data)
+    columns = remembered(
+        st.multiselect,
+        "backprop_columns",
+        list(range(len(inputs))[:2]),
+        options=range(len(inputs)),
+        format_func=dict(enumerate(inputs)).get,
+        select_all=False,
+        placeholder=t("control.columns.all"),
+    )
+    return subjects.small_network(experiment, data, columns or None, hidden, g)
+
+
+def activation(key: str, default: str) -> str:
+    return remembered(
+        st.selectbox,
+        key,
+        default,
+        label=t("control.activation.label"),
+        help=t("control.activation.help"),
+        filter_mode=None,
+        **named("activation", get_args(ActivationName)),
+    )
+
+
+def l2(original: Subject) -> float:
+    return _rate("backprop_l2", PENALTIES, 0.1, original.l2)
+
+
+def alpha() -> float:
+    return _rate("backprop_alpha", RATES, 1, state.experiment().training.learning_rate)
+
+
+def _rate(key: str, usual: tuple[float, ...], default: float, in_playground: float) -> float:
+    """The playground's network comes with its own value, which is shown but not changed here."""
+    fixed = st.session_state.get("backprop_network") == "playground"
+    options = [in_playground] if fixed else sorted({*usual, st.session_state.get(key, default)})
+    return remembered(
+        st.selectbox,
+        key,
+        in_playground if fixed else default,
+        options=options,
+        format_func="{:g}".format,
+        filter_mode=None,
+        disabled=fixed,
+        width=100,
+    )
+
+
+def edited(original: Subject) -> Subject:
+    """Edits last for as long as the network that they were made to."""
+    made_to, theta = st.session_state.get("backprop_weights", (None, None))
+    return replace(original, theta=theta) if made_to == _identity(original) else original
+
+
+def set_weights(original: Subject, theta: Array) -> None:
+    st.session_state["backprop_weights"] = _identity(original), theta
+
+
+def undo_edits() -> None:
+    st.session_state.pop("backprop_weights", None)
+
+
+def _identity(original: Subject) -> tuple[object, ...]:
+    return tuple(original.network.sizes), hash(original.theta.tobytes())

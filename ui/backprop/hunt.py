@@ -1,0 +1,104 @@
+"""The bug hunt: read the check, name the slip, and be told why."""
+
+from collections import defaultdict
+
+import streamlit as st
+
+from engine.inspection.bug_hunt import Evidence, investigate
+from engine.inspection.checking import PASS
+from engine.inspection.planted_bugs import BUGS
+
+from ..charts import gradient_check, style
+from ..compute import Turn
+from ..controls.widgets import bound, named, remembered
+from ..inside import source, symbols
+from ..text import number, t
+
+PENALTIES = (0, 1, 3, 10)
+# Not the order of the cases, which would give the answers away.
+ANSWERS = (
+    "extra_slope",
+    "penalty_not_averaged",
+    "bias_penalized",
+    "missing_slope",
+    "flipped_sigmoid",
+    "wrong_sign",
+    "none",
+)
+
+
+def render() -> None:
+    st.sidebar.markdown(t("backprop.hunt.about"))
+    guesses = st.session_state.setdefault("backprop_guesses", {})
+    cases = {bug: str(case) for case, bug in enumerate(BUGS, 1)}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        bug = remembered(
+            st.segmented_control,
+            "backprop_bug",
+            next(iter(BUGS)),
+            options=list(BUGS),
+            format_func=cases.get,
+            required=True,
+        )
+        l2 = remembered(
+            st.segmented_control, "backprop_hunt_l2", 0, options=PENALTIES, required=True
+        )
+        score = st.empty()
+    with Turn():
+        evidence, real = investigate(bug, l2), investigate("none", l2)
+    error = evidence.report.relative_error
+    score.markdown(
+        t(f"backprop.hunt.{'passes' if error < PASS else 'fails'}", error=number(error, 2))
+    )
+
+    left, middle, right = st.columns([5, 3.4, 4], gap="medium")
+    with left:
+        st.markdown(f"**{t('backprop.hunt.ratios')}**")
+        style.show(gradient_check.ratios(evidence.ratios), "hunt_ratios", pattern(evidence))
+    with middle:
+        st.markdown(f"**{t('backprop.hunt.descent')}**")
+        first, last = evidence.costs[[0, -1]]
+        sentence = t(
+            "backprop.hunt.climbs" if last > first else "backprop.hunt.falls",
+            first=number(first),
+            last=number(last),
+        )
+        style.show(gradient_check.descent(evidence.costs, real.costs), "hunt_costs", sentence)
+    with right:
+        guess = bound(
+            st.radio,
+            "backprop_guess",
+            guesses.get(bug),
+            lambda answer: guesses.update({bug: answer}),
+            index=None,
+            **named("backprop_guess", ANSWERS),
+        )
+        if guess == bug:
+            solved = sum(case == answer for case, answer in guesses.items())
+            praise = t("backprop.hunt.right", solved=solved, cases=len(BUGS))
+            st.success(f"{praise} {t(f'backprop.hunt.why.{bug}')}")
+        elif guess:
+            st.warning(why_not(guess, evidence, l2))
+    if guess == bug and bug != "none":
+        source.show(BUGS[bug])
+
+
+def pattern(evidence: Evidence) -> str:
+    """Which parts of the gradient are right, and which are not."""
+    parts: dict[str, list[str]] = defaultdict(list)
+    for (layer, part), symptom in evidence.symptoms.items():
+        whole = len({seen for at, seen in evidence.symptoms.items() if at[0] == layer}) == 1
+        name = t(f"backprop.hunt.part.{'whole' if whole else part}", theta=symbols.theta(layer))
+        if name not in parts[symptom]:
+            parts[symptom].append(name)
+    return " ".join(
+        t(f"backprop.hunt.seen.{symptom}", parts=t("backprop.hunt.comma").join(names))
+        for symptom, names in parts.items()
+    )
+
+
+def why_not(guess: str, evidence: Evidence, l2: float) -> str:
+    expected = investigate(guess, l2)
+    if expected.symptoms == evidence.symptoms:
+        return t("backprop.hunt.alike", l2=l2)
+    return t("backprop.hunt.unlike", pattern=pattern(expected))

@@ -1,0 +1,89 @@
+"""The linked, animated picture: the fit, the cost over θ, and J against iteration.
+
+The engine computes every path, contour and cost. The browser draws them, and works out h only to
+draw the fit.
+"""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine.arrays import Array
+from engine.inspection import surface
+from engine.inspection.descent import Path as Descent
+from engine.inspection.problem import Problem
+
+from .. import palette
+from ..text import section
+from . import choices
+
+VIEW = Path(__file__).parent / "view"
+KEY = "descent_picture"
+PATH_COLORS = (palette.TRAIN, *(palette.class_color(k) for k in (4, 2, 3, 1, 5, 7, 8)))
+
+# A component takes one script, so the modules are joined and their imports dropped.
+_MODULES = "".join(file.read_text("utf-8") for file in sorted(VIEW.glob("*.js")))
+_SCRIPT = re.sub(r"^import [^;]+;\n", "", _MODULES, flags=re.MULTILINE)
+_STYLE = (VIEW / "player.css").read_text("utf-8")
+
+
+def show(
+    examples: choices.Examples,
+    problem: Problem,
+    paths: Mapping[str, Descent],
+    by_hand: bool = False,
+) -> None:
+    """`paths` are keyed by their names. By hand there is no player, and one step is drawn."""
+    component = st.components.v2.component(KEY, js=_SCRIPT, css=_STYLE)
+    component(
+        key=KEY,
+        data=payload(examples, problem, paths) | {"byHand": by_hand},
+        on_start_change=lambda: choices.set_start(st.session_state[KEY]["start"]["point"]),
+    )
+
+
+def payload(
+    examples: choices.Examples, problem: Problem, paths: Mapping[str, Descent]
+) -> dict[str, Any]:
+    window = surface.window(problem, *(path.points[0] for path in paths.values()))
+    features, objective = problem.features, problem.objective
+    return {
+        "text": section("descent.view"),
+        "linear": problem.is_linear,
+        "inputs": _short(objective.x[1:].T * features.scale + features.mean, 12),
+        "targets": _short(objective.y[0]),
+        "mean": features.mean.tolist(),
+        "scale": features.scale.tolist(),
+        "heldBias": problem.best[0] if problem.holds_bias else None,
+        "inputNames": examples.input_names,
+        "targetName": examples.target_name,
+        "classNames": examples.class_names,
+        "classColors": palette.CLASS_COLORS[:2],
+        "names": choices.parameter_names(problem),
+        "window": np.column_stack(window).tolist(),
+        "square": window.is_square,
+        "rings": _short(surface.contours(problem).rings, 5),
+        "heights": _short(surface.heights(problem, window), 5),
+        "best": problem.centre.tolist() if problem.has_minimum else None,
+        "lowest": float(problem.cost(problem.centre)),
+        "paths": [
+            {
+                "name": name,
+                "color": color,
+                "points": _short(path.points),
+                "costs": _short(path.costs),
+                "wild": path.outcome in ("diverged", "bouncing"),
+            }
+            for (name, path), color in zip(paths.items(), PATH_COLORS, strict=False)
+        ],
+    }
+
+
+def _short(values: Array, digits: int = 7) -> list[Any]:
+    """Fewer digits make a smaller message."""
+    rounded = [float(f"{value:.{digits}g}") for value in values.ravel().tolist()]
+    return np.reshape(rounded, values.shape).tolist()

@@ -1,0 +1,167 @@
+// Owns the playhead, and keeps the panels on the same step.
+
+import { contourPanel } from "./contours.js";
+import { fitPanel } from "./fit.js";
+import { historyPanel } from "./history.js";
+import { format, reached } from "./plot.js";
+import { surfacePanel } from "./surface.js";
+
+const players = new WeakMap();
+
+const LAYOUT = `
+  <div class="bar">
+    <button class="play"></button><button class="back"></button><button class="forward"></button>
+    <input type="range" min="0" step="1"><output></output>
+  </div>
+  <div class="panels">
+    <figure><figcaption><b></b><span class="classes"></span></figcaption><svg></svg></figure>
+    <figure><figcaption><b></b><button class="view"></button></figcaption><svg></svg></figure>
+    <figure class="history"><figcaption><b></b></figcaption><svg></svg></figure>
+  </div>
+  <div class="legend"></div>`;
+
+class Player {
+  time = 0;
+  solid = false;
+  camera = { turn: 0.6, tilt: 0.5 };
+
+  constructor(parent) {
+    this.root = parent.appendChild(document.createElement("div"));
+    this.root.dataset.testid = "descent";
+    this.root.innerHTML = LAYOUT;
+    this.find(".play").onclick = () => (this.frame ? this.seek(this.time) : this.play());
+    this.find(".back").onclick = () => this.seek(Math.ceil(this.time) - 1);
+    this.find(".forward").onclick = () => this.seek(Math.floor(this.time) + 1);
+    this.find("input").oninput = (event) => this.seek(Number(event.target.value));
+    this.find(".view").onclick = () => {
+      this.solid = !this.solid;
+      this.build();
+    };
+    this.resizing = new ResizeObserver(() => this.build());
+  }
+
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  load(data, sendStart) {
+    const run = JSON.stringify([data.byHand, data.paths.map((path) => path.costs)]);
+    Object.assign(this, { data, sendStart });
+    this.steps = data.byHand ? 0 : Math.max(...data.paths.map((path) => path.costs.length - 1));
+    // A new run opens on its result, unless one is being watched, which starts again.
+    if (run !== this.run) this.time = this.frame ? 0 : this.steps;
+    this.run = run;
+    this.root.className = data.byHand ? "player by-hand" : "player";
+    this.build();
+    this.resizing.observe(this.root);
+  }
+
+  build() {
+    const { data } = this;
+    const [fit, cost, history] = [...this.root.querySelectorAll("figure > svg")];
+    if (fit.clientWidth < 100) return; // hidden, or not laid out yet
+    for (const svg of [fit, cost, history]) svg.replaceChildren();
+    cost.onpointerdown = cost.onpointermove = null;
+    cost.classList.toggle("solid", this.solid);
+    this.drawFit = fitPanel(fit, data);
+    const onDrag = (point) => this.drawFit(data.paths.map(() => point));
+    this.drawCost = this.solid
+      ? surfacePanel(cost, data, this.camera)
+      : contourPanel(cost, data, { onDrag, onDrop: this.sendStart });
+    this.drawHistory = data.byHand ? null : historyPanel(history, data, this.steps);
+    this.label();
+    this.draw();
+  }
+
+  label() {
+    const { text, classNames, classColors, paths, best, square } = this.data;
+    const titles = [text.fit, this.solid ? text.surface : text.contours, text.history];
+    for (const [i, figure] of this.root.querySelectorAll("figure").entries()) {
+      figure.querySelector("b").textContent = titles[i];
+      figure.querySelector("svg").setAttribute("role", "img");
+      figure.querySelector("svg").ariaLabel = titles[i];
+    }
+    this.name(".back", "back");
+    this.name(".forward", "forward");
+    this.name(".view", this.solid ? "flat" : "solid");
+    Object.assign(this.find("input"), { max: this.steps, ariaLabel: text.iteration });
+    this.find("input").title = text.scrub_help;
+    const key = (symbol, color, name) => {
+      const entry = document.createElement("span");
+      entry.append(document.createElement("i"), name);
+      entry.firstChild.textContent = symbol;
+      entry.firstChild.style.color = color;
+      return entry;
+    };
+    this.find(".classes").replaceChildren(
+      ...classNames.map((name, k) => key("●▲"[k], classColors[k], name)),
+    );
+    this.find(".legend").replaceChildren(
+      ...paths.map((path) => key("●", path.color, path.name)),
+      best ? key("★", classColors[1], text.minimum) : "",
+      key("", "", this.solid ? text.turn_hint : text.drag_hint),
+      square || this.solid ? "" : key("", "", text.unequal),
+    );
+  }
+
+  name(selector, word) {
+    const { text } = this.data;
+    const button = this.find(selector);
+    if (button.textContent !== text[word]) button.textContent = text[word];
+    button.title = text[`${word}_help`];
+  }
+
+  draw() {
+    const { paths, names, text } = this.data;
+    const step = Math.floor(this.time);
+    this.drawFit(paths.map((path) => reached(path.points, this.time).at(-1)));
+    this.drawCost(this.time);
+    this.drawHistory?.(this.time);
+    const readings = [`${text.iteration} ${step}`];
+    if (paths.length === 1) {
+      const [{ points, costs }] = paths;
+      readings.push(...names.map((name, k) => `${name} = ${format(points[step][k])}`));
+      readings.push(`J = ${format(costs[step])}`);
+    }
+    this.find("output").textContent = readings.join(" · ");
+    this.find("input").value = step;
+    this.name(".play", this.frame ? "pause" : "play");
+    this.root.dataset.step = step;
+  }
+
+  seek(time) {
+    cancelAnimationFrame(this.frame);
+    this.frame = null;
+    this.time = Math.max(0, Math.min(this.steps, Math.floor(time)));
+    this.draw();
+  }
+
+  play() {
+    if (this.time >= this.steps) this.time = 0;
+    let last = performance.now();
+    const tick = () => {
+      const seconds = Math.min(performance.now() - last, 100) / 1000;
+      last = performance.now();
+      // The first steps are the long ones, so they go slowly and the rest ever faster.
+      this.time += seconds * (2 + 0.55 * this.time);
+      if (this.time >= this.steps) return this.seek(this.steps);
+      this.frame = requestAnimationFrame(tick);
+      this.draw();
+    };
+    tick();
+  }
+
+  close() {
+    cancelAnimationFrame(this.frame);
+    this.frame = null;
+    this.resizing.disconnect();
+  }
+}
+
+export default function mount({ parentElement, data, setStateValue }) {
+  if (!players.has(parentElement)) players.set(parentElement, new Player(parentElement));
+  const player = players.get(parentElement);
+  // The time makes a second click on the same spot count as a change too.
+  player.load(data, (point) => setStateValue("start", { point, time: Date.now() }));
+  return () => player.close();
+}

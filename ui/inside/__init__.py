@@ -1,0 +1,1 @@
+"""What the gradient descent and backpropagation pages share."""
