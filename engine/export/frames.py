@@ -1,6 +1,5 @@
 """A run's weights, history and predictions as tables. Headers are fixed, for programs to read."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,16 +29,14 @@ def history_frame(run: Run) -> pd.DataFrame:
     return frame
 
 
-def predictions_frame(
-    run: Run, with_test: bool, lines: Sequence[int] | None = None
-) -> pd.DataFrame:
+def predictions_frame(run: Run, with_test: bool, lines: Array | None = None) -> pd.DataFrame:
     """Each row with its part, target and prediction. `lines` numbers the rows as a file did."""
     parts = np.empty(len(run.dataset), object)
     for name, rows in run.split._asdict().items():
         parts[rows] = name
     rows = np.flatnonzero(with_test | (parts != "test"))
     known = {
-        "row": rows + 1 if lines is None else np.asarray(lines)[rows],
+        "row": rows + 1 if lines is None else lines[rows],
         "part": parts[rows],
         "actual": run.dataset.y[rows],
     }

@@ -161,11 +161,8 @@ def _closing(run: Run) -> str:
         target = np.searchsorted(data.classes, data.y)
         classes = pformat(data.classes.tolist(), width=88, compact=True)
         names.append(f"CLASSES = {classes}  # a target is a position in this list")
-    rows = (
-        ",".join(
-            as_text(value) or "nan" for value in [part, target[i], *data.X[i, columns].tolist()]
-        )
-        for part, members in enumerate(run.split)
-        for i in members
-    )
+    part = np.repeat(range(len(run.split)), [len(members) for members in run.split])
+    order = np.concatenate(run.split)
+    table = np.column_stack([part, target[order], data.X[order][:, columns]])
+    rows = (",".join(as_text(value) or "nan" for value in row.tolist()) for row in table)
     return parts.CLOSING.format(names="\n".join(names), rows="\n".join(rows))

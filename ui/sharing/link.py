@@ -1,20 +1,33 @@
 """The experiment in the address bar, so that a reload or a link brings it back."""
 
-import base64
-import json
-import zlib
-
 import streamlit as st
 
 from engine.errors import InputError
 from engine.experiment import Experiment
+from engine.export import link
+from engine.export.document import DataRecord
+from engine.export.saved import looks_saved
 
-from .. import state
+from .. import presets, state
+from ..controls import widgets
+from ..data import own
+from ..data.uploads import uploader
+from ..text import error_text, plain, t
+from . import files
 
 
 def encode(experiment: Experiment) -> str:
-    document = json.dumps({"version": 1, "experiment": experiment.model_dump()})
-    return base64.urlsafe_b64encode(zlib.compress(document.encode())).decode().rstrip("=")
+    return link.pack(experiment)
+
+
+def current() -> tuple[str, link.Carries]:
+    """Worked out again only when the experiment or the data changes, not on every run."""
+    experiment, mine = state.experiment(), own.in_use()
+    made_from = experiment, mine and mine.source
+    remembered = st.session_state.get("link")
+    if remembered is None or remembered[0] != made_from:
+        remembered = st.session_state["link"] = made_from, link.fullest(experiment, mine)
+    return remembered[1]
 
 
 def sync() -> None:
@@ -22,10 +35,53 @@ def sync() -> None:
     if "link_read" not in st.session_state:
         st.session_state["link_read"] = True
         if token := st.query_params.get("s"):
-            try:
-                document = json.loads(zlib.decompress(base64.urlsafe_b64decode(token + "==")))
-                state.use(Experiment(**document["experiment"]))
-            except (ValueError, KeyError, TypeError, zlib.error):
-                state.report(InputError("invalid_setting", "damaged link", setting="s", value="?"))
-    if st.query_params.get("s") != (token := encode(state.experiment())):
+            _follow(token)
+    is_waiting = state.experiment().data.name == "own" and state.own_data() is None
+    if is_waiting and "link_awaits" in st.session_state:
+        token, record = st.session_state["link_awaits"]
+    else:
+        token, is_waiting = current()[0], False
+    if st.query_params.get("s") != token:
         st.query_params["s"] = token
+    if is_waiting:
+        _ask_for_data(record)
+        st.stop()
+
+
+def _follow(token: str) -> None:
+    try:
+        experiment, record, data = link.unpack(token)
+        files.put_to_use(experiment, data)
+    except InputError as error:
+        state.report(error)
+    else:
+        st.session_state["link_awaits"] = token, record
+
+
+def _ask_for_data(record: DataRecord | None) -> None:
+    """In place of the page, since no page can show anything without the data."""
+
+    def receive(name: str, content: bytes) -> None:
+        if record is None or looks_saved(content):
+            files.open_saved_file(name, content)
+            return
+        try:
+            files.put_to_use(state.experiment(), record.load(content))
+        except InputError as error:
+            state.report(error)
+
+    with st.container(width=640):
+        st.subheader(t("sharing.asks.title"), anchor=False)
+        name = plain(record.name) if record else ""
+        st.markdown(t("sharing.asks.file", name=name) if record else t("sharing.asks.saved"))
+        uploader("link_file", receive, name or t("control.open_file.label"))
+        if problem := state.take_problem():
+            st.error(error_text(problem), icon=":material/error:")
+        widgets.button("link_skip", _carry_on_without)
+
+
+def _carry_on_without() -> None:
+    try:
+        state.switch_data(presets.OPENING.data.name)
+    except InputError:  # the link's settings do not suit the opening data
+        state.use(presets.OPENING)

@@ -1,10 +1,82 @@
-"""The "Save and share" menu."""
+"""The "Save and share" menu. Each file is made only when its button is clicked."""
+
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from .. import state
-from . import link
+from engine.export import frames
+from engine.export.saved import save
+from engine.export.script import numpy_script
+from engine.training.run import Run
+
+from .. import downloads, routes, state, text
+from ..controls import widgets
+from ..data import own, trained
+from ..data.uploads import uploader
+from ..player import session
+from ..text import plain, t
+from . import files, link
 
 
 def render() -> None:
-    st.code(f"{st.context.url}?s={link.encode(state.experiment())}", language=None)
+    with st.container(width=440, gap="xsmall"):
+        _link()
+        st.markdown(f"**{t('sharing.save')}**")
+        # The recording, not a copy of it: the click may come some epochs later.
+        recording, mine = session.recording(), own.in_use()
+        _download(
+            "save_file",
+            f"{state.experiment().data.name}.thetalab.json",
+            lambda: save(recording.run_at_playhead(), mine, recording.experiment.training.epochs),
+        )
+        uploader("open_file", files.open_saved_file)
+        st.markdown(f"**{t('sharing.export')}**")
+        if run := trained.model("export_train"):
+            _exports(run)
+        with st.container(horizontal=True, gap="xsmall"):
+            for tab in ("predict", "formula"):
+                if widgets.button(f"go_{tab}", partial(_leave_for, tab), type="tertiary"):
+                    st.switch_page(routes.file("data"))
+
+
+def _link() -> None:
+    token, carries = link.current()
+    st.markdown(f"**{t('sharing.link')}**")
+    st.code(f"{st.context.url or ''}?lang={text.language()}&s={token}", language=None)
+    mine = own.in_use()
+    st.caption(t(f"sharing.carries.{carries}", name=plain(mine.source.name) if mine else ""))
+    if mine and carries == "fingerprint" and mine.source.origin != "file":
+        content = mine.source.content
+        _download("export_source", mine.source.name, lambda: content)
+
+
+def _exports(run: Run) -> None:
+    mine, with_test = own.in_use(), state.looks_at_test() > 0
+    lines = mine.encoded.lines if mine else None
+    with st.container(horizontal=True, gap="xsmall"):
+        _download("export_script", "thetalab_model.py", lambda: numpy_script(run).encode())
+        for name, make in (
+            ("weights", partial(frames.weights_frame, run)),
+            ("history", partial(frames.history_frame, run)),
+            ("predictions", partial(frames.predictions_frame, run, with_test, lines)),
+        ):
+            downloads.csv_button(make, f"thetalab_{name}", t(f"sharing.{name}"))
+    if len(run.split.test) and not with_test:
+        st.caption(t("sharing.test_stays_hidden"))
+
+
+def _download(key: str, file_name: str, make: Callable[[], bytes]) -> None:
+    st.download_button(
+        t(f"control.{key}.label"),
+        make,
+        file_name=file_name,
+        key=key,
+        help=t(f"control.{key}.help"),
+        icon=":material/download:",
+        on_click="ignore",
+    )
+
+
+def _leave_for(tab: str) -> None:
+    st.session_state["data_tab"] = tab

@@ -43,7 +43,7 @@ def read_text(content: bytes, reading: Reading) -> tuple[Grid, Reading]:
         raise InputError(
             "wrong_encoding", f"the file is not valid {encoding} text", encoding=encoding
         ) from None
-    return grid, Reading(**dict(reading) | {"encoding": encoding, "separator": separator})
+    return grid, reading.changed(encoding=encoding, separator=separator)
 
 
 def _detect_encoding(content: bytes) -> TextEncoding:

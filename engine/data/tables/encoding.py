@@ -40,6 +40,7 @@ class Input(NamedTuple):
 class Encoded(NamedTuple):
     dataset: Dataset
     inputs: tuple[Input, ...]
+    lines: Array  # where each row of the dataset stood in the file
     notes: list[Note]
 
 
@@ -78,7 +79,7 @@ def encode(
         image_order=_image_order(table, goal.name) if names == _others(table, goal.name) else None,
     )
     dropped = note_on_lines("no_target", table.cells.index[~has_target], column=goal.name)
-    return Encoded(dataset, specs, dropped + notes)
+    return Encoded(dataset, specs, table.cells.index.to_numpy()[has_target], dropped + notes)
 
 
 def input_matrix(

@@ -13,7 +13,7 @@ from .layout import find_table
 from .matlab import SIGNATURES, read_matlab
 from .reading import Reading
 from .table import Table
-from .workbook import read_workbook
+from .workbook import ZIP_SIGNATURE, read_workbook
 
 
 def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any) -> Table:
@@ -45,13 +45,13 @@ def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any)
     if content.startswith(SIGNATURES):
         return read_matlab(content)
     sheets: tuple[str, ...] = ()
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(ZIP_SIGNATURE):
         grid, reading, sheets = read_workbook(content, reading)
     else:
         grid, reading = read_text(content, reading)
     cells, header, notes = find_table(grid, reading, is_sheet=bool(sheets))
     limits.require_shape(*cells.shape)
-    return Table(cells, Reading(**dict(reading) | {"header": header}), notes, sheets=sheets)
+    return Table(cells, reading.changed(header=header), notes, sheets=sheets)
 
 
 def _content(file: str | os.PathLike[str] | bytes | IO[Any]) -> bytes:

@@ -21,6 +21,9 @@ class Reading(Section):
     header: Annotated[int, Field(ge=0)] | None = None  # the line of the column names; 0 for none
     sheet: str | None = None
 
+    def changed(self, **fields: Any) -> "Reading":
+        return Reading(**dict(self) | fields)
+
 
 class Note(NamedTuple):
     """Something that was assumed, left out or changed. The app words it from `code`."""

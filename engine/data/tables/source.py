@@ -68,7 +68,7 @@ class OwnData(NamedTuple):
 
     def settled_recipe(self) -> Recipe:
         """With the guesses written in, so that a version that guesses better gets the same data."""
-        dataset, inputs, _ = self.encoded
+        dataset, inputs = self.encoded.dataset, self.encoded.inputs
         return self.source.changed(
             reading=self.table.settled,
             target=dataset.target_name,

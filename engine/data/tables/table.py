@@ -46,7 +46,7 @@ class Table:
     @property
     def reading(self) -> Reading:
         """What was assumed, or given."""
-        return Reading(**dict(self.settled) | {"decimal": self._mark[0]})
+        return self.settled.changed(decimal=self._mark[0])
 
     @property
     def notes(self) -> list[Note]:

@@ -14,11 +14,11 @@ from .grid import Grid, Row, collect
 from .numbers import as_unambiguous_text
 from .reading import Reading
 
+ZIP_SIGNATURE = b"PK\x03\x04"
+
 
 def read_workbook(content: bytes, reading: Reading) -> tuple[Grid, Reading, tuple[str, ...]]:
     """The cells of one sheet, how they were read, and the names of all the sheets."""
-    import openpyxl  # slow to import, and most files are text
-
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we ignore
@@ -28,10 +28,7 @@ def read_workbook(content: bytes, reading: Reading) -> tuple[Grid, Reading, tupl
                 raise InputError(
                     "other_archive", "the file is a zip archive, not an .xlsx workbook"
                 )
-            book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
-            )
-            sheets = {sheet.title: sheet for sheet in book.worksheets}
+            sheets = _sheets(content)
             name = reading.sheet or max(sheets, key=lambda name: _promise(sheets[name]))
             if name not in sheets:
                 raise InputError("no_such_sheet", f"there is no sheet {name!r}", sheet=name)
@@ -45,6 +42,19 @@ def read_workbook(content: bytes, reading: Reading) -> tuple[Grid, Reading, tupl
         raise InputError("damaged_workbook", f"the workbook is damaged: {cause}") from None
     chosen = Reading(decimal=reading.decimal, header=reading.header, sheet=name)
     return grid, chosen, tuple(sheets)
+
+
+def sheet_names(content: bytes) -> list[str]:
+    """For choosing another sheet when `read_workbook` found no table on this one."""
+    return list(_sheets(content))
+
+
+def _sheets(content: bytes) -> dict[str, Any]:
+    import openpyxl  # slow to import, and most files are text
+
+    file = io.BytesIO(content)
+    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    return {sheet.title: sheet for sheet in book.worksheets}
 
 
 def _promise(sheet: Any) -> tuple[bool, bool, int]:

@@ -1,0 +1,20 @@
+"""Bring your own data, and use the model on new rows."""
+
+from ui import shell
+from ui.controls import settings, widgets
+from ui.data import bring, drawing, editing, equation, predicting
+
+TABS = {
+    "table": bring.render,
+    "edit": editing.render,
+    "draw": drawing.render,
+    "predict": predicting.render,
+    "formula": equation.render,
+}
+
+shell.guard()
+settings.sidebar()
+tab = widgets.choice("data_tab", list(TABS), label_visibility="collapsed")
+if tab in ("draw", "predict", "formula"):
+    settings.toolbar()
+TABS[tab]()

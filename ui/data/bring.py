@@ -1,0 +1,115 @@
+"""The first tab: upload or paste a table, choose what to learn, and see how it was read."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.data.tables import limits
+from engine.data.tables.source import Source
+from engine.export.saved import looks_saved
+
+from .. import routes
+from ..controls import widgets
+from ..sharing import files
+from ..text import error_text, t
+from . import choices, overview, own, preview, wording
+from .uploads import uploader
+
+
+def render() -> None:
+    attempt = own.shown()
+    controls, picture = st.columns([2, 3], gap="medium")
+    with controls:
+        uploader("data_file", _receive)
+        with st.container(horizontal=True, gap="xsmall"):
+            _paste_box()
+            way_back()
+        if attempt and attempt.table:
+            choices.render(attempt, attempt.table)
+        else:
+            st.caption(
+                t(
+                    "data.accepts",
+                    rows=limits.MAX_ROWS,
+                    columns=limits.MAX_COLUMNS,
+                    megabytes=limits.MAX_BYTES // limits.MEGABYTE,
+                )
+            )
+    with picture:
+        show_problems(attempt)
+        if not (attempt and attempt.error):
+            overview.render()
+            next_steps()
+        if attempt and attempt.table:
+            encoding_notes = attempt.data.encoded.notes if attempt.data else []
+            wording.show_notes(attempt.table.notes + encoding_notes)
+    if attempt:
+        preview.render(attempt)
+
+
+def show_problems(attempt: own.Attempt | None) -> None:
+    if refusal := own.take_refusal():
+        source, error = refusal
+        heading = t("data.refused", name=wording.source_name(source))
+        st.error(f"{heading} {error_text(error)}", icon=":material/error:")
+    if attempt and attempt.error:
+        heading = t("data.not_ready", name=wording.source_name(attempt.source))
+        st.error(f"{heading} {error_text(attempt.error)}", icon=":material/error:")
+        with st.container(horizontal=True, gap="xsmall"):
+            widgets.button("data_retry", own.revise)
+            widgets.button("data_discard", own.discard_draft)
+
+
+def way_back() -> None:
+    if source := own.previous():
+        st.button(
+            t("control.data_back.label", name=wording.source_name(source)),
+            key="data_back",
+            help=t("control.data_back.help"),
+            icon=":material/undo:",
+            on_click=partial(own.submit, source),
+        )
+
+
+def next_steps() -> None:
+    with st.container(horizontal=True, gap="small"):
+        for page, icon in (("playground", "play_arrow"), ("diagnose", "stethoscope")):
+            st.page_link(routes.file(page), label=t(f"data.go.{page}"), icon=f":material/{icon}:")
+
+
+def _receive(name: str, content: bytes) -> None:
+    if looks_saved(content):
+        files.open_saved_file(name, content)
+    else:
+        own.submit(Source("file", name, content))
+
+
+def _paste_box() -> None:
+    def use_pasted() -> None:
+        text = st.session_state["data_pasted"]
+        source = Source("pasted", "pasted.txt", text.encode(errors="replace"))
+        own.submit(source.changed(reading={"encoding": "utf-8"}))
+        st.session_state["data_paste"] = False
+
+    box = st.popover(
+        t("control.data_paste.label"),
+        help=t("control.data_paste.help"),
+        icon=":material/content_paste:",
+        key="data_paste",
+        on_change="rerun",
+    )
+    with box, st.form("data_paste_form", border=False, width=420):
+        st.text_area(
+            t("control.data_pasted.label"),
+            help=t("control.data_pasted.help"),
+            placeholder=t("control.data_pasted.example"),
+            key="data_pasted",
+            height=200,
+        )
+        st.form_submit_button(
+            t("control.data_use_pasted.label"),
+            help=t("control.data_use_pasted.help"),
+            key="data_use_pasted",
+            type="primary",
+            on_click=use_pasted,
+        )

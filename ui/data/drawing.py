@@ -1,0 +1,160 @@
+"""Drawing points. The pad sends all its points after each stroke, and gets the boundary back."""
+
+import base64
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import numpy as np
+import streamlit as st
+from PIL import Image
+
+from engine.data.tables.source import OwnData, Source
+from engine.errors import InputError
+from engine.training.run import SCORES, Run
+
+from .. import palette, routes, text
+from ..text import error_text, percent, t
+from . import bring, own, trained
+
+KEY = "data_pad"
+CLASSES = "ABCDE"
+HALF_WIDTH = 3.5
+MOST_POINTS = 1_000  # so that a drawing always fits in a link
+_GRID = 96
+_COLUMNS = ["x₁", "x₂", "y"]
+
+Point = tuple[float, float, int]
+
+
+class Drawing(NamedTuple):
+    id: str  # a new one tells the pad to give up its own points for these
+    points: list[Point]
+    alongside: OwnData | None  # the own data when these points were last set
+    error: InputError | None = None
+
+
+def source_of(points: Iterable[Sequence[float]]) -> Source:
+    rows = [f"{x:.2f},{y:.2f},{CLASSES[int(k)]}" for x, y, k in points]
+    source = Source("drawn", "drawing.csv", "\n".join([",".join(_COLUMNS), *rows, ""]).encode())
+    return source.changed(
+        reading={"encoding": "utf-8", "separator": ",", "decimal": ".", "header": 1},
+        target=_COLUMNS[2],
+        inputs=_COLUMNS[:2],
+        task="classification",
+    )
+
+
+def render() -> None:
+    drawing = _drawing()
+    pad, side = st.columns([3, 2], gap="medium")
+    mine, run = own.in_use(), None
+    with side:
+        st.markdown(t("data.draw.how", most=MOST_POINTS))
+        if drawing.error and drawing.points:
+            is_early = drawing.error.code in ("single_class", "too_few_rows")
+            st.info(t("data.draw.more") if is_early else error_text(drawing.error))
+        elif mine and not drawing.error and _is_drawing(mine):
+            if run := trained.model("data_train"):
+                _scores(run)
+            bring.next_steps()
+        elif drawing.points:
+            st.button(
+                t("control.data_use_drawing.label"),
+                key="data_use_drawing",
+                help=t("control.data_use_drawing.help"),
+                type="primary",
+                on_click=lambda: _use(drawing.points),
+            )
+        bring.way_back()
+    with pad:
+        mount = st.components.v2.component("thetalab_pad", **_sources())  # type: ignore[arg-type]
+        mount(
+            key=KEY,
+            data=_message(drawing, run),
+            on_points_change=lambda: _use(st.session_state[KEY]["points"]["all"]),
+        )
+
+
+def _drawing() -> Drawing:
+    """The pad's points: those last drawn, unless a link, a file or an edit has brought others."""
+    drawing: Drawing = st.session_state.get("drawing") or Drawing(uuid4().hex, [], None)
+    mine = own.loaded()
+    if mine and mine is not drawing.alongside and _is_drawing(mine):
+        data = mine.encoded.dataset
+        rows = zip(data.X.tolist(), data.y, strict=True)
+        points = [(x, y, CLASSES.index(label)) for (x, y), label in rows if np.isfinite(x + y)]
+        drawing = Drawing(uuid4().hex, points, mine)
+    st.session_state["drawing"] = drawing
+    return drawing
+
+
+def _is_drawing(mine: OwnData) -> bool:
+    """It was drawn, and no later choice or edit has made it something that the pad cannot show."""
+    data = mine.encoded.dataset
+    has_classes = data.is_classification and set(data.classes) <= set(CLASSES)
+    return mine.source.origin == "drawn" and has_classes and [*data.feature_names] == _COLUMNS[:2]
+
+
+def _use(points: list[Point]) -> None:
+    points = points[:MOST_POINTS]
+    error = own.try_to_use(source_of(points)).error
+    st.session_state["drawing"] = Drawing(
+        st.session_state["drawing"].id, points, own.loaded(), error
+    )
+
+
+def _scores(run: Run) -> None:
+    last = dict(zip(SCORES, run.scores[-1], strict=True))
+    with st.container(horizontal=True):
+        for part in ("train", "validation"):
+            label = t("data.draw.accuracy", part=t(f"part.{part}"))
+            st.metric(label, percent(1 - last[f"{part}_error"]))
+    sizes = {part: len(rows) for part, rows in run.split._asdict().items()}
+    st.markdown(t("data.draw.result", **sizes))
+
+
+def _message(drawing: Drawing, run: Run | None) -> dict[str, Any]:
+    return {
+        "id": drawing.id,
+        "points": drawing.points,
+        "boundary": _boundary(run) if run else None,
+        "halfWidth": HALF_WIDTH,
+        "most": MOST_POINTS,
+        "names": list(CLASSES),
+        "classes": palette.CLASS_COLORS,
+        "symbols": palette.CLASS_SYMBOLS,
+        "neutral": palette.NEUTRAL,
+        "words": text.section("pad"),
+    }
+
+
+def _boundary(run: Run) -> str:
+    """A picture of the predicted class, stronger where the model is surer."""
+    centres = ((np.arange(_GRID) + 0.5) / _GRID * 2 - 1) * HALF_WIDTH
+    grid = np.column_stack([axis.ravel() for axis in np.meshgrid(centres, centres[::-1])])
+    with np.errstate(all="ignore"):
+        chances = np.nan_to_num(run.predict_proba(grid))
+    colors = [palette.rgb(palette.class_color(CLASSES.index(str(k)))) for k in run.dataset.classes]
+    second, first = np.sort(chances, axis=1)[:, -2:].T
+    pixels = np.column_stack([np.array(colors)[chances.argmax(axis=1)], 80 * (first - second)])
+    file = io.BytesIO()
+    Image.fromarray(pixels.astype(np.uint8).reshape(_GRID, _GRID, 4)).save(file, "PNG")
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+@cache
+def _sources() -> dict[str, str]:
+    """An inline component is one module, so the playground's drawing tools are joined to it."""
+    folder = Path(__file__).parent / "pad"
+    files = (routes.ROOT / "ui" / "player" / "js" / "canvas.js", folder / "pad.js")
+    script = "\n".join(file.read_text("utf-8") for file in files)
+    return {
+        "js": re.sub(r"^import [^;]*;$", "", script, flags=re.MULTILINE),
+        "html": (folder / "pad.html").read_text("utf-8"),
+        "css": (folder / "pad.css").read_text("utf-8"),
+    }

@@ -1,0 +1,124 @@
+"""Editing cells. Edits go into the recipe, so the file and its fingerprint stay the same."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import pandas as pd
+import streamlit as st
+
+from engine.data.tables.source import Source
+from engine.data.tables.table import Table
+from engine.errors import InputError
+
+from .. import names, state
+from ..controls import widgets
+from ..text import t
+from . import bring, own, wording
+
+_CELLS = 20_000  # in one window on the table
+_MOST_ROWS = 500
+
+
+class Window(NamedTuple):
+    """The editor reports all changes since it was drawn, so what it was drawn from is kept."""
+
+    key: str
+    first_line: int
+    source: Source
+    cells: pd.DataFrame
+    next_line: int
+    latest: Source
+
+
+def render() -> None:
+    attempt = own.shown()
+    bring.show_problems(attempt)
+    if attempt is None:
+        st.markdown(t("data.built_in_is_fixed"))
+        widgets.button("data_copy", _copy_built_in, type="primary")
+    elif attempt.table:
+        _editor(attempt.source, attempt.table)
+        wording.show_notes(
+            attempt.table.notes + (attempt.data.encoded.notes if attempt.data else [])
+        )
+
+
+def with_changes(window: Window, changes: Mapping[str, Any]) -> Source:
+    """`changes` is what Streamlit's editor reports. Its columns are named by position."""
+    recipe, lines, columns = window.source.recipe, window.cells.index, window.cells.columns
+    rows = {int(lines[int(row)]): cells for row, cells in changes["edited_rows"].items()}
+    rows |= dict(enumerate(changes["added_rows"], start=window.next_line))
+    edits = {(line, name): text for line, name, text in recipe.edits}
+    for line, cells in rows.items():
+        edits |= {(line, columns[int(j)]): text or "" for j, text in cells.items() if j.isdigit()}
+    return window.source.changed(
+        edits=[(*cell, text) for cell, text in edits.items()],
+        removed=[*recipe.removed, *(int(lines[row]) for row in changes["deleted_rows"])],
+    )
+
+
+def _editor(source: Source, table: Table) -> None:
+    lines, height = table.cells.index, min(_MOST_ROWS, _CELLS // table.cells.shape[1])
+    first_line = int(lines[0])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.markdown(t("data.how_to_edit"), width="stretch")
+        if len(lines) > height:
+            span = {"min_value": first_line, "max_value": int(lines[-1]), "step": height}
+            first_line = widgets.remembered(
+                st.number_input, "data_first_line", first_line, width=170, **span
+            )
+        widgets.button(
+            "data_revert",
+            lambda: own.revise(edits=(), removed=()),
+            disabled=not (source.recipe.edits or source.recipe.removed),
+        )
+    window = _window(source, table, first_line if len(lines) > height else 0, height)
+
+    def apply() -> None:
+        try:
+            changed = with_changes(window, st.session_state[window.key])
+        except InputError as error:
+            state.report(error)
+            return
+        st.session_state["data_window"] = window._replace(latest=changed)
+        own.submit(changed)
+
+    frame = window.cells.set_axis([str(j) for j in range(window.cells.shape[1])], axis=1)
+    config = {str(j): st.column_config.TextColumn(name) for j, name in enumerate(window.cells)}
+    st.data_editor(
+        frame.reset_index(names="line"),
+        key=window.key,
+        on_change=apply,
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="",
+        height=480,
+        column_config={"line": st.column_config.NumberColumn(t("data.line"), disabled=True)}
+        | config,
+    )
+
+
+def _window(source: Source, table: Table, first_line: int, height: int) -> Window:
+    """The same window for as long as possible, so that the editor keeps its place."""
+    window: Window | None = st.session_state.get("data_window")
+    is_on_screen = window and window.key in st.session_state
+    if not (window and is_on_screen and (window.latest, window.first_line) == (source, first_line)):
+        cells = table.cells.loc[first_line:].iloc[:height].apply(Table.text)
+        next_line = max((int(table.cells.index[-1]), *source.recipe.removed)) + 1
+        window = Window(f"data_cells-{uuid4().hex}", first_line, source, cells, next_line, source)
+        st.session_state["data_window"] = window
+    return window
+
+
+def _copy_built_in() -> None:
+    experiment, data = state.experiment(), state.dataset()
+    inputs, target = names.feature_names(experiment, data), names.target_name(experiment, data)
+    frame = pd.DataFrame(data.X, columns=inputs).round(6)
+    if data.is_classification:
+        frame[target] = [names.label_name(experiment, label) for label in data.y]
+    else:
+        frame[target] = data.y.round(6)
+    source = Source("pasted", f"{experiment.data.name}.csv", frame.to_csv(index=False).encode())
+    reading = {"encoding": "utf-8", "separator": ",", "decimal": ".", "header": 1}
+    own.submit(source.changed(reading=reading, target=target, inputs=inputs, task=data.task))

@@ -1,0 +1,73 @@
+"""The formula of a model with no hidden layers, as plain text that can be copied."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.data.dataset import subscript
+from engine.export.formula import Formula, formula
+from engine.training.run import Run
+
+from .. import downloads, names, state
+from ..controls import widgets
+from ..text import plain, t
+from . import trained
+
+_MOST_TERMS = 40
+_WIDTH = 84
+
+
+def render() -> None:
+    if state.experiment().model.hidden:
+        st.markdown(t("data.formula.needs_no_layers"))
+        widgets.button("data_no_layers", lambda: state.change(model={"hidden": []}), type="primary")
+        return
+    run = trained.model("data_train")
+    if run is None:
+        return
+    experiment, data = run.experiment, run.dataset
+    learnt = formula(run, names.feature_names(experiment, data))
+    target, labels = names.target_name(experiment, data), names.class_names(experiment, data)
+    st.code(written(run, learnt, target, labels), language=None)
+
+    remarks = [t("data.formula.units")]
+    if experiment.features.standardize and run.theta.any():
+        strongest = int(np.abs(run.thetas[0][:, 1:]).max(axis=0).argmax())
+        remarks.append(t("data.formula.strongest", term=plain(learnt.terms[strongest])))
+    if any("[" in term and "=" in term for term in learnt.terms):
+        remarks.append(t("data.formula.brackets"))
+    if len(learnt.terms) > _MOST_TERMS:
+        remarks.append(t("data.formula.cut", shown=_MOST_TERMS, count=len(learnt.terms)))
+    st.markdown(" ".join(remarks))
+
+    units = labels[-len(learnt.coefficients) :] or [target]
+    table = pd.DataFrame(learnt.coefficients.T, columns=[f"θ ({unit})" for unit in units])
+    table.insert(0, t("data.formula.term"), ["1", *learnt.terms])
+    downloads.csv_button(table, "coefficients")
+
+
+def written(run: Run, learnt: Formula, target: str, labels: Sequence[str]) -> str:
+    def equation(left: str, unit: int) -> str:
+        pieces = learnt.written(unit, _MOST_TERMS) + ["+ …"] * (len(learnt.terms) > _MOST_TERMS)
+        lines = [f"{left} ="]
+        for piece in pieces:
+            if len(lines[-1]) + len(piece) > _WIDTH:
+                lines.append("   ")
+            lines[-1] += f" {piece}"
+        return "\n".join(lines)
+
+    if not labels:
+        return equation(target, 0)
+    if len(learnt.coefficients) == 1:
+        return f"P({target} = {labels[1]}) = 1 / (1 + exp(−z))\n\n{equation('z', 0)}"
+    zs = [f"z{subscript(k + 1)}" for k in range(len(labels))]
+    total = " + ".join(f"exp({z})" for z in zs) if len(zs) <= 4 else "Σⱼ exp(zⱼ)"
+    is_softmax = run.network.output == "softmax"
+    return "\n\n".join(
+        f"P({target} = {label}) = exp({z}) / ({total})\n{equation(z, k)}"
+        if is_softmax
+        else f"h({target} = {label}) = 1 / (1 + exp(−{z}))\n{equation(z, k)}"
+        for k, (z, label) in enumerate(zip(zs, labels, strict=True))
+    )

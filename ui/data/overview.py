@@ -1,0 +1,82 @@
+"""A first look at the data in use: its size, and its most telling inputs."""
+
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset
+from engine.data.splits import split_rows
+from engine.experiment import SplitSettings
+
+from .. import names, state
+from ..charts import own_data, style
+from ..text import percent, plain, t
+from . import own, wording
+
+MOST_POINTS = 1_500
+
+
+class Glimpse(NamedTuple):
+    rows: Array  # a sample of the training rows
+    training_rows: int
+    columns: list[int]  # the most telling first
+    share: float  # of the variance, which the first column has in common with the target
+
+
+def glimpse(data: Dataset, split: SplitSettings) -> Glimpse:
+    train = split_rows(data, split).train
+    rows = np.sort(np.random.default_rng(0).permutation(train)[:MOST_POINTS])
+    X, y = data.X[rows], data.y[rows]
+    shares = _shared_variance(X, y, data.is_classification)
+    is_flag = (np.isnan(X) | (X == 0) | (X == 1)).all(axis=0)  # whose points would all overlap
+    columns = np.lexsort((-shares, is_flag))[:2].tolist()
+    return Glimpse(rows, len(train), columns, float(shares[columns[0]]))
+
+
+def _shared_variance(X: Array, y: Array, is_classification: bool) -> Array:
+    """For each column: the share of its variance that lies between classes, or else r²."""
+
+    def centred(values: Array) -> Array:
+        known = ~np.isnan(values)
+        values = np.where(known, values, 0)
+        values = values / np.maximum(np.abs(values).max(axis=0), 1e-300)  # or squares may overflow
+        return np.where(known, values - values.sum(axis=0) / np.maximum(known.sum(axis=0), 1), 0)
+
+    X = centred(X)
+    # Orthogonal columns that stand for the target, onto which X is projected.
+    basis = (y[:, None] == np.unique(y)).astype(float) if is_classification else centred(y[:, None])
+    basis /= np.maximum(np.linalg.norm(basis, axis=0), 1e-12)
+    return ((basis.T @ X) ** 2).sum(axis=0) / np.maximum((X**2).sum(axis=0), 1e-20)
+
+
+def render() -> None:
+    experiment, data, mine = state.experiment(), state.dataset(), own.in_use()
+    name = wording.source_name(mine.source) if mine else t(f"data_set.{experiment.data.name}.name")
+    target = names.target_name(experiment, data)
+    st.markdown(
+        t(
+            f"data.summary.{data.task}",
+            name=name,
+            rows=len(data),
+            inputs=data.X.shape[1],
+            target=plain(target),
+            classes=len(data.classes),
+        )
+    )
+    rows, training_rows, columns, share = glimpse(data, experiment.split)
+    inputs = names.feature_names(experiment, data)
+    sentence = t(
+        f"data.telling.{data.task}",
+        input=plain(inputs[columns[0]]),
+        target=plain(target),
+        share=percent(share),
+    )
+    which = "sample" if len(rows) < training_rows else "all"
+    sentence += " " + t(f"data.plotted.{which}", shown=len(rows), rows=training_rows)
+    labels = names.class_names(experiment, data)
+    chart = own_data.scatter(
+        data, rows, sorted(columns) if labels else columns, inputs, target, labels
+    )
+    style.show(chart, "data_overview", sentence)

@@ -1,0 +1,131 @@
+"""Predictions for new rows, typed in or uploaded."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.data.tables.encoding import Input
+from engine.data.tables.new_rows import encode_new_rows, read_new_rows
+from engine.data.tables.numbers import as_text
+from engine.data.tables.reading import Reading
+from engine.data.tables.table import Table
+from engine.errors import InputError
+from engine.export.frames import predict, side_by_side
+from engine.training.run import Run
+
+from .. import downloads, names, state
+from ..controls import widgets
+from ..text import error_text, language, plain, t
+from . import own, trained, wording
+from .uploads import uploader
+
+_MOST_CELLS_SHOWN = 30_000
+
+
+def render() -> None:
+    top = st.container(horizontal=True, vertical_alignment="center")
+    with top:
+        way = widgets.choice("predict_from", ["typed", "file"], label_visibility="collapsed")
+        run = trained.model("data_train")
+    if run is None:
+        return
+    mine = own.in_use()
+    built_in = [Input(name) for name in names.feature_names(run.experiment, run.dataset)]
+    inputs = mine.encoded.inputs if mine else built_in
+    try:
+        table = _typed(run, inputs) if way == "typed" else _uploaded(inputs)
+        if table is not None:
+            _results(run, table, inputs, with_inputs=way == "file")
+    except InputError as error:
+        st.error(error_text(error), icon=":material/error:")
+
+
+def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
+    """Each input's mean over the training rows, or its commonest category."""
+    means, row = iter(run.features.fill), []
+    for spec in inputs:
+        values = [next(means) for _ in spec.feature_names]
+        if spec.categories:
+            row.append(spec.categories[int(np.argmax(values))])
+        else:
+            row.append(as_text(float(f"{values[0]:.4g}")))
+    return row
+
+
+def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
+    st.markdown(t("data.how_to_type"))
+    positions = [str(j) for j in range(len(inputs))]
+    config = {
+        position: st.column_config.SelectboxColumn(spec.name, options=spec.categories)
+        if spec.categories
+        else st.column_config.TextColumn(spec.name)
+        for position, spec in zip(positions, inputs, strict=True)
+    }
+    rows = st.data_editor(
+        pd.DataFrame([typical_row(run, inputs)], columns=positions, dtype="str"),
+        key=f"predict_rows-{language()}-{id(state.dataset())}",
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="",
+        column_config=config,
+    )
+    cells = rows.astype("str").fillna("").apply(lambda column: column.str.strip())
+    cells = cells.set_axis(range(1, len(cells) + 1)).set_axis([i.name for i in inputs], axis=1)
+    cells = cells[(cells != "").any(axis=1)]
+    return Table(cells, Reading()) if len(cells) else None
+
+
+def _uploaded(inputs: Sequence[Input]) -> Table | None:
+    def receive(name: str, content: bytes) -> None:
+        try:
+            st.session_state["predict_table"] = read_new_rows(content, inputs)
+        except InputError as error:
+            st.session_state["predict_table"] = error
+
+    uploader("predict_file", receive)
+    if st.session_state["predict_file"] is None:
+        st.session_state.pop("predict_table", None)
+        listed = [plain(spec.name) for spec in inputs[:30]] + ["…"] * (len(inputs) > 30)
+        st.caption(t("data.needs_columns", columns=t("data.comma").join(listed)))
+    outcome = st.session_state.get("predict_table")
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome
+
+
+def _results(run: Run, table: Table, inputs: Sequence[Input], with_inputs: bool) -> None:
+    experiment, data = run.experiment, run.dataset
+    X, notes = encode_new_rows(table, inputs)
+    answers = predict(run, X)
+    if data.is_classification:
+        answers["predicted"] = answers["predicted"].map(
+            dict(zip(data.classes, names.class_names(experiment, data), strict=True))
+        )
+    target = names.target_name(experiment, data)
+    answers.columns = [
+        t("data.predicted", target=target),
+        *(f"P({label})" for label in names.class_names(experiment, data)),
+    ]
+    if len(answers) == 1:
+        value = answers.iloc[0, 0]
+        shown = plain(value) if data.is_classification else f"{value:,.6g}"
+        st.metric(t("data.predicted", target=plain(target)), shown)
+    everything = side_by_side(answers, table.frame)
+    visible = (everything if with_inputs else answers).iloc[
+        : _MOST_CELLS_SHOWN // everything.shape[1]
+    ]
+    if len(answers) > 1 or data.is_classification:
+        st.dataframe(
+            visible.set_axis(pd.Index(table.cells.index[: len(visible)], name=t("data.line"))),
+            placeholder="",
+            column_config={
+                label: st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
+                for label in answers.columns[1:]
+            },
+        )
+    if len(visible) < len(answers):
+        st.caption(t("data.first_predictions", shown=len(visible), rows=len(answers)))
+    wording.show_notes(notes)
+    downloads.csv_button(everything, "new_predictions")

@@ -1,0 +1,38 @@
+"""The engine's notes, and the names of own data, in words."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from engine.data.tables.reading import Note
+from engine.data.tables.source import Source
+
+from ..text import plain, t
+
+# These may mean that something was misread. The others only say what was done.
+_WARNINGS = (
+    "stray_words", "other_mark", "ambiguous_mark", "long_rows", "short_rows",
+    "lookalike_labels", "mixed_column", "new_category",
+)  # fmt: skip
+_MOST_IN_VIEW = 5
+
+
+def source_name(source: Source) -> str:
+    """Markdown."""
+    return plain(source.name) if source.origin == "file" else t(f"data.origin.{source.origin}")
+
+
+def note_text(note: Note) -> str:
+    """Markdown."""
+    details = {k: plain(v[:200]) if isinstance(v, str) else v for k, v in note.details.items()}
+    return t(f"note.{note.code}", **details)
+
+
+def show_notes(notes: Iterable[Note]) -> None:
+    sentences = {note_text(note): note.code in _WARNINGS for note in notes}
+    for box, is_warning in ((st.warning, True), (st.info, False)):
+        lines = [f"- {text}" for text, kind in sentences.items() if kind == is_warning]
+        if lines:
+            box("\n".join(lines[:_MOST_IN_VIEW]) if lines[1:] else lines[0].removeprefix("- "))
+        if more := lines[_MOST_IN_VIEW:]:
+            st.expander(t("data.more_notes", count=len(more))).markdown("\n".join(more))
