@@ -41,7 +41,12 @@ def guard() -> None:
 
 
 def _sidebar_header() -> None:
-    with st.sidebar.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
+    with st.sidebar.container(
+        horizontal=True,
+        horizontal_alignment="distribute",
+        vertical_alignment="center",
+        gap="xsmall",
+    ):
         bound(
             st.segmented_control,
             "language",
