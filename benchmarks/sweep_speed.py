@@ -1,6 +1,7 @@
 """A validation curve beside scikit-learn's: 10 values of λ × 5 folds of a 2-8-8-1 network.
 
 Both get the same 300 points, folds and scaling, and 500 epochs of full-batch Adam, on one core.
+Times are processor time.
 
     python -m benchmarks.sweep_speed
 """
@@ -69,9 +70,9 @@ def main() -> None:
     seconds, errors = dict.fromkeys(sweeps, np.inf), {}
     for _ in range(ROUNDS):
         for name, sweep in sweeps.items():
-            start = time.perf_counter()
+            start = time.process_time()
             errors[name] = sweep()
-            seconds[name] = min(seconds[name], time.perf_counter() - start)
+            seconds[name] = min(seconds[name], time.process_time() - start)
     for name, error in errors.items():
         print(
             f"{name:13} {seconds[name]:6.2f} s, best of {ROUNDS}. Cross-validation error: "

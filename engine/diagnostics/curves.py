@@ -61,7 +61,9 @@ def validation_curve(
 def sweep_sizes(study: Study, sizes: Sequence[int], on_progress: Progress = unwatched) -> Curve:
     for size in sizes:
         require_whole("size", size, 1, study.train_size)
-    trials = [trial for size in sizes for trial in fold_trials(study, study.experiment, size)]
+    # Folds may differ by a row. The last point takes them whole, so it agrees with the verdict.
+    cuts = [None if size == study.train_size else size for size in sizes]
+    trials = [trial for cut in cuts for trial in fold_trials(study, study.experiment, cut)]
     return _curve(study, "size", sizes, fit_and_score(trials, on_progress))
 
 

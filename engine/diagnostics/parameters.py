@@ -2,11 +2,14 @@
 
 from typing import Any, Literal, get_args
 
+import numpy as np
+
 from .. import limits
 from ..data.dataset import Dataset
+from ..data.features import chosen_columns
 from ..errors import InputError
 from ..experiment import Experiment, TrainingSettings
-from ..training.setup import network_for
+from ..training.setup import network_for, precision
 from .checks import invalid
 from .study import Study
 
@@ -68,7 +71,20 @@ def usual_values(study: Study, parameter: Parameter) -> list[float]:
         raise _unknown(parameter)
     experiment, dataset = study.experiment, study.dataset
     values = {*USUAL_VALUES[parameter], current_value(experiment, parameter) or 1}
-    return [v for v in sorted(values) if is_allowed(with_value(experiment, parameter, v), dataset)]
+    allowed = [v for v in values if is_allowed(with_value(experiment, parameter, v), dataset)]
+    if parameter == "degree" and len(allowed) > 1:
+        highest = _highest_finite_degree(study)
+        allowed = [degree for degree in allowed if degree <= highest]
+    return sorted(allowed)
+
+
+def _highest_finite_degree(study: Study) -> float:
+    """Training squares its features, and a timestamp to the 24th power overflows."""
+    features, X = study.experiment.features, study.dataset.X
+    inputs = X[:, list(chosen_columns(features, X.shape[1]))][study.rows]
+    peak = np.nanmax(np.abs(inputs), initial=2)
+    largest = np.finfo(float if features.standardize else precision(study.experiment)).max
+    return max(1, np.log(largest / len(inputs)) / (2 * np.log(peak)))
 
 
 def is_allowed(experiment: Experiment, dataset: Dataset) -> bool:

@@ -47,8 +47,8 @@ def best_pair(summary: pd.DataFrame) -> tuple[float, float] | None:
 def read_sides(table: pd.DataFrame, parameter: Parameter, measure: Measure) -> Reading | None:
     """A value is clearly worse if it loses to the best by a standard error, and by a margin.
 
-    It overfits only if it also trains at least as well, or at least leaves a wider gap: a deep
-    network that is worse on both counts has failed to train.
+    It overfits only if most of that loss is a wider gap between the curves. A deep network that
+    is as much worse on its training rows has failed to train.
     """
     summary = summarize(table, "value", measure)
     if (best := best_value(summary, parameter)) is None:
@@ -56,7 +56,10 @@ def read_sides(table: pd.DataFrame, parameter: Parameter, measure: Measure) -> R
     errors = table.pivot_table(f"validation_{measure}", "fold", "value")
     loss = errors.sub(errors[best], axis=0)
     margin = max(0.1 * summary.validation[best], 0.01 if measure == "error" else 1e-15)
-    # One wild fold inflates the standard error as much as the mean, so the median may speak too.
+    if len(errors) == 1:
+        margin *= 3  # a single held-out set gives no standard error
+    # One wild fold makes the standard error equal the mean, which must not count as beating it.
+    # The median then speaks for the other folds.
     worse = (loss.mean() > margin) & (
         (loss.mean() > 1.01 * loss.sem().fillna(0)) | (loss.median() > margin)
     )

@@ -39,12 +39,13 @@ class Estimate(NamedTuple):
 
 
 def estimate(scores: Sequence[RowScores], measure: Measure) -> Estimate:
-    """The mean over all folds' rows, and that mean in each resample."""
+    """The mean of the folds' means, as on the curves, and that mean in each resample."""
     groups = np.concatenate([fold.rows for fold in scores]) % GROUPS
     values = np.concatenate([fold.of(measure) for fold in scores])
-    totals = _counts() @ np.bincount(groups, values, GROUPS)
-    rows = _counts() @ np.bincount(groups, minlength=GROUPS)
-    mean = float(values.mean())
+    weights = np.concatenate([np.full(len(fold.rows), 1 / len(fold.rows)) for fold in scores])
+    totals = _counts() @ np.bincount(groups, weights * values, GROUPS)
+    rows = _counts() @ np.bincount(groups, weights, GROUPS)
+    mean = float(np.mean([fold.mean(measure) for fold in scores]))
     return Estimate(mean, np.divide(totals, rows, out=np.full(RESAMPLES, mean), where=rows > 0))
 
 

@@ -103,8 +103,9 @@ def to_convergence(
     experiment: Experiment, dataset: Dataset, steps: int = CONVERGENCE_STEPS
 ) -> Experiment:
     """The same model, solved exactly where that is possible and by L-BFGS elsewhere."""
-    exact = not (dataset.is_classification or experiment.model.hidden or experiment.model.l1)
-    optimizer = "normal_equation" if exact else "lbfgs"
-    return experiment.changed(
-        training={"optimizer": optimizer, "epochs": steps, "batch_size": None}
-    )
+    if dataset.is_classification or experiment.model.hidden or experiment.model.l1:
+        return experiment.changed(
+            training={"optimizer": "lbfgs", "epochs": steps, "batch_size": None}
+        )
+    epochs = max(experiment.training.epochs, 1)
+    return experiment.changed(training={"optimizer": "normal_equation", "epochs": epochs})

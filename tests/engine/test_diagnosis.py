@@ -66,6 +66,12 @@ def test_verdicts_with_and_without_a_known_floor(case):
     assert diagnose(experiment, without_floor(experiment)).verdict == verdict
 
 
+def test_the_learning_curve_ends_where_the_verdict_stands():
+    curve = learning_curve(OVERFIT)  # 24 rows make unequal folds
+    last = curve[curve["size"] == curve["size"].max()]
+    assert last.validation_cost.mean() == pytest.approx(diagnose(OVERFIT).validation.value)
+
+
 def test_both():
     half_blind = OVERFIT.changed(data={"name": "bumps", "size": 50}, features={"columns": [0]})
     assert diagnose(half_blind).verdict == "both"

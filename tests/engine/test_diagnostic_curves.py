@@ -132,6 +132,14 @@ def test_width_and_depth_reshape_the_network(parameter, value, hidden):
     assert with_value(Experiment(model={"hidden": [8, 3]}), parameter, value).model.hidden == hidden
 
 
+@pytest.mark.parametrize("standardize", [True, False])
+def test_the_usual_degrees_never_overflow(standardize):
+    timestamps = Dataset(1.7e15 + 1e13 * np.arange(20), np.arange(20), "regression")
+    experiment = QUICK.changed(features={"standardize": standardize}, training={"epochs": 1})
+    curve = validation_curve(experiment, timestamps, parameter="degree")
+    assert curve.value.max() == (8 if standardize else 1)
+
+
 def test_usual_values_stop_at_the_limits_and_include_the_present_one():
     study = make_study(Experiment(data={"name": "digits"}, model={"l2": 0.07}))
     assert usual_values(study, "degree") == [1, 2]

@@ -118,8 +118,8 @@ def test_the_test_set_stays_sealed_and_each_look_is_counted(open_page):
 def test_a_typed_baseline_holds_for_its_own_data_only(open_page):
     app = open_page("learning_curves", experiment=UNDERFIT)
     assert "unlikely to help" in words(app)
-    app.number_input("known_baseline-en").set_value(0.55).run()
-    assert "close to the baseline of 0.55" in words(app)
+    app.number_input("known_baseline-en").set_value(0.7).run()
+    assert "close to the baseline of 0.7" in words(app)
     app.button("example_overfit").click().run()
     assert app.number_input("known_baseline-en").value is None
 

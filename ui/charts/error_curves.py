@@ -18,6 +18,7 @@ from ..text import t
 from .style import figure
 
 PARTS = {"train": palette.TRAIN, "validation": palette.VALIDATION}
+HEADROOM = 1.18  # for the labels above the curves
 LOG_ABOVE = 30  # times the lowest cross-validation cost
 
 
@@ -57,6 +58,7 @@ def validation_chart(
         return chart
     for side, color in (("underfitting", palette.NEGATIVE), ("overfitting", palette.POSITIVE)):
         if places := [values.index(value) for value in getattr(reading, side)]:
+            corner = "top left" if min(places) < values.index(reading.best) else "top right"
             span = {"x0": min(places) - 0.5, "x1": max(places) + 0.5, "y0": 0, "y1": 1}
             chart.add_shape(
                 **span,
@@ -64,7 +66,7 @@ def validation_chart(
                 fillcolor=palette.faded(color, 0.12),
                 line_width=0,
                 layer="below",
-                label={"text": t(f"curve.{side}"), "textposition": "top center", "font_size": 15},
+                label={"text": t(f"curve.{side}"), "textposition": corner, "font_size": 15},
             )
     _add_star(chart, values.index(reading.best), summary.validation[reading.best])
     return chart
@@ -104,7 +106,8 @@ def error_axis(measure: Measure) -> dict[str, Any]:
 
 
 def log_axis(low: float, high: float) -> dict[str, Any]:
-    span = np.log10([max(low, 1e-300) / 1.5, max(high, 1e-300) * 2])
+    span = np.log10([max(low, 1e-300) / 1.5, max(high, 1e-300)])
+    span[1] = span[0] + HEADROOM * (span[1] - span[0])
     return {
         "type": "log",
         "range": span.tolist(),
@@ -144,7 +147,11 @@ def _two_curves(
     lowest, highest = summary.validation.min(), summary.validation_high.max()
     if measure == "cost" and highest > LOG_ABOVE * lowest > 0:
         title = t("measure.log_scale", measure=title)
-        axis |= log_axis(max(min(summary.train.min(), lowest), lowest / 100), highest)
+        # An exact fit's cost is rounding error, many decades below anything of interest.
+        floor = min(lowest, max(summary.train.max(), lowest / 1e6)) / 100
+        axis |= log_axis(max(min(summary.train.min(), lowest), floor), highest)
+    elif (top := max(highest, summary.train_high.max())) > 0:
+        axis |= {"autorangeoptions": {"include": HEADROOM * top}}
     chart = figure(x_title, title, height, yaxis=axis, hovermode="x unified")
     for part, color in PARTS.items():
         known = summary[part].notna().to_numpy()

@@ -27,10 +27,11 @@ from .wording import amount, divergence_note, download, sentences, setting
 
 def render() -> None:
     study = header.study()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    actions = st.container(horizontal=True, vertical_alignment="bottom")
+    with actions:
         parameter = header.parameter_control()
         measure = header.measure_control(study)
-        actions = st.container(horizontal=True, horizontal_alignment="right")
+        st.space("stretch")
 
     def draw(curve: Curve) -> None:
         reading = show_curve(study, parameter, measure, curve)

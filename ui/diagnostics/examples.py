@@ -3,11 +3,11 @@
 from engine.experiment import Experiment
 
 
-def _polynomial(size: int, degree: int) -> Experiment:
+def _polynomial(size: int, degree: int, l2: float = 0) -> Experiment:
     return Experiment(
-        data={"name": "cubic", "size": size, "noise": 0.35},
+        data={"name": "cubic", "size": size, "noise": 0.5, "seed": 4},
         features={"degree": degree},
-        model={"hidden": [], "l2": 0},
+        model={"hidden": [], "l2": l2},
         training={"optimizer": "normal_equation"},
     )
 
@@ -21,7 +21,7 @@ def _network(size: int, noise: float, hidden: list[int], l2: float) -> Experimen
 EXAMPLES = {
     "regression": {
         "underfit": _polynomial(100, 1),
-        "overfit": _polynomial(30, 12),
+        "overfit": _polynomial(30, 12, l2=0.001),
         "good_fit": _polynomial(100, 3),
     },
     "classification": {

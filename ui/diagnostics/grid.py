@@ -22,9 +22,10 @@ PENALTIES = (0, 0.01, 0.1, 1, 10, 100)
 def render() -> None:
     study = header.study()
     degrees = [degree for degree in usual_values(study, "degree") if degree in DEGREES]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    actions = st.container(horizontal=True, vertical_alignment="bottom")
+    with actions:
         measure = header.measure_control(study)
-        actions = st.container(horizontal=True, horizontal_alignment="right")
+        st.space("stretch")
 
     def preview(table: pd.DataFrame) -> None:
         summary = summarize(table, ["degree", "l2"], measure)

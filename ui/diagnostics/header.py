@@ -31,7 +31,9 @@ def render(lead: Callable[[], Lead]) -> Lead:
     )
     with row:
         chosen = lead()
-        with st.container(horizontal=True, gap="xsmall", width="content"):
+        with st.container(
+            horizontal=True, gap="xsmall", width="content", vertical_alignment="center"
+        ):
             _examples()
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
@@ -67,7 +69,7 @@ def given_baseline() -> float | None:
 def measure_control(study: Study) -> Measure:
     if not study.dataset.is_classification:
         return "cost"
-    chosen = widgets.choice("curve_measure", ["error", "cost"], label_visibility="collapsed")
+    chosen = widgets.choice("curve_measure", ["error", "cost"])
     return "error" if chosen == "error" else "cost"
 
 
@@ -80,6 +82,7 @@ def parameter_control() -> Parameter:
 
 
 def _examples() -> None:
+    st.markdown(t("diagnostics.examples"), width="content")
     for name, example in EXAMPLES[state.dataset().task].items():
         kind = "primary" if example == state.experiment() else "secondary"
         widgets.button(f"example_{name}", partial(history.apply, example), type=kind)

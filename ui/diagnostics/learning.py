@@ -47,7 +47,7 @@ def _draw(study: Study, curve: Curve) -> None:
             size = widgets.remembered(st.select_slider, "curve_size", middle, options=sizes)
     with left:
         top = st.container()
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             measure = header.measure_control(study)
             download(curve.table, "learning_curve")
         summary = summarize(curve.table, "size", measure)
