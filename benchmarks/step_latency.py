@@ -66,9 +66,10 @@ def descent(page: Page) -> Iterator[tuple[str, list[float]]]:
 
 def walk(page: Page) -> list[float]:
     """Every step, from the input to the new cost."""
-    press(page, "a⁽¹⁾")
-    count = page.locator('[class*="st-key-backprop_step"] button').count()
-    return timed(page, named(page, "Next"), count - 1)
+    times: list[float] = []
+    while page.get_by_role("button", name="Next", exact=True).first.is_enabled():
+        times += timed(page, named(page, "Next"), 1)
+    return times
 
 
 def backpropagation(page: Page) -> Iterator[tuple[str, list[float]]]:

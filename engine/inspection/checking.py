@@ -1,7 +1,6 @@
 """A gradient check taken apart: by weight, by layer and by ε, with the cause of any mismatch."""
 
 from dataclasses import dataclass
-from time import perf_counter
 from timeit import repeat
 from typing import Literal
 
@@ -31,8 +30,6 @@ class Report(GradientCheck):
     examples: int
     epsilon: float
     noise: float  # about how large rounding alone makes ‖num − grad‖
-    backprop_seconds: float
-    numerical_seconds: float  # for all the weights, scaled up if only a sample was checked
 
     def error(self, chosen: Array | bool = True) -> float:
         """The relative error of the chosen weights, leaving out any at a kink. NaN for none."""
@@ -53,10 +50,7 @@ def check(
     with np.errstate(all="ignore"):
         cost, gradient = objective.cost(theta), objective.gradient(theta)
         require_finite(cost, gradient)
-        backprop_seconds = min(repeat(lambda: objective.gradient(theta), number=1, repeat=3))
-        started = perf_counter()
         numerical = numerical_gradient(objective, theta, indices, epsilon)
-        numerical_seconds = (perf_counter() - started) * len(theta) / len(indices)
         kinked = np.array([crosses_kink(objective, theta, i, epsilon) for i in indices])
     noise = np.finfo(float).eps * max(float(cost), 1) / epsilon * np.sqrt(len(indices))
     return Report(
@@ -68,8 +62,6 @@ def check(
         objective.m,
         epsilon,
         noise,
-        backprop_seconds,
-        numerical_seconds,
     )
 
 
@@ -107,6 +99,19 @@ def verdict(report: Report, by_epsilon: Array) -> Verdict:
     if len(better) == 0:
         return "disagree"
     return "truncation" if better.min() < report.epsilon else "round_off"
+
+
+def seconds(objective: Objective, theta: Array) -> tuple[float, float]:
+    """The time for the whole gradient by backpropagation, and by central differences.
+
+    Each is the best of a few tries, which a busy server cannot inflate. Differences are timed on
+    one weight, as every weight costs the same.
+    """
+    first = np.array([0])
+    with np.errstate(all="ignore"):
+        backprop = repeat(lambda: objective.gradient(theta), number=1)
+        one_weight = repeat(lambda: numerical_gradient(objective, theta, first), number=1)
+    return min(backprop), min(one_weight) * len(theta)
 
 
 def affordable(objective: Objective) -> int:

@@ -22,8 +22,8 @@ EPOCHS = 200
 SCORED_EVERY = 5
 RATES: dict[OptimizerName, float] = {"gd": 0.3, "adam": 0.03}
 # A first-layer gradient this many times smaller or larger than a good start's is a fault.
-# So is one this many times smaller than its own last layer's.
 FAR = 30
+FADED = 300  # so is one this many times smaller than its own last layer's
 
 Finding = Literal["no_gradient", "identical", "vanishing", "saturated", "exploding", "healthy"]
 
@@ -113,6 +113,6 @@ def _finding(sizes: Array, good: Array, saturated: float, distinct: int) -> Find
         return "identical" if sizes.any() else "no_gradient"
     if saturated > 0.5:
         return "saturated"
-    if sizes[0] < max(good[0], sizes[-1]) / FAR:
+    if sizes[0] < max(good[0] / FAR, sizes[-1] / FADED):
         return "vanishing"
     return "exploding" if sizes[0] > good[0] * FAR else "healthy"

@@ -32,6 +32,7 @@ class Subject:
     available: int  # how many training rows there were before sampling
     l2: float = 0.0
     l1: float = 0.0
+    alpha: float = 1.0
 
     @property
     def objective(self) -> Objective:
@@ -106,5 +107,5 @@ def model_network(model: Model, dataset: Dataset, rows: Array) -> Subject:
 
 def _round_weights(network: Network) -> Array:
     """Tenths, and none of them 0, which would hide a term of every sum it is in."""
-    theta = initial_theta(network, "he", seed=4).round(1)
+    theta = initial_theta(network, "he", seed=9).round(1)
     return np.where(theta == 0, 0.1, theta)

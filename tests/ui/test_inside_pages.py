@@ -46,6 +46,7 @@ def said(app):
 def set_and_run(app, **controls):
     for key, value in controls.items():
         app.session_state[key] = value
+    del app.session_state["shell_has_run"]  # or AppTest reruns the page alone, without the shell
     assert not app.run().exception, controls
     return app
 
@@ -117,8 +118,8 @@ def test_wild_settings_are_explained(open_page):
     assert "Choose one or two inputs" in app.error[0].value
 
     app = open_page("backpropagation", backprop_activation="linear", backprop_l2=1)
-    app.number_input(key="backprop_weight-en").set_value(1e200).run()
-    assert "too large to compute" in app.error[0].value
+    app.number_input(key="backprop_weight-en").set_value(1e200)
+    assert "too large to compute" in set_and_run(app).error[0].value
     assert not app.button(key="backprop_undo").click().run().error
 
 

@@ -32,6 +32,7 @@ def render() -> None:
         report = checking.check(objective, subject.theta, epsilon, checking.affordable(objective))
     with Turn():
         errors = checking.errors_by_epsilon(objective, subject.theta)
+        backprop, numerical = checking.seconds(objective, subject.theta)
 
     verdict = checking.verdict(report, errors)
     {"agree": st.success, "disagree": st.error}.get(verdict, st.warning)(
@@ -57,7 +58,8 @@ def render() -> None:
         st.table(_layer_table(report), hide_index=True, border="horizontal")
     with right:
         best = checking.EPSILONS[np.nan_to_num(errors, nan=np.inf).argmin()]
-        sentence = t("backprop.check.epsilon_notice", best=f"{best:g}")
+        notice = "no_truncation" if best == checking.EPSILONS[-1] else "epsilon_notice"
+        sentence = t(f"backprop.check.{notice}", best=f"{best:g}")
         if checking.swept(objective) < len(report.indices):
             sentence += " " + t("backprop.check.swept", count=checking.swept(objective))
         style.show(gradient_check.by_epsilon(errors, epsilon), "check_epsilon", sentence)
@@ -65,9 +67,9 @@ def render() -> None:
             t(
                 "backprop.check.speed",
                 passes=2 * weights,
-                numerical=number(1000 * report.numerical_seconds, 2),
-                backprop=number(1000 * report.backprop_seconds, 2),
-                ratio=number(report.numerical_seconds / report.backprop_seconds, 2),
+                numerical=number(1000 * numerical, 2),
+                backprop=number(1000 * backprop, 2),
+                ratio=number(numerical / backprop, 2),
             )
         )
     fold = st.expander(t("backprop.check.every_weight"), key="every_weight", on_change="rerun")

@@ -44,7 +44,8 @@ def _playground() -> Subject:
     run = run_on_screen()
     st.caption(t("backprop.playground", epoch=run.epoch))
     chosen = subjects.model_network(run, run.dataset, run.split.train)
-    return replace(chosen, l2=run.experiment.model.l2, l1=run.experiment.model.l1)
+    alpha, l2 = run.experiment.rates_at(run.epoch + 1)
+    return replace(chosen, l2=l2, l1=run.experiment.model.l1, alpha=alpha)
 
 
 def _small(on_xor: bool) -> Subject:
@@ -86,8 +87,8 @@ def l2(original: Subject) -> float:
     return _rate("backprop_l2", PENALTIES, 0.1, original.l2)
 
 
-def alpha() -> float:
-    return _rate("backprop_alpha", RATES, 1, state.experiment().training.learning_rate)
+def alpha(original: Subject) -> float:
+    return _rate("backprop_alpha", RATES, 1, original.alpha)
 
 
 def _rate(key: str, usual: tuple[float, ...], default: float, in_playground: float) -> float:

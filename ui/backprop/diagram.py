@@ -19,7 +19,8 @@ from .working import Sheet
 
 KEY = "backprop_diagram"
 HEIGHT, TOP, RADIUS = 320, 30, 21
-LABELLED_EDGES = 16  # more numbers than this between two layers would cover each other
+# How many edges between two layers can carry numbers, by the number of layers side by side.
+LABELLED_EDGES = {2: 16, 3: 12, 4: 6}
 
 _SCRIPT, _STYLE = (Path(__file__).with_suffix(s).read_text("utf-8") for s in (".js", ".css"))
 
@@ -80,8 +81,8 @@ def _edges(sheet: Sheet, step: Step, layer: int, places: dict[int, Places]) -> I
             f'<line class="halo" {ends_at}/><line class="wire" {ends_at} stroke="{color}"'
             f' stroke-width="{1 + 3.5 * abs(value) / largest:.1f}"/></g>'
         )
-        if on and len(starts) * len(ends) <= LABELLED_EDGES and sheet.last <= 4:
-            along = 0.5 if len(ends) == 1 else 0.3 if sheet.last < 4 else 0.36
+        if on and len(starts) * len(ends) <= LABELLED_EDGES.get(sheet.last, 0):
+            along = 0.5 if len(ends) == 1 else 0.3
             x, y = x1 + along * (x2 - x1), y1 + along * (y2 - y1)
             labels.append(f'<text class="weight" x="{x:.0f}" y="{y:.0f}">{_short(value)}</text>')
     yield from labels

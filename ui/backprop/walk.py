@@ -1,6 +1,8 @@
 """Stepping forward, then backward, through a network."""
 
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import streamlit as st
@@ -16,6 +18,9 @@ from ..text import t
 from . import choices, diagram
 from .working import Sheet
 
+STEP_BUTTONS = 16  # more steps than this get a slider
+STYLE = Path(__file__).with_name("working.css")
+
 
 def render() -> None:
     original = choices.subject()
@@ -30,7 +35,7 @@ def render() -> None:
         example = remembered(
             st.number_input, "backprop_example", 1, min_value=1, max_value=last, width=140
         )
-        subject, alpha = replace(subject, l2=choices.l2(original)), choices.alpha()
+        subject, alpha = replace(subject, l2=choices.l2(original)), choices.alpha(original)
     with Turn():
         traced = trace(subject.objective, subject.theta, alpha)
 
@@ -38,7 +43,8 @@ def render() -> None:
     working = sheet.working(step)
     with drawing:
         diagram.show(sheet, step, _choose)
-    with right:
+    st.html(STYLE)
+    with right.container(key="working"):
         st.subheader(t(f"backprop.step.{step.kind}", layer=step.layer), anchor=False)
         st.markdown(working.sentence)
         tex.show(*working.lines)
@@ -67,16 +73,15 @@ def _stepper(order: list[Step]) -> Step:
         button(
             "backprop_next", lambda: move(1), disabled=position() == len(names) - 1, type="primary"
         )
+        buttons = partial(st.segmented_control, required=True, wrap=True)
         remembered(
-            st.segmented_control,
+            buttons if len(order) <= STEP_BUTTONS else st.select_slider,
             "backprop_step",
             names[0],
             options=names,
             format_func=labels.get,
-            required=True,
             label_visibility="collapsed",
             width="stretch",
-            wrap=True,
         )
     return order[position()]
 

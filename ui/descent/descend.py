@@ -93,5 +93,5 @@ def _winner(paths: dict[str, Path]) -> str:
 def _start_in_sidebar(problem: Problem) -> None:
     low, high = surface.window(problem)
     st.sidebar.caption(t("descent.start"))
-    with st.sidebar.container(horizontal=True, gap="xsmall"):
+    with st.sidebar.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         choices.start_inputs(problem, high - low)

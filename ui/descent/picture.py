@@ -76,7 +76,7 @@ def payload(
                 "color": color,
                 "points": _short(path.points),
                 "costs": _short(path.costs),
-                "wild": path.outcome in ("diverged", "bouncing"),
+                "wild": path.outcome in ("diverged", "bouncing") and path.steps > 20,
             }
             for (name, path), color in zip(paths.items(), PATH_COLORS, strict=False)
         ],

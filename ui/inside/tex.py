@@ -44,7 +44,8 @@ def matrix(values: Array, rows: Shown, columns: Shown, name: str, digits: int = 
     body = r" \\ ".join(" & ".join(cell(i, j) for j in columns) for i in rows)
     shape = rf"{values.shape[0]} \times {values.shape[1]}"
     caption = rf"\textstyle {name}\; \scriptstyle \color{{gray}} {shape} \rule[-1em]{{0pt}}{{2em}}"
-    return rf"\underset{{{caption}}}{{\begin{{bmatrix}}{body}\end{{bmatrix}}}}"
+    size = r"\small" if len(columns) > 4 else ""
+    return rf"\underset{{{caption}}}{{{size}\begin{{bmatrix}}{body}\end{{bmatrix}}}}"
 
 
 def total(terms: Sequence[str | None]) -> str:

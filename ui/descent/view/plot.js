@@ -1,6 +1,6 @@
 // SVG elements, numbers and labelled axes: what every panel is drawn with.
 
-const MARGIN = { left: 50, right: 10, top: 6, bottom: 38 };
+const MARGIN = { right: 10, top: 6, bottom: 38 };
 const FAR = 1e6; // pixels; a diverging path goes beyond what a browser can draw
 
 export function set(element, attributes) {
@@ -46,7 +46,9 @@ export function ticks([low, high], count = 5) {
 // Draws the axes, and returns the clipped area inside them with its mapping to pixels.
 // With `equal`, one range is widened until both axes have the same scale.
 export function axes(svg, ranges, titles, { equal = false, xTicks, yTicks } = {}) {
-  const width = svg.clientWidth - MARGIN.left - MARGIN.right;
+  const digits = Math.max(3, ...(yTicks ?? ticks(ranges[1])).map(([, label]) => label.length));
+  const left = 28 + 6.5 * digits;
+  const width = svg.clientWidth - left - MARGIN.right;
   const height = svg.clientHeight - MARGIN.top - MARGIN.bottom;
   const sides = [width, height];
   const perPixel = Math.max(...ranges.map(([low, high], k) => (high - low) / sides[k]));
@@ -63,7 +65,7 @@ export function axes(svg, ranges, titles, { equal = false, xTicks, yTicks } = {}
     ys[1] - (y / height) * (ys[1] - ys[0]),
   ];
 
-  const frame = add(svg, "g", { transform: `translate(${MARGIN.left} ${MARGIN.top})` });
+  const frame = add(svg, "g", { transform: `translate(${left} ${MARGIN.top})` });
   for (const [value, label] of xTicks ?? ticks(xs, width / 70)) {
     add(frame, "text", { x: toPixels([value, 0])[0], y: height + 15, class: "tick" }, label);
   }
@@ -71,7 +73,7 @@ export function axes(svg, ranges, titles, { equal = false, xTicks, yTicks } = {}
     add(frame, "text", { x: -5, y: toPixels([0, value])[1] + 4, class: "tick left" }, label);
   }
   add(frame, "text", { x: width / 2, y: height + 33 }, titles[0]);
-  add(frame, "text", { transform: `translate(-38 ${height / 2}) rotate(-90)` }, titles[1]);
+  add(frame, "text", { transform: `translate(${12 - left} ${height / 2}) rotate(-90)` }, titles[1]);
   const border = add(frame, "rect", { width, height, class: "border" });
   return { area: add(frame, "svg", { width, height }), border, xs, ys, toPixels, fromPixels };
 }
