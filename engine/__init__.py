@@ -1,10 +1,26 @@
 """The maths of Theta Lab, in NumPy. Start reading at `model/propagation.py`."""
 
 from .data.dataset import Dataset
+from .data.tables import read_table
+from .diagnostics.curves import learning_curve, validation_curve
+from .diagnostics.decomposition import bias_variance
+from .diagnostics.diagnosis import diagnose
 from .experiment import Experiment
 from .model.gradient_check import check_gradient
 from .model.network import Network
 from .model.objective import cost_and_gradient
 from .training.run import train
 
-__all__ = ["Dataset", "Experiment", "Network", "check_gradient", "cost_and_gradient", "train"]
+__all__ = [
+    "Dataset",
+    "Experiment",
+    "Network",
+    "bias_variance",
+    "check_gradient",
+    "cost_and_gradient",
+    "diagnose",
+    "learning_curve",
+    "read_table",
+    "train",
+    "validation_curve",
+]

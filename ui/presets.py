@@ -33,6 +33,8 @@ _SOLUTIONS: dict[str, tuple[list[int], int, float]] = {
     "diabetes": ([], 1, 10),
     "own": ([16, 16], 1, 1),
 }
+# Adam's steps are about α long, far too short for weights in this target's units.
+_TRAINING = {"diabetes": {"optimizer": "gd", "learning_rate": 0.03}}
 
 
 def solution(current: Experiment) -> Experiment:
@@ -43,7 +45,7 @@ def solution(current: Experiment) -> Experiment:
         split=current.split,
         features={"degree": degree},
         model={"hidden": hidden, "l2": l2},
-        training={"epochs": 1000, "learning_rate": 1 if current.data.name == "diabetes" else 0.03},
+        training={"epochs": 1000, **_TRAINING.get(current.data.name, {})},
     )
 
 

@@ -35,7 +35,7 @@ def update(objective: Objective, theta: Array, state: State) -> tuple[Array, Sta
     slope = _steepest_slope(objective, theta, state.gradient)
     direction = np.where(state.converged, 0, -_times_inverse_hessian(slope, state))
     if objective.has_l1:
-        direction[(direction * slope > 0) & (theta == 0) & (objective.l1_rate > 0)] = 0
+        direction[(direction * slope >= 0) & (objective.l1_rate > 0)] = 0
     new_theta, cost, gradient = _line_search(objective, theta, state, slope, direction)
 
     s, y = new_theta - theta, gradient - state.gradient

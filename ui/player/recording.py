@@ -128,10 +128,11 @@ class Recording:
 
     def _remember(self, snapshots: list[Snapshot], scores: Array) -> None:
         """When either store is full, every other entry goes, and new ones come half as often."""
-        self.scores = np.concatenate([self.scores, scores[scores[:, 0] > self.scores[-1, 0]]])
+        epochs = scores[:, 0]
+        is_wanted = (epochs > self.scores[-1, 0]) & (epochs % self._score_stride == 0)
+        self.scores = np.concatenate([self.scores, scores[is_wanted]])
         if len(self.scores) > MAX_SCORE_ROWS:
             self._score_stride *= 2
-        if self._score_stride > 1:
             self.scores = self.scores[self.scores[:, 0] % self._score_stride == 0]
 
         for snapshot in snapshots:

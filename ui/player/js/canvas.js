@@ -11,6 +11,12 @@ export function formatNumber(value, digits = 3) {
 
 export const fill = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
 export const rgb = (hex) => [1, 3, 5].map((i) => Number.parseInt(hex.slice(i, i + 2), 16));
 
 // Clears the canvas, and returns a context that draws in CSS pixels.
@@ -173,7 +179,7 @@ export function marker(ctx, look, x, y, { k = 0, color, hollow = false, radius =
 // A bitmap of which each pixel is a colour at some opacity, so it suits either theme.
 export class HeatMap {
   constructor(width, height) {
-    this.canvas = Object.assign(document.createElement("canvas"), { width, height });
+    this.canvas = element("canvas", { width, height });
     this.image = new ImageData(width, height);
   }
 

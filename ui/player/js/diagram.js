@@ -9,8 +9,9 @@ const MAX_SHOWN = 16;
 
 // Where each layer's centre lies, for the buttons above it as well.
 export function layerPositions(scene, width) {
-  const longest = (names) => Math.max(...names.slice(0, MAX_SHOWN).map((name) => name.length));
-  const margin = (names) => 26 + Math.min(7 * longest(names), width * 0.2);
+  const span = (name) => 7 * name.replace(/[\u2e80-\uffef]/g, "xx").length; // Chinese is twice as wide
+  const margin = (names) =>
+    32 + Math.min(Math.max(...names.slice(0, MAX_SHOWN).map(span)), width * 0.2);
   const left = margin(scene.features);
   const right = width - (scene.sizes.at(-1) > 1 ? margin(scene.classes) : 26);
   return scene.sizes.map((_, l) => left + ((right - left) * l) / (scene.sizes.length - 1));

@@ -4,7 +4,7 @@ const sigmoid = (z) => 1 / (1 + Math.exp(-z));
 const ACTIVATIONS = {
   sigmoid,
   tanh: (z) => 2 * sigmoid(2 * z) - 1, // twice as fast as Math.tanh
-  relu: (z) => (z > 0 ? z : 0),
+  relu: (z) => Math.max(z, 0),
   linear: (z) => z,
 };
 

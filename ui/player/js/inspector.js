@@ -1,18 +1,20 @@
 // The enlarged neuron, or the edge's Θ entry, under the pointer or the arrow keys.
-import { fill, formatNumber, reusedHeatMap } from "./canvas.js";
+import { element, formatNumber, reusedHeatMap } from "./canvas.js";
 import { paintNeuron } from "./diagram.js";
 
 const ENLARGED = 80;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const inScript = (digits) => (number) => String(number).replace(/\d/g, (digit) => digits[digit]);
-const raised = inScript("⁰¹²³⁴⁵⁶⁷⁸⁹");
-const lowered = inScript("₀₁₂₃₄₅₆₇₈₉");
-const thetaName = (layer, row, column) => `Θ⁽${raised(layer)}⁾${lowered(row)},${lowered(column)}`;
+// A symbol with its layer above and its indices below, as in Θ⁽¹⁾₂,₁.
+const symbol = (letter, layer, ...indices) => [
+  letter,
+  element("sup", {}, `(${layer})`),
+  element("sub", {}, indices.join(",")),
+];
 
 export class Inspector {
-  constructor(element, diagram, redraw) {
-    Object.assign(this, { element, diagram, target: null });
+  constructor(popup, diagram, redraw) {
+    Object.assign(this, { popup, diagram, target: null });
     const aim = (target) => {
       this.target = target;
       redraw();
@@ -45,30 +47,33 @@ export class Inspector {
     const { from, to } = this.target ?? {};
     const { scene } = frame.grid;
     const exists = (neuron) => neuron.unit < scene.sizes[neuron.layer];
-    this.element.hidden = !to || !exists(to) || (from && !exists(from));
-    if (this.element.hidden) return;
-    const [canvas, caption] = this.element.children;
+    this.popup.hidden = !to || !exists(to) || (from && !exists(from));
+    if (this.popup.hidden) return;
+    const [canvas, caption] = this.popup.children;
     const weights = frame.thetas[to.layer - 1]?.[to.unit];
-    const entry = (column) =>
-      `${thetaName(to.layer, to.unit + 1, column)} = ${formatNumber(weights[column])}`;
-    const name = `a⁽${raised(to.layer + 1)}⁾${lowered(to.unit + 1)}`;
+    const entry = (column) => [
+      ...symbol("Θ", to.layer, to.unit + 1, column),
+      ` = ${formatNumber(weights[column])}`,
+    ];
     canvas.hidden = Boolean(from);
-    if (from) caption.textContent = entry(from.unit + 1);
+    if (from) caption.replaceChildren(...entry(from.unit + 1));
     else {
-      caption.textContent = weights
-        ? fill(words.neuron, { name, bias: entry(0) })
-        : scene.features[to.unit];
+      const name = symbol("a", to.layer + 1, to.unit + 1);
+      const about = weights
+        ? [` · ${words.bias} `, ...entry(0)]
+        : [` = ${scene.features[to.unit]}`];
+      caption.replaceChildren(...name, ...about);
       this.heat = reusedHeatMap(this.heat, ENLARGED, ENLARGED);
       paintNeuron(this.heat, 0, ENLARGED, frame, to, look);
       canvas.getContext("2d").putImageData(this.heat.image, 0, 0);
     }
     const { clientWidth, clientHeight, offsetTop } = this.diagram.canvas;
-    const { offsetWidth, offsetHeight } = this.element;
+    const { offsetWidth, offsetHeight } = this.popup;
     const gap = this.diagram.size / 2 + 8;
     const left =
       to.x + gap + offsetWidth > clientWidth ? (from ?? to).x - gap - offsetWidth : to.x + gap;
     const top = Math.min(Math.max(to.y - offsetHeight / 2, 0), clientHeight - offsetHeight);
-    Object.assign(this.element.style, {
+    Object.assign(this.popup.style, {
       left: `${Math.max(left, 0)}px`,
       top: `${top + offsetTop}px`,
     });

@@ -1,5 +1,5 @@
 // The live view's HTML: its buttons, readouts, legend and labels for screen readers.
-import { fill, formatNumber, marker } from "./canvas.js";
+import { element, fill, formatNumber, marker } from "./canvas.js";
 import { layerPositions } from "./diagram.js";
 import { confusion } from "./mistakes.js";
 import { targetRange } from "./picture.js";
@@ -7,12 +7,6 @@ import { headline, remark } from "./remark.js";
 
 const SPEEDS = [2, 10, 30, 60, 240, 1200];
 const MAX_LEGEND_CLASSES = 12;
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 // Writing the same text again would still cost a layout.
 function setText(node, words) {

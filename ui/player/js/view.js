@@ -54,6 +54,7 @@ class View {
       return;
     const ink = theme.text.match(/\d+/g).map(Number);
     this.look = { ...palette, ...theme, ink, rgb: palette.classes.map(rgb) };
+    this.root.style.colorScheme = ink[0] > 128 ? "dark" : "light";
     this.playback.version++;
   }
 

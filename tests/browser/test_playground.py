@@ -1,0 +1,215 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import engine
+from benchmarks import harness
+from engine import Experiment
+from engine.model.activations import ACTIVATIONS
+from engine.model.propagation import hypothesis, with_bias
+from engine.training.run import Trainer
+from ui.player import component, scene, wire
+from ui.presets import OPENING
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def epoch(page):
+    return int(page.get_by_test_id("player").get_attribute("data-epoch"))
+
+
+def expect_epoch(page, value):
+    expect(page.get_by_test_id("player")).to_have_attribute("data-epoch", str(value))
+
+
+def play_past(page, goal):
+    press(page, "Play")
+    page.get_by_test_id("player").evaluate(
+        """(player, goal) => new Promise((done) =>
+            setInterval(() => player.dataset.epoch >= goal && done(), 20))""",
+        goal,
+    )
+
+
+def pause(page):
+    press(page, "Pause")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    expect_epoch(page, page.evaluate("thetaLabPlayback.epoch"))
+    return epoch(page)
+
+
+def rewind(page, to):
+    page.get_by_role("slider", name="Rewind").fill(str(to))
+    expect_epoch(page, to)
+
+
+def expect_weights_of(page, experiment):
+    shown = page.evaluate("[...thetaLabPlayback.reel.frameAt(thetaLabPlayback.epoch).theta]")
+    run = engine.train(experiment.changed(training={"epochs": epoch(page)}))
+    np.testing.assert_allclose(shown, run.theta, atol=1e-5)
+    assert float(page.locator("#trainCost").inner_text()) == pytest.approx(run.scores[-1, 2], 0.01)
+
+
+def test_play_pause_step_rewind_and_reset(visit):
+    page = visit()
+    expect_epoch(page, 0)
+    play_past(page, 100)
+    paused = pause(page)
+    page.wait_for_timeout(300)
+    assert epoch(page) == paused
+    expect_weights_of(page, OPENING)
+    press(page, "Step")
+    expect_epoch(page, paused + 1)
+    rewind(page, 20)
+    page.keyboard.press("ArrowLeft")
+    expect_epoch(page, 19)
+    expect_weights_of(page, OPENING)
+    press(page, "Reset")
+    expect_epoch(page, 0)
+    expect_weights_of(page, OPENING)
+
+
+def test_a_mid_run_change_carries_on_from_the_frame_on_screen(visit):
+    page = visit()
+    play_past(page, 60)
+    pause(page)
+    rewind(page, 30)
+    harness.select(page, "Learning rate", "0.003")
+    expect(page.get_by_test_id("player")).to_have_attribute("data-learning-rate", "0.003")
+    expect_epoch(page, 30)
+    play_past(page, 50)
+    harness.select(page, "L2 penalty", "3")
+    expect(page.get_by_test_id("player")).to_have_attribute("data-l2", "3")
+    second_change = page.evaluate("thetaLabPlayback.reel.phases[1][0]")
+    page.wait_for_function(f"thetaLabPlayback.epoch > {second_change}")
+    pause(page)
+    expect_weights_of(page, OPENING.branched(30, 0.003, 0.1).branched(second_change, 0.003, 3))
+
+
+def test_fast_play_stops_at_the_chosen_epoch_and_still_steps_back_by_one(visit):
+    page = visit()
+    page.get_by_role("combobox", name="Speed").select_option("1200")
+    page.get_by_role("spinbutton", name="Stop at").fill("333")
+    page.keyboard.press("Enter")
+    page.wait_for_function("thetaLabPlayback.stopAt === 333")
+    press(page, "Play")
+    expect_epoch(page, 333)
+    expect(page.locator("#trainScore")).to_have_text(re.compile(r"(99|100)\.\d%"))
+    page.get_by_role("slider", name="Rewind").press("ArrowLeft")
+    expect_epoch(page, 332)
+    expect_weights_of(page, OPENING)
+
+
+def test_settings_survive_other_pages_a_change_of_language_and_a_reload(visit):
+    page = visit()
+    press(page, "Add a unit to hidden layer 2")
+    press(page, "Add a hidden layer")
+    expect(page.get_by_role("button", name="Layers: 8-9-9")).to_be_visible()
+    play_past(page, 10)
+    paused = pause(page)
+    page.get_by_role("link", name="Your data").click()
+    expect(page.get_by_test_id("player")).to_have_count(0)
+    page.get_by_role("link", name="Playground").click()
+    expect_epoch(page, paused)
+    page.get_by_text("中文").click()
+    expect(page.get_by_role("button", name="播放")).to_be_visible()
+    expect_epoch(page, paused)
+    page.reload()
+    expect(page.get_by_role("button", name="隐藏层：8-9-9")).to_be_visible()
+
+
+def test_the_language_follows_the_browser(visit, server):
+    expect(visit(url=server, locale="zh-CN").get_by_role("button", name="播放")).to_be_visible()
+
+
+def test_a_pinned_run_plays_beside_the_changed_one(visit):
+    page = visit()
+    press(page, "Pin to compare")
+    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+    harness.select(page, "Learning rate", "0.001")
+    expect(page.locator("#pinnedTitle")).to_contain_text("α = 0.03")
+    expect(page.locator("#currentTitle")).to_contain_text("α = 0.001")
+    play_past(page, 100)
+    pause(page)
+    starts = page.evaluate(
+        "[...thetaLabPlayback.reels.values()].map((r) => [...r.frames[0].theta])"
+    )
+    assert starts[0] == starts[1]
+    assert page.evaluate("thetaLabPlayback.pinnedReel.loaded") >= 100
+
+
+def test_a_failure_is_explained_and_cured_in_one_click(visit):
+    page = visit(experiment=Experiment(data={"name": "circles"}, model={"init": "zeros"}))
+    play_past(page, 70)
+    expect(page.locator("#notice")).to_contain_text("All weights started at zero")
+    press(page, "Start from random weights")
+    expect(page.locator("#trainScore")).to_have_text("100.0%")
+
+
+def test_the_test_score_is_hidden_until_asked_for(visit):
+    iris = Experiment(data={"name": "iris"}, training={"epochs": 30})
+    page = visit(experiment=iris)
+    play_past(page, 30)
+    expect(page.locator("#testScore")).to_be_empty()
+    press(page, "Reveal the test score")
+    run = engine.train(iris)
+    right = run.predict(run.dataset.X[run.split.test]) == run.dataset.y[run.split.test]
+    expect(page.locator("#testScore")).to_have_text(f"{right.mean():.1%}")
+    expect(page.locator("#mistakes")).to_have_attribute(
+        "aria-label", re.compile("setosa: 10, 0, 0")
+    )
+
+
+def test_neurons_and_edges_can_be_inspected_by_pointer_and_keyboard(visit):
+    page = visit()
+    expect_epoch(page, 0)
+    theta = Trainer(OPENING).model.thetas[0]
+    neuron = page.get_by_test_id("player").evaluate("(player) => player.view.diagram.layers[1][2]")
+    page.locator("#diagram").hover(position={"x": neuron["x"], "y": neuron["y"]})
+    expect(page.locator("#inspector canvas")).to_be_visible()
+    expect(page.locator("#inspector")).to_contain_text(f"3,0 = {theta[2, 0]:.3g}")
+    page.locator("#diagram").press("Shift+ArrowDown")
+    expect(page.locator("#inspector")).to_contain_text(f"3,1 = {theta[2, 1]:.3g}")
+
+
+FORWARD = """async ([source, bytes]) => {
+    const module = new Blob([source], { type: "text/javascript" });
+    const js = await import(URL.createObjectURL(module));
+    const { scene, theta } = js.unpack(Uint8Array.from(bytes));
+    const [examples, grid] = [new js.Examples(scene), new js.Grid(scene, [0, 2], false)];
+    const h = (probe, count) => {
+        Array.from(probe.evaluate(js.roll(scene.sizes, theta)));
+        return Array.from({ length: count }, (_, i) =>
+            probe.z.map((_, unit) => js.hypothesis(scene, probe.z, unit, i)));
+    };
+    const places = [0, 1, 2].map((column) => grid.position(column, 0));
+    return [h(examples, examples.part.y.length), h(grid, 3), places];
+}"""
+
+
+@pytest.mark.parametrize("output", ["linear", "sigmoid", "softmax", "sigmoid_squared"])
+def test_the_javascript_forward_pass_equals_the_engines(browser, output):
+    page = browser.new_page()
+    for activation in ACTIVATIONS:
+        experiment = Experiment(
+            data={"name": "diabetes" if output == "linear" else "iris"},
+            features={"degree": 2, "sines": True},
+            model={"hidden": [5, 4], "activation": activation, "output": output},
+            training={"epochs": 5},
+        )
+        run = engine.train(experiment)
+        message = wire.pack({"scene": scene.describe(Trainer(experiment)), "theta": run.theta})
+        on_rows, on_grid, places = page.evaluate(
+            FORWARD, [component.sources()["js"], list(message)]
+        )
+        on_slice = np.tile(run.features.fill, (3, 1))
+        on_slice[:, [0, 2]] = places
+        for found, X in ((on_rows, run.dataset.X[run.split.validation]), (on_grid, on_slice)):
+            h = hypothesis(run.network, run.thetas, with_bias(run.features(X).T)).T
+            expected = run.predict(X)[:, None] if output == "linear" else h
+            np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-4)
+    page.close()

@@ -1,0 +1,53 @@
+from typing import get_args
+
+import pytest
+
+import engine
+from engine.data.named import load
+from engine.experiment import DataName, DataSettings
+from ui import launcher, presets
+
+BUILT_IN = [name for name in get_args(DataName) if name != "own"]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_one_click_solves_each_data_set(name):
+    picked = presets.moved(presets.OPENING, name, load(DataSettings(name=name)))
+    run = engine.train(presets.solution(picked))
+    error, toy = run.scores[-1, 5], run.dataset.toy
+    if run.dataset.is_classification:
+        assert error <= (toy.noise_floor() + 0.04 if toy else 0.07)
+    else:  # nothing explains much more than half of the diabetes target's variance
+        assert error <= (1.6 * toy.noise_floor() if toy else 0.6 * run.dataset.y.var())
+
+
+def test_every_data_set_can_be_picked_from_awkward_settings(open_page):
+    awkward = engine.Experiment(
+        data={"name": "cubic"},
+        features={"degree": 12, "columns": [0]},
+        model={"hidden": [], "output": "linear"},
+        training={"optimizer": "normal_equation"},
+    )
+    app = open_page(experiment=awkward)
+    for name in BUILT_IN:
+        app.button(f"pick_{name}").click().run()
+        assert app.session_state["experiment"].data.name == name
+        assert not (app.exception or app.error or app.toast)
+
+
+def test_a_setting_past_a_limit_is_refused_and_nothing_is_lost(open_page):
+    digits = engine.Experiment(data={"name": "digits"})
+    app = open_page(experiment=digits)
+    app.selectbox("degree-en").set_value(5).run()
+    assert "the limit is 2,500" in app.toast[0].value
+    assert app.session_state["experiment"] == digits
+    assert app.selectbox("degree-en").value == 1
+
+
+def test_only_the_classroom_flag_opens_the_app_to_the_room(monkeypatch, capsys):
+    monkeypatch.setattr(launcher, "room_addresses", lambda: ["teacher.invalid"])
+    assert launcher.streamlit_flags(["--theme.base", "dark"]) == ["--theme.base", "dark"]
+    flags = launcher.streamlit_flags(["--classroom", "--server.port=9000"])
+    assert "--server.address=0.0.0.0" in flags
+    assert "--browser.serverAddress=teacher.invalid" in flags
+    assert "http://teacher.invalid:9000" in capsys.readouterr().out
