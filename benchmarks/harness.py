@@ -63,6 +63,14 @@ def app_server(*flags: str, port: int | None = None) -> Iterator[Server]:
         yield server
 
 
+@contextmanager
+def hall(copies: int) -> Iterator[Server]:
+    port = free_port() % 10_000 + 20_000  # its copies take the next ports, which must be idle too
+    settings = [f"COPIES={copies}", f"PORT={port}", "ADDRESS=127.0.0.1", f"PYTHON={sys.executable}"]
+    with serving(["env", *settings, "deploy/hall.sh"], port) as server:
+        yield server
+
+
 def _is_up(url: str) -> bool:
     try:
         with urllib.request.urlopen(f"{url}/_stcore/health", timeout=1):

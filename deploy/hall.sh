@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Serves a lecture hall: COPIES copies of the app, on the ports after PORT, behind nginx on PORT.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+: "${COPIES:=2}" "${PORT:=8501}" "${ADDRESS:=0.0.0.0}" "${PYTHON:=python3}"
+PATH="$PATH:/usr/sbin"
+command -v nginx >/dev/null || { echo "nginx is missing: sudo apt install nginx-light" >&2; exit 1; }
+
+folder=$(mktemp -d)
+trap 'kill $(jobs -p) 2>/dev/null; wait; rm -rf "$folder"' EXIT
+chmod 755 "$folder"
+cp deploy/nginx.conf "$folder"
+echo "listen $ADDRESS:$PORT;" >"$folder/listen.conf"
+for copy in $(seq "$COPIES"); do
+  echo "server 127.0.0.1:$((PORT + copy));" >>"$folder/copies.conf"
+  "$PYTHON" -m ui.launcher --server.port=$((PORT + copy)) --server.headless=true >/dev/null &
+done
+# nginx would move a student off a copy that is still starting, and later back again.
+for copy in $(seq "$COPIES"); do
+  until (: <"/dev/tcp/127.0.0.1/$((PORT + copy))") 2>/dev/null; do
+    [ "$(jobs -rp | wc -l)" -eq "$COPIES" ] || exit 1
+    sleep 0.2
+  done
+done
+nginx -p "$folder" -c nginx.conf &
+"$PYTHON" -c "from ui.launcher import announce; announce($PORT)"
+wait -n
