@@ -137,7 +137,7 @@ def test_the_usual_degrees_never_overflow(standardize):
     timestamps = Dataset(1.7e15 + 1e13 * np.arange(20), np.arange(20), "regression")
     experiment = QUICK.changed(features={"standardize": standardize}, training={"epochs": 1})
     curve = validation_curve(experiment, timestamps, parameter="degree")
-    assert curve.value.max() == (8 if standardize else 1)
+    assert curve.value.max() == (10 if standardize else 1)
 
 
 def test_usual_values_stop_at_the_limits_and_include_the_present_one():

@@ -20,9 +20,9 @@ def _network(size: int, noise: float, hidden: list[int], l2: float) -> Experimen
 
 EXAMPLES = {
     "regression": {
-        "underfit": _polynomial(100, 1),
+        "underfit": _polynomial(300, 1),
         "overfit": _polynomial(30, 12, l2=0.001),
-        "good_fit": _polynomial(100, 3),
+        "good_fit": _polynomial(300, 3),
     },
     "classification": {
         "underfit": _network(300, 0.08, [], 0.1),
