@@ -1,5 +1,6 @@
 """Theta Lab. Start it with `streamlit run app.py`."""
 
-from ui import shell
+from ui import housekeeping, shell
 
+housekeeping.start()
 shell.run()

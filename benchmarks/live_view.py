@@ -41,11 +41,10 @@ def measure(page: Page) -> str:
         pauses.append(response_ms(page, button, "!player.classList.contains('playing')"))
         button.click()
     return (
-        "{frames:.0f} frames/s, {blank} blank, gap {longest:.0f} ms, {epochs:.0f} epochs/s; ".format(
-            **painting
-        )
-        + f"Pause {median(pauses):.0f} ms (worst {max(pauses):.0f}); "
-        + f"α on screen {median(changes):.0f} ms (worst {max(changes):.0f})"
+        f"{painting['frames']:.0f} frames/s, {painting['blank']} blank, "
+        f"longest gap {painting['longest']:.0f} ms, {painting['epochs']:.0f} epochs/s; "
+        f"Pause {median(pauses):.0f} ms (worst {max(pauses):.0f}); "
+        f"α on screen {median(changes):.0f} ms (worst {max(changes):.0f})"
     )
 
 
