@@ -76,6 +76,13 @@ def backpropagation(page: Page) -> Iterator[tuple[str, list[float]]]:
     yield "backprop: each step, 2-3-1", walk(page)
     press(page, "The playground's own")
     yield "backprop: each step, playground", walk(page)
+    press(page, "Gradient check")
+    yield (
+        "backprop: a new check",
+        timed(
+            page, named(page, "The course's 3-5-3 test network", "The playground's own"), REPEATS
+        ),
+    )
     press(page, "Bug hunt")
     yield "backprop: a new case", timed(page, named(page, "4", "6"), REPEATS)
 

@@ -25,7 +25,9 @@ RATES: dict[OptimizerName, float] = {"gd": 0.3, "adam": 0.03}
 FAR = 30
 FADED = 300  # so is one this many times smaller than its own last layer's
 
-Finding = Literal["no_gradient", "identical", "vanishing", "saturated", "exploding", "healthy"]
+Finding = Literal[
+    "no_gradient", "identical", "parted", "vanishing", "saturated", "exploding", "healthy"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,10 @@ def compare_starts(
     for k, name in enumerate(starts):
         layer = network.roll(kept[k])[0]
         saturated, distinct = _saturated(objective, first[k]), distinct_rows(layer)
+        finding = _finding(sizes[k], good, saturated)
+        if distinct_rows(network.roll(first[k])[0]) == 1:
+            # Training can magnify a difference in the last bit until it parts equal units.
+            finding = "parted" if distinct > 1 else "identical" if sizes[k].any() else "no_gradient"
         results[name] = Start(
             sizes[k],
             saturated,
@@ -88,7 +94,7 @@ def compare_starts(
             np.where(np.isfinite(costs), costs, np.nan)[:, k],
             layer,
             distinct,
-            _finding(sizes[k], good, saturated, distinct),
+            finding,
         )
     return results
 
@@ -108,9 +114,7 @@ def _saturated(objective: Objective, theta: Array) -> float:
     return float((slopes < 0.01).mean())
 
 
-def _finding(sizes: Array, good: Array, saturated: float, distinct: int) -> Finding:
-    if distinct == 1:
-        return "identical" if sizes.any() else "no_gradient"
+def _finding(sizes: Array, good: Array, saturated: float) -> Finding:
     if saturated > 0.5:
         return "saturated"
     if sizes[0] < max(good[0] / FAR, sizes[-1] / FADED):

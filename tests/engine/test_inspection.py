@@ -232,6 +232,14 @@ def test_each_output_s_delta_is_the_slope_of_its_loss(output):
     assert read_classes(output, z, 1).delta == pytest.approx(slopes, abs=1e-8)
 
 
+def test_an_equal_start_is_named_as_such_even_if_rounding_parts_its_units():
+    experiment = engine.Experiment(data={"name": "digits"})
+    subject = subjects.small_network(experiment, load(experiment.data), None, (8,))
+    found = starts.compare_starts(subject.thinned(150), "adam")
+    for start in (found["zero"], found["constant"]):
+        assert start.finding == ("identical" if start.distinct_units == 1 else "parted")
+
+
 def test_squared_error_hardly_pushes_a_confidently_wrong_unit():
     z = np.array([-8.0])
     assert read_positive("sigmoid", z).delta == pytest.approx(-1, abs=1e-3)

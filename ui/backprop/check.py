@@ -1,6 +1,7 @@
 """Gradient checking: by weight, by layer, against ε, and what it costs."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from engine.model.gradient_check import EPSILON, numerical_gradient, relative_er
 from ..charts import gradient_check, style
 from ..compute import Turn
 from ..controls.widgets import button, remembered
-from ..inside import source, symbols, tex
+from ..inside import memo, source, symbols, tex
 from ..text import number, t
 from . import choices
 
@@ -30,9 +31,10 @@ def render() -> None:
     objective, weights = subject.objective, subject.network.weight_count
     with Turn():
         report = checking.check(objective, subject.theta, epsilon, checking.affordable(objective))
-    with Turn():
-        errors = checking.errors_by_epsilon(objective, subject.theta)
-        backprop, numerical = checking.seconds(objective, subject.theta)
+    sweep = partial(checking.errors_by_epsilon, objective, subject.theta)
+    errors = memo.latest("errors_by_epsilon", objective, subject.theta, sweep)
+    timing = partial(checking.seconds, objective, subject.theta)
+    backprop, numerical = memo.latest("check_seconds", objective, subject.theta, timing)
 
     verdict = checking.verdict(report, errors)
     {"agree": st.success, "disagree": st.error}.get(verdict, st.warning)(

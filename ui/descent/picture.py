@@ -18,6 +18,7 @@ from engine.inspection.descent import Path as Descent
 from engine.inspection.problem import Problem
 
 from .. import palette
+from ..inside import memo
 from ..text import section
 from . import choices
 
@@ -41,16 +42,21 @@ def show(
     component = st.components.v2.component(KEY, js=_SCRIPT, css=_STYLE)
     component(
         key=KEY,
-        data=payload(examples, problem, paths) | {"byHand": by_hand},
+        data=_payload(examples, problem, paths) | {"byHand": by_hand},
         on_start_change=lambda: choices.set_start(st.session_state[KEY]["start"]["point"]),
     )
 
 
-def payload(
+def _payload(
     examples: choices.Examples, problem: Problem, paths: Mapping[str, Descent]
 ) -> dict[str, Any]:
     window = surface.window(problem, *(path.points[0] for path in paths.values()))
     features, objective = problem.features, problem.objective
+
+    def landscape() -> dict[str, Any]:
+        rings, heights = surface.contours(problem).rings, surface.heights(problem, window)
+        return {"rings": _short(rings, 6), "heights": _short(heights, 6)}
+
     return {
         "text": section("descent.view"),
         "linear": problem.is_linear,
@@ -66,8 +72,7 @@ def payload(
         "names": choices.parameter_names(problem),
         "window": np.column_stack(window).tolist(),
         "square": window.is_square,
-        "rings": _short(surface.contours(problem).rings, 5),
-        "heights": _short(surface.heights(problem, window), 5),
+        **memo.latest("landscape", objective, np.array(window), landscape),
         "best": problem.centre.tolist() if problem.has_minimum else None,
         "lowest": float(problem.cost(problem.centre)),
         "paths": [

@@ -1,0 +1,24 @@
+"""Results that outlast a change of α or ε. They stay in the visitor's own session."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from engine.arrays import Array
+from engine.model.objective import Objective
+
+from ..compute import Turn
+
+Result = TypeVar("Result")
+
+
+def latest(name: str, objective: Objective, at: Array, make: Callable[[], Result]) -> Result:
+    """`make()`, which must depend only on `objective` and `at`. Each name keeps one result."""
+    arrays = (objective.x, objective.y, objective.l2_rate, objective.l1_rate, at)
+    key = objective.network, hash(tuple(array.tobytes() for array in arrays))
+    kept = st.session_state.setdefault("latest", {})
+    if name not in kept or kept[name][0] != key:
+        with Turn():
+            kept[name] = key, make()
+    return kept[name][1]
