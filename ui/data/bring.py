@@ -37,12 +37,11 @@ def render() -> None:
             )
     with picture:
         show_problems(attempt)
+        above_chart = st.empty()
         if not (attempt and attempt.error):
             overview.render()
             next_steps()
-        if attempt and attempt.table:
-            encoding_notes = attempt.data.encoded.notes if attempt.data else []
-            wording.show_notes(attempt.table.notes + encoding_notes)
+        wording.show_notes(attempt.notes if attempt else [], above_chart)
     if attempt:
         preview.render(attempt)
 

@@ -39,9 +39,7 @@ def render() -> None:
         widgets.button("data_copy", _copy_built_in, type="primary")
     elif attempt.table:
         _editor(attempt.source, attempt.table)
-        wording.show_notes(
-            attempt.table.notes + (attempt.data.encoded.notes if attempt.data else [])
-        )
+        wording.show_notes(attempt.notes)
 
 
 def with_changes(window: Window, changes: Mapping[str, Any]) -> Source:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from engine.data.tables.reading import Note
 from engine.data.tables.source import OwnData, Source
 from engine.data.tables.table import Table
 from engine.errors import InputError
@@ -27,6 +28,11 @@ class Attempt(NamedTuple):
     table: Table | None = None
     data: OwnData | None = None
     error: InputError | None = None
+
+    @property
+    def notes(self) -> list[Note]:
+        on_table = self.table.notes if self.table else []
+        return on_table + (self.data.encoded.notes if self.data else [])
 
 
 def loaded() -> OwnData | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.data.tables.reading import Note
 from engine.data.tables.source import Source
@@ -28,9 +29,10 @@ def note_text(note: Note) -> str:
     return t(f"note.{note.code}", **details)
 
 
-def show_notes(notes: Iterable[Note]) -> None:
+def show_notes(notes: Iterable[Note], warnings: DeltaGenerator | None = None) -> None:
+    """`warnings` is a more prominent place for the notes that may mean a misreading."""
     sentences = {note_text(note): note.code in _WARNINGS for note in notes}
-    for box, is_warning in ((st.warning, True), (st.info, False)):
+    for box, is_warning in (((warnings or st).warning, True), (st.info, False)):
         lines = [f"- {text}" for text, kind in sentences.items() if kind == is_warning]
         if lines:
             box("\n".join(lines[:_MOST_IN_VIEW]) if lines[1:] else lines[0].removeprefix("- "))

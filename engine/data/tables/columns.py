@@ -57,8 +57,7 @@ def read_column(name: str, cells: pd.Series, mark: DecimalMark, may_differ: bool
         notes = note_on_lines("stray_words", cells.index[infinite], column=name, example="Inf")
         return Column(name, "number", cells.mask(infinite), cells.nunique(), None, notes)
 
-    numbers, notes = read_numbers(name, cells, mark, may_differ)
-    words = _words(cells, numbers)
+    numbers, words, notes = read_numbers(name, cells, mark, may_differ)
     found = numbers[~np.isnan(numbers)]
     kind: Kind = "number" if _is_numeric(found, words) else "category"
     if kind == "number":
@@ -78,31 +77,25 @@ def read_column(name: str, cells: pd.Series, mark: DecimalMark, may_differ: bool
 
 def read_numbers(
     name: str, cells: pd.Series, mark: DecimalMark, may_differ: bool
-) -> tuple[Array, list[Note]]:
-    """The cells as numbers, with notes on those that use the other mark or are no number at all."""
+) -> tuple[Array, pd.Series, list[Note]]:
+    """The cells as numbers, those that are neither a number nor a gap, and notes."""
     numbers = to_numbers(cells, mark)
-    unread = np.isnan(numbers)
-    if not unread.any():
-        return numbers, []
-    other = OTHER_MARK[mark]
-    unread &= cells.str.contains(rf"^[^A-Za-z]*[0-9][{other}][0-9]").to_numpy(bool)
-    notes = []
-    if unread.any():
-        retried = to_numbers(cells[unread], other)
-        odd = cells[unread][~np.isnan(retried)]
-        numbers[unread] = retried
-        if len(odd):
-            notes = note_on_lines("other_mark", odd.index, column=name, example=odd.iloc[0])
-        if (
-            len(odd)
-            and may_differ
-            and evident_mark(cells.iloc[:: 1 + len(cells) // _SAMPLE]) == other
-        ):
+    words = _words(cells, numbers)
+    if words.empty:
+        return numbers, words, []
+    other, notes = OTHER_MARK[mark], []
+    maybe = words[words.str.contains(f"[0-9][{other}][0-9]")]
+    retried = to_numbers(maybe, other)
+    if len(odd := maybe[~np.isnan(retried)]):
+        numbers[cells.index.get_indexer(maybe.index)] = retried
+        words = words.drop(odd.index)
+        notes = note_on_lines("other_mark", odd.index, column=name, example=odd.iloc[0])
+        if may_differ and evident_mark(cells.iloc[:: 1 + len(cells) // _SAMPLE]) == other:
             doubtful = cells.str.fullmatch(AMBIGUOUS).to_numpy(bool)
             numbers[doubtful] = to_numbers(cells[doubtful], other)
-    if len(words := _words(cells, numbers)):
+    if len(words):
         notes += note_on_lines("stray_words", words.index, column=name, example=words.iloc[0])
-    return numbers, notes
+    return numbers, words, notes
 
 
 def read_labels(cells: pd.Series) -> pd.Series:
@@ -118,8 +111,9 @@ def plain_name(name: str) -> str:
 
 
 def _words(cells: pd.Series, numbers: Array) -> pd.Series:
-    unread = cells[np.isnan(numbers)]
-    return unread[~unread.isin([text for text in unread.unique().tolist() if is_gap(text)])]
+    unread = np.flatnonzero(np.isnan(numbers))
+    is_word = [not is_gap(text) for text in cells.array.take(unread).tolist()]
+    return cells.iloc[unread[np.array(is_word, bool)]]
 
 
 def _is_numeric(numbers: Array, words: pd.Series) -> bool:

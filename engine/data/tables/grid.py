@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from ...errors import InputError
 from . import limits
@@ -11,7 +14,7 @@ from . import limits
 Row = tuple[int, list[str]]  # a line number, counted from 1, and the cells on that line
 
 SPACES = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
-_CHUNK_CELLS = 200_000  # Python's strings are large, so they are packed into columns as they come
+_CHUNK_CELLS = 200_000  # Python's strings are large, so they are packed as they come
 
 
 class Grid(NamedTuple):
@@ -22,7 +25,7 @@ class Grid(NamedTuple):
 
 
 def collect(rows: Iterable[Row]) -> Grid:
-    chunks, chunk = [], []
+    chunks, chunk = [], []  # of all the cells, end to end
     lengths: dict[int, int] = {}
     width = 1
     for line, row in rows:
@@ -30,21 +33,27 @@ def collect(rows: Iterable[Row]) -> Grid:
             continue
         if len(row) > limits.MAX_COLUMNS:
             row = row[: max(j for j, cell in enumerate(row) if cell) + 1]
-        if len(row) > width:
-            width = len(row)
-            limits.require_shape(len(lengths), width)
         lengths[line] = len(row)
-        chunk.append(row)
-        if len(chunk) * width >= _CHUNK_CELLS:
+        chunk += row
+        if len(row) > width or len(chunk) >= _CHUNK_CELLS:
+            width = max(width, len(row))
             limits.require_shape(len(lengths) - limits.HEAD_ROWS, width)
-            chunks.append(pd.DataFrame(chunk, dtype="str"))
+            chunks.append(_packed(chunk))
             chunk = []
     if not lengths:
         raise InputError("empty_file", "the file is empty")
-    if chunk:
-        chunks.append(pd.DataFrame(chunk, dtype="str"))
-    packed = pd.concat(chunks, ignore_index=True)
+    limits.require_shape(len(lengths) - limits.HEAD_ROWS, width)
+    flat = pa.concat_arrays([*chunks, _packed([*chunk, ""])])  # the "" pads short rows
     chunks.clear()
-    cells = pd.DataFrame({j: packed.pop(j).fillna("").str.strip(SPACES) for j in range(width)})
     counts = pd.Series(lengths)
-    return Grid(cells.set_axis(counts.index), counts)
+    sizes = counts.to_numpy()
+    starts = np.cumsum(sizes) - sizes
+    columns = {
+        j: pd.array(flat.take(np.where(j < sizes, starts + j, len(flat) - 1)), dtype="str")
+        for j in range(width)
+    }
+    return Grid(pd.DataFrame(columns, index=counts.index), counts)
+
+
+def _packed(cells: list[str]) -> pa.Array:
+    return compute.utf8_trim(pa.array(cells, pa.large_string()), SPACES)

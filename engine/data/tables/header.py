@@ -12,6 +12,7 @@ _UNIT = re.compile(
     r"|units?|usd|eur|单位|元|米|厘米|千克|克|岁",
     re.I,
 )
+_MOST_DETAILS = 15
 
 
 class Head:
@@ -87,8 +88,20 @@ class Head:
         first = self.rows[line][0]
         if first == "#":  # which may also be the name of a column of row numbers
             return self.lengths[line] != self.length
-        is_detail = first.endswith((":", "：")) and self.filled[line] <= 2
-        return is_detail or first.startswith(("# ", "//"))
+        if first.startswith(("# ", "//")):
+            return True
+        if self.filled[line] > 2 or is_gap(first) or is_number(first):
+            return False
+        is_out_of_place = self.used > 2 or (0 in self.numeric and self._counts(line)[0] > 0)
+        return first.endswith((":", "：")) or (is_out_of_place and self._names_follow(line))
+
+    def _names_follow(self, line: int) -> bool:
+        """Soon below, a full row has a word in every column of numbers."""
+        below = [other for other in self.rows if other > line][:_MOST_DETAILS]
+        return bool(self.numeric) and any(
+            self._counts(other) == (0, len(self.numeric)) and self.filled[other] >= self.used
+            for other in below
+        )
 
     def _commented_names(self, line: int) -> bool:
         """NumPy's savetxt writes "# x y"."""

@@ -17,7 +17,7 @@ _TOTAL = re.compile(
     r"|合\s*计|总\s*计|总和|小计|平均值?)\s*[:：]?",
     re.I,
 )
-_RULE = r":?[-=]{3,}:?"  # the line under the names in a Markdown table
+_RULE = r":?[-=]{2,}:?|:-:?|-:"  # the line under the names in a Markdown table
 _FOOT_ROWS = 10
 _MISFIT_SHARE = 0.1  # with more rows than this too long, the file is being read the wrong way
 
@@ -67,7 +67,7 @@ def find_table(
     if body.empty:
         raise InputError("no_rows", "the file has column names but no rows of data")
 
-    kept = [j for j in body.columns[:width] if names[j] or (body[j] != "").any()]
+    kept = [j for j in body.columns[:width] if names[j] or body[j].iloc[0] or (body[j] != "").any()]
     return body[kept].set_axis(column_names([names[j] for j in kept]), axis=1), header, notes
 
 
@@ -104,7 +104,8 @@ def _are_row_names(column: pd.Series) -> bool:
 
 def _comments(body: pd.DataFrame, names: list[str], head: Head) -> list[int]:
     """Marked like a comment, and not shaped like data: "# of rooms" could be a category."""
-    marked = _as_lists(body[body[0].str.match(r"#( |$)|```")])
+    is_marked = body[0].str.match(r"#( |$)|```")
+    marked = _as_lists(body[is_marked]) if is_marked.any() else {}
     return [line for line, row in marked.items() if 0 in head.numeric or not any(row[1:])]
 
 
@@ -113,11 +114,11 @@ def _repeated_names(body: pd.DataFrame, names: list[str], head: Head) -> list[in
     named = [j for j, name in enumerate(names) if name]
     if not named or all(is_number(names[j]) for j in named):
         return []
+    lines = body.index
     for j in named:
-        body = body[body[j] == names[j]]
-        if body.empty:
-            break
-    return body.index.tolist()
+        if len(lines):
+            lines = lines[body.loc[lines, j] == names[j]]
+    return lines.tolist()
 
 
 def _footer(body: pd.DataFrame, names: list[str], head: Head) -> list[int]:

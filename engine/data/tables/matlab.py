@@ -1,8 +1,6 @@
 """The course's .mat files: X and y, and perhaps Xval, yval, Xtest and ytest."""
 
 import io
-import struct
-import zlib
 from math import isqrt, prod
 
 import numpy as np
@@ -12,6 +10,7 @@ from ...arrays import Array
 from ...errors import InputError
 from ..dataset import subscript
 from . import limits
+from .matlab_structure import check_structure
 from .reading import Note, Reading
 from .table import Table
 
@@ -19,8 +18,6 @@ from .table import Table
 SIGNATURES = (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT", b"# Created by Octave", b"Octave-1-")
 PARTS = ("", "val", "test")  # what follows X and y in the names, in the order of Split
 _NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
-_HEADER_BYTES = 128
-_COMPRESSED = 15
 
 
 def read_matlab(content: bytes) -> Table:
@@ -64,7 +61,7 @@ def _load(content: bytes) -> tuple[dict[str, Array], list[str]]:
     from scipy import io as matlab
     from scipy import sparse
 
-    _refuse_large_unpacking(content)
+    check_structure(content)
     listed = matlab.whosmat(io.BytesIO(content))
     found = {
         name.lower().replace("_", "").replace("train", ""): (name, shape)
@@ -88,25 +85,11 @@ def _load(content: bytes) -> tuple[dict[str, Array], list[str]]:
     for key, (name, _) in wanted.items():
         if np.iscomplexobj(loaded[name]):
             raise InputError("not_numbers", f"{name} holds complex numbers", name=name)
-        dense = loaded[name].toarray() if sparse.issparse(loaded[name]) else loaded[name]
-        arrays[key] = np.asarray(dense, dtype=float)
+        if sparse.issparse(loaded[name]):
+            loaded[name].check_format(full_check=True)
+            loaded[name] = loaded[name].toarray()
+        arrays[key] = np.asarray(loaded[name], dtype=float)
     return arrays, [name for name, _, _ in listed if name not in used]
-
-
-def _refuse_large_unpacking(content: bytes) -> None:
-    """Each variable is compressed on its own, and its first eight bytes give its unpacked size."""
-    order = "<" if content[126:_HEADER_BYTES] == b"IM" else ">"
-    start, total = _HEADER_BYTES, 0
-    while start < len(content):
-        kind, size = struct.unpack_from(order + "II", content, start)
-        start += 8
-        if start + size > len(content) or size == 0:
-            raise ValueError("it is cut short")
-        if kind == _COMPRESSED:
-            tag = zlib.decompressobj().decompress(content[start : start + min(size, 4096)], 8)
-            total += struct.unpack(order + "II", tag)[1]
-            limits.require_unpacked(total)
-        start += size
 
 
 def _examples(X: Array, y: Array, suffix: str) -> Array:

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ...arrays import Array
 from .reading import DecimalMark
@@ -71,11 +72,12 @@ def to_numbers(cells: pd.Series, mark: DecimalMark) -> Array:
     """`to_number` for a whole column. Plainly written numbers are converted all at once."""
     values = np.full(len(cells), np.nan)
     plain = cells.str.fullmatch(_PLAIN[mark]).to_numpy(bool)
-    digits = cells[plain] if mark == "." else cells[plain].str.replace(",", ".")
-    values[plain] = digits.to_numpy(object).astype(float)
+    digits = cells.array if mark == "." else cells.str.replace(",", ".").array
+    values[plain] = pa.array(digits).filter(plain).cast(pa.float64())
     if not plain.all():
-        codes, others = pd.factorize(cells[~plain])
-        values[~plain] = np.array([to_number(text, mark) for text in others.tolist()])[codes]
+        others = cells.array[~plain].tolist()
+        known = {text: to_number(text, mark) for text in set(others)}
+        values[~plain] = [known[text] for text in others]
     values[np.isinf(values)] = np.nan
     return values
 

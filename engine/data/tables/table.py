@@ -87,7 +87,8 @@ class Table:
         column = self.columns[name]
         if column.kind == "number":
             return column.values.to_numpy(), column.notes
-        return read_numbers(name, self.cells[name], *self._mark)
+        numbers, _, notes = read_numbers(name, self.cells[name], *self._mark)
+        return numbers, notes
 
     def labels(self, name: str) -> pd.Series:
         """Any column as text. Equal numbers get equal text, however they were written."""

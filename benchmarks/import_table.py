@@ -1,0 +1,116 @@
+"""Time and peak memory from a file's bytes to a Dataset, as the rows grow tenfold.
+
+    python -m benchmarks.import_table
+
+Each figure comes from a fresh process, so one case's memory does not hide another's.
+"""
+
+import io
+import multiprocessing
+import threading
+import time
+import zipfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import psutil
+from scipy.io import savemat
+
+from engine import read_table
+from engine.data.tables import limits
+from engine.errors import InputError
+
+SIZES = (10_000, 100_000)
+
+
+def examples(rows: int, numbers: int = 18) -> pd.DataFrame:
+    """Columns of numbers with 1% missing, a category, and a class."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(rows, numbers)).round(4)).add_prefix("x")
+    return frame.mask(rng.random(frame.shape) < 0.01).assign(
+        town=rng.choice(["Köln", "Orléans", "Ely"], rows), label=rng.choice(["yes", "no"], rows)
+    )
+
+
+def as_xlsx(rows: int) -> bytes:
+    frame, book = examples(rows, 8), openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append(list(frame))
+    for row in frame.astype(object).where(frame.notna(), None).itertuples(index=False):
+        sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def as_mat(rows: int) -> bytes:
+    X = examples(rows, 19).select_dtypes("number").to_numpy()
+    savemat(file := io.BytesIO(), {"X": X, "y": np.arange(rows) % 3}, do_compression=True)
+    return file.getvalue()
+
+
+def swollen_workbook() -> bytes:
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", bytes(limits.MAX_UNPACKED_BYTES + 1))
+    return file.getvalue()
+
+
+FORMATS: dict[str, Callable[[int], bytes]] = {
+    "CSV, 20 columns": lambda rows: examples(rows).to_csv(index=False).encode(),
+    "CSV with ; and decimal commas": lambda rows: (
+        examples(rows).to_csv(index=False, sep=";", decimal=",").encode("cp1252")
+    ),
+    "xlsx, 10 columns": as_xlsx,
+    ".mat, 20 columns": as_mat,
+}
+EXTREMES: dict[str, Callable[[], bytes]] = {
+    "500 columns, 14,000 rows": lambda: examples(14_000, 498).to_csv(index=False).encode(),
+    "too many rows": lambda: b"1.5,2.5,a\n" * (5 * limits.MAX_ROWS),
+    "too many columns": lambda: (b"1.5," * 5_000 + b"a\n") * 2_000,
+    "too many bytes": lambda: bytes(limits.MAX_BYTES + 1),
+    "unpacks too large": swollen_workbook,
+}
+
+
+def measure(content: bytes) -> tuple[float, float, str]:
+    """Seconds, the growth in resident memory at its peak in MB, and the outcome."""
+    read_table(b"x,y\n1,a\n2,b\n").to_dataset()  # so that one-off loading is not counted
+    process, done = psutil.Process(), threading.Event()
+    samples = [process.memory_info().rss]
+
+    def watch() -> None:
+        while not done.wait(0.005):
+            samples.append(process.memory_info().rss)
+
+    threading.Thread(target=watch).start()
+    start = time.perf_counter()
+    try:
+        outcome = "{} × {}".format(*read_table(content).to_dataset().X.shape)
+    except InputError as error:
+        outcome = error.code
+    finally:
+        done.set()
+    return time.perf_counter() - start, (max(samples) - samples[0]) / 1e6, outcome
+
+
+def report(name: str, content: bytes) -> tuple[float, float]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        seconds, memory, outcome = fresh.submit(measure, content).result()
+    print(f"{name:32}{len(content) / 1e6:7.1f} MB{seconds:8.2f} s{memory:7.0f} MB  {outcome}")
+    return seconds, memory
+
+
+def main() -> None:
+    print(f"{'':32}{'file':>10}{'time':>10}{'memory':>10}")
+    for name, write in FORMATS.items():
+        small, large = (report(name, write(rows)) for rows in SIZES)
+        time_ratio, memory_ratio = np.divide(large, small)
+        print(f"  ten times the rows: {time_ratio:.1f}× the time, {memory_ratio:.1f}× the memory")
+    for name, make in EXTREMES.items():
+        report(name, make())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,184 @@
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+
+from engine import Dataset, Experiment, train
+from engine.data.tables.source import OwnData, Source
+from engine.experiment import SplitSettings
+from engine.export import link
+from engine.export.saved import save
+from ui import compute
+from ui.data import drawing, editing, overview
+
+QUICK = Experiment(model={"hidden": []}, training={"epochs": 20})
+HOUSES = "id;size;town;price\n" + "".join(
+    f"{i + 1};{40 + i * 7 % 31},5;{['Ely', 'Köln'][i % 2]};{100 + i * 13 % 47}\n" for i in range(20)
+)
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page("data", experiment=QUICK)
+
+
+def upload(app, content, name="houses.csv", key="data_file"):
+    content = content.encode() if isinstance(content, str) else content
+    app.file_uploader(key).set_value((name, content, "text/csv")).run()
+    assert not app.exception
+    return app
+
+
+def data_of(app):
+    return app.session_state["own_data"]
+
+
+def words(elements):
+    return " ".join(element.value for element in elements).replace("\\", "")
+
+
+def test_an_upload_is_used_at_once_and_can_be_changed(page):
+    upload(page, HOUSES)
+    assert page.session_state["experiment"].data.name == "own"
+    assert data_of(page).feature_names == ("size", "town=Ely", "town=Köln")
+    assert "**id** (ids)" in words(page.caption)
+    page.selectbox("data_target-en").select("town").run()
+    assert (data_of(page).task, data_of(page).feature_names) == (
+        "classification",
+        ("size", "price"),
+    )
+    page.button_group("data_inputs-en").set_value(["price", "id"]).run()
+    assert data_of(page).feature_names == ("id", "price")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (bytes(99), "binary"),
+        (b"PK\x03\x04?", "damaged"),
+        ("x,y\n1.5,a\n2,a", "same class"),
+    ],
+)
+def test_a_bad_file_changes_nothing(page, content, cause):
+    before = data_of(upload(page, HOUSES)), page.session_state["experiment"]
+    upload(page, content, "bad.csv")
+    assert cause in words(page.error)
+    assert (data_of(page), page.session_state["experiment"]) == before
+
+
+def test_a_misread_file_is_cured_by_an_override(page):
+    upload(
+        page, "A title, of sorts\n" + "".join(f"{i / 4},{i % 3},{i * 7 % 5}.5\n" for i in range(9))
+    )
+    assert "Line 2 has 3 cells" in words(page.error)
+    page.number_input("data_header-en").set_value(0).run()
+    assert not page.error and data_of(page).X.shape == (9, 2)
+
+
+def test_an_empty_sheet_can_be_left_again(page):
+    book = openpyxl.Workbook()
+    for row in [["x", "y"], *([i / 3, i * i] for i in range(9))]:
+        book.active.append(row)
+    book.create_sheet("Blank")
+    book.save(file := io.BytesIO())
+    upload(page, file.getvalue(), "book.xlsx").selectbox("data_sheet-en").select("Blank").run()
+    assert "Blank is empty" in words(page.error)
+    page.selectbox("data_sheet-en").select("Sheet").run()
+    assert not page.error and len(data_of(page)) == 9
+
+
+def test_pasting_and_going_back(page):
+    upload(page, HOUSES).text_area("data_pasted").set_value(
+        "u\tv\n1\t2.5\n2\t4\n3\t6\n4\t9\n5\t9.5"
+    )
+    page.button("data_use_pasted").click().run()
+    assert data_of(page).feature_names == ("u",)
+    assert data_of(page.button("data_back").click().run()).target_name == "price"
+
+
+def test_edits_from_the_grid_become_part_of_the_recipe():
+    source = Source("file", "houses.csv", HOUSES.encode())
+    window = editing.Window("key", 0, source, source.read().cells, 22, source)
+    changes = {
+        "edited_rows": {0: {"1": "99"}, 1: {"1": None}},
+        "added_rows": [{"1": "1,5", "2": "Bath", "3": "7"}, {}],
+        "deleted_rows": [2],
+    }
+    data = OwnData.load(editing.with_changes(window, changes)).encoded.dataset
+    np.testing.assert_equal(data.X[[0, 1, 2, -1], 0], [99, np.nan, 61.5, 1.5])
+    assert len(data) == 20 and "town=Bath" in data.feature_names
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_tab_works_on_built_in_data_and_on_a_copy(open_page, language):
+    app = open_page("data", language, experiment=QUICK.changed(data={"name": "iris"}))
+    for _ in ("built in", "copy"):
+        for tab in ("table", "draw", "predict", "formula", "edit"):
+            app.button_group(f"data_tab-{language}").set_value(tab).run()
+            assert not app.exception and not app.error
+        if app.session_state["experiment"].data.name == "iris":
+            app.button("data_copy").click().run()
+    assert data_of(app).X.shape == (150, 4)
+
+
+def test_uploaded_rows_get_the_engines_predictions(page):
+    upload(page, HOUSES).button_group("data_tab-en").set_value("predict").run()
+    page.button_group("predict_from-en").set_value("file").run()
+    upload(page, "town,size\nEly,50\nKöln,60.5\n", key="predict_file")
+    run = train(page.session_state["experiment"], data_of(page))
+    expected = run.predict([[50, 1, 0], [60.5, 0, 1]])
+    np.testing.assert_allclose(page.dataframe[0].value["Predicted price"], expected)
+
+
+def test_formula_holds_the_learnt_numbers(open_page):
+    line = QUICK.changed(data={"name": "line"}, model={"l2": 0}, training={"optimizer": "lbfgs"})
+    assert (
+        open_page("data", experiment=line, data_tab="formula").code[0].value == "y = 0.5 + 0.6 × x"
+    )
+
+
+def test_a_saved_file_restores_weights_and_history(page):
+    own = OwnData.load(Source("file", "houses.csv", HOUSES.encode()))
+    run = train(
+        Experiment(data={"name": "own"}, training={"epochs": 9}).branched(4, 0.1, 1),
+        own.encoded.dataset,
+    )
+    upload(page, save(run, own, 50), "work.json")
+    shown = page.session_state["recording"][1].run_at_playhead()
+    assert shown.experiment == run.experiment
+    assert page.session_state["experiment"].training.epochs == 50
+    np.testing.assert_array_equal(shown.theta, run.theta)
+    np.testing.assert_allclose(shown.scores, run.scores, rtol=1e-5)
+
+
+def test_visitors_do_not_share_data_or_results(open_page):
+    shared = len(compute._shared)
+    first, second = (open_page("data", experiment=QUICK) for _ in range(2))
+    upload(first, HOUSES)
+    upload(second, HOUSES.replace("\n1;40", "\n1;400").replace("Ely", "Bath"))
+    formulas = [
+        app.button_group("data_tab-en").set_value("formula").run().code[0].value
+        for app in (first, second)
+    ]
+    assert "Ely" in formulas[0] and "Bath" not in formulas[0]
+    assert "Bath" in formulas[1] and "Ely" not in formulas[1]
+    assert len(compute._shared) == shared
+
+
+def test_big_data_is_plotted_as_a_sample():
+    X = np.random.default_rng(0).normal(size=(10_000, 3))
+    y = 2 * X[:, 1] + X[:, 2]
+    rows, training_rows, columns, share = overview.glimpse(
+        Dataset(X, y, "regression"), SplitSettings()
+    )
+    assert (len(rows), training_rows, columns) == (overview.MOST_POINTS, 6_000, [1, 2])
+    assert share == pytest.approx(np.corrcoef(X[rows, 1], y[rows])[0, 1] ** 2)
+
+
+def test_the_fullest_drawing_fits_in_a_link():
+    rng, count = np.random.default_rng(0), drawing.MOST_POINTS
+    points = np.column_stack([rng.uniform(-3.5, 3.5, (count, 2)), rng.integers(5, size=count)])
+    own = OwnData.load(drawing.source_of(points))
+    assert link.fullest(Experiment(data={"name": "own"}), own)[1] == "everything"
