@@ -86,9 +86,13 @@ def test_backpropagation_is_stepped_through_and_edited(visit):
         assert page.locator(".katex-error").count() == 0
         assert (network.locator(".lit").count() > 0) == (kind != "J")
 
+    page.get_by_role("button", name="Keep the new weights").first.click()
+    expect(network).to_have_attribute("data-step", "input1")
+    page.get_by_role("button", name="Reset").first.click()
+    settle(page)
     press(page, "z⁽²⁾")
-    network.locator('[data-entry="[1,3,0]"] .halo').dispatch_event("click")
-    expect(network.locator(".chosen")).to_have_attribute("data-entry", "[1,3,0]")
+    network.locator('[data-pick="[1,3,0]"] .halo').dispatch_event("click")
+    expect(network.locator(".chosen")).to_have_attribute("data-pick", "[1,3,0]")
     settle(page)
     weight = page.get_by_role("spinbutton", name="Edit weight")
     weight.fill("7")
@@ -96,6 +100,9 @@ def test_backpropagation_is_stepped_through_and_edited(visit):
     z = 7 + xor_network().network.roll(xor_network().theta)[0][2, 1]  # the example is x = (1, 0)
     expect(network.locator(".unit.lit text").last).to_have_text(f"{z:.3g}")
 
+    press(page, "Bug hunt")
+    press(page, "Step through")
+    expect(network).to_have_attribute("data-step", "z2")
     page.get_by_text("The engine's code for this").click()
     expect(page.get_by_test_id("stCode")).to_contain_text("def forward(")
 

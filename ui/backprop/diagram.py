@@ -1,15 +1,12 @@
 """The network as a drawing that lights up step by step. Clicking an edge chooses its weight."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import product
-from pathlib import Path
 
 import numpy as np
-import streamlit as st
 
 from engine.arrays import Array
-from engine.inspection.subjects import Entry
 from engine.inspection.trace import Step, steps
 
 from .. import palette
@@ -17,21 +14,9 @@ from ..inside import symbols
 from ..text import t
 from .working import Sheet
 
-KEY = "backprop_diagram"
 HEIGHT, TOP, RADIUS = 320, 30, 21
 # How many edges between two layers can carry numbers, by the number of layers side by side.
 LABELLED_EDGES = {2: 16, 3: 12, 4: 6}
-
-_SCRIPT, _STYLE = (Path(__file__).with_suffix(s).read_text("utf-8") for s in (".js", ".css"))
-
-
-def show(sheet: Sheet, step: Step, on_pick: Callable[[Entry], None]) -> None:
-    component = st.components.v2.component(KEY, js=_SCRIPT, css=_STYLE)
-    component(
-        key=KEY,
-        data=svg(sheet, step),
-        on_pick_change=lambda: on_pick(tuple(st.session_state[KEY]["pick"]["entry"])),
-    )
 
 
 def svg(sheet: Sheet, step: Step) -> str:
@@ -77,7 +62,7 @@ def _edges(sheet: Sheet, step: Step, layer: int, places: dict[int, Places]) -> I
         color = palette.POSITIVE if value >= 0 else palette.NEGATIVE
         weight = f"{symbols.weight(layer, i, j)} = {trace.Theta[layer][i - 1, j]:.4g}"
         yield (
-            f'<g class="edge {classes}" data-entry="[{layer},{i},{j}]"><title>{weight}</title>'
+            f'<g class="edge {classes}" data-pick="[{layer},{i},{j}]"><title>{weight}</title>'
             f'<line class="halo" {ends_at}/><line class="wire" {ends_at} stroke="{color}"'
             f' stroke-width="{1 + 3.5 * abs(value) / largest:.1f}"/></g>'
         )

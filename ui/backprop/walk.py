@@ -1,7 +1,6 @@
 """Stepping forward, then backward, through a network."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,23 +8,23 @@ import streamlit as st
 
 from engine.arrays import Array
 from engine.inspection.subjects import Entry, Subject
-from engine.inspection.trace import Step, steps, trace
+from engine.inspection.trace import steps, trace
 
 from ..compute import Turn
 from ..controls.widgets import bound, button, remembered
-from ..inside import source, symbols, tex
+from ..inside import source, tex
 from ..text import t
-from . import choices, diagram
+from . import choices, clickable, diagram, stepper
 from .working import Sheet
 
-STEP_BUTTONS = 16  # more steps than this get a slider
 STYLE = Path(__file__).with_name("working.css")
 
 
 def render() -> None:
     original = choices.subject()
     subject = choices.edited(original)
-    step = _stepper(steps(subject.network))
+    st.html(STYLE)
+    top = st.container()
     left, right = st.columns([4, 5], gap="medium")
     drawing = left.container()
     with left.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
@@ -40,50 +39,30 @@ def render() -> None:
         traced = trace(subject.objective, subject.theta, alpha)
 
     sheet = Sheet(traced, example - 1, focus)
-    working = sheet.working(step)
-    with drawing:
-        diagram.show(sheet, step, _choose)
-    st.html(STYLE)
-    with right.container(key="working"):
-        st.subheader(t(f"backprop.step.{step.kind}", layer=step.layer), anchor=False)
-        st.markdown(working.sentence)
-        tex.show(*working.lines)
-        if step.kind == "J":
-            button(
-                "backprop_keep",
-                lambda: _go_round(original, traced.new_theta),
-                disabled=not np.isfinite(traced.new_cost),
-            )
-    source.show(*working.source)
 
+    # A step redraws only this much, and reuses the trace.
+    @st.fragment
+    def show_step() -> None:
+        if st.session_state.pop("backprop_redraw", False):  # a click here changed the weights shown
+            st.rerun()
+        with top:
+            step = stepper.show(steps(subject.network))
+        with drawing:
+            clickable.show("backprop_diagram", diagram.svg(sheet, step), _choose)
+        working = sheet.working(step)
+        with right.container(key="working"):
+            title = t(f"backprop.step.{step.kind}", layer=step.layer)
+            st.markdown(f"**{title}**\n\n{working.sentence}\n\n{tex.markdown(*working.lines)}")
+            if step.kind == "J":
+                button(
+                    "backprop_keep",
+                    lambda: _go_round(original, traced.new_theta),
+                    disabled=not np.isfinite(traced.new_cost),
+                )
+        source.show(*working.source)
 
-def _stepper(order: list[Step]) -> Step:
-    names = [f"{kind}{layer}" for kind, layer in order]
-    labels = {name: symbols.symbol(*step) for name, step in zip(names, order, strict=True)}
-
-    def position() -> int:
-        current = st.session_state.get("backprop_step")
-        return names.index(current) if current in names else 0
-
-    def move(by: int) -> None:
-        st.session_state["backprop_step"] = names[min(max(position() + by, 0), len(names) - 1)]
-
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        button("backprop_back", lambda: move(-1), disabled=position() == 0)
-        button(
-            "backprop_next", lambda: move(1), disabled=position() == len(names) - 1, type="primary"
-        )
-        buttons = partial(st.segmented_control, required=True, wrap=True)
-        remembered(
-            buttons if len(order) <= STEP_BUTTONS else st.select_slider,
-            "backprop_step",
-            names[0],
-            options=names,
-            format_func=labels.get,
-            label_visibility="collapsed",
-            width="stretch",
-        )
-    return order[position()]
+    st.session_state.pop("backprop_redraw", None)
+    show_step()
 
 
 def _weight_editor(original: Subject, subject: Subject) -> Entry:
@@ -111,9 +90,9 @@ def _weight_editor(original: Subject, subject: Subject) -> Entry:
 
 def _choose(entry: Entry) -> None:
     keys = ("backprop_layer", "backprop_row", "backprop_column")
-    st.session_state.update(dict(zip(keys, entry, strict=True)))
+    st.session_state.update(dict(zip(keys, entry, strict=True)), backprop_redraw=True)
 
 
 def _go_round(original: Subject, theta: Array) -> None:
     choices.set_weights(original, theta)
-    del st.session_state["backprop_step"]
+    st.session_state.update(backprop_step=None, backprop_redraw=True)

@@ -52,6 +52,10 @@ def total(terms: Sequence[str | None]) -> str:
     return " + ".join(r"\cdots" if term is None else term for term in terms)
 
 
-def show(*lines: str) -> None:
+def markdown(*lines: str) -> str:
     """Inline maths rather than `st.latex`, because it wraps on a narrow screen."""
-    st.markdown("\n\n".join(rf"$\displaystyle {line}$" for line in lines))
+    return "\n\n".join(rf"$\displaystyle {line}$" for line in lines)
+
+
+def show(*lines: str) -> None:
+    st.markdown(markdown(*lines))

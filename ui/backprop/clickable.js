@@ -1,0 +1,16 @@
+// Shows markup made in Python, and reports the data-pick of whatever is clicked in it.
+
+export default function mount({ parentElement, data, setStateValue }) {
+  const holder =
+    parentElement.querySelector("section") ??
+    parentElement.appendChild(document.createElement("section"));
+  const focused = parentElement.activeElement?.id;
+  holder.innerHTML = data;
+  // Keeps the keyboard on the button that was pressed, so that Enter goes on stepping.
+  if (focused) parentElement.getElementById(focused)?.focus({ preventScroll: true });
+  holder.onclick = (event) => {
+    const picked = event.target.closest("[data-pick]")?.dataset.pick;
+    // The time makes a second click on the same thing count as a change too.
+    if (picked) setStateValue("pick", { value: JSON.parse(picked), time: Date.now() });
+  };
+}

@@ -1,0 +1,44 @@
+"""Back, Next, and a button for every step. As Streamlit widgets they take too long to redraw."""
+
+import html
+
+import streamlit as st
+
+from engine.inspection.trace import Step
+
+from ..inside import symbols
+from ..text import t
+from . import clickable
+
+
+def show(order: list[Step]) -> Step:
+    """The present step, which is named in the session as `backprop_step`: "delta2", say."""
+    names = [f"{kind}{layer}" for kind, layer in order]
+    current = st.session_state.get("backprop_step")
+    at = names.index(current) if current in names else 0
+
+    def button(name: str, to: int, label: str, explanation: str, more: str) -> str:
+        title = html.escape(explanation)
+        return f'<button id="{name}" data-pick="{to}" title="{title}" {more}>{label}</button>'
+
+    def move(name: str, to: int) -> str:
+        label, explanation = (t(f"control.backprop_{name}.{part}") for part in ("label", "help"))
+        return button(name, to, label, explanation, "" if 0 <= to < len(order) else "disabled")
+
+    jumps = "".join(
+        button(
+            names[i],
+            i,
+            symbols.symbol(*step),
+            t(f"backprop.step.{step.kind}", layer=step.layer),
+            'aria-current="step"' if i == at else 'class="done"' if i < at else "",
+        )
+        for i, step in enumerate(order)
+    )
+    moves = move("back", at - 1) + move("next", at + 1)
+    clickable.show(
+        "backprop_stepper",
+        f'<nav>{moves}<span class="steps">{jumps}</span></nav>',
+        lambda to: st.session_state.update(backprop_step=names[to]),
+    )
+    return order[at]
