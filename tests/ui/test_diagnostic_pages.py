@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from scipy.io import loadmat
@@ -5,6 +7,7 @@ from scipy.io import loadmat
 from engine import Dataset, Experiment
 from engine.data.dataset import Split
 from engine.diagnostics.diagnosis import diagnose
+from ui import routes
 from ui.diagnostics.examples import EXAMPLES
 
 UNDERFIT, OVERFIT = (EXAMPLES["regression"][name] for name in ("underfit", "overfit"))
@@ -50,7 +53,7 @@ def test_awkward_data_gives_a_chart_or_a_plain_message(open_page, name, language
     app = open_page("diagnose", language, experiment=experiment, own_data=data, sweep_folds=2)
     for page, tab in VIEWS:
         app.session_state["bias_tab"] = tab
-        app.switch_page(f"pages/{page}.py").run()
+        app.switch_page(str(routes.file(page))).run()
         assert not app.exception, (page, tab)
         assert app.get("plotly_chart") or "diverged" in words(app).lower(), (page, tab)
         assert " nan" not in words(app)
@@ -135,6 +138,15 @@ def test_a_long_sweep_states_its_cost_and_offers_a_sample(open_page):
     assert "The points shown are a sample" in words(app)
 
 
+def test_a_slow_sweep_ends_with_every_point_in_place_of_its_sketch(open_page, monkeypatch):
+    monkeypatch.setattr("ui.diagnostics.jobs.PREVIEW_SECONDS", 0)
+    app = open_page("bias_variance", experiment=UNDERFIT.changed(data={"seed": 72}))
+    charts = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    assert len(charts) == 4
+    assert len(charts[0]["layout"]["xaxis"]["ticktext"]) == 9
+    assert "sketch" not in words(app)
+
+
 def test_start_runs_a_long_sweep(open_page, monkeypatch):
     monkeypatch.setattr("ui.diagnostics.jobs.ASK_SECONDS", 0)
     app = open_page("learning_curves", experiment=UNDERFIT.changed(data={"seed": 71}))
@@ -148,5 +160,5 @@ def test_labels_and_column_names_stay_text(open_page):
     linear = OWN.changed(model={"hidden": []}, training={"epochs": 100})
     app = open_page("diagnose", experiment=linear, own_data=data, sweep_folds=2)
     assert r"\<b\>\*\*x" in app.warning[0].value
-    app.switch_page("pages/learning_curves.py").run()
+    app.switch_page(str(routes.file("learning_curves"))).run()
     assert app.get("plotly_chart")[1].proto.spec.count("&lt;b&gt;**x**") == 2

@@ -10,7 +10,7 @@ from engine.diagnostics.study import Measure
 from .. import palette
 from ..diagnostics.wording import amount, parameter_axis
 from ..text import number, t
-from .error_curves import LOG_ABOVE, PARTS, error_axis, label_positions, log_axis, mark
+from .error_curves import LOG_ABOVE, PARTS, error_axis, headroom, label_positions, log_axis, mark
 from .style import figure
 
 TERMS = {
@@ -30,6 +30,8 @@ def decomposition_chart(table: pd.DataFrame, parameter: Parameter, picked: float
     if highest > LOG_ABOVE * lowest > 0:
         title = t("measure.log_scale", measure=title)
         axis |= log_axis(lowest / 100, highest)
+    else:
+        axis |= headroom(highest)
     chart = figure(parameter_axis(parameter), title, 360, yaxis=axis, hovermode="x unified")
     for term, (color, dash, symbol) in TERMS.items():
         if term in table:

@@ -105,6 +105,10 @@ def error_axis(measure: Measure) -> dict[str, Any]:
     return {"rangemode": "tozero", **(percent if measure == "error" else {"hoverformat": ".3g"})}
 
 
+def headroom(top: float) -> dict[str, Any]:
+    return {"autorangeoptions": {"include": HEADROOM * top}} if top > 0 else {}
+
+
 def log_axis(low: float, high: float) -> dict[str, Any]:
     span = np.log10([max(low, 1e-300) / 1.5, max(high, 1e-300)])
     span[1] = span[0] + HEADROOM * (span[1] - span[0])
@@ -150,8 +154,8 @@ def _two_curves(
         # An exact fit's cost is rounding error, many decades below anything of interest.
         floor = min(lowest, max(summary.train.max(), lowest / 1e6)) / 100
         axis |= log_axis(max(min(summary.train.min(), lowest), floor), highest)
-    elif (top := max(highest, summary.train_high.max())) > 0:
-        axis |= {"autorangeoptions": {"include": HEADROOM * top}}
+    else:
+        axis |= headroom(max(highest, summary.train_high.max()))
     chart = figure(x_title, title, height, yaxis=axis, hovermode="x unified")
     for part, color in PARTS.items():
         known = summary[part].notna().to_numpy()

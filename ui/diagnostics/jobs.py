@@ -12,13 +12,14 @@ from engine.diagnostics.progress import Progress
 from engine.diagnostics.study import Study
 
 from .. import compute
+from ..charts import style
 from ..text import t
 from . import header
 from .wording import duration
 
 Result = TypeVar("Result")
 
-PREVIEW_SECONDS = 1  # past this, the first fold is drawn while the others train
+PREVIEW_SECONDS = 1  # past this, a sketch is drawn while the rest trains
 ANNOUNCE_SECONDS = 4
 ASK_SECONDS = 30
 REMEMBERED_STARTS = 20
@@ -41,6 +42,14 @@ class Job(Generic[Result]):
     def identity(self) -> tuple[object, ...]:
         return self.study.experiment, id(self.study.dataset), repr(self)
 
+    def sketch(self) -> "Job[Result]":
+        """The first fold alone, at the two ends and the middle of each list of values."""
+        few = tuple(
+            sorted({a[0], a[len(a) // 2], a[-1]}) if isinstance(a, list) else a
+            for a in self.arguments
+        )
+        return Job(self.task, replace(self.study, folds=self.study.folds[:1]), few)
+
     def run(self) -> Result:
         return compute.cached(_run, self.study.experiment, self.study.dataset, job=self)
 
@@ -62,12 +71,17 @@ def show(
             _ask(job, cost)
         return None
     notice = status.empty()
+    warm_up = status.empty()
+    if seconds and "plotly_fetched" not in st.session_state:
+        st.session_state["plotly_fetched"] = True
+        with warm_up:
+            _fetch_plotly()
     if seconds > ANNOUNCE_SECONDS:
         notice.caption(cost)
     slot: Any = st
     if preview and seconds > PREVIEW_SECONDS and len(job.study.folds) > 1:
         with status:
-            first = replace(job, study=replace(job.study, folds=job.study.folds[:1])).run()
+            first = job.sketch().run()
         slot = st.empty()
         with slot.container():
             preview(first)
@@ -75,6 +89,7 @@ def show(
     with status:
         result = job.run()
     notice.empty()
+    warm_up.empty()
     if header.sample_size():
         notice.caption(t("sweep.sampled", rows=len(job.study.rows), total=len(job.study.dataset)))
     with slot.container():
@@ -84,6 +99,12 @@ def show(
 
 def _run(*_: object, on_progress: Progress, job: Job[Result]) -> Result:
     return job.task(job.study, *job.arguments, on_progress)
+
+
+def _fetch_plotly() -> None:
+    """An invisible chart, so the browser loads Plotly's 5 MB while the first fits train."""
+    hidden = {"visible": False}
+    style.show(style.figure("", "", height=10, xaxis=hidden, yaxis=hidden), "fetch_plotly")
 
 
 def _ask(job: Job[Any], cost: str) -> None:
