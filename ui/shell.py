@@ -1,4 +1,4 @@
-"""What surrounds every page: navigation, language, the address bar and error messages."""
+"""What surrounds every page: navigation, language, the address bar, lessons and errors."""
 
 import streamlit as st
 
@@ -6,6 +6,7 @@ from engine.errors import InputError
 
 from . import routes, state, text
 from .controls.widgets import bound
+from .lessons import frame, stage
 from .sharing import link, panel
 from .text import error_text, t
 
@@ -19,12 +20,15 @@ def run() -> None:
     st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "app.css")
+    name = page.url_path.replace("-", "_") or "playground"
+    stage.sync(name)
     link.sync()
     _sidebar_header()
     if problem := state.take_problem():
         st.toast(error_text(problem), icon=":material/error:", duration="long")
     try:
-        page.run()
+        if frame.render(name):
+            page.run()
     except InputError as error:
         st.error(error_text(error), icon=":material/error:")
 

@@ -1,0 +1,1 @@
+"""Guided lessons: data files, played beside the ordinary pages."""

@@ -1,0 +1,63 @@
+"""Answers marked and put into words, on screen and in the file that a student hands in."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import pandas as pd
+
+from .. import downloads
+from ..text import error_text, plain, t
+from . import notebook
+from .lesson import Step
+from .shelf import Fault, Place
+
+Mark = Literal["open", "seen", "skipped", "right", "wrong"]
+HEADINGS = ("student", "lesson", "step", "title", "question", "answer", "right", "mark", "note")
+
+
+def mark(place: Place) -> Mark:
+    step, entry = place.step, notebook.entry(place.key)
+    if not entry.done:
+        return "open"
+    if entry.answer is None or entry.right_answer is None:
+        return "skipped" if step.question and entry.answer is None else "seen"
+    allowed = step.within + 1e-9 * abs(entry.right_answer) if step.estimate else 0
+    return "right" if abs(entry.answer - entry.right_answer) <= allowed else "wrong"
+
+
+def worded(step: Step, answer: float | None) -> str:
+    if answer is None:
+        return ""
+    if step.estimate:
+        return f"{answer:,.0f}" if 1e3 <= abs(answer) < 1e15 else f"{answer:.4g}"
+    return str(step.options[int(answer)]) if answer in range(len(step.options)) else ""
+
+
+def download_button(places: Iterable[Place], name: str) -> None:
+    rows = [_row(place) for place in places]
+    headings = [t(f"lessons.heading.{heading}") for heading in HEADINGS]
+    downloads.csv_button(lambda: pd.DataFrame(rows, columns=headings), name, t("lessons.download"))
+
+
+def _row(place: Place) -> tuple[object, ...]:
+    step, entry = place.step, notebook.entry(place.key)
+
+    def cell(answer: float | None) -> object:
+        return answer if step.estimate else worded(step, answer)
+
+    return (
+        notebook.entry(notebook.STUDENT).note,
+        str(place.lesson.title),
+        place.number,
+        str(step.title),
+        str(step.question),
+        cell(entry.answer),
+        cell(entry.right_answer),
+        t(f"lessons.mark.{mark(place)}"),
+        entry.note,
+    )
+
+
+def fault_text(fault: Fault) -> str:
+    key = "lessons.fault_in_step" if fault.step else "lessons.fault"
+    return t(key, file=plain(fault.file), step=fault.step, cause=error_text(fault.error))

@@ -1,0 +1,110 @@
+"""What a lesson file holds. docs/teaching.md describes it for teachers."""
+
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from engine.errors import InputError
+from engine.experiment import Experiment, Section
+
+from ..text import language
+from . import conditions
+from .controls import Controls
+
+PageName = Literal[
+    "playground",
+    "learning_curves",
+    "bias_variance",
+    "diagnose",
+    "gradient_descent",
+    "backpropagation",
+]
+
+
+class Words(Section):
+    """Text in one language or both."""
+
+    en: str = ""
+    zh: str = ""
+
+    def __str__(self) -> str:
+        return getattr(self, language()) or self.en or self.zh
+
+    def __bool__(self) -> bool:
+        return bool(self.en or self.zh)
+
+
+def _parses(condition: str) -> str:
+    try:
+        conditions.comparisons(condition, lambda name: 0)
+    except ValueError:
+        raise InputError("lesson_condition", "not a condition", condition=condition) from None
+    return condition
+
+
+Text = Annotated[
+    Words, BeforeValidator(lambda text: {"en": text} if isinstance(text, str) else text)
+]
+Condition = Annotated[str, AfterValidator(_parses)]
+
+
+class Setup(NamedTuple):
+    """All that decides what is on screen."""
+
+    page: PageName
+    experiment: Experiment
+    controls: Controls
+
+
+class Changes(Section):
+    page: PageName | None = None
+    experiment: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    controls: dict[str, Any] = Field(default_factory=dict)
+
+    def applied_to(self, base: Setup) -> Setup:
+        controls = Controls(**base.controls.model_dump(exclude_unset=True) | self.controls)
+        return Setup(self.page or base.page, base.experiment.changed(**self.experiment), controls)
+
+
+class Option(Words):
+    when: Condition  # it is the right answer if this holds
+
+
+class Step(Changes):
+    title: Text
+    text: Text
+    minutes: int = Field(default=5, ge=1)
+    before: Changes | None = None  # what the page shows until the student has predicted
+    compare: dict[str, Changes] = Field(default_factory=dict)  # measured, but not shown
+    question: Text = Words()
+    options: list[Option] = Field(default_factory=list)
+    estimate: str | None = None  # in place of options: the measurement to be predicted
+    within: float = Field(default=0, ge=0)
+    result: Text = Words()
+    claims: list[Condition] = Field(default_factory=list)
+    explore: Text = Words()
+    discuss: Text = Words()
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        if bool(self.question) != bool(self.options) + bool(self.estimate):
+            raise InputError("lesson_question", "a question needs options or an estimate")
+        return self
+
+
+class Lesson(Changes):
+    """Each step starts from the lesson's own page, experiment and controls."""
+
+    title: Text
+    summary: Text = Words()
+    steps: list[Step] = Field(alias="step", min_length=1)
+
+    @property
+    def minutes(self) -> int:
+        return sum(step.minutes for step in self.steps)
+
+    def setups(self, step: Step) -> dict[str, Setup]:
+        """The step's own is under "", and the others under the names that its text uses."""
+        own = step.applied_to(self.applied_to(Setup("playground", Experiment(), Controls())))
+        others = step.compare | ({"before": step.before} if step.before else {})
+        return {"": own} | {name: changes.applied_to(own) for name, changes in others.items()}
