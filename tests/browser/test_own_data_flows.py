@@ -117,7 +117,7 @@ def test_names_and_labels_stay_text(visit):
     expect(page.locator(".ytitle")).to_have_text(TRICKY[1])
     main = page.get_by_test_id("stMain")
     for tab, shown in (
-        ("Upload or paste", "*a* <b>.csv ·"),
+        ("Upload", "*a* <b>.csv ·"),
         ("Predict", TRICKY[2]),
         ("Formula", TRICKY[1]),
     ):

@@ -68,6 +68,13 @@ def test_useless_columns_are_left_out_with_a_reason():
     assert table.to_dataset("y", ["n"]).feature_names == ("n",)
 
 
+def test_an_index_with_gaps_is_still_left_out():
+    frame = pd.DataFrame({"x": np.arange(30) ** 0.5, "y": np.arange(30) / 7})
+    shuffled, thinned = frame.sample(20, random_state=0), frame.drop(9).rename_axis("n")
+    for saved in (shuffled, thinned):
+        assert read_table(saved.to_csv().encode()).to_dataset().feature_names == ("x",)
+
+
 def test_a_lone_counting_input_is_kept():
     assert table_of(x=range(1, 9), y=np.arange(8) * 2.5).to_dataset().feature_names == ("x",)
 

@@ -38,7 +38,7 @@ def render() -> None:
         st.markdown(t("data.built_in_is_fixed"))
         widgets.button("data_copy", _copy_built_in, type="primary")
     elif attempt.table:
-        _editor(attempt.source, attempt.table)
+        _editor(attempt, attempt.table)
         wording.show_notes(attempt.notes)
 
 
@@ -56,11 +56,11 @@ def with_changes(window: Window, changes: Mapping[str, Any]) -> Source:
     )
 
 
-def _editor(source: Source, table: Table) -> None:
+def _editor(attempt: own.Attempt, table: Table) -> None:
+    source = attempt.source
     lines, height = table.cells.index, min(_MOST_ROWS, _CELLS // table.cells.shape[1])
     first_line = int(lines[0])
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.markdown(t("data.how_to_edit"), width="stretch")
+    with st.container(horizontal=True, vertical_alignment="center"):
         if len(lines) > height:
             span = {"min_value": first_line, "max_value": int(lines[-1]), "step": height}
             first_line = widgets.remembered(
@@ -71,6 +71,7 @@ def _editor(source: Source, table: Table) -> None:
             lambda: own.revise(edits=(), removed=()),
             disabled=not (source.recipe.edits or source.recipe.removed),
         )
+        st.markdown(t("data.how_to_edit"))
     window = _window(source, table, first_line if len(lines) > height else 0, height)
 
     def apply() -> None:
@@ -79,6 +80,11 @@ def _editor(source: Source, table: Table) -> None:
         except InputError as error:
             state.report(error)
             return
+        if attempt.data:  # or an edit could change the guess at the target or the inputs
+            settled = attempt.data.settled_recipe()
+            changed = changed.changed(
+                target=settled.target, inputs=settled.inputs, task=settled.task
+            )
         st.session_state["data_window"] = window._replace(latest=changed)
         own.submit(changed)
 

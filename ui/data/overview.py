@@ -75,8 +75,9 @@ def render() -> None:
     )
     which = "sample" if len(rows) < training_rows else "all"
     sentence += " " + t(f"data.plotted.{which}", shown=len(rows), rows=training_rows)
+    plotted = columns if data.is_classification else columns[:1]
+    if gaps := int(np.isnan(data.X[rows][:, plotted]).any(axis=1).sum()):
+        sentence += " " + t("data.plotted.gaps", count=gaps)
     labels = names.class_names(experiment, data)
-    chart = own_data.scatter(
-        data, rows, sorted(columns) if labels else columns, inputs, target, labels
-    )
+    chart = own_data.scatter(data, rows, sorted(plotted), inputs, target, labels)
     style.show(chart, "data_overview", sentence)

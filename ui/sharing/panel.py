@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from engine.errors import InputError
 from engine.export import frames
 from engine.export.saved import save
 from engine.export.script import numpy_script
@@ -25,6 +26,8 @@ def render() -> None:
         st.markdown(f"**{t('sharing.save')}**")
         # The recording, not a copy of it: the click may come some epochs later.
         recording, mine = session.recording(), own.in_use()
+        if mine is None and state.experiment().data.name == "own":
+            raise InputError("no_source", "only data that was read from a table can be saved")
         _download(
             "save_file",
             f"{state.experiment().data.name}.thetalab.json",

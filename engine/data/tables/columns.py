@@ -146,7 +146,8 @@ def _number_reason(name: str, values: Array, distinct: int) -> Reason | None:
         return None
     if _ID_NAME.search(name) and distinct > 0.2 * len(values):
         return "id"
-    if len(values) >= 5 and values[0] in (0, 1) and (np.diff(values) == 1).all():
+    steps = np.diff(values)  # a few rows may have been deleted
+    if len(values) >= 5 and values[0] in (0, 1) and steps.min() == 1 and np.mean(steps == 1) >= 0.9:
         return "row_number"
     is_long_code = values.min() >= 1e9 and values.max() / 2 < values.min()
     return "id" if is_long_code and distinct == len(values) >= 10 else None

@@ -44,14 +44,9 @@ def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any)
         )
     if content.startswith(SIGNATURES):
         return read_matlab(content)
-    sheets: tuple[str, ...] = ()
     if content.startswith(ZIP_SIGNATURE):
-        grid, reading, sheets = read_workbook(content, reading)
-    else:
-        grid, reading = read_text(content, reading)
-    cells, header, notes = find_table(grid, reading, is_sheet=bool(sheets))
-    limits.require_shape(*cells.shape)
-    return Table(cells, reading.changed(header=header), notes, sheets=sheets)
+        return find_table(*read_workbook(content, reading))
+    return find_table(*read_text(content, reading), sheets=())
 
 
 def _content(file: str | os.PathLike[str] | bytes | IO[Any]) -> bytes:

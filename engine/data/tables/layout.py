@@ -11,6 +11,7 @@ from .grid import Grid
 from .header import Head, column_names
 from .numbers import is_gap, is_number
 from .reading import Note, Reading, note_on_lines
+from .table import Table
 
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|average|mean"
@@ -22,10 +23,8 @@ _FOOT_ROWS = 10
 _MISFIT_SHARE = 0.1  # with more rows than this too long, the file is being read the wrong way
 
 
-def find_table(
-    grid: Grid, reading: Reading, is_sheet: bool
-) -> tuple[pd.DataFrame, int, list[Note]]:
-    """The rows of data under their column names, the line of those names (or 0), and notes."""
+def find_table(grid: Grid, reading: Reading, sheets: tuple[str, ...]) -> Table:
+    """`sheets` is empty for a text file."""
     cells, lengths = grid
     top = cells.iloc[: limits.HEAD_ROWS]
     if reading.header and reading.header > top.index[-1] - limits.HEAD_ROWS // 2:
@@ -33,7 +32,7 @@ def find_table(
     rows = {line: row for line, row in _as_lists(top).items() if not _is_rule(row)}
     if not rows:
         raise InputError("empty_file", "the file is empty")
-    if is_sheet:
+    if sheets:
         lengths = pd.Series(cells.shape[1], cells.index)  # a sheet's rows cannot be ragged
     head = Head(rows, lengths[list(rows)].to_dict())
     header = head.find_header() if reading.header is None else reading.header
@@ -51,7 +50,7 @@ def find_table(
 
     names = rows[header] if header else [""] * cells.shape[1]
     width = head.length
-    if header and not is_sheet:
+    if header and not sheets:
         names, width = _aligned(names, int(lengths[header]), head, body)
     for find_rows, code in (
         (_comments, "comment_rows"),
@@ -61,14 +60,21 @@ def find_table(
         if lines := find_rows(body, names, head):
             notes += note_on_lines(code, lines)
             body = body.drop(lines)
-    if not is_sheet:
+    if not sheets:
         body, misfits = _without_misfits(body, lengths, width)
         notes += misfits
     if body.empty:
         raise InputError("no_rows", "the file has column names but no rows of data")
 
     kept = [j for j in body.columns[:width] if names[j] or body[j].iloc[0] or (body[j] != "").any()]
-    return body[kept].set_axis(column_names([names[j] for j in kept]), axis=1), header, notes
+    limits.require_shape(len(body), len(kept))
+    return Table(
+        body[kept].set_axis(column_names([names[j] for j in kept]), axis=1),
+        reading.changed(header=header),
+        notes,
+        sheets,
+        first_is_unnamed=bool(header and kept) and not names[kept[0]],
+    )
 
 
 def _as_lists(cells: pd.DataFrame) -> dict[int, list[str]]:

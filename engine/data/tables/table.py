@@ -32,6 +32,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     parts: pd.Series | None = field(default=None, repr=False)  # 0, 1, 2 as in Split, by line
     image_order: Literal["C", "F"] | None = None
+    first_is_unnamed: bool = False  # under a header that names the rest, as pandas and R write
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -41,7 +42,12 @@ class Table:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        return {name: read_column(name, self.cells[name], *self._mark) for name in self.cells}
+        columns = [read_column(name, self.cells[name], *self._mark) for name in self.cells]
+        first = columns[0]
+        if self.first_is_unnamed and first.kind == "number" and not first.left_out:
+            is_index = first.distinct == len(self.cells) and (first.values % 1 == 0).all()
+            columns[0] = replace(first, left_out="row_number" if is_index else None)
+        return {column.name: column for column in columns}
 
     @property
     def reading(self) -> Reading:
