@@ -27,7 +27,7 @@ _TIME_CLICK = """async (button, watched) => {
   button.click();
   while (watched && (read() === before || busy())) {
     if (performance.now() - started > 20000) throw new Error("nothing changed");
-    await new Promise((done) => setTimeout(done, 2));
+    await new Promise((done) => setTimeout(done, 8));
   }
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - started;

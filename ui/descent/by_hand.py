@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from engine.errors import InputError
 from engine.inspection import surface
 from engine.inspection.descent import descend, rate_limit
 from engine.inspection.problem import Problem
@@ -14,7 +15,7 @@ from engine.training.optimizers import gradient_descent
 
 from ..controls.widgets import button
 from ..inside import source, tex
-from ..text import number, t
+from ..text import error_text, number, t
 from . import choices, picture
 
 DIGITS = 4
@@ -25,10 +26,14 @@ def render() -> None:
     with st.sidebar:
         problem = examples.problem(choices.scaled(), choices.l2())
         alpha = choices.alpha(rate_limit(problem))
+    _work_by_hand(examples, problem, alpha)
+
+
+@st.fragment  # moving θ leaves the rest of the page alone
+def _work_by_hand(examples: choices.Examples, problem: Problem, alpha: float) -> None:
     low, high = surface.window(problem)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices.start_inputs(problem, high - low)
-        traced = trace(problem.objective, problem.theta(choices.start()), alpha)
         step = descend(problem, choices.start(), alpha, max_steps=1)
         button(
             "descent_best",
@@ -37,16 +42,24 @@ def render() -> None:
         )
         button("descent_take", lambda: choices.set_start(step.points[-1]), type="primary")
 
+    try:
+        traced = trace(problem.objective, problem.theta(choices.start()), alpha)
+    except InputError as error:  # the shell does not see a fragment's errors
+        st.error(error_text(error))
+        return
+
     left, right = st.columns([1.25, 1], gap="medium")
     with left:
         picture.show(examples, problem, {"θ": step}, by_hand=True)
         change = "falls" if traced.new_cost <= traced.cost * (1 + 1e-12) else "rises"
         costs = {"old": number(traced.cost, DIGITS), "new": number(traced.new_cost, DIGITS)}
         st.markdown(t(f"descent.hand.{change}", **costs))
-    with right:
-        for title, lines in written_out(problem, traced).items():
-            st.markdown(f"**{t(f'descent.hand.{title}')}**")
-            tex.show(*lines)
+    right.markdown(
+        "\n\n".join(
+            f"**{t(f'descent.hand.{title}')}**\n\n{tex.markdown(*lines)}"
+            for title, lines in written_out(problem, traced).items()
+        )
+    )
     loss = OUTPUTS[problem.objective.network.output].loss
     source.show(loss, Objective.gradient, Objective.average_and_penalize, gradient_descent)
 
