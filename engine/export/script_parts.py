@@ -210,7 +210,7 @@ LBFGS = (
         q = gamma * q
         for s, d, rho in pairs:
             q = q + (shares.pop() - rho * (d @ q)) * s
-        q[(q * slope < 0) & (theta == 0) & (l1 > 0)] = 0  # L1
+        q[(q * slope <= 0) & (l1 > 0)] = 0  # L1
         for length in 0.25 ** np.arange({backtracks}):  # shorten the step until J falls enough
             trial = theta - length * q
             trial[(trial * theta < 0) & (l1 > 0)] = 0  # L1
