@@ -21,8 +21,11 @@ NAMES = (
 
 
 def file(name: str) -> Path:
-    """What `st.page_link` and `st.switch_page` take."""
-    return ROOT / "pages" / f"{name}.py"
+    """What `st.page_link` and `st.switch_page` take.
+
+    A file is named as its route, or a fresh server would answer a deep link with "Page not found".
+    """
+    return ROOT / "pages" / f"{name.replace('_', '-')}.py"
 
 
 def pages() -> list[Page]:
@@ -30,9 +33,8 @@ def pages() -> list[Page]:
         st.Page(
             file(name),
             title=t(f"page.{name}"),
-            url_path=name.replace("_", "-"),
+            url_path=file(name).stem,
             default=name == "playground",
         )
         for name in NAMES
-        if file(name).exists()
     ]

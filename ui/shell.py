@@ -39,7 +39,7 @@ def guard() -> None:
     Because there is a folder named `pages`, a fresh server runs a deep-linked page without
     `app.py`, until `st.navigation` has been called once.
     """
-    if "shell_has_run" not in st.session_state:
+    if not st.session_state.pop("shell_has_run", False):
         st.navigation(routes.pages(), position="top")
         st.rerun()
 

@@ -2,6 +2,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
+from ui import routes
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def open_page():
             app.session_state[key] = value
         app.run()
         if name != "playground":
-            app.switch_page(f"pages/{name}.py").run()
+            app.switch_page(str(routes.file(name))).run()
         assert not app.exception
         return app
 

@@ -38,8 +38,18 @@ def sources() -> dict[str, str]:
     }
 
 
-@st.fragment
 def render() -> None:
+    if session.awaits_branch() and session.pinned():
+        state.change()  # a fair comparison starts both runs from the same weights
+    _live_view(_page_state())
+
+
+def _page_state() -> tuple[object, ...]:
+    return state.run_number(), session.rates(), text.language()
+
+
+@st.fragment
+def _live_view(page_state: tuple[object, ...]) -> None:
     sent = st.session_state.get(KEY) or {}
     if action := _unseen(sent, "action"):
         try:
@@ -47,8 +57,9 @@ def render() -> None:
         except InputError as error:
             state.report(error)
         st.rerun()
-    if session.awaits_branch() and session.pinned():
-        state.change()  # a fair comparison starts both runs from the same weights
+    # Streamlit may send a click together with a pull, and then rerun nothing but this fragment.
+    if _page_state() != page_state:
+        st.rerun()
 
     before = state.experiment()
     try:
