@@ -15,7 +15,7 @@ from .shelf import Place
 
 
 def render(place: Place, page: str) -> None:
-    _header(place)
+    _header(place, page)
     step, findings = place.step, stage.findings(place)
     st.markdown(f"#### {step.title}", anchors=False)
     try:
@@ -34,10 +34,10 @@ def render(place: Place, page: str) -> None:
         if following := stage.find(place.name, place.number + 1):
             button("lesson_continue", partial(stage.go_to, following), type="primary")
         else:
-            button("lesson_finish", stage.finish, type="primary")
+            button("lesson_finish", partial(stage.leave, "lessons"), type="primary")
 
 
-def _header(place: Place) -> None:
+def _header(place: Place, page: str) -> None:
     def arrow(key: str, by: int) -> None:
         other = stage.find(place.name, place.number + by)
         button(key, other and partial(stage.go_to, other), disabled=not other, type="tertiary")
@@ -54,19 +54,19 @@ def _header(place: Place) -> None:
         arrow("lesson_back", -1)
         position = t("lessons.position", step=place.number, steps=steps, minutes=place.step.minutes)
         with st.popover(position, type="tertiary", help=t("lessons.menu_help")):
-            _menu(place)
+            _menu(place, page)
         arrow("lesson_next", 1)
     st.progress(place.number / steps)
 
 
-def _menu(place: Place) -> None:
+def _menu(place: Place, page: str) -> None:
     st.markdown(f"**{place.lesson.title}**")
     st.caption(t("lessons.link"))
     st.code(stage.address(place), language=None, wrap_lines=True)
     with st.container(horizontal=True, gap="xsmall"):
         places = (stage.find(place.name, n + 1) for n in range(len(place.lesson.steps)))
         answers.download_button(filter(None, places), f"answers-{place.name}")
-        button("lesson_leave", stage.leave)
+        button("lesson_leave", partial(stage.leave, page))
 
 
 def _question(place: Place, findings: Findings) -> None:

@@ -84,7 +84,7 @@ def _step(place: Place, mark: str) -> None:
 def _my_answers(places: list[Place]) -> None:
     def start_afresh() -> None:
         notebook.clear()
-        stage.leave()
+        stage.leave("lessons")
 
     st.markdown(f"**{t('lessons.mine')}**")
     st.caption(t("lessons.kept"))

@@ -50,6 +50,15 @@ def holds_back(place: Place) -> bool:
 
 
 def go_to(place: Place) -> None:
+    """For callbacks.
+
+    A click in the same instant as a request from the live view would rerun only that fragment.
+    """
+    _set_up(place)
+    st.rerun()
+
+
+def _set_up(place: Place) -> None:
     page, experiment, controls = setup(place)
     state.use(experiment)
     session.pin(False)
@@ -70,13 +79,9 @@ def reveal(place: Place, answer: float | None) -> None:
     go_to(place)
 
 
-def leave() -> None:
-    st.session_state.update(lesson_at=None, lesson_findings=None)
-
-
-def finish() -> None:
-    leave()
-    st.session_state["lesson_page"] = "lessons"
+def leave(page: str) -> None:
+    st.session_state.update(lesson_at=None, lesson_findings=None, lesson_page=page)
+    st.rerun()
 
 
 def has_strayed(place: Place) -> bool:
@@ -109,8 +114,10 @@ def sync(page: str) -> None:
             return
         _follow(st.session_state["lesson_link"])
         st.session_state["lesson_link"] = None
-    if (wanted := st.session_state.pop("lesson_page", page)) != page:
+    # Kept until we arrive, because a request from the live view can cancel a switch.
+    if (wanted := st.session_state.get("lesson_page", page)) != page:
         st.switch_page(routes.file(wanted))
+    st.session_state.pop("lesson_page", None)
     query = _query(place) if (place := current()) else {}
     for key in ("lesson", "step"):
         if key not in query:
@@ -129,9 +136,9 @@ def _follow(query: dict[str, str]) -> None:
     if place is None:
         name = query["lesson"][:60]
         state.report(InputError("no_such_step", "no such step", lesson=name, step=step))
-        finish()
+        st.session_state["lesson_page"] = "lessons"
         return
     in_link = state.experiment()
-    go_to(place)
+    _set_up(place)
     if "s" in query and is_revealed(place):  # a reload, which keeps the student's own changes
         state.use(in_link)

@@ -11,7 +11,7 @@ from engine.inspection.bug_hunt import investigate
 from engine.inspection.output_layers import read_classes
 from engine.inspection.trace import trace
 
-from ... import compute
+from ... import compute, turns
 from ...backprop import formulas, initialization
 from ..controls import Controls
 from ..lesson import Setup
@@ -71,7 +71,7 @@ def _check(setup: Setup) -> Figures:
     controls, subject = setup.controls, _subject(setup.controls)
     if controls.backprop_kink and controls.backprop_activation == "relu":
         subject = subject.on_a_kink()
-    with compute.Turn():
+    with turns.Turn():
         report = checking.check(subject.objective, subject.theta, controls.backprop_epsilon)
         errors = checking.errors_by_epsilon(subject.objective, subject.theta)
     best = checking.EPSILONS[np.nan_to_num(errors, nan=np.inf).argmin()]
@@ -86,7 +86,7 @@ def _check(setup: Setup) -> Figures:
 
 
 def _hunt(setup: Setup) -> Figures:
-    with compute.Turn():
+    with turns.Turn():
         evidence = investigate(setup.controls.backprop_bug, setup.controls.backprop_hunt_l2)
     error = evidence.report.relative_error
     return {
