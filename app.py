@@ -1,6 +1,7 @@
 """Theta Lab. Start it with `streamlit run app.py`."""
 
-from ui import housekeeping, shell
+from ui import housekeeping, shell, turns
 
 housekeeping.start()
-shell.run()
+with turns.Turn():
+    shell.run()

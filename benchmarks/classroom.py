@@ -52,7 +52,6 @@ async def lesson(server: harness.Server, options: argparse.Namespace) -> None:
     everyone = players + analysts + greedy
     for student in players + greedy:
         await student.arrive()
-    await asyncio.gather(*(student.arrive() for student in analysts))
 
     start = time.monotonic()
     until, never = start + options.seconds, (1e9, 1e9)
@@ -77,7 +76,7 @@ async def lesson(server: harness.Server, options: argparse.Namespace) -> None:
     print(f"epochs/s: median {np.median(rates):.0f}, slowest {min(rates):.0f}")
     median, p95 = np.percentile(clicks, [50, 95])
     print(f"{len(clicks)} clicks: median {median:.0f} ms, p95 {p95:.0f} ms")
-    print(f"{len(sweeps)} diagnoses: median {np.median(sweeps):.1f} s, worst {max(sweeps):.1f} s")
+    print(f"{len(sweeps)} diagnostic pages finished, in seconds:", np.sort(sweeps).round())
     print(f"errors: {len(errors)}", *set(errors))
     print(
         "peak MB in each tenth of the lesson:",

@@ -5,6 +5,7 @@ import json
 import random
 import struct
 import time
+from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
@@ -18,7 +19,7 @@ from engine import Experiment
 from ui.sharing.link import encode
 
 SPEED = 60  # epochs a second, as the live view opens
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 900
 
 
 class Student:
@@ -48,9 +49,14 @@ class Student:
 
     async def diagnose(self, until: float) -> None:
         """Draws new points as soon as the page has been read, so that no result is cached."""
-        while time.monotonic() < until:
-            await self.click("New points")
-            await asyncio.sleep(self.random.uniform(1, 3))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(until - time.monotonic()):
+                start = time.perf_counter()
+                await self.arrive()
+                self.clicks.append(time.perf_counter() - start)
+                while True:
+                    await asyncio.sleep(self.random.uniform(1, 3))
+                    await self.click("New points")
 
     async def play(self, until: float, click_every: tuple[float, float]) -> None:
         """Pulls as the live view does: a second and a half of frames, when under one is left."""

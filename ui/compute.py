@@ -15,45 +15,20 @@ from engine.data.named import load
 from engine.experiment import Experiment
 
 from .text import t
+from .turns import Turn
 
 Result = TypeVar("Result")
 
 SHARED_RESULTS = 48
 OWN_RESULTS = 12
-SLICE_SECONDS = 0.015
 PROGRESS_SECONDS = 0.2
 
 # The matrices are small: BLAS threads gain nothing on them, and spin while other visitors wait.
 threadpool_limits(1)
 
-_processor = threading.Lock()
 _bookkeeping = threading.Lock()
 _shared: OrderedDict[Hashable, Any] = OrderedDict()
 _under_way: dict[Hashable, float] = {}  # the share done
-
-
-class Turn:
-    """One visitor computes at a time, or their threads would crowd out everybody's clicks.
-
-    Nobody waits long for a turn, so one very slow epoch cannot hold up the room.
-    """
-
-    def __enter__(self) -> "Turn":
-        self._held = _processor.acquire(timeout=0.1)
-        self._since = time.perf_counter()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._held:
-            self._held = False
-            _processor.release()
-
-    def give_way(self) -> None:
-        """Call this often. Once the slice is used up, it lets whoever is waiting go first."""
-        if time.perf_counter() - self._since > SLICE_SECONDS:
-            self.__exit__()
-            time.sleep(0.0002)
-            self.__enter__()
 
 
 def cached(
@@ -65,7 +40,7 @@ def cached(
     Drawing the bar is also where Streamlit stops a run whose settings have changed.
     """
     key, results, capacity = _place(function, experiment, dataset, keywords)
-    with _progress_bar() as show:
+    with Turn() as turn, _progress_bar() as show:
         while True:
             with _bookkeeping:
                 if key in results:
@@ -76,16 +51,15 @@ def cached(
                     _under_way[key] = 0.0
                     break
             show(share)  # a classmate asked for the same thing first
-            time.sleep(0.05)
+            turn.step_aside(0.1)
+
+        def on_progress(share: float) -> None:
+            _under_way[key] = share
+            show(share)
+            turn.give_way()
+
         try:
-            with Turn() as turn:
-
-                def on_progress(share: float) -> None:
-                    _under_way[key] = share
-                    show(share)
-                    turn.give_way()
-
-                result = function(experiment, dataset, on_progress=on_progress, **keywords)
+            result = function(experiment, dataset, on_progress=on_progress, **keywords)
             with _bookkeeping:
                 results[key] = result
                 if len(results) > capacity:

@@ -46,7 +46,6 @@ def said(app):
 def set_and_run(app, **controls):
     for key, value in controls.items():
         app.session_state[key] = value
-    del app.session_state["shell_has_run"]  # or AppTest reruns the page alone, without the shell
     assert not app.run().exception, controls
     return app
 

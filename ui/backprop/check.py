@@ -13,10 +13,10 @@ from engine.inspection.subjects import Subject
 from engine.model.gradient_check import EPSILON, numerical_gradient, relative_error
 
 from ..charts import gradient_check, style
-from ..compute import Turn
 from ..controls.widgets import button, remembered
 from ..inside import memo, source, symbols, tex
 from ..text import number, t
+from ..turns import Turn
 from . import choices
 
 FORMULA = (

@@ -9,10 +9,10 @@ from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
 
 from ..charts import gradient_check, style
-from ..compute import Turn
 from ..controls.widgets import bound, named, remembered
 from ..inside import source, symbols
 from ..text import number, t
+from ..turns import Turn
 
 PENALTIES = (0, 1, 3, 10)
 # Not the order of the cases, which would give the answers away.

@@ -10,10 +10,10 @@ from engine.arrays import Array
 from engine.inspection.subjects import Entry, Subject
 from engine.inspection.trace import steps, trace
 
-from ..compute import Turn
 from ..controls.widgets import bound, button, remembered
 from ..inside import source, tex
 from ..text import t
+from ..turns import Turn
 from . import choices, clickable, diagram, stepper
 from .working import Sheet
 

@@ -9,10 +9,10 @@ from engine.inspection.descent import MAX_STEPS, Path, descend, rate_limit
 from engine.inspection.problem import Problem
 from engine.training import loop, optimizers
 
-from ..compute import Turn
 from ..controls.widgets import choice, remembered
 from ..inside import source
 from ..text import number, t
+from ..turns import Turn
 from . import choices, picture, verdicts
 
 RACE_SHARES = (0.01, 0.1, 0.5, 0.9, 0.99, 1.01, 2, 5)

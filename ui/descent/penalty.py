@@ -6,9 +6,9 @@ import streamlit as st
 from engine.model.objective import Objective
 
 from ..charts import cost_plane, style
-from ..compute import Turn
 from ..inside import source
 from ..text import number, t
+from ..turns import Turn
 from . import choices
 
 

@@ -9,9 +9,9 @@ from engine.inspection.descent import Path, descend, rate_limit
 from engine.inspection.problem import Problem
 
 from ..charts import cost_plane, style
-from ..compute import Turn
 from ..inside import source, tex
 from ..text import number, t
+from ..turns import Turn
 from . import choices, verdicts
 
 MAX_STEPS = 2000

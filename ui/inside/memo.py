@@ -8,7 +8,7 @@ import streamlit as st
 from engine.arrays import Array
 from engine.model.objective import Objective
 
-from ..compute import Turn
+from ..turns import Turn
 
 Result = TypeVar("Result")
 

@@ -17,7 +17,7 @@ from engine import limits
 from engine.errors import InputError
 from engine.training.failures import cured
 
-from .. import compute, palette, state, text
+from .. import compute, palette, state, text, turns
 from ..sharing import link
 from . import scene, session, wire, wording
 from .recording import Chunk, Recording
@@ -63,7 +63,7 @@ def _live_view(page_state: tuple[object, ...]) -> None:
 
     before = state.experiment()
     try:
-        with compute.Turn():
+        with turns.Turn(turns.FRAMES):
             message = _message(sent.get("request") or {}, bool(_unseen(sent, "request")))
     except InputError as error:
         state.carry_on(session.recording().experiment)

@@ -54,8 +54,8 @@ class Recording:
 
     def pull(self, after: int, count: int, stride: int = 1) -> Chunk:
         """Every `stride`th of the next `count` epochs, or as many as a short turn allows."""
-        deadline = time.perf_counter() + CHUNK_SECONDS
-        last = self._replay(after, lambda: time.perf_counter() > deadline)
+        deadline = time.thread_time() + CHUNK_SECONDS
+        last = self._replay(after, lambda: time.thread_time() > deadline)
         goal = min(after + count, self.end[0] if self.end else self.experiment.training.epochs)
         room = max(1, CHUNK_BYTES // last.theta.nbytes)
         frames: list[Snapshot] = []
@@ -70,7 +70,7 @@ class Recording:
             last = self._cursor = snapshots[-1] if snapshots else last
             if status:
                 self.end = last.epoch, status
-            if status or time.perf_counter() > deadline:
+            if status or time.thread_time() > deadline:
                 break
         if last.epoch > after and (not frames or frames[-1] is not last):
             frames.append(last)

@@ -6,7 +6,7 @@ from engine.arrays import Array
 from engine.training.run import Run
 
 from .. import state
-from ..compute import Turn
+from ..turns import Turn
 from .recording import Recording
 
 
