@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -17,7 +16,7 @@ from engine.data.tables.source import OwnData, Source
 from engine.errors import InputError
 from engine.training.run import SCORES, Run
 
-from .. import palette, routes, text
+from .. import bundle, palette, routes, text
 from ..text import error_text, percent, t
 from . import bring, own, trained
 
@@ -149,12 +148,10 @@ def _boundary(run: Run) -> str:
 
 @cache
 def _sources() -> dict[str, str]:
-    """An inline component is one module, so the playground's drawing tools are joined to it."""
     folder = Path(__file__).parent / "pad"
     files = (routes.ROOT / "ui" / "player" / "js" / "canvas.js", folder / "pad.js")
-    script = "\n".join(file.read_text("utf-8") for file in files)
     return {
-        "js": re.sub(r"^import [^;]*;$", "", script, flags=re.MULTILINE),
+        "js": bundle.script(*files),
         "html": (folder / "pad.html").read_text("utf-8"),
         "css": (folder / "pad.css").read_text("utf-8"),
     }

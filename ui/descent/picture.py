@@ -4,7 +4,6 @@ The engine computes every path, contour and cost. The browser draws them, and wo
 draw the fit.
 """
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from engine.inspection import surface
 from engine.inspection.descent import Path as Descent
 from engine.inspection.problem import Problem
 
-from .. import palette
+from .. import bundle, palette
 from ..inside import memo
 from ..text import section
 from . import choices
@@ -26,9 +25,7 @@ VIEW = Path(__file__).parent / "view"
 KEY = "descent_picture"
 PATH_COLORS = (palette.TRAIN, *(palette.class_color(k) for k in (4, 2, 3, 1, 5, 7, 8)))
 
-# A component takes one script, so the modules are joined and their imports dropped.
-_MODULES = "".join(file.read_text("utf-8") for file in sorted(VIEW.glob("*.js")))
-_SCRIPT = re.sub(r"^import [^;]+;\n", "", _MODULES, flags=re.MULTILINE)
+_SCRIPT = bundle.script(*sorted(VIEW.glob("*.js")))
 _STYLE = (VIEW / "player.css").read_text("utf-8")
 
 

@@ -5,7 +5,6 @@ comes. `action` reports a click that changes the experiment. Each is acted on on
 many reruns see it.
 """
 
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from engine import limits
 from engine.errors import InputError
 from engine.training.failures import cured
 
-from .. import compute, palette, state, text, turns
+from .. import bundle, compute, palette, state, text, turns
 from ..sharing import link
 from . import scene, session, wire, wording
 from .recording import Chunk, Recording
@@ -29,10 +28,8 @@ HEAD_START = 60  # epochs sent with a new run, so that Play and Step answer at o
 
 @cache
 def sources() -> dict[str, str]:
-    """An inline component is one module, so the files are joined and their imports dropped."""
-    script = "\n".join(file.read_text("utf-8") for file in sorted((FOLDER / "js").glob("*.js")))
     return {
-        "js": re.sub(r"^import [^;]*;$|^ *(//.*\n)?", "", script, flags=re.MULTILINE),
+        "js": bundle.script(*sorted((FOLDER / "js").glob("*.js"))),
         "html": (FOLDER / "player.html").read_text("utf-8"),
         "css": (FOLDER / "player.css").read_text("utf-8"),
     }

@@ -1,0 +1,76 @@
+"""No page shows English when the language is Chinese."""
+
+import json
+import re
+
+import pytest
+
+from engine import Experiment
+from engine.data.real import CREDITS
+from ui import routes, text
+
+QUICK = Experiment(
+    data={"name": "moons", "size": 40, "noise": 0.1}, model={"hidden": [3]}, training={"epochs": 5}
+)
+# Names and symbols that are the same in Chinese.
+SHARED = """adam relu tanh sigmoid softmax bfgs xavier theta lab csv tsv xlsx mat json numpy python
+    txt excel matlab utf gbk train test sin log exp num grad octave bom toml"""
+FIELDS = ("label", "help", "body", "placeholder", "alt", "text", "title", "options", "content")
+CHART_FIELDS = ("text", "name", "hovertemplate", "ticktext")
+NOT_PROSE = r"`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|<[^>]*>|%\{[^}]*\}|:material/\w+:|:[\w-]+\[|\]\([^)]*\)"
+
+
+def chart_strings(value, key=""):
+    if isinstance(value, dict):
+        for name, item in value.items():
+            if name != "template":
+                yield from chart_strings(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from chart_strings(item, key)
+    elif isinstance(value, str) and key in CHART_FIELDS:
+        yield value
+
+
+def strings(message):
+    for field, value in message.ListFields():
+        if field.name == "spec":
+            yield from chart_strings(json.loads(value))
+        elif field.name in FIELDS or hasattr(value, "ListFields"):
+            for item in value if field.is_repeated else [value]:
+                yield from [item] if isinstance(item, str) else strings(item)
+
+
+def english_in(app):
+    elements = [e for e in app if getattr(e, "proto", None) and e.type not in ("code", "latex")]
+    shown = [s for element in elements for s in strings(element.proto) if "<style" not in s]
+    assert len(shown) > 5
+    prose = " ".join(re.sub(NOT_PROSE, " ", s, flags=re.DOTALL) for s in shown)
+    for credit in CREDITS.values():  # citations stay as their authors wrote them
+        prose = prose.replace(credit, "")
+    return set(re.findall(r"[a-z]{3,}", prose.lower())) - set(SHARED.split())
+
+
+@pytest.mark.parametrize("page", routes.NAMES)
+def test_every_tab_of_every_page_is_in_chinese(open_page, page):
+    app = open_page(page, "zh", experiment=QUICK, sweep_folds=2, decomposition_repeats=10)
+    found = english_in(app)
+    for key in [e.key.removesuffix("-zh") for e in app.get("button_group") if "_tab" in e.key]:
+        names = set(text.section(f"control.{key}")) - {"label", "help"}
+        for tab in sorted(names):
+            app.session_state[key] = tab
+            assert not app.run().exception
+            found |= english_in(app)
+    assert not found, " ".join(found)
+
+
+def test_the_check_does_notice_english(open_page):
+    assert {"learning", "rate"} <= english_in(open_page(experiment=QUICK))
+
+
+def test_no_sentence_was_copied_into_the_chinese_catalogue_untranslated():
+    def is_english(sentence):
+        words = re.findall(r"[a-z]{3,}", re.sub(r"\{[^}]*\}|" + NOT_PROSE, "", sentence.lower()))
+        return set(words) - set(SHARED.split()) and not re.search("[\u4e00-\u9fff]", sentence)
+
+    assert {key: s for key, s in text.catalogue("zh").items() if is_english(s)} == {}
