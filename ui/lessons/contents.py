@@ -108,8 +108,8 @@ def _for_teachers(lessons: dict[str, list[Place]]) -> None:
         name = remembered(
             st.selectbox, "lesson_file", next(iter(lessons)), options=list(lessons), width=260
         )
-        clicked = button("lesson_audit")
-    for place in lessons[name] if clicked else ():
+        button("lesson_audit", lambda: st.session_state.update(lesson_audited=name))
+    for place in lessons[name] if st.session_state.pop("lesson_audited", None) == name else ():
         findings = Findings(place)
         try:
             findings.check()

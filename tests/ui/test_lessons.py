@@ -1,0 +1,189 @@
+"""Every step of every lesson, played against the engine and against its own page."""
+
+import base64
+import json
+import math
+import re
+
+import numpy as np
+import pytest
+
+from engine.training.run import SCORES
+from ui.lessons import conditions, shelf
+from ui.lessons.controls import LEFTOVERS, Controls
+from ui.lessons.findings import PLACEHOLDER, Findings
+from ui.lessons.notebook import Entry
+from ui.routes import ROOT
+from ui.routes import file as route
+from ui.text import catalogue, number, percent
+
+LESSONS = {file.stem: shelf.lessons()[file.stem] for file in sorted(shelf.LIBRARY.glob("*.toml"))}
+PLACES = [place for places in LESSONS.values() for place in places]
+each_step = pytest.mark.parametrize("place", PLACES, ids=lambda place: place.key)
+MARGIN = 0.02
+
+
+def texts(step):
+    fields = step.title, step.text, step.question, step.result, step.explore, step.discuss
+    return [*filter(None, fields), *step.options]
+
+
+def names_in(text):
+    return sorted(filter(None, PLACEHOLDER.findall(text)))
+
+
+def test_there_are_five_lessons_of_about_fifty_minutes():
+    assert len(LESSONS) == 5
+    for places in LESSONS.values():
+        assert 45 <= places[0].lesson.minutes <= 55
+        assert sum(bool(place.step.question) for place in places) >= 8
+
+
+def test_both_languages_quote_the_same_figures():
+    for place in PLACES:
+        for words in (place.lesson.title, place.lesson.summary, *texts(place.step)):
+            assert words.en and words.zh, place.key
+            assert names_in(words.en) == names_in(words.zh), place.key
+            assert re.search("[一-鿿]", words.zh) or not re.search("[a-z]{3}", words.en), words.zh
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_controls_named_in_bold_exist(language):
+    terms = {"Bias", "Variance", "high bias", "high variance", "偏差", "方差", "高偏差", "高方差"}
+    labels = {*catalogue(language).values(), *terms, "0.99 ×", "1.01 ×"}
+    for place in PLACES:
+        for words in texts(place.step):
+            assert set(re.findall(r"\*\*(.+?)\*\*", getattr(words, language))) <= labels, place.key
+
+
+@each_step
+def test_the_engine_bears_out_the_step_with_room_to_spare(place):
+    step, findings = place.step, Findings(place)
+    findings.check()
+    assert step.claims or not step.result
+    for condition in (*step.claims, *(option.when for option in step.options)):
+        found = conditions.comparisons(condition, findings.value)
+        holds = all(comparison.holds for comparison in found)
+        deciding = [is_clear(c) for c in found if c.holds == holds]
+        assert all(deciding) if holds else any(deciding), (condition, found)
+
+
+def is_clear(comparison):
+    """Another machine's rounding could not turn it round."""
+    left, sign, right = comparison
+    if sign in ("==", "!=") or (isinstance(left, int) and isinstance(right, int)):
+        return True
+    return not math.isclose(left, right, rel_tol=MARGIN)
+
+
+@each_step
+def test_the_page_shows_what_the_step_sets_and_quotes(place, open_page):
+    app = open_page("lessons", lesson_entries={})
+    app.button(f"lesson_step-{place.key}").click().run()
+    findings = Findings(place)
+    if place.step.question:
+        assert "lesson_continue" not in [button.key for button in app.button]
+        before = place.setups.get("before", place.setups[""])
+        assert before.page != "playground" or place.step.before or not played(app)
+        assert_set_up(app, before)
+        answer = findings.right_answer()
+        field = app.number_input if place.step.estimate else app.radio
+        field(f"lesson_answer-{place.key}-en").set_value(answer)
+        app.switch_page(page_file(before.page)).button("lesson_check").click().run()
+        assert app.sidebar.success[0].value.count("**Right:**") == 1
+        assert app.session_state["lesson_entries"][place.key] == Entry(
+            done=True, answer=answer, right_answer=answer
+        )
+    assert_set_up(app, place.setups[""])
+    if place.step.result:
+        assert findings.filled(place.step.result) in [text.value for text in app.sidebar.markdown]
+
+    quoted = {name for name in names_in(place.step.result.en) if "." not in name}
+    if place.setups[""].page == "playground":
+        shown = final_scores(app)
+        assert all(findings.figure(name).text == shown[name] for name in quoted & set(shown))
+        return
+    if "test" in quoted:
+        app.switch_page(page_file("bias_variance")).button("unseal_test").click().run()
+    words, plotted = on_page(app)
+    for name in quoted:
+        value, text = findings.figure(name)
+        is_plotted = np.isclose(plotted[:, None], [value, value / 100], rtol=1e-6, atol=0).any()
+        assert re.search(rf"(?<![\d.]){re.escape(text)}(?!\d)", words) or is_plotted, (name, text)
+
+
+def page_file(name):
+    return str(route(name).relative_to(ROOT))
+
+
+def played(app):
+    return app.session_state["recording"][1].playhead > 0
+
+
+def assert_set_up(app, setup):
+    """A page falls back to its default, without a word, for a value that it does not offer."""
+    assert not app.exception
+    assert not app.sidebar.error
+    assert app.session_state["experiment"] == setup.experiment
+    assert "lesson_restore" not in [button.key for button in app.button]
+    for key, value in setup.controls:
+        if f"{key}-en" in app.session_state and value is not None:
+            assert app.session_state[f"{key}-en"] == value, key
+
+
+def final_scores(app):
+    """What the live view reads out once it has played to the end."""
+    recording = app.session_state["recording"][1]
+    epoch = 0
+    while frames := recording.pull(epoch, 1000).frames:
+        epoch = frames[-1].epoch
+    last, shown = dict(zip(SCORES, recording.scores[-1], strict=True)), {}
+    for part in ("train", "validation"):
+        shown[f"{part}_cost"] = number(last[f"{part}_cost"])
+        shown[f"{part}_accuracy"] = percent(1 - last[f"{part}_error"])
+    return shown
+
+
+def on_page(app):
+    """All of the page's text, and every number in its charts."""
+    kinds = app.main.markdown, app.main.success, app.main.warning, app.main.error, app.main.info
+    words = [element.value for kind in (*kinds, app.main.metric) for element in kind]
+    words += [table.value.to_csv(sep=" ") for table in app.main.table]
+    charts = [json.loads(chart.proto.spec)["data"] for chart in app.main.get("plotly_chart")]
+    return " ".join(words), np.array(list(numbers_in(charts)), float)
+
+
+def numbers_in(value):
+    if isinstance(value, dict) and "bdata" in value:
+        yield from np.frombuffer(base64.b64decode(value["bdata"]), value["dtype"])
+    elif isinstance(value, dict):
+        yield from numbers_in([value.get("x"), value.get("y")])
+    elif isinstance(value, list):
+        for item in value:
+            yield from numbers_in(item)
+    elif isinstance(value, int | float):
+        yield value
+
+
+def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
+    drawn, undrawn = set(), {"descent_start", "backprop_step"}  # these are not Streamlit widgets
+    views = [("gradient_descent", {"descent_tab": tab}) for tab in ("descend", "race", "why")] + [
+        ("backpropagation", {"backprop_tab": tab})
+        for tab in ("trace", "outputs", "check", "hunt", "init")
+    ]
+    blobs = (
+        PLACES[0]
+        .setups[""]
+        .experiment.changed(
+            data={"name": "blobs", "size": 30}, model={"hidden": []}, training={"epochs": 5}
+        )
+    )
+    views += [("bias_variance", {"bias_tab": tab}) for tab in ("decomposition", "selection")]
+    for page, controls in [*views, ("learning_curves", {})]:
+        app = open_page(page, experiment=blobs, **controls)
+        drawn |= {key for key in Controls.model_fields if f"{key}-en" in app.session_state}
+    assert set(Controls.model_fields) - drawn == undrawn
+
+    folders = (ROOT / "ui" / name for name in ("backprop", "descent", "diagnostics"))
+    source = "".join(file.read_text("utf-8") for f in folders for file in f.glob("*.py"))
+    assert all(f'"{key}"' in source for key in (*LEFTOVERS, *undrawn))
