@@ -46,8 +46,10 @@ class Place(NamedTuple):
 
 def lessons() -> dict[str, list[Place] | Fault]:
     """A file is read again when it changes, so a teacher need not restart the server."""
-    folders = [LIBRARY, *filter(None, [os.environ.get("THETALAB_LESSONS")])]
-    files = [file for folder in folders for file in sorted(Path(folder).glob("[!.]*.toml"))]
+    folders = [LIBRARY, Path(os.environ.get("THETALAB_LESSONS") or LIBRARY)]
+    files = [
+        file for folder in dict.fromkeys(folders) for file in sorted(folder.glob("[!.]*.toml"))
+    ]
     return {file.stem: _read(file, file.stat().st_mtime_ns) for file in files if file.is_file()}
 
 

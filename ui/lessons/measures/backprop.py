@@ -57,7 +57,8 @@ def _trace(setup: Setup) -> Figures:
 
 def _outputs(setup: Setup) -> Figures:
     """`h` and `delta` are the true class's."""
-    controls, figures = setup.controls, {}
+    controls = setup.controls
+    figures: Figures = {}
     z = [controls.backprop_z1, controls.backprop_z2, controls.backprop_z3]
     k = controls.backprop_label - 1
     for name in formulas.CHAIN:
@@ -98,7 +99,8 @@ def _hunt(setup: Setup) -> Figures:
 
 
 def _starts(setup: Setup) -> Figures:
-    controls, figures = setup.controls, {}
+    controls = setup.controls
+    figures: Figures = {}
     starts = compute.cached(
         initialization.compare,
         setup.experiment,

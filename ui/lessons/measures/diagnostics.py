@@ -58,7 +58,7 @@ def _curve(study: Study, controls: Controls, measure: Measure) -> Figures:
     parameter = controls.sweep_parameter
     summary = summarize(complexity.sweep(study, parameter)[0].run().table, "value", measure)
     simplest, *_, flexible = 2 * simplest_first(parameter, list(summary.index))
-    figures = {}
+    figures: Figures = {}
     values = {"best": best_value(summary, parameter), "simplest": simplest, "flexible": flexible}
     for name, value in values.items():
         if value is not None:
