@@ -71,6 +71,16 @@ def test_on_a_phone_the_step_is_above_its_page_and_can_be_restored(visit, server
     page, card = open_step(visit, server, "1-descent", 1, **PHONE)
     expect(card).to_be_in_viewport(ratio=1)
     press(page, "descent_take")
+    expect(page.get_by_test_id("stMain")).to_contain_text("J is 0.9147 here")
     press(card, "lesson_restore")
-    expect(card.locator(".st-key-lesson_restore")).to_have_count(0)
     expect(page.get_by_test_id("stMain")).to_contain_text("J is 8.628 here")
+
+
+def test_a_result_replaces_a_run_that_is_still_playing(visit, server):
+    page, card = open_step(visit, server, "1-descent", 11)
+    player = page.get_by_test_id("player")
+    expect(player).not_to_have_attribute("data-epoch", "0")
+    press(card, "lesson_skip")
+    expect(card).to_contain_text("The engine gives")
+    expect(player).to_have_attribute("data-epoch", "200")
+    expect(card).to_contain_text(f"cost ends at {player.locator('#trainCost').inner_text()},")

@@ -125,7 +125,6 @@ def assert_set_up(app, setup):
     assert not app.exception
     assert not app.sidebar.error
     assert app.session_state["experiment"] == setup.experiment
-    assert "lesson_restore" not in [button.key for button in app.button]
     for key, value in setup.controls:
         if f"{key}-en" in app.session_state and value is not None:
             assert app.session_state[f"{key}-en"] == value, key

@@ -27,8 +27,7 @@ def render(place: Place, page: str) -> None:
     except InputError as error:
         st.error(answers.fault_text(place.fault(error)))
     with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
-        if page != stage.setup(place).page or stage.has_strayed(place):
-            button("lesson_restore", partial(stage.go_to, place), icon=":material/replay:")
+        button("lesson_restore", partial(stage.go_to, place), icon=":material/replay:")
         if not stage.is_revealed(place):
             return
         if following := stage.find(place.name, place.number + 1):

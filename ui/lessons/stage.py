@@ -84,15 +84,6 @@ def leave(page: str) -> None:
     st.rerun()
 
 
-def has_strayed(place: Place) -> bool:
-    """The student has changed something, so the page's figures may differ from the step's."""
-    _, experiment, controls = setup(place)
-    changed = (st.session_state.get(key) != value for key, value in controls if value is not None)
-    return (
-        state.experiment() != experiment or any(changed) or "backprop_weights" in st.session_state
-    )
-
-
 def address(place: Place) -> str:
     root = (st.context.url or "").rstrip("/")
     for name in routes.NAMES:
