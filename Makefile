@@ -19,7 +19,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings --colors=off
 
 .venv/.app: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Theta Lab needs Python 3.11 or later. Try: make PYTHON=python3.12")'

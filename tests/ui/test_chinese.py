@@ -17,7 +17,10 @@ SHARED = """adam relu tanh sigmoid softmax bfgs xavier theta lab csv tsv xlsx ma
     txt excel matlab utf gbk train test sin log exp num grad octave bom toml"""
 FIELDS = ("label", "help", "body", "placeholder", "alt", "text", "title", "options", "content")
 CHART_FIELDS = ("text", "name", "hovertemplate", "ticktext")
-NOT_PROSE = r"`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|<[^>]*>|%\{[^}]*\}|:material/\w+:|:[\w-]+\[|\]\([^)]*\)"
+NOT_PROSE = (
+    r"\S+\.toml|"
+    + r"`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|<[^>]*>|%\{[^}]*\}|:material/\w+:|:[\w-]+\[|\]\([^)]*\)"
+)
 
 
 def chart_strings(value, key=""):
@@ -62,6 +65,11 @@ def test_every_tab_of_every_page_is_in_chinese(open_page, page):
             assert not app.run().exception
             found |= english_in(app)
     assert not found, " ".join(found)
+
+
+def test_a_lesson_step_is_in_chinese(open_page):
+    app = open_page("lessons", "zh", lesson_entries={})
+    assert not english_in(app.button("lesson_step-1-descent/2").click().run())
 
 
 def test_the_check_does_notice_english(open_page):

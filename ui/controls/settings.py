@@ -96,9 +96,15 @@ def _layers(hidden: tuple[int, ...]) -> None:
         state.change(model={"hidden": (*hidden, hidden[-1] if hidden else 4)})
 
     shape = "-".join(map(str, hidden)) or t("settings.no_layers")
-    with st.popover(
-        t("settings.layers", shape=shape), key="layers", help=t("settings.layers_help")
-    ):
+    menu = st.popover(
+        t("settings.layers", shape=shape),
+        key="layers",
+        help=t("settings.layers_help"),
+        on_change="rerun",
+    )
+    if not menu.open:  # closed, its inputs would keep old values and later send them back
+        return
+    with menu:
         for layer, units in enumerate(hidden):
             bound(
                 st.number_input,

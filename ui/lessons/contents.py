@@ -105,9 +105,8 @@ def _my_answers(places: list[Place]) -> None:
 def _for_teachers(lessons: dict[str, list[Place]]) -> None:
     st.markdown(t("lessons.writing"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = remembered(
-            st.selectbox, "lesson_file", next(iter(lessons)), options=list(lessons), width=260
-        )
+        files = {"options": list(lessons), "format_func": "{}.toml".format}
+        name = remembered(st.selectbox, "lesson_file", next(iter(lessons)), width=260, **files)
         button("lesson_audit", lambda: st.session_state.update(lesson_audited=name))
     for place in lessons[name] if st.session_state.pop("lesson_audited", None) == name else ():
         findings = Findings(place)

@@ -11,7 +11,8 @@ const MAX_SHOWN = 16;
 export function layerPositions(scene, width) {
   const span = (name) => 7 * name.replace(/[\u2e80-\uffef]/g, "xx").length; // Chinese is twice as wide
   const margin = (names) =>
-    32 + Math.min(Math.max(...names.slice(0, MAX_SHOWN).map(span)), width * (width < 450 ? 0.13 : 0.2));
+    32 +
+    Math.min(Math.max(...names.slice(0, MAX_SHOWN).map(span)), width * (width < 450 ? 0.13 : 0.2));
   const left = margin(scene.features);
   const right = width - (scene.sizes.at(-1) > 1 ? margin(scene.classes) : 26);
   return scene.sizes.map((_, l) => left + ((right - left) * l) / (scene.sizes.length - 1));

@@ -111,9 +111,9 @@ export class Playback {
     this.send("action", { id: newId(), kind, value, run: this.current, playhead: this.epoch });
   }
 
-  tick(now, seconds) {
+  tick(now, seconds, maySend) {
     if (this.reel && !this.branching) this.advance(seconds);
-    if (now - this.sentAt < (this.request ? RETRY_MS : BREATHER_MS)) return;
+    if (!maySend || now - this.sentAt < (this.request ? RETRY_MS : BREATHER_MS)) return;
     const pulls = [...this.reels.values()]
       .map((reel) => [reel.id, this.wanted(reel)])
       .filter(([, pull]) => pull);

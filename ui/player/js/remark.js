@@ -20,6 +20,9 @@ export function remark(reel, epoch, words) {
   };
   const change = (score) => mean(score, epoch) / mean(score, epoch - span) - 1;
   const [train, validation] = [change("trainCost"), change("validationCost")];
+  const recent = Array.from({ length: 12 }, (_, i) => reel.scoresAt(epoch - i).trainCost);
+  const jumps = recent.filter((cost, i) => cost > 1.2 * recent[i + 1]).length;
+  if (jumps >= 2) return words.remark_swinging;
   if (train > 0.05) return words.remark_rising;
   if (epoch > 30 && train < 0 && validation > 0.03 && now.validationCost > 1.5 * now.trainCost) {
     return words.remark_overfitting;

@@ -14,6 +14,12 @@ import { unpack } from "./wire.js";
 const COMPUTE_MS = 9; // of each animation frame
 const REFINE_MS = 150; // of standing still, before the picture is drawn on a finer grid
 
+// A request carries every widget's value. Sent during a rerun, it could undo what that just set.
+const isRerunning = () =>
+  ["running", "rerunRequested"].includes(
+    document.querySelector("[data-test-script-state]")?.dataset.testScriptState,
+  );
+
 class View {
   constructor(root, playback) {
     Object.assign(this, { root, playback, panel: new Panel(root, playback) });
@@ -30,7 +36,7 @@ class View {
     // Pulling from the animation loop means that a hidden tab costs the server nothing.
     const loop = (now) => {
       this.handle = requestAnimationFrame(loop);
-      playback.tick(now, Math.min(now - (this.lastTick ?? now), 100) / 1000);
+      playback.tick(now, Math.min(now - (this.lastTick ?? now), 100) / 1000, !isRerunning());
       this.lastTick = now;
       if (playback.reel && playback.words && root.clientWidth) this.work(now);
     };
