@@ -25,7 +25,7 @@ globalThis.probe = {
     this.waited = new Promise((resolve) => {
       const watch = async ({ timeStamp }) => {
         do await this.nextFrame();
-        while (!done());
+        while (!done() && performance.now() - timeStamp < 10000);
         resolve(performance.now() - timeStamp);
       };
       addEventListener("pointerup", watch, { once: true, capture: true });
