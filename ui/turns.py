@@ -4,13 +4,13 @@ NumPy lets go of the interpreter at almost every call. With other threads busy, 
 takes milliseconds each time, so thirty threads at once do far less than the same thirty in turn.
 """
 
-import heapq
 import threading
 import time
-from itertools import count
+from collections import deque
 
-# The queue is ordered by when each turn is due: this many seconds after it was asked for.
-CLICK, FRAMES, SWEEP = -60.0, 0.0, 0.2
+CLICK, FRAMES, SWEEP = "click", "frames", "sweep"
+# Clicks always go first. When players and sweeps both wait, sweeps get this share of the rest.
+SWEEP_SHARE = 0.35
 SLICE_SECONDS = 0.015
 # A turn that lasts longer, such as one huge epoch or an upload, no longer holds up the queue.
 LONGEST_SECONDS = 0.15
@@ -19,15 +19,18 @@ LONGEST_SECONDS = 0.15
 class _Queue:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._waiting: list[tuple[float, int, threading.Event]] = []
-        self._order = count()
+        self._waiting: dict[str, deque[threading.Event]] = {
+            kind: deque() for kind in (CLICK, FRAMES, SWEEP)
+        }
+        self._kind = CLICK
+        self._owed_to_sweeps = 0.0  # seconds
         self._holder: threading.Event | None = None
         self._since = 0.0
 
-    def join(self, patience: float) -> threading.Event:
+    def join(self, kind: str) -> threading.Event:
         ticket = threading.Event()
         with self._lock:
-            heapq.heappush(self._waiting, (time.monotonic() + patience, next(self._order), ticket))
+            self._waiting[kind].append(ticket)
         while True:
             with self._lock:
                 is_overdue = time.monotonic() - self._since > LONGEST_SECONDS
@@ -42,10 +45,18 @@ class _Queue:
                 self._call_next()
 
     def _call_next(self) -> None:
-        self._holder = heapq.heappop(self._waiting)[2] if self._waiting else None
-        self._since = time.monotonic()
-        if self._holder:
-            self._holder.set()
+        now = time.monotonic()
+        if self._holder and self._kind != CLICK:
+            owed = self._owed_to_sweeps + (now - self._since) * (
+                SWEEP_SHARE - (self._kind == SWEEP)
+            )
+            self._owed_to_sweeps = max(-LONGEST_SECONDS, min(owed, LONGEST_SECONDS))
+        self._holder, self._since = None, now
+        for kind in (CLICK, SWEEP, FRAMES) if self._owed_to_sweeps > 0 else (CLICK, FRAMES, SWEEP):
+            if self._waiting[kind]:
+                self._kind, self._holder = kind, self._waiting[kind].popleft()
+                self._holder.set()
+                return
 
 
 _queue = _Queue()
@@ -55,13 +66,13 @@ _this_thread = threading.local()
 class Turn:
     """Wait for the processor. Inside another Turn, it simply shares that one."""
 
-    def __init__(self, patience: float = CLICK) -> None:
-        self._patience = patience
+    def __init__(self, kind: str = CLICK) -> None:
+        self._kind = kind
 
     def __enter__(self) -> "Turn":
         self._is_outermost = getattr(_this_thread, "ticket", None) is None
         if self._is_outermost:
-            _this_thread.ticket = _queue.join(self._patience)
+            _this_thread.ticket = _queue.join(self._kind)
         self._since = time.monotonic()
         return self
 
