@@ -47,7 +47,7 @@ def _opening(run: Run) -> str:
         last = f"(np.inf, {training.learning_rate}, {model.l2})"
         settings.append(f"SCHEDULE = [{', '.join(map(str, phases))}, {last}]")
     else:
-        alpha, l2 = experiment.rates_at(1)
+        alpha, l2 = experiment.rates_at(run.epoch)
         settings += [f"ALPHA = {alpha}"] * (training.optimizer in parts.STEPS) + [f"LAMBDA = {l2}"]
     optional = {
         f"LAMBDA_1 = {model.l1}": model.l1,

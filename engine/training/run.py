@@ -46,7 +46,8 @@ class Trainer:
         self.split = train, validation, _ = split_rows(data, experiment.split)
         self.model = model = untrained_model(experiment, data, train)
         self._train = training_arrays(model, data, train)
-        self._validation = model.columns(data.X[validation], data.y[validation], model.theta.dtype)
+        held_out = model.columns(data.X[validation], data.y[validation], model.theta.dtype)
+        self._scored = [np.hstack(pair) for pair in zip(self._train, held_out, strict=True)]
         self._objectives: dict[float, Objective] = {}
         self.block = stack_height(model, len(train))
         self.start = Snapshot(0, model.theta)
@@ -59,18 +60,26 @@ class Trainer:
             self._objectives = {l2: objective}
         return self._objectives[l2]
 
+    @np.errstate(all="ignore")  # divergence is read from the scores
     def step(self, last: Snapshot) -> Snapshot:
         alpha, l2 = self.experiment.rates_at(last.epoch + 1)
         settings = self.experiment.training
         if settings.optimizer == "lbfgs" and l2 != self.experiment.rates_at(last.epoch)[1]:
             last = Snapshot(last.epoch, last.theta)  # what it learnt was about another cost
-        with np.errstate(all="ignore"):  # divergence is read from the scores
-            return run_epoch(self.objective_at(last.epoch + 1), settings, alpha, last)
+        return run_epoch(self.objective_at(last.epoch + 1), settings, alpha, last)
+
+    def has_settled(self, last: Snapshot) -> bool:
+        """It has converged, and no change of λ lies ahead to move the minimum."""
+        if not last.converged:
+            return False
+        changes = [phase.until for phase in self.experiment.training.earlier]
+        epochs = [last.epoch, *(until + 1 for until in changes if until >= last.epoch)]
+        return len({self.experiment.rates_at(epoch)[1] for epoch in epochs}) == 1
 
     def advance(self, last: Snapshot, epochs: int) -> tuple[list[Snapshot], Array, Status | None]:
         """Up to `epochs` more snapshots, their scores, and a status if the run cannot go on."""
         snapshots: list[Snapshot] = []
-        while len(snapshots) < epochs and not (snapshots and last.converged):
+        while len(snapshots) < epochs and not self.has_settled(last):
             last = self.step(last)
             snapshots.append(last)
         scores = self.score(snapshots)
@@ -79,23 +88,24 @@ class Trainer:
             first = int(exploded.argmax())
             kept = first + bool(np.isfinite(scores[first, :3]).all())
             return snapshots[:kept], scores[:kept], "diverged"
-        return snapshots, scores, "converged" if last.converged else None
+        return snapshots, scores, "converged" if self.has_settled(last) else None
 
+    @np.errstate(all="ignore")
     def score(self, snapshots: list[Snapshot]) -> Array:
         """A row of SCORES for each snapshot. Scoring them as one stack makes history cheap."""
-        theta = np.stack([snapshot.theta for snapshot in snapshots])
-        scores = np.full((len(snapshots), len(SCORES)), np.nan)
-        scores[:, 0] = [snapshot.epoch for snapshot in snapshots]
-        with np.errstate(all="ignore"):
-            for column, (x, y) in enumerate((self._train, self._validation), start=2):
-                if y.size:
-                    cost, error = self.model.column_scores(theta, x, y)
-                    scores[:, column], scores[:, column + 2] = cost.mean(-1), error.mean(-1)
-            l2 = np.array([self.experiment.rates_at(snapshot.epoch)[1] for snapshot in snapshots])
-            objective = Objective(self.model.network, *self._train, l2, self.experiment.model.l1)
-            penalty = objective.penalty(theta).astype(float) * self.model.targets.cost_scale
-            scores[:, 1] = scores[:, 2] + penalty
-        return scores
+        epochs = [snapshot.epoch for snapshot in snapshots]
+        theta = np.reshape([snapshot.theta for snapshot in snapshots], (-1, len(self.model.theta)))
+        both = np.array(self.model.column_scores(theta, *self._scored))
+        m, held_out = len(self.split.train), len(self.split.validation)
+        train_cost, train_error = both[..., :m].sum(axis=-1) / m
+        validation_cost, validation_error = both[..., m:].sum(axis=-1) / held_out  # NaN if none
+
+        l2 = [self.experiment.rates_at(epoch)[1] for epoch in epochs]
+        objective = Objective(self.model.network, *self._train, l2, self.experiment.model.l1)
+        cost = train_cost + objective.penalty(theta).astype(float) * self.model.targets.cost_scale
+        return np.array(
+            [epochs, cost, train_cost, validation_cost, train_error, validation_error]
+        ).T
 
     def has_diverged(self, scores: Array, *factor: float) -> Array:
         return has_diverged(scores[:, 1], scores[:, 2], *self.start_scores[0, 1:3], *factor)

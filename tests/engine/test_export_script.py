@@ -106,6 +106,19 @@ def test_normal_equation(size, l2, standardize, capsys):
     assert_matches(run_here(numpy_script(run), capsys)[0], run)
 
 
+@pytest.mark.parametrize("epochs", [10, 20, 40])
+def test_normal_equation_uses_the_lambda_of_its_last_epoch(epochs, capsys):
+    run = train(
+        Experiment(
+            data={"name": "sine", "size": 40, "noise": 0.2},
+            model={"hidden": [], "l2": 30},
+            training={"optimizer": "normal_equation", "earlier": CHANGES, "epochs": epochs},
+        )
+    )
+    assert run.epoch == min(epochs, 26)
+    assert_matches(run_here(numpy_script(run), capsys)[0], run)
+
+
 def test_test_scores_wait_to_be_asked_for(capsys):
     run = train(Experiment(data={"name": "iris"}, training={"epochs": 40}))
     script = numpy_script(run).replace("SHOW_TEST = False", "SHOW_TEST = True")

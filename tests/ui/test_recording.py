@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -39,6 +40,27 @@ def test_any_rewinding_and_branching_gives_what_the_engine_gives(optimizer, batc
     retrained = engine.train(shown.experiment)
     assert np.array_equal(shown.theta, retrained.theta)
     np.testing.assert_allclose(shown.scores, retrained.scores, rtol=1e-6)
+
+
+@pytest.mark.parametrize("optimizer", ["lbfgs", "normal_equation"])
+@pytest.mark.parametrize(("alpha", "l2", "goes_on"), [(0.5, 1, False), (0.03, 50, True)])
+def test_only_a_new_lambda_moves_a_converged_run(optimizer, alpha, l2, goes_on):
+    experiment = Experiment(
+        data={"name": "plane"}, model={"hidden": [], "l2": 1}, training={"optimizer": optimizer}
+    )
+    run = Recording(experiment, load(experiment.data))
+    play(run, 100)
+    converged = run.playhead
+    run.branch(converged, alpha, l2)
+    play(run, 100, converged)
+    assert run.end == (run.playhead, "converged")
+    assert (run.playhead > converged) == goes_on
+
+    retrained = engine.train(run.experiment)
+    assert np.array_equal(run.run_at_playhead().theta, retrained.theta)
+    assert (retrained.epoch, retrained.status) == run.end
+    from_scratch = engine.train(experiment.changed(model={"l2": l2}))
+    np.testing.assert_allclose(retrained.theta, from_scratch.theta, atol=1e-6)
 
 
 def test_a_long_run_is_held_in_bounded_memory(monkeypatch):
