@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 import engine
 from engine.training.optimizers import BETA_2
 
-SEEDS = range(5)
+SEEDS = range(11)
 
 
 def case(data: dict[str, Any], hidden: list[int], **training: Any) -> engine.Experiment:
@@ -49,7 +49,10 @@ def peak_megabytes(work: Callable[[], Any]) -> float:
 
 
 def compare(experiment: engine.Experiment, memory: bool) -> list[float]:
-    """Seconds, held-out accuracy and peak memory: ours, then scikit-learn's."""
+    """Seconds, held-out accuracy and peak memory: ours, then scikit-learn's.
+
+    Last come its seconds without shuffling, which it does by default even to a full batch.
+    """
     settings = experiment.training
     seconds, run = timed(lambda: engine.train(experiment))
     X, y, train = run.features(run.dataset.X), run.dataset.y, run.split.train
@@ -64,25 +67,28 @@ def compare(experiment: engine.Experiment, memory: bool) -> list[float]:
         beta_2=BETA_2,
         max_iter=settings.epochs,
         n_iter_no_change=settings.epochs,  # or it would stop early
-        shuffle=settings.batch_size is not None,
         random_state=settings.seed,
     )
     their_seconds, _ = timed(lambda: mlp.fit(X[train], y[train]))
     accuracy = np.mean(run.predict(run.dataset.X[held_out]) == y[held_out])
     figures = [seconds, their_seconds, accuracy, mlp.score(X[held_out], y[held_out])]
     works = (lambda: engine.train(experiment), lambda: mlp.fit(X[train], y[train]))
-    return figures + [peak_megabytes(work) if memory else np.nan for work in works]
+    figures += [peak_megabytes(work) if memory else np.nan for work in works]
+    mlp.set_params(shuffle=False)
+    return [*figures, timed(lambda: mlp.fit(X[train], y[train]))[0]]
 
 
 def main() -> None:
     threadpool_limits(1)
     warnings.simplefilter("ignore", ConvergenceWarning)
-    print("Medians over 5 seeds: ours / scikit-learn's")
+    print(f"Medians over {len(SEEDS)} seeds: ours / scikit-learn's")
     for name, experiment in CASES.items():
         rows = [compare(experiment.changed(training={"seed": s}), s == 0) for s in SEEDS]
-        ours, theirs, accuracy, their_accuracy, memory, their_memory = np.nanmedian(rows, axis=0)
+        ours, theirs, accuracy, their_accuracy, memory, their_memory, _ = np.nanmedian(rows, axis=0)
+        ratio, unshuffled = np.median([(row[1] / row[0], row[-1] / row[0]) for row in rows], axis=0)
+        aside = "" if experiment.training.batch_size else f" ({unshuffled:.1f}× with shuffle=False)"
         print(
-            f"{name}: {theirs / ours:.1f}× faster, {ours:.3f} / {theirs:.3f} s, "
+            f"{name}: {ratio:.1f}× faster{aside}, {ours:.3f} / {theirs:.3f} s, "
             f"accuracy {accuracy:.1%} / {their_accuracy:.1%}, {memory:.1f} / {their_memory:.1f} MB"
         )
 

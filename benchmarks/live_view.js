@@ -4,7 +4,8 @@ globalThis.probe = {
 
   // Frames on which a new epoch was painted, and those of them with nothing in the picture.
   async painting(player, seconds) {
-    const picture = player.querySelector("#picture canvas");
+    const canvases = [...player.querySelectorAll("#picture canvas, #gallery")];
+    const picture = canvases.find((canvas) => canvas.checkVisibility());
     const sample = new OffscreenCanvas(8, 8).getContext("2d", { willReadFrequently: true });
     const start = await this.nextFrame();
     const first = Number(player.dataset.epoch);
