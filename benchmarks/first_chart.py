@@ -1,12 +1,14 @@
 """Seconds until each diagnostic page has painted a chart, and until it has finished.
 
 A new visitor comes from the playground, at default settings but for the training seed, which is
-new each time so that no result is cached. Plotly's script is not yet loaded in their browser.
+new each time so that no result is cached. One watches a run first and looks at it for a moment,
+which is when the playground starts Plotly. Another leaves the instant the playground has loaded.
 
     python -m benchmarks.first_chart
 """
 
 import time
+from itertools import count, product
 from statistics import median
 
 from playwright.sync_api import Browser
@@ -17,14 +19,18 @@ from ui.text import catalogue
 from . import harness
 
 PAGES = ("learning_curves", "bias_variance", "diagnose")
-VISITS = 3
+VISITS = 5
 
 
-def visit(browser: Browser, url: str, name: str, seed: int) -> tuple[float, float]:
+def visit(browser: Browser, url: str, name: str, seed: int, watch: bool) -> tuple[float, float]:
     with browser.new_context(viewport=harness.PROJECTOR) as context:
         page = context.new_page()
         page.goto(harness.address(url, experiment=OPENING.changed(training={"seed": seed})))
         harness.settle(page)
+        if watch:
+            for _ in ("play", "pause"):
+                page.locator("#play").click()
+                page.wait_for_timeout(4000)
         link = page.get_by_role("link", name=catalogue("en")[f"page.{name}"]).first
         link.hover()
         start = time.perf_counter()
@@ -37,11 +43,13 @@ def visit(browser: Browser, url: str, name: str, seed: int) -> tuple[float, floa
 
 def main() -> None:
     with harness.app_server() as server, harness.chromium() as browser:
-        for name in PAGES:
-            times = [visit(browser, server.url, name, seed) for seed in range(VISITS)]
+        seeds = count()
+        for watch, name in product((True, False), PAGES):
+            times = [visit(browser, server.url, name, next(seeds), watch) for _ in range(VISITS)]
             first, done = zip(*times, strict=True)
             print(
-                f"{name:16} first chart {median(first):.2f} s (slowest {max(first):.2f} s), "
+                f"{'after a run' if watch else 'at once':12}{name:16} "
+                f"first chart {median(first):.2f} s (slowest {max(first):.2f} s), "
                 f"finished {median(done):.1f} s"
             )
 

@@ -27,6 +27,21 @@ def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, tmp_path):
         expect(page.get_by_test_id("player")).to_have_attribute("data-epoch", "0")
 
 
+def test_plotly_starts_after_a_run_and_is_not_fetched_again(visit):
+    page = visit()
+    started = page.locator("style[id='plotly.js-style-global']")
+    expect(started).to_have_count(0)
+    page.locator("#play").click()
+    expect(page.get_by_test_id("player")).not_to_have_attribute("data-epoch", "0")
+    page.locator("#play").click()
+    expect(started).to_have_count(1)
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.get_by_role("link", name="Learning curves").click()
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
+    assert not [url for url in fetched if "Plotly" in url]
+
+
 def test_settings_come_back_after_a_server_restart(visit):
     port = harness.free_port()
     with harness.app_server(port=port) as app:

@@ -182,6 +182,7 @@ def _schedule(recording: Recording) -> dict[str, Any]:
 def _constants() -> dict[str, Any]:
     return {
         "words": text.section("player") | text.section("part"),
+        "plotly": bundle.plotly_address(),
         "limits": {
             "layers": limits.MAX_HIDDEN_LAYERS,
             "units": limits.MAX_UNITS,

@@ -9,6 +9,7 @@ import { drawMistakes } from "./mistakes.js";
 import { Panel } from "./panel.js";
 import { Picture } from "./picture.js";
 import { Playback } from "./playback.js";
+import { Preload } from "./preload.js";
 import { unpack } from "./wire.js";
 
 const COMPUTE_MS = 9; // of each animation frame
@@ -38,6 +39,7 @@ class View {
       this.handle = requestAnimationFrame(loop);
       playback.tick(now, Math.min(now - (this.lastTick ?? now), 100) / 1000, !isRerunning());
       this.lastTick = now;
+      playback.preload?.tick(now, playback.playing);
       if (playback.reel && playback.words && root.clientWidth) this.work(now);
     };
     this.handle = requestAnimationFrame(loop);
@@ -133,6 +135,7 @@ export default function mount({ parentElement, data, setStateValue }) {
   // A change of theme mounts again with the same data, which must not be applied twice.
   if (data !== playback.lastData) playback.receive(unpack(data));
   playback.lastData = data;
+  if (playback.plotly) playback.preload ??= new Preload(playback.plotly);
   root.view ??= new View(root, playback);
   root.view.readTheme();
   return () => {
