@@ -40,6 +40,12 @@ class Decomposition:
     noise: float  # NaN without a true function: the noise is then inside `bias_squared`
     diverged: int  # fits that were left out
     models: list[Model] = field(repr=False)  # the first few, for drawing
+    repeats: int
+
+    @property
+    def bias_is_hidden(self) -> bool:
+        """The average fit wobbles by variance / count. A bias² near that cannot be measured."""
+        return self.bias_squared * (self.repeats - self.diverged) < 3 * self.variance
 
     @property
     def total(self) -> float:
@@ -96,7 +102,8 @@ def decompose(
         models = fit_many(fits, part(report, 0, 0.9))
         sound = [model for model in models if model.status != "diverged"]
         terms = _bias_and_variance(sound, X, f, part(report, 0.9, 1))
-        results.append(Decomposition(*terms, noise, repeats - len(sound), sound[:KEPT_MODELS]))
+        diverged = repeats - len(sound)
+        results.append(Decomposition(*terms, noise, diverged, sound[:KEPT_MODELS], repeats))
     return results
 
 

@@ -241,6 +241,8 @@ def test_the_right_model_has_no_bias_and_the_textbook_variance():
     assert result.noise == 1
     assert result.variance == pytest.approx(2 / 120, rel=0.15)  # σ² × parameters / m
     assert result.bias_squared < result.variance / 50
+    assert result.bias_is_hidden
+    assert not bias_variance(CUBIC, repeats=20).bias_is_hidden
 
 
 def test_other_data_gets_a_bootstrap_spread_but_no_noise():

@@ -82,8 +82,10 @@ def _draw(
             )
             style.show(canvas.many_fits(result.models, 360), "many_fits", words)
     with right:
-        chart = decomposition_chart(table, parameter, picked)
-        style.show(chart, "decomposition", _trade_off(table, parameter))
+        measured = table.copy()
+        measured.iloc[[result.bias_is_hidden for result in results], 0] = float("nan")
+        chart = decomposition_chart(measured, parameter, picked)
+        style.show(chart, "decomposition", _trade_off(measured, parameter))
     st.caption(_notes(canvas, kind))
     download(table.reset_index(), "decomposition")
 
@@ -104,14 +106,19 @@ def _trade_off(table: pd.DataFrame, parameter: Parameter) -> str:
         return t("complexity.no_best")
     best, diverged = table.total.idxmin(), int(table.diverged.sum())
     bias = table.columns[0]
+    greatest = [
+        t(f"decomposition.most_{term}", setting=setting(parameter, table[term].idxmax()))
+        for term in (bias, "variance")
+        if table[term].notna().any()
+    ]
     return sentences(
         t(
-            f"decomposition.lowest_{bias}",
+            "decomposition.lowest",
             setting=setting(parameter, best),
             total=number(table.total[best]),
-            most_bias=setting(parameter, table[bias].idxmax()),
-            most_variance=setting(parameter, table.variance.idxmax()),
         ),
+        *greatest,
+        t("decomposition.hidden") if table[bias].count() < table.total.count() else "",
         t("decomposition.diverged", count=diverged) if diverged else "",
     )
 
