@@ -23,6 +23,11 @@ def run() -> None:
     name = page.url_path.replace("-", "_") or "playground"
     stage.sync(name)
     link.sync()
+    if link.awaits_data():
+        with st.sidebar:
+            _language_switch()
+        link.ask_for_data()
+        return
     _sidebar_header()
     if problem := state.take_problem():
         st.toast(error_text(problem), icon=":material/error:", duration="long")
@@ -44,6 +49,19 @@ def guard() -> None:
         st.rerun()
 
 
+def _language_switch() -> None:
+    bound(
+        st.segmented_control,
+        "language",
+        text.language(),
+        text.set_language,
+        options=list(text.LANGUAGES),
+        format_func=text.LANGUAGES.get,
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
 def _sidebar_header() -> None:
     with st.sidebar.container(
         horizontal=True,
@@ -51,16 +69,7 @@ def _sidebar_header() -> None:
         vertical_alignment="center",
         gap="xsmall",
     ):
-        bound(
-            st.segmented_control,
-            "language",
-            text.language(),
-            text.set_language,
-            options=list(text.LANGUAGES),
-            format_func=text.LANGUAGES.get,
-            required=True,
-            label_visibility="collapsed",
-        )
+        _language_switch()
         share = st.popover(
             t("shell.share"), key="share", on_change="rerun", help=t("shell.share_help")
         )

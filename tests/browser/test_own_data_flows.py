@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from engine import Experiment
+from ui.text import LANGUAGES
 
 QUICK = Experiment(model={"hidden": [3]}, training={"epochs": 60})
 TRICKY = ["<img src=x onerror=alert(1)>", "**b** :red[c] $x$", '=1+1 "q"']
@@ -78,6 +79,10 @@ def test_a_link_to_uploaded_data_asks_for_the_same_file(visit):
     other = visit(url=page.url)
     expect(other.get_by_text("They were used on pets.csv")).to_be_visible()
     assert "weight" not in other.content().split("<body")[1].replace("font-weight", "")
+    other.get_by_text("中文").click()
+    expect(other.get_by_text("They were used on pets.csv")).to_have_count(0)
+    other.get_by_text(LANGUAGES["en"], exact=True).click()
+    expect(other.get_by_text("They were used on pets.csv")).to_be_visible()
     upload(other, "link_file", table(labels=("cat", "fox")))
     expect(other.get_by_text("not the same file as pets.csv")).to_be_visible()
     upload(other, "link_file", table(), "renamed.csv")

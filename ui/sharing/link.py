@@ -36,16 +36,14 @@ def sync() -> None:
         st.session_state["link_read"] = True
         if token := st.query_params.get("s"):
             _follow(token)
-    is_waiting = state.experiment().data.name == "own" and state.own_data() is None
-    if is_waiting and "link_awaits" in st.session_state:
-        token, record = st.session_state["link_awaits"]
-    else:
-        token, is_waiting = current()[0], False
+    token = st.session_state["link_awaits"][0] if awaits_data() else current()[0]
     if st.query_params.get("s") != token:
         st.query_params["s"] = token
-    if is_waiting:
-        _ask_for_data(record)
-        st.stop()
+
+
+def awaits_data() -> bool:
+    is_missing = state.experiment().data.name == "own" and state.own_data() is None
+    return is_missing and "link_awaits" in st.session_state
 
 
 def _follow(token: str) -> None:
@@ -58,8 +56,9 @@ def _follow(token: str) -> None:
         st.session_state["link_awaits"] = token, record
 
 
-def _ask_for_data(record: DataRecord | None) -> None:
+def ask_for_data() -> None:
     """In place of the page, since no page can show anything without the data."""
+    record: DataRecord | None = st.session_state["link_awaits"][1]
 
     def receive(name: str, content: bytes) -> None:
         if record is None or looks_saved(content):
