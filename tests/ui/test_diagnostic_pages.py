@@ -7,6 +7,8 @@ from scipy.io import loadmat
 from engine import Dataset, Experiment
 from engine.data.dataset import Split
 from engine.diagnostics.diagnosis import diagnose
+from engine.diagnostics.ranking import try_remedies
+from engine.diagnostics.study import make_study
 from ui import routes
 from ui.diagnostics.examples import EXAMPLES
 
@@ -63,6 +65,14 @@ def test_awkward_data_gives_a_chart_or_a_plain_message(open_page, name, language
 def test_the_examples_are_what_they_claim(task):
     verdicts = [diagnose(example).verdict for example in EXAMPLES[task].values()]
     assert verdicts == ["high_bias", "high_variance", "good_fit"]
+
+
+@pytest.mark.parametrize("task", EXAMPLES)
+@pytest.mark.parametrize("name", ["underfit", "overfit"])
+def test_a_textbook_remedy_helps_each_ailing_example(task, name):
+    example = EXAMPLES[task][name]
+    attempts = try_remedies(make_study(example), diagnose(example))
+    assert any(attempt.expected and attempt.finding == "helps" for attempt in attempts)
 
 
 def test_exercise_5_on_the_pages(open_page, reference):

@@ -12,9 +12,10 @@ def _polynomial(size: int, degree: int, l2: float = 0) -> Experiment:
     )
 
 
-def _network(size: int, noise: float, hidden: list[int], l2: float) -> Experiment:
+def _network(noise: float, hidden: list[int], l2: float) -> Experiment:
     return Experiment(
-        data={"name": "moons", "size": size, "noise": noise}, model={"hidden": hidden, "l2": l2}
+        data={"name": "moons", "size": 300, "noise": noise, "seed": 1},
+        model={"hidden": hidden, "l2": l2},
     )
 
 
@@ -25,8 +26,8 @@ EXAMPLES = {
         "good_fit": _polynomial(300, 3),
     },
     "classification": {
-        "underfit": _network(300, 0.08, [], 0.1),
-        "overfit": _network(200, 0.25, [16, 16], 0),
-        "good_fit": _network(300, 0.12, [8], 0.1),
+        "underfit": _network(0.08, [], 0.1),
+        "overfit": _network(0.25, [16, 16], 0),
+        "good_fit": _network(0.12, [8], 0.1),
     },
 }
