@@ -16,7 +16,6 @@ from ..charts import gradient_check, style
 from ..controls.widgets import button, remembered
 from ..inside import memo, source, symbols, tex
 from ..text import number, t
-from ..turns import Turn
 from . import choices
 
 FORMULA = (
@@ -29,8 +28,7 @@ def render() -> None:
     original = choices.subject()
     subject, epsilon = _controls(original)
     objective, weights = subject.objective, subject.network.weight_count
-    with Turn():
-        report = checking.check(objective, subject.theta, epsilon, checking.affordable(objective))
+    report = checking.check(objective, subject.theta, epsilon, checking.affordable(objective))
     sweep = partial(checking.errors_by_epsilon, objective, subject.theta)
     errors = memo.latest("errors_by_epsilon", objective, subject.theta, sweep)
     timing = partial(checking.seconds, objective, subject.theta)

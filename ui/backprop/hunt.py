@@ -12,7 +12,6 @@ from ..charts import gradient_check, style
 from ..controls.widgets import bound, named, remembered
 from ..inside import source, symbols
 from ..text import number, t
-from ..turns import Turn
 
 PENALTIES = (0, 1, 3, 10)
 # Not the order of the cases, which would give the answers away.
@@ -44,8 +43,7 @@ def render() -> None:
             st.segmented_control, "backprop_hunt_l2", 0, options=PENALTIES, required=True
         )
         score = st.empty()
-    with Turn():
-        evidence, real = investigate(bug, l2), investigate("none", l2)
+    evidence, real = investigate(bug, l2), investigate("none", l2)
     error = evidence.report.relative_error
     score.markdown(
         t(f"backprop.hunt.{'passes' if error < PASS else 'fails'}", error=number(error, 2))

@@ -13,7 +13,6 @@ from engine.inspection.trace import steps, trace
 from ..controls.widgets import bound, button, remembered
 from ..inside import source, tex
 from ..text import t
-from ..turns import Turn
 from . import choices, clickable, diagram, stepper
 from .working import Sheet
 
@@ -35,8 +34,7 @@ def render() -> None:
             st.number_input, "backprop_example", 1, min_value=1, max_value=last, width=140
         )
         subject, alpha = replace(subject, l2=choices.l2(original)), choices.alpha(original)
-    with Turn():
-        traced = trace(subject.objective, subject.theta, alpha)
+    traced = trace(subject.objective, subject.theta, alpha)
 
     sheet = Sheet(traced, example - 1, focus)
 

@@ -12,7 +12,6 @@ from engine.training import loop, optimizers
 from ..controls.widgets import choice, remembered
 from ..inside import source
 from ..text import number, t
-from ..turns import Turn
 from . import choices, picture, verdicts
 
 RACE_SHARES = (0.01, 0.1, 0.5, 0.9, 0.99, 1.01, 2, 5)
@@ -25,8 +24,7 @@ def single() -> None:
         problem = examples.problem(choices.scaled(), choices.l2())
         alpha = choices.alpha(rate_limit(problem))
     _start_in_sidebar(problem)
-    with Turn():
-        path = descend(problem, choices.start(), alpha)
+    path = descend(problem, choices.start(), alpha)
     picture.show(examples, problem, {f"α = {number(alpha, 4)}": path})
     tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
     tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, alpha)}")
@@ -51,8 +49,7 @@ def race() -> None:
         return
     paths = {}
     for name, (alpha, optimizer) in runners.items():
-        with Turn():
-            paths[name] = descend(problem, choices.start(), alpha, optimizer)
+        paths[name] = descend(problem, choices.start(), alpha, optimizer)
     picture.show(examples, problem, paths)
     st.markdown(_winner(paths))
     rows = [(name, verdicts.outcome(problem, path)) for name, path in paths.items()]

@@ -8,7 +8,6 @@ from engine.model.objective import Objective
 from ..charts import cost_plane, style
 from ..inside import source
 from ..text import number, t
-from ..turns import Turn
 from . import choices
 
 
@@ -16,8 +15,7 @@ def render() -> None:
     examples = choices.examples()
     with choices.toolbar():
         scaled, l2 = choices.scaled(), choices.l2()
-    with Turn():
-        problems = {each: examples.problem(scaled, each) for each in {*choices.PENALTIES, l2}}
+    problems = {each: examples.problem(scaled, each) for each in {*choices.PENALTIES, l2}}
     problem = problems[l2]
     minima = {each: p.best for each, p in sorted(problems.items()) if p.has_minimum}
     trail = np.array(list(minima.values()))

@@ -11,7 +11,6 @@ from engine.inspection.problem import Problem
 from ..charts import cost_plane, style
 from ..inside import source, tex
 from ..text import number, t
-from ..turns import Turn
 from . import choices, verdicts
 
 MAX_STEPS = 2000
@@ -28,9 +27,8 @@ def render() -> None:
         l2 = choices.l2()
         st.caption(t("descent.scaling.rule"))
     for column, name in zip(st.columns(2, gap="medium"), ("raw", "scaled"), strict=True):
-        with Turn():
-            problem = examples.problem(name == "scaled", l2)
-            path = fair_descent(problem)
+        problem = examples.problem(name == "scaled", l2)
+        path = fair_descent(problem)
         with column:
             st.markdown(f"**{t(f'descent.scaling.{name}')}**")
             chart = cost_plane.contours(problem, choices.parameter_names(problem), square=True)

@@ -8,8 +8,6 @@ import streamlit as st
 from engine.arrays import Array
 from engine.model.objective import Objective
 
-from ..turns import Turn
-
 Result = TypeVar("Result")
 
 
@@ -19,6 +17,5 @@ def latest(name: str, objective: Objective, at: Array, make: Callable[[], Result
     key = objective.network, hash(tuple(array.tobytes() for array in arrays))
     kept = st.session_state.setdefault("latest", {})
     if name not in kept or kept[name][0] != key:
-        with Turn():
-            kept[name] = key, make()
+        kept[name] = key, make()
     return kept[name][1]

@@ -3,7 +3,7 @@
 from engine.data.named import load
 from engine.training.run import SCORES, train
 
-from ... import compute, turns
+from ... import compute
 from ..lesson import Setup
 from . import backprop, descent, diagnostics
 from .figure import Figures, code, exact, real, share
@@ -13,8 +13,7 @@ def measure(setup: Setup) -> Figures:
     if setup.page == "playground":
         return _playground(setup)
     if setup.page == "gradient_descent":
-        with turns.Turn():
-            return descent.TABS[setup.controls.descent_tab](setup.controls)
+        return descent.TABS[setup.controls.descent_tab](setup.controls)
     if setup.page == "backpropagation":
         return backprop.TABS[setup.controls.backprop_tab](setup)
     return diagnostics.measure(setup)

@@ -11,7 +11,7 @@ from engine.inspection.bug_hunt import investigate
 from engine.inspection.output_layers import read_classes
 from engine.inspection.trace import trace
 
-from ... import compute, turns
+from ... import compute
 from ...backprop import formulas, initialization
 from ..controls import Controls
 from ..lesson import Setup
@@ -72,9 +72,8 @@ def _check(setup: Setup) -> Figures:
     controls, subject = setup.controls, _subject(setup.controls)
     if controls.backprop_kink and controls.backprop_activation == "relu":
         subject = subject.on_a_kink()
-    with turns.Turn():
-        report = checking.check(subject.objective, subject.theta, controls.backprop_epsilon)
-        errors = checking.errors_by_epsilon(subject.objective, subject.theta)
+    report = checking.check(subject.objective, subject.theta, controls.backprop_epsilon)
+    errors = checking.errors_by_epsilon(subject.objective, subject.theta)
     best = checking.EPSILONS[np.nan_to_num(errors, nan=np.inf).argmin()]
     return {
         "verdict": code(checking.verdict(report, errors)),
@@ -87,8 +86,7 @@ def _check(setup: Setup) -> Figures:
 
 
 def _hunt(setup: Setup) -> Figures:
-    with turns.Turn():
-        evidence = investigate(setup.controls.backprop_bug, setup.controls.backprop_hunt_l2)
+    evidence = investigate(setup.controls.backprop_bug, setup.controls.backprop_hunt_l2)
     error = evidence.report.relative_error
     return {
         "check": code("passes" if error < checking.PASS else "fails"),
