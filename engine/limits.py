@@ -13,7 +13,7 @@ MAX_EPOCHS = 100_000
 MAX_LEARNING_RATE = 10.0
 MAX_PENALTY = 10_000.0
 MAX_CHANGES = 100
-# Rows × units in all layers: the numbers that one forward pass holds.
+# Rows × units in all layers: the numbers that one epoch computes.
 MAX_ACTIVATIONS = 80_000_000
 
 

@@ -9,7 +9,7 @@ from ..arrays import Array, as_matrix, require_size
 from ..errors import InputError
 from .network import Network, unroll
 from .outputs import OUTPUTS
-from .propagation import accumulate, backward, forward, with_bias
+from .propagation import accumulate, backward, forward, output_z, parts, with_bias
 
 
 class Objective:
@@ -24,6 +24,7 @@ class Objective:
     ) -> None:
         self.network, self.x, self.y = network, x, y
         self.m = x.shape[-1]
+        self._part_size = parts(network, self.m)[0].stop
         # λ/m for each entry of θ, and 0 for the biases, which are in neither penalty.
         self.l2_rate = (np.multiply.outer(l2, network.penalized) / self.m).astype(x.dtype)
         self.l1_rate = (np.multiply.outer(l1, network.penalized) / self.m).astype(x.dtype)
@@ -35,8 +36,7 @@ class Objective:
 
     def mean_loss(self, theta: Array) -> Array:
         """(1/m) Σ loss: the cost without its penalty, as in J_train."""
-        z, _ = forward(self.network, self.network.roll(theta), self.x)
-        return self._mean_loss(z)
+        return self._mean_loss(output_z(self.network, self.network.roll(theta), self.x))
 
     def penalty(self, theta: Array) -> Array:
         """(λ/2m) Σ Θ² + (λ₁/m) Σ |Θ|"""
@@ -45,6 +45,8 @@ class Objective:
     def gradient(self, theta: Array, batch: tuple[Array, Array] | None = None) -> Array:
         """D, on all examples or on a mini-batch (x, y)."""
         x, y = batch or (self.x, self.y)
+        if x.shape[-1] > self._part_size:
+            return self._gradient_in_parts(theta, x, y)
         thetas = self.network.roll(theta)
         z, a = forward(self.network, thetas, x)
         deltas = backward(self.network, thetas, z, a, y)
@@ -52,11 +54,13 @@ class Objective:
 
     def cost_and_gradient(self, theta: Array) -> tuple[Array, Array]:
         """J and D from one forward pass."""
+        if self.m > self._part_size:
+            return self.cost(theta), self.gradient(theta)
         thetas = self.network.roll(theta)
         z, a = forward(self.network, thetas, self.x)
         deltas = backward(self.network, thetas, z, a, self.y)
         D = self.average_and_penalize(accumulate(deltas, a), self.m, theta)
-        return self._mean_loss(z) + self.penalty(theta), D
+        return self._mean_loss(z[-1]) + self.penalty(theta), D
 
     def average_and_penalize(self, Deltas: list[Array], examples: int, theta: Array) -> Array:
         """D = Δ/m + (λ/m) Θ + (λ₁/m) sign Θ
@@ -66,8 +70,15 @@ class Objective:
         D = unroll(Deltas) / examples + self.l2_rate * theta
         return D + self.l1_rate * np.sign(theta) if self.has_l1 else D
 
-    def _mean_loss(self, z: list[Array]) -> Array:
-        return OUTPUTS[self.network.output].loss(z[-1], self.y).mean(axis=-1)
+    def _gradient_in_parts(self, theta: Array, x: Array, y: Array) -> Array:
+        """D is an average over examples, so it is the average of the parts' D, by their size."""
+        m, D = x.shape[-1], np.zeros_like(theta)
+        for part in parts(self.network, m):
+            D += (part.stop - part.start) / m * self.gradient(theta, (x[..., part], y[..., part]))
+        return D
+
+    def _mean_loss(self, z: Array) -> Array:
+        return OUTPUTS[self.network.output].loss(z, self.y).mean(axis=-1)
 
 
 def checked_objective(

@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Array
 from ..data.dataset import Dataset
 from ..experiment import Experiment, ModelSettings, TrainingSettings
-from ..model.outputs import OUTPUTS
-from ..model.propagation import forward
+from ..model.network import Network
+from ..model.propagation import forward, hypothesis, parts
 from .loop import Snapshot
 from .run import Trainer, train
 
@@ -39,8 +39,7 @@ def find_failure(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
     objective = trainer.objective_at(snapshot.epoch)
     thetas = network.roll(snapshot.theta)
     with np.errstate(all="ignore"):
-        z, _ = forward(network, thetas, objective.x)
-        h = OUTPUTS[network.output].h(z[-1])
+        h = hypothesis(network, thetas, objective.x)
         flat = h.std(axis=-1).sum() < FLAT * objective.y.std(axis=-1).sum()
         unexplained = ((h - objective.y) ** 2).mean(axis=-1).sum() / objective.y.var(axis=-1).sum()
 
@@ -52,7 +51,7 @@ def find_failure(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
         return Failure("flat", "lower_penalty", {"l2": l2, "l1": experiment.model.l1})
     # Spare units often die harmlessly, so it only counts while the fit is poor.
     if network.activation == "relu" and unexplained > 0.2:
-        for layer, dead in enumerate(map(_dead_units, z[:-1]), start=1):
+        for layer, dead in enumerate(_dead_units(network, thetas, objective.x), start=1):
             units = network.sizes[layer]
             if 2 * dead >= units:
                 cure: Cure = "lower_rate" if alpha > 0.1 else "tanh"
@@ -60,9 +59,14 @@ def find_failure(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
     return diverged if trainer.has_diverged(scores)[0] else None
 
 
-def _dead_units(z: Array) -> int:
-    """Units that no example switches on. Their slope is 0, so no gradient can revive them."""
-    return int((z <= 0).all(axis=-1).sum())
+@np.errstate(all="ignore")
+def _dead_units(network: Network, thetas: list[Array], x: Array) -> list[int]:
+    """In each hidden layer, the units that no example switches on. No gradient can revive them."""
+    dead = [np.ones(units, bool) for units in network.sizes[1:-1]]
+    for part in parts(network, x.shape[-1]):
+        for is_dead, z in zip(dead, forward(network, thetas, x[:, part])[0][:-1], strict=True):
+            is_dead &= (z <= 0).all(axis=-1)
+    return [int(is_dead.sum()) for is_dead in dead]
 
 
 def cured(

@@ -12,7 +12,7 @@ from ..data.targets import ClassTargets, Targets
 from ..errors import InputError
 from ..model.network import Network
 from ..model.outputs import OUTPUTS, UNITS, softmax
-from ..model.propagation import forward, with_bias
+from ..model.propagation import output_z, with_bias
 from .loop import Status
 
 
@@ -76,7 +76,7 @@ class Model:
     def column_scores(self, theta: Array, x: Array, y: Array) -> Score:
         """As `row_scores`, for prepared columns and any θ or stack of them."""
         with np.errstate(over="ignore", invalid="ignore"):
-            z = forward(self.network, self.network.roll(theta), x)[0][-1]
+            z = output_z(self.network, self.network.roll(theta), x)
             loss = OUTPUTS[self.network.output].loss(z, y).astype(float) * self.targets.cost_scale
             if not isinstance(self.targets, ClassTargets):
                 return Score(loss, 2 * loss)
@@ -91,4 +91,4 @@ class Model:
             rows = rows.T  # a single example
         require_size("the number of columns in X", rows.shape[1], inputs)
         with np.errstate(over="ignore", invalid="ignore"):
-            return forward(self.network, self.thetas, with_bias(self.features(rows).T))[0][-1]
+            return output_z(self.network, self.thetas, with_bias(self.features(rows).T))

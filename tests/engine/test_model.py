@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
+from engine.model import propagation
 from engine.model.activations import ACTIVATIONS
 from engine.model.initialization import initial_theta
 from engine.model.objective import Objective
@@ -64,6 +65,18 @@ def test_equal_mini_batches_average_to_the_full_gradient():
     objective = Objective(network, x, y, l2=5, l1=1)
     singles = [objective.gradient(theta, (x[:, [i]], y[:, [i]])) for i in range(7)]
     np.testing.assert_allclose(np.mean(singles, axis=0), objective.gradient(theta))
+
+
+@pytest.mark.parametrize("output", OUTPUTS)
+def test_data_taken_in_parts_gives_the_same_cost_and_gradient(output, monkeypatch):
+    case = problem([3, 4, 2], output=output)
+    cost, gradients = engine.cost_and_gradient(*case, l2=2, l1=1)
+    monkeypatch.setattr(propagation, "VALUES_PER_PART", 18)
+    assert len(propagation.parts(case[0], 7)) == 3
+    cost_in_parts, in_parts = engine.cost_and_gradient(*case, l2=2, l1=1)
+    assert cost_in_parts == pytest.approx(cost, rel=1e-12)
+    for found, expected in zip(in_parts, gradients, strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
 @pytest.mark.parametrize(
