@@ -172,3 +172,12 @@ def test_labels_and_column_names_stay_text(open_page):
     assert r"\<b\>\*\*x" in app.warning[0].value
     app.switch_page(str(routes.file("learning_curves"))).run()
     assert app.get("plotly_chart")[1].proto.spec.count("&lt;b&gt;**x**") == 2
+
+
+@pytest.mark.parametrize(("degree", "is_quoted"), [(1, True), (6, False)])
+def test_bias_is_quoted_only_where_it_can_be_measured(open_page, degree, is_quoted):
+    experiment = OVERFIT.changed(features={"degree": degree})
+    app = open_page("bias_variance", experiment=experiment, bias_tab="decomposition")
+    sentence = next(line.value for line in app.markdown if "of the fits at" in line.value)
+    assert ("shared miss is **bias² 0." in sentence) is is_quoted
+    assert ("too small to measure" in sentence) is not is_quoted

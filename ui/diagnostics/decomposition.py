@@ -70,8 +70,9 @@ def _draw(
         if len(result.models) < 2:
             st.warning(t("decomposition.all_diverged"), icon=":material/warning:")
         else:
+            hidden = kind == "toy" and result.bias_is_hidden
             words = t(
-                f"decomposition.fits_{kind}",
+                "decomposition.fits_hidden" if hidden else f"decomposition.fits_{kind}",
                 count=len(result.models),
                 size=resampled_size(study),
                 setting=setting(parameter, picked),
