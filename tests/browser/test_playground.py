@@ -11,7 +11,8 @@ from engine.model.activations import ACTIVATIONS
 from engine.model.propagation import hypothesis, with_bias
 from engine.training.run import Trainer
 from ui.player import component, scene, wire
-from ui.presets import OPENING
+from ui.presets import OPENING, solution
+from ui.sharing import link
 
 
 def press(page, name):
@@ -148,6 +149,47 @@ def test_a_failure_is_explained_and_cured_in_one_click(visit):
     expect(page.locator("#notice")).to_contain_text("All weights started at zero")
     press(page, "Start from random weights")
     expect(page.locator("#trainScore")).to_have_text("100.0%")
+
+
+class SlowLine:
+    """Holds back the server's answers, as a busy classroom does."""
+
+    def __init__(self, page):
+        self.is_held, self.waiting = False, []
+        page.route_web_socket("**/stream", lambda socket: self.connect(socket))
+
+    def connect(self, socket):
+        self.socket = socket
+        socket.connect_to_server().on_message(self.receive)
+
+    def receive(self, message):
+        self.waiting.append(message)
+        if not self.is_held:
+            self.release()
+
+    def release(self):
+        while self.waiting:
+            self.socket.send(self.waiting.pop(0))
+        self.is_held = False
+
+
+def test_a_click_on_a_page_that_lags_does_not_undo_the_click_before(visit, server):
+    page = visit()
+    line = SlowLine(page)
+    start = Experiment(model={"hidden": [3], "activation": "relu", "init": "zeros", "l2": 30})
+    page.goto(harness.address(server, experiment=start))
+    expect_epoch(page, 0)
+    harness.settle(page)
+
+    line.is_held = True
+    press(page, "Solve it")
+    while not any(b"Layers: " in message for message in line.waiting):
+        page.wait_for_timeout(50)
+    press(page, "New points")  # the controls still show the settings from before
+    page.wait_for_timeout(300)
+    line.release()
+    both = solution(start).changed(data={"seed": 1})
+    expect(page).to_have_url(re.compile(f"s={re.escape(link.encode(both))}"))
 
 
 def test_the_test_score_is_hidden_until_asked_for(visit):

@@ -58,7 +58,7 @@ def english_in(app):
 def test_every_tab_of_every_page_is_in_chinese(open_page, page):
     app = open_page(page, "zh", experiment=QUICK, sweep_folds=2, decomposition_repeats=10)
     found = english_in(app)
-    for key in [e.key.removesuffix("-zh") for e in app.get("button_group") if "_tab" in e.key]:
+    for key in [e.key.partition("-")[0] for e in app.get("button_group") if "_tab" in e.key]:
         names = set(text.section(f"control.{key}")) - {"label", "help"}
         for tab in sorted(names):
             app.session_state[key] = tab

@@ -9,6 +9,7 @@ from engine.data.dataset import Split
 from engine.diagnostics.diagnosis import diagnose
 from engine.diagnostics.ranking import try_remedies
 from engine.diagnostics.study import make_study
+from tests.ui.finding import control
 from ui import routes
 from ui.diagnostics.examples import EXAMPLES
 
@@ -105,7 +106,7 @@ def test_undo_never_discards_a_later_edit(open_page):
     app = open_page("learning_curves", experiment=UNDERFIT)
     app.button("example_overfit").click().run()
     assert not app.button("undo_apply").disabled
-    app.selectbox("l2-en").set_value(1).run()
+    control(app, "l2").set_value(1).run()
     assert app.button("undo_apply").disabled
 
 
@@ -131,10 +132,10 @@ def test_the_test_set_stays_sealed_and_each_look_is_counted(open_page):
 def test_a_typed_baseline_holds_for_its_own_data_only(open_page):
     app = open_page("learning_curves", experiment=UNDERFIT)
     assert "unlikely to help" in words(app)
-    app.number_input("known_baseline-en").set_value(0.7).run()
+    control(app, "known_baseline").set_value(0.7).run()
     assert "close to the baseline of 0.7" in words(app)
     app.button("example_overfit").click().run()
-    assert app.number_input("known_baseline-en").value is None
+    assert control(app, "known_baseline").value is None
 
 
 def test_a_long_sweep_states_its_cost_and_offers_a_sample(open_page):

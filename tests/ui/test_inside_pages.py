@@ -7,6 +7,7 @@ import engine
 from engine.inspection import subjects
 from engine.inspection.planted_bugs import BUGS
 from engine.inspection.trace import steps, trace
+from tests.ui.finding import control
 from ui.backprop import diagram
 from ui.backprop.working import Sheet
 from ui.inside import tex
@@ -53,11 +54,11 @@ def set_and_run(app, **controls):
 def test_the_student_can_cross_the_limit_of_alpha(open_page):
     app = open_page("gradient_descent")
     assert "**0.277**" in app.success[0].value
-    app.button_group(key="descent_share-en").set_value(0.99).run()
+    control(app, "descent_share").set_value(0.99).run()
     assert "**Converged** at step 302" in app.success[0].value
-    app.button_group(key="descent_share-en").set_value(1.01).run()
+    control(app, "descent_share").set_value(1.01).run()
     assert "**Diverged**" in app.error[0].value
-    app.toggle(key="descent_scaled-en").set_value(True).run()
+    control(app, "descent_scaled").set_value(True).run()
     assert "**Converged**" in app.success[0].value
 
 
@@ -117,14 +118,14 @@ def test_wild_settings_are_explained(open_page):
     assert "Choose one or two inputs" in app.error[0].value
 
     app = open_page("backpropagation", backprop_activation="linear", backprop_l2=1)
-    app.number_input(key="backprop_weight-en").set_value(1e200)
+    control(app, "backprop_weight").set_value(1e200)
     assert "too large to compute" in set_and_run(app).error[0].value
     assert not app.button(key="backprop_undo").click().run().error
 
 
 def test_an_edited_weight_is_followed_to_the_new_cost(open_page):
     app = open_page("backpropagation", backprop_step="J3", backprop_l2=1, backprop_alpha=0.3)
-    app.number_input(key="backprop_weight-en").set_value(2.5).run()
+    control(app, "backprop_weight").set_value(2.5).run()
     subject = subjects.xor_network().edited({(1, 1, 1): 2.5})
     arrays = subject.x[1:].T, subject.y.T
     thetas = subject.network.roll(subject.theta)
@@ -175,14 +176,14 @@ def test_every_case_of_the_hunt_reads_differently_and_can_be_solved(open_page):
         set_and_run(app, backprop_bug=bug)
         assert not app.success
         patterns |= {line.value for line in app.main.markdown if "Θ⁽¹⁾" in line.value}
-        app.radio(key="backprop_guess-en").set_value(bug).run()
+        control(app, "backprop_guess").set_value(bug).run()
         assert f"({solved} of 7 solved)" in app.success[0].value
     assert len(patterns) == len(BUGS)
 
 
 def test_a_wrong_guess_is_told_what_it_would_have_looked_like(open_page):
     app = open_page("backpropagation", backprop_tab="hunt", backprop_bug="bias_penalized")
-    app.radio(key="backprop_guess-en").set_value("none").run()
+    control(app, "backprop_guess").set_value("none").run()
     assert "Change λ" in app.warning[0].value
     set_and_run(app, backprop_hunt_l2=3)
     assert "Correct: all of Θ⁽¹⁾, all of Θ⁽²⁾." in app.warning[0].value

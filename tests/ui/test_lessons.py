@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from engine.training.run import SCORES
+from tests.ui.finding import control
 from ui.lessons import conditions, shelf
 from ui.lessons.controls import LEFTOVERS, Controls
 from ui.lessons.findings import PLACEHOLDER, Findings
@@ -126,8 +127,8 @@ def assert_set_up(app, setup):
     assert not app.sidebar.error
     assert app.session_state["experiment"] == setup.experiment
     for key, value in setup.controls:
-        if f"{key}-en" in app.session_state and value is not None:
-            assert app.session_state[f"{key}-en"] == value, key
+        if (widget := control(app, key)) is not None and value is not None:
+            assert widget.value == value, key
 
 
 def final_scores(app):
@@ -180,7 +181,7 @@ def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
     views += [("bias_variance", {"bias_tab": tab}) for tab in ("decomposition", "selection")]
     for page, controls in [*views, ("learning_curves", {})]:
         app = open_page(page, experiment=blobs, **controls)
-        drawn |= {key for key in Controls.model_fields if f"{key}-en" in app.session_state}
+        drawn |= {key for key in Controls.model_fields if control(app, key) is not None}
     assert set(Controls.model_fields) - drawn == undrawn
 
     folders = (ROOT / "ui" / name for name in ("backprop", "descent", "diagnostics"))

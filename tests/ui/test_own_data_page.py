@@ -9,6 +9,7 @@ from engine.data.tables.source import OwnData, Source
 from engine.experiment import SplitSettings
 from engine.export import link
 from engine.export.saved import save
+from tests.ui.finding import control
 from ui import compute
 from ui.data import drawing, editing, overview
 
@@ -43,12 +44,12 @@ def test_an_upload_is_used_at_once_and_can_be_changed(page):
     assert page.session_state["experiment"].data.name == "own"
     assert data_of(page).feature_names == ("size", "town=Ely", "town=Köln")
     assert "**id** (ids)" in words(page.caption)
-    page.selectbox("data_target-en").select("town").run()
+    control(page, "data_target").select("town").run()
     assert (data_of(page).task, data_of(page).feature_names) == (
         "classification",
         ("size", "price"),
     )
-    page.button_group("data_inputs-en").set_value(["price", "id"]).run()
+    control(page, "data_inputs").set_value(["price", "id"]).run()
     assert data_of(page).feature_names == ("id", "price")
 
 
@@ -73,7 +74,7 @@ def test_a_misread_file_is_cured_by_an_override(page):
         page, "A title, of sorts\n" + "".join(f"{i / 4},{i % 3},{i * 7 % 5}.5\n" for i in range(9))
     )
     assert "Line 2 has 3 cells" in words(page.error)
-    page.number_input("data_header-en").set_value(0).run()
+    control(page, "data_header").set_value(0).run()
     assert not page.error and data_of(page).X.shape == (9, 2)
 
 
@@ -83,9 +84,9 @@ def test_an_empty_sheet_can_be_left_again(page):
         book.active.append(row)
     book.create_sheet("Blank")
     book.save(file := io.BytesIO())
-    upload(page, file.getvalue(), "book.xlsx").selectbox("data_sheet-en").select("Blank").run()
+    control(upload(page, file.getvalue(), "book.xlsx"), "data_sheet").select("Blank").run()
     assert "Blank is empty" in words(page.error)
-    page.selectbox("data_sheet-en").select("Sheet").run()
+    control(page, "data_sheet").select("Sheet").run()
     assert not page.error and len(data_of(page)) == 9
 
 
@@ -116,7 +117,7 @@ def test_every_tab_works_on_built_in_data_and_on_a_copy(open_page, language):
     app = open_page("data", language, experiment=QUICK.changed(data={"name": "iris"}))
     for _ in ("built in", "copy"):
         for tab in ("table", "draw", "predict", "formula", "edit"):
-            app.button_group(f"data_tab-{language}").set_value(tab).run()
+            control(app, "data_tab").set_value(tab).run()
             assert not app.exception and not app.error
         if app.session_state["experiment"].data.name == "iris":
             app.button("data_copy").click().run()
@@ -124,8 +125,8 @@ def test_every_tab_works_on_built_in_data_and_on_a_copy(open_page, language):
 
 
 def test_uploaded_rows_get_the_engines_predictions(page):
-    upload(page, HOUSES).button_group("data_tab-en").set_value("predict").run()
-    page.button_group("predict_from-en").set_value("file").run()
+    control(upload(page, HOUSES), "data_tab").set_value("predict").run()
+    control(page, "predict_from").set_value("file").run()
     upload(page, "town,size\nEly,50\nKöln,60.5\n", key="predict_file")
     run = train(page.session_state["experiment"], data_of(page))
     expected = run.predict([[50, 1, 0], [60.5, 0, 1]])
@@ -159,8 +160,7 @@ def test_visitors_do_not_share_data_or_results(open_page):
     upload(first, HOUSES)
     upload(second, HOUSES.replace("\n1;40", "\n1;400").replace("Ely", "Bath"))
     formulas = [
-        app.button_group("data_tab-en").set_value("formula").run().code[0].value
-        for app in (first, second)
+        control(app, "data_tab").set_value("formula").run().code[0].value for app in (first, second)
     ]
     assert "Ely" in formulas[0] and "Bath" not in formulas[0]
     assert "Bath" in formulas[1] and "Ely" not in formulas[1]

@@ -5,6 +5,7 @@ import pytest
 import engine
 from engine.data.named import load
 from engine.experiment import DataName, DataSettings
+from tests.ui.finding import control
 from ui import launcher, presets
 
 BUILT_IN = [name for name in get_args(DataName) if name != "own"]
@@ -38,10 +39,10 @@ def test_every_data_set_can_be_picked_from_awkward_settings(open_page):
 def test_a_setting_past_a_limit_is_refused_and_nothing_is_lost(open_page):
     digits = engine.Experiment(data={"name": "digits"})
     app = open_page(experiment=digits)
-    app.selectbox("degree-en").set_value(5).run()
+    control(app, "degree").set_value(5).run()
     assert "the limit is 2,500" in app.toast[0].value
     assert app.session_state["experiment"] == digits
-    assert app.selectbox("degree-en").value == 1
+    assert control(app, "degree").value == 1
 
 
 def test_only_the_classroom_flag_opens_the_app_to_the_room(monkeypatch, capsys):

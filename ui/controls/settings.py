@@ -102,7 +102,7 @@ def _layers(hidden: tuple[int, ...]) -> None:
         help=t("settings.layers_help"),
         on_change="rerun",
     )
-    if not menu.open:  # closed, its inputs would keep old values and later send them back
+    if not menu.open:
         return
     with menu:
         for layer, units in enumerate(hidden):

@@ -13,6 +13,8 @@ from ..text import language, t
 
 Value = TypeVar("Value")
 
+EDITIONS = 4  # used in turn, because Streamlit never forgets a widget's key
+
 
 def bound(
     widget: Callable[..., Any],
@@ -21,17 +23,39 @@ def bound(
     on_change: Callable[[Any], None],
     **options: Any,
 ) -> Value:
-    """Show `value` in a Streamlit widget, and hand the user's edits to `on_change`."""
-    widget_key = f"{key}-{language()}"
-    st.session_state[widget_key] = value
+    """Show `value` in a Streamlit widget, and hand the user's edits to `on_change`.
+
+    Each message from the browser carries every widget's value, so one sent just before the page
+    caught up would seem to undo what the app has set. A value set by the app therefore gets a new
+    edition of the widget, and an old edition that repeats its value is ignored.
+    """
+    editions = st.session_state.setdefault("widget_editions", {})
+    shown = st.session_state.setdefault("widget_values", {})
+    name = f"{key}-{language()}"
+    edition = editions.get(name, 0)
+    if not _same(shown.get(f"{name}-{edition}", value), value):
+        edition = editions[name] = (edition + 1) % EDITIONS
+    widget_key = f"{name}-{edition}"
+    st.session_state[widget_key] = shown[widget_key] = value
+
+    def report_edit() -> None:
+        if not _same(new := st.session_state[widget_key], shown[widget_key]):
+            shown[widget_key] = new
+            on_change(new)
+
     widget(
         options.pop("label", None) or t(f"control.{key}.label"),
         key=widget_key,
         help=options.pop("help", None) or t(f"control.{key}.help"),
-        on_change=lambda: on_change(st.session_state[widget_key]),
+        on_change=report_edit,
         **options,
     )
     return value
+
+
+def _same(a: object, b: object) -> bool:
+    """Several options may have been picked in any order."""
+    return set(a) == set(b) if isinstance(a, list) and isinstance(b, list) else a == b
 
 
 def remembered(widget: Callable[..., Any], key: str, default: Value, **options: Any) -> Value:
