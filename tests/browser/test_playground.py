@@ -151,6 +151,15 @@ def test_a_failure_is_explained_and_cured_in_one_click(visit):
     expect(page.locator("#trainScore")).to_have_text("100.0%")
 
 
+def test_a_thumbnails_note_does_not_block_the_thumbnails_under_it(visit):
+    page = visit()
+    page.get_by_role("button", name="Wine").hover()
+    expect(page.get_by_test_id("stTooltipContent")).to_contain_text("178 wines")
+    box = page.get_by_role("button", name="Line", exact=True).bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] - 8)
+    expect(page.locator('.st-key-pick_line button[kind="primary"]:visible')).to_be_visible()
+
+
 class SlowLine:
     """Holds back the server's answers, as a busy classroom does."""
 
