@@ -14,8 +14,9 @@ import { unpack } from "./wire.js";
 
 const COMPUTE_MS = 9; // of each animation frame
 const REFINE_MS = 150; // of standing still, before the picture is drawn on a finer grid
+const CLICK_MS = 300; // from a click on a control until its rerun has surely been asked for
 
-// A request carries every widget's value. Sent during a rerun, it could undo what that just set.
+// A request that crosses a rerun of the page can make Streamlit mount the view again.
 const isRerunning = () =>
   ["running", "rerunRequested"].includes(
     document.querySelector("[data-test-script-state]")?.dataset.testScriptState,
@@ -34,10 +35,16 @@ class View {
     this.gallery = new Gallery($.gallery);
     this.observer = new ResizeObserver(redraw);
     for (const pane of [$.diagram, $.picture]) this.observer.observe(pane);
+    this.clickedAt = -Infinity;
+    this.noteClick = (event) => {
+      if (!event.composedPath().includes(root)) this.clickedAt = event.timeStamp;
+    };
+    addEventListener("pointerup", this.noteClick, true);
     // Pulling from the animation loop means that a hidden tab costs the server nothing.
     const loop = (now) => {
       this.handle = requestAnimationFrame(loop);
-      playback.tick(now, Math.min(now - (this.lastTick ?? now), 100) / 1000, !isRerunning());
+      const maySend = !isRerunning() && (playback.branching || now - this.clickedAt > CLICK_MS);
+      playback.tick(now, Math.min(now - (this.lastTick ?? now), 100) / 1000, maySend);
       this.lastTick = now;
       playback.preload?.tick(now, playback.playing);
       if (playback.reel && playback.words && root.clientWidth) this.work(now);
@@ -48,6 +55,7 @@ class View {
   close() {
     cancelAnimationFrame(this.handle);
     this.observer.disconnect();
+    removeEventListener("pointerup", this.noteClick, true);
   }
 
   readTheme() {
