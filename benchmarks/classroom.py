@@ -76,7 +76,8 @@ async def lesson(server: harness.Server, options: argparse.Namespace) -> None:
     print(f"epochs/s: median {np.median(rates):.0f}, slowest {min(rates):.0f}")
     median, p95 = np.percentile(clicks, [50, 95])
     print(f"{len(clicks)} clicks: median {median:.0f} ms, p95 {p95:.0f} ms")
-    print(f"{len(sweeps)} diagnostic pages finished, in seconds:", np.sort(sweeps).round())
+    median, slowest = np.percentile(sweeps, [50, 100])
+    print(f"{len(sweeps)} diagnostic pages: median {median:.0f} s, slowest {slowest:.0f} s")
     print(f"errors: {len(errors)}", *set(errors))
     print(
         "peak MB in each tenth of the lesson:",

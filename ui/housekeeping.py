@@ -4,7 +4,9 @@ Streamlit keeps a disconnected session for two minutes, in case the network come
 it only when somebody else disconnects. A class leaves together, so theirs would stay for good.
 """
 
+import ctypes
 import gc
+import platform
 import threading
 import time
 from functools import cache
@@ -34,3 +36,5 @@ def _keep_house() -> None:
         before, waiting = waiting, drop_expired(sessions) if sessions else 0
         if waiting < before:
             gc.collect()  # a session refers to itself, so nothing sooner frees it
+            if platform.libc_ver()[0] == "glibc":  # which keeps freed pages until it is asked
+                ctypes.CDLL(None).malloc_trim(0)
