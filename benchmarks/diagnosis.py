@@ -3,7 +3,7 @@
 The truth comes from the model that the playground would train, scored on 20,000 fresh points.
 Seeds below 100,000 were used to tune the rule, and the default seeds were not.
 
-    python -m benchmarks.diagnosis [--designed 220] [--random 240] [--claims 80]
+    python -m benchmarks.diagnosis [--designed 220] [--random 240] [--claims 320]
 """
 
 import argparse
@@ -144,7 +144,7 @@ def with_totals(rows: list[dict[str, Any]]) -> pd.DataFrame:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("designed", 220), ("random", 240), ("claims", 80)):
+    for name, default in (("designed", 220), ("random", 240), ("claims", 320)):
         parser.add_argument(f"--{name}", type=int, default=default, help="how many cases")
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first seed")
     options = parser.parse_args()
