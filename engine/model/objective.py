@@ -45,22 +45,13 @@ class Objective:
     def gradient(self, theta: Array, batch: tuple[Array, Array] | None = None) -> Array:
         """D, on all examples or on a mini-batch (x, y)."""
         x, y = batch or (self.x, self.y)
-        if x.shape[-1] > self._part_size:
-            return self._gradient_in_parts(theta, x, y)
-        thetas = self.network.roll(theta)
-        z, a = forward(self.network, thetas, x)
-        deltas = backward(self.network, thetas, z, a, y)
-        return self.average_and_penalize(accumulate(deltas, a), x.shape[-1], theta)
+        _, D = self.forward_and_back(theta, x, y)
+        return D
 
     def cost_and_gradient(self, theta: Array) -> tuple[Array, Array]:
         """J and D from one forward pass."""
-        if self.m > self._part_size:
-            return self.cost(theta), self.gradient(theta)
-        thetas = self.network.roll(theta)
-        z, a = forward(self.network, thetas, self.x)
-        deltas = backward(self.network, thetas, z, a, self.y)
-        D = self.average_and_penalize(accumulate(deltas, a), self.m, theta)
-        return self._mean_loss(z[-1]) + self.penalty(theta), D
+        z, D = self.forward_and_back(theta, self.x, self.y)
+        return self._mean_loss(z) + self.penalty(theta), D
 
     def average_and_penalize(self, Deltas: list[Array], examples: int, theta: Array) -> Array:
         """D = Δ/m + (λ/m) Θ + (λ₁/m) sign Θ
@@ -70,12 +61,23 @@ class Objective:
         D = unroll(Deltas) / examples + self.l2_rate * theta
         return D + self.l1_rate * np.sign(theta) if self.has_l1 else D
 
-    def _gradient_in_parts(self, theta: Array, x: Array, y: Array) -> Array:
+    def forward_and_back(self, theta: Array, x: Array, y: Array) -> tuple[Array, Array]:
+        """z⁽ᴸ⁾ and D."""
+        if x.shape[-1] > self._part_size:
+            return self._in_parts(theta, x, y)
+        thetas = self.network.roll(theta)
+        z, a = forward(self.network, thetas, x)
+        deltas = backward(self.network, thetas, z, a, y)
+        return z[-1], self.average_and_penalize(accumulate(deltas, a), x.shape[-1], theta)
+
+    def _in_parts(self, theta: Array, x: Array, y: Array) -> tuple[Array, Array]:
         """D is an average over examples, so it is the average of the parts' D, by their size."""
-        m, D = x.shape[-1], np.zeros_like(theta)
+        m, outputs, D = x.shape[-1], [], np.zeros_like(theta)
         for part in parts(self.network, m):
-            D += (part.stop - part.start) / m * self.gradient(theta, (x[..., part], y[..., part]))
-        return D
+            z, part_D = self.forward_and_back(theta, x[..., part], y[..., part])
+            outputs.append(z)
+            D += (part.stop - part.start) / m * part_D
+        return np.concatenate(outputs, axis=-1), D
 
     def _mean_loss(self, z: Array) -> Array:
         return OUTPUTS[self.network.output].loss(z, self.y).mean(axis=-1)

@@ -61,7 +61,7 @@ def _work_by_hand(examples: choices.Examples, problem: Problem, alpha: float) ->
         )
     )
     loss = OUTPUTS[problem.objective.network.output].loss
-    source.show(loss, Objective.gradient, Objective.average_and_penalize, gradient_descent)
+    source.show(loss, Objective.forward_and_back, Objective.average_and_penalize, gradient_descent)
 
 
 def written_out(problem: Problem, traced: Trace) -> dict[str, list[str]]:
