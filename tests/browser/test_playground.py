@@ -164,7 +164,7 @@ class SlowLine:
     """Holds back the server's answers, as a busy classroom does."""
 
     def __init__(self, page):
-        self.is_held, self.waiting = False, []
+        self.page, self.is_held, self.waiting = page, False, []
         page.route_web_socket("**/stream", lambda socket: self.connect(socket))
 
     def connect(self, socket):
@@ -175,6 +175,13 @@ class SlowLine:
         self.waiting.append(message)
         if not self.is_held:
             self.release()
+
+    def wait_for(self, text):
+        for _ in range(600):
+            if any(text in message for message in self.waiting):
+                return
+            self.page.wait_for_timeout(50)
+        pytest.fail(f"the server never sent {text}")
 
     def release(self):
         while self.waiting:
@@ -192,8 +199,7 @@ def test_a_click_on_a_page_that_lags_does_not_undo_the_click_before(visit, serve
 
     line.is_held = True
     press(page, "Solve it")
-    while not any(b"Layers: " in message for message in line.waiting):
-        page.wait_for_timeout(50)
+    line.wait_for(b"Layers: ")
     press(page, "New points")  # the controls still show the settings from before
     page.wait_for_timeout(300)
     line.release()
