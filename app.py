@@ -1,7 +1,8 @@
 """Theta Lab. Start it with `streamlit run app.py`."""
 
-from ui import housekeeping, shell, turns
+from ui import shell
+from ui.core import cpu_queue, housekeeping
 
 housekeeping.start()
-with turns.Turn():
+with cpu_queue.CpuSlot():
     shell.run()

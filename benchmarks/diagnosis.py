@@ -17,9 +17,9 @@ from threadpoolctl import threadpool_limits
 from engine import Dataset, Experiment, train
 from engine.data.named import load
 from engine.data.toy import FUNCTIONS, SHAPES
+from engine.diagnostics.cross_validation import plan_cross_validation, to_convergence
 from engine.diagnostics.diagnosis import diagnose, fresh_start
 from engine.diagnostics.ranking import try_remedies
-from engine.diagnostics.study import make_study, to_convergence
 from engine.training.run import Run
 from engine.training.stack import Fit, fit_many
 
@@ -126,7 +126,7 @@ def claim_rows(experiment: Experiment) -> Iterator[dict[str, Any]]:
     """A claim is true if pressing Apply and retraining lowers the error on fresh points."""
     fresh = fresh_sample(experiment)
     before = train(experiment).score(fresh.X, fresh.y)[1]
-    for attempt in try_remedies(make_study(experiment), diagnose(experiment)):
+    for attempt in try_remedies(plan_cross_validation(experiment), diagnose(experiment)):
         if attempt.finding == "helps" and attempt.experiment:
             after = train(attempt.experiment).score(fresh.X, fresh.y)[1]
             yield {"task": fresh.task, "remedy": attempt.remedy, "true": after < before}

@@ -96,7 +96,7 @@ def chromium() -> Iterator[Browser]:
 def address(
     url: str, route: str = "", experiment: Experiment | None = None, lang: str = "en"
 ) -> str:
-    from ui.sharing.link import encode  # brings in Streamlit, which most callers do not need
+    from ui.sharing.link import encode
 
     return f"{url}/{route}?lang={lang}" + (f"&s={encode(experiment)}" if experiment else "")
 

@@ -20,8 +20,8 @@ import psutil
 from scipy.io import savemat
 
 from engine import read_table
-from engine.data.tables import limits
 from engine.errors import InputError
+from engine.files.tables import limits
 
 SIZES = (10_000, 100_000)
 

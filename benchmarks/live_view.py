@@ -6,7 +6,7 @@ from statistics import median
 from playwright.sync_api import Locator, Page
 
 from engine import Experiment, limits
-from ui.presets import OPENING
+from ui.core.presets import OPENING
 
 from . import harness
 

@@ -19,8 +19,8 @@ from threadpoolctl import threadpool_limits
 
 from engine import Experiment
 from engine.arrays import Array
+from engine.diagnostics.cross_validation import plan_cross_validation
 from engine.diagnostics.curves import validation_curve
-from engine.diagnostics.study import make_study
 from engine.training.optimizers import BETA_2
 
 PENALTIES = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
@@ -40,11 +40,11 @@ def ours() -> Array:
 
 
 def theirs() -> Array:
-    study = make_study(EXPERIMENT)
+    cv = plan_cross_validation(EXPERIMENT)
     network = MLPClassifier(
         (8, 8),
         activation="tanh",
-        batch_size=study.train_size,
+        batch_size=cv.train_size,
         learning_rate_init=EXPERIMENT.training.learning_rate,
         beta_2=BETA_2,
         max_iter=EPOCHS,
@@ -54,11 +54,11 @@ def theirs() -> Array:
     )
     _, accuracy = sklearn_validation_curve(
         make_pipeline(StandardScaler(), network),
-        study.dataset.X,
-        study.dataset.y,
+        cv.dataset.X,
+        cv.dataset.y,
         param_name="mlpclassifier__alpha",
         param_range=PENALTIES,
-        cv=study.folds,
+        cv=cv.folds,
     )
     return 1 - accuracy.mean(axis=1)
 

@@ -1,11 +1,11 @@
 """The maths of Theta Lab, in NumPy. Start reading at `model/propagation.py`."""
 
 from .data.dataset import Dataset
-from .data.tables import read_table
 from .diagnostics.curves import learning_curve, validation_curve
 from .diagnostics.decomposition import bias_variance
 from .diagnostics.diagnosis import diagnose
 from .experiment import Experiment
+from .files.tables import read_table
 from .model.gradient_check import check_gradient
 from .model.network import Network
 from .model.objective import cost_and_gradient

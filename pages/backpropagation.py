@@ -2,7 +2,7 @@
 
 from ui import shell
 from ui.backprop import check, hunt, initialization, outputs, walk
-from ui.controls import widgets
+from ui.core import widgets
 
 TABS = {
     "trace": walk.render,

@@ -1,7 +1,7 @@
 """Error against the model's flexibility, and how to choose between models."""
 
 from ui import shell
-from ui.controls import widgets
+from ui.core import widgets
 from ui.diagnostics import complexity, decomposition, grid, header, networks, selection
 
 TABS = {

@@ -1,8 +1,9 @@
 """Bring your own data, and use the model on new rows."""
 
 from ui import shell
-from ui.controls import settings, widgets
+from ui.core import widgets
 from ui.data import bring, drawing, editing, equation, predicting
+from ui.settings import panels
 
 TABS = {
     "table": bring.render,
@@ -13,8 +14,8 @@ TABS = {
 }
 
 shell.guard()
-settings.sidebar()
+panels.sidebar()
 tab = widgets.choice("data_tab", list(TABS), label_visibility="collapsed")
 if tab in ("draw", "predict", "formula"):
-    settings.toolbar()
+    panels.toolbar()
 TABS[tab]()

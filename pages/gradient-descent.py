@@ -1,7 +1,7 @@
 """Gradient descent on two parameters, where the whole cost can be seen."""
 
 from ui import shell
-from ui.controls import widgets
+from ui.core import widgets
 from ui.descent import by_hand, descend, penalty, scaling, why_networks
 
 TABS = {

@@ -1,10 +1,10 @@
 """Pick data, press Play, and watch it learn."""
 
 from ui import shell
-from ui.controls import settings
-from ui.player import component
+from ui.playground import component
+from ui.settings import panels
 
 shell.guard()
-settings.sidebar()
-settings.toolbar(mid_run=True)
+panels.sidebar()
+panels.toolbar(mid_run=True)
 component.render()

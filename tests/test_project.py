@@ -10,7 +10,7 @@ import pytest
 
 import engine
 from benchmarks.harness import ROOT
-from ui import text
+from ui.core import text
 
 
 def nodes(folder, kind):
@@ -39,7 +39,7 @@ def literal_first_arguments(folder, function):
     }
 
 
-ABOVE_TRAINING = ["engine.diagnostics", "engine.inspection", "engine.export"]
+ABOVE_TRAINING = ["engine.diagnostics", "engine.inspection", "engine.files"]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_every_key_and_error_code_in_the_source_is_worded():
         used |= {f"error.{code}" for code in literal_first_arguments(folder, "InputError")}
         limits = literal_first_arguments(folder, "require_at_most")
         used |= {f"error.too_many_{what}" for what in limits}
-    for file in (ROOT / "ui/player").rglob("*.*"):
+    for file in (ROOT / "ui/playground").rglob("*.*"):
         if file.suffix in (".js", ".html"):
             words = re.findall(
                 r'(?:\bwords\.|data-(?:text|label)=")([a-z_]+)\b', file.read_text("utf-8")

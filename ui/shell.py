@@ -4,13 +4,13 @@ import streamlit as st
 
 from engine.errors import InputError
 
-from . import routes, state, text
-from .controls.widgets import bound
-from .lessons import frame, stage
+from .core import routes, state, text
+from .core.text import error_text, t
+from .core.widgets import bound
+from .lessons import frame, navigation
 from .sharing import link, panel
-from .text import error_text, t
 
-ASSETS = routes.ROOT / "ui" / "assets"
+ASSETS = routes.ROOT / "ui" / "web"
 
 
 def run() -> None:
@@ -21,7 +21,7 @@ def run() -> None:
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "app.css")
     name = page.url_path.replace("-", "_") or "playground"
-    stage.sync(name)
+    navigation.sync(name)
     link.sync()
     if link.awaits_data():
         with st.sidebar:

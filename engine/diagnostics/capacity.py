@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..experiment import Experiment
+from .cross_validation import CrossValidation
+from .curve_summary import best_value, summarize
 from .curves import sweep_values
 from .parameters import with_hidden, with_value
 from .progress import Progress, part, unwatched
-from .reading import best_value, summarize
-from .study import Study
 
 SMALL, LARGE = (3,), (24, 24)
 PENALTIES = (0.03, 0.1, 0.3, 1, 3, 10)
@@ -20,7 +20,7 @@ def network(experiment: Experiment, hidden: tuple[int, ...], l2: float = 0) -> E
     return with_value(with_hidden(experiment, hidden), "l2", l2)
 
 
-def compare_networks(study: Study, on_progress: Progress = unwatched) -> pd.DataFrame:
+def compare_networks(cv: CrossValidation, on_progress: Progress = unwatched) -> pd.DataFrame:
     """A row for each. `seconds` is processor time a fold, with the whole search for λ."""
     rows = {}
     for name, hidden, penalties, start, end in (
@@ -29,10 +29,10 @@ def compare_networks(study: Study, on_progress: Progress = unwatched) -> pd.Data
         ("tuned", LARGE, PENALTIES, 0.2, 1),
     ):
         began = time.thread_time()  # leaves out the time spent waiting for other visitors
-        sized = study.of(network(study.experiment, hidden))
+        sized = cv.of(network(cv.experiment, hidden))
         curve = sweep_values(sized, "l2", penalties, part(on_progress, start, end))
-        seconds = (time.thread_time() - began) / len(study.folds)
-        summary = summarize(curve.table, "value", study.measure)
+        seconds = (time.thread_time() - began) / len(cv.folds)
+        summary = summarize(curve.table, "value", cv.measure)
         l2 = best_value(summary, "l2")
         scores = summary.iloc[0] * np.nan if l2 is None else summary.loc[l2]
         weights = len(curve.models[penalties[0]].theta)

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..checks import as_list, require_whole
 from ..data.dataset import Dataset
 from ..experiment import Experiment
 from ..training.fitted import Model
-from .checks import as_list, require_whole
+from .cross_validation import CrossValidation, Measure, plan_cross_validation
 from .parameters import Parameter, usual_values, with_value
 from .progress import Progress, in_parts, unwatched
-from .study import Measure, Study, make_study
-from .trials import Outcome, fit_and_score, fold_trials, in_groups
+from .trials import ScoredFit, fit_and_score, fold_trials, in_groups
 
 SIZE_COUNT = 8
 EVERY_SIZE_UP_TO = 16
@@ -37,9 +37,9 @@ def learning_curve(
 
     The subsets are nested, and each is scored on the whole of its fold's held-out rows.
     """
-    study = make_study(experiment, dataset, folds, converge)
-    sizes = usual_sizes(study) if sizes is None else as_list("sizes", sizes)
-    return sweep_sizes(study, sizes, on_progress or unwatched).table
+    cv = plan_cross_validation(experiment, dataset, folds, converge)
+    sizes = usual_sizes(cv) if sizes is None else as_list("sizes", sizes)
+    return sweep_sizes(cv, sizes, on_progress or unwatched).table
 
 
 def validation_curve(
@@ -53,30 +53,35 @@ def validation_curve(
     on_progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Fit each fold at each value of "degree", "l2", "width" or "depth"."""
-    study = make_study(experiment, dataset, folds, converge)
-    values = usual_values(study, parameter) if values is None else as_list("values", values)
-    return sweep_values(study, parameter, values, on_progress or unwatched).table
+    cv = plan_cross_validation(experiment, dataset, folds, converge)
+    values = usual_values(cv, parameter) if values is None else as_list("values", values)
+    return sweep_values(cv, parameter, values, on_progress or unwatched).table
 
 
-def sweep_sizes(study: Study, sizes: Sequence[int], on_progress: Progress = unwatched) -> Curve:
+def sweep_sizes(
+    cv: CrossValidation, sizes: Sequence[int], on_progress: Progress = unwatched
+) -> Curve:
     for size in sizes:
-        require_whole("size", size, 1, study.train_size)
+        require_whole("size", size, 1, cv.train_size)
     # Folds may differ by a row. The last point takes them whole, so it agrees with the verdict.
-    cuts = [None if size == study.train_size else size for size in sizes]
-    trials = [trial for cut in cuts for trial in fold_trials(study, study.experiment, cut)]
-    return _curve(study, "size", sizes, fit_and_score(trials, on_progress))
+    cuts = [None if size == cv.train_size else size for size in sizes]
+    trials = [trial for cut in cuts for trial in fold_trials(cv, cv.experiment, cut)]
+    return _curve(cv, "size", sizes, fit_and_score(trials, on_progress))
 
 
 def sweep_values(
-    study: Study, parameter: Parameter, values: Sequence[float], on_progress: Progress = unwatched
+    cv: CrossValidation,
+    parameter: Parameter,
+    values: Sequence[float],
+    on_progress: Progress = unwatched,
 ) -> Curve:
-    variants = [with_value(study.experiment, parameter, value) for value in values]
-    trials = [trial for variant in variants for trial in fold_trials(study, variant)]
-    return _curve(study, "value", values, fit_and_score(trials, on_progress))
+    variants = [with_value(cv.experiment, parameter, value) for value in values]
+    trials = [trial for variant in variants for trial in fold_trials(cv, variant)]
+    return _curve(cv, "value", values, fit_and_score(trials, on_progress))
 
 
 def sweep_grid(
-    study: Study,
+    cv: CrossValidation,
     degrees: Sequence[float],
     penalties: Sequence[float],
     on_progress: Progress = unwatched,
@@ -84,35 +89,37 @@ def sweep_grid(
     """A validation curve over λ for each polynomial degree."""
     tables = []
     for degree, report in in_parts(degrees, on_progress):
-        at_degree = study.of(with_value(study.experiment, "degree", degree))
+        at_degree = cv.of(with_value(cv.experiment, "degree", degree))
         table = sweep_values(at_degree, "l2", penalties, report).table
         table.insert(0, "degree", degree)
         tables.append(table.rename(columns={"value": "l2"}))
     return pd.concat(tables, ignore_index=True)
 
 
-def usual_sizes(study: Study) -> list[int]:
+def usual_sizes(cv: CrossValidation) -> list[int]:
     """Every size for a handful of rows, as in the course. Otherwise closer together at first."""
-    m = study.train_size
+    m = cv.train_size
     if m <= EVERY_SIZE_UP_TO:
         return list(range(1, m + 1))
-    smallest = min(max(2, len(study.dataset.classes), m // 30), m // 2)
+    smallest = min(max(2, len(cv.dataset.classes), m // 30), m // 2)
     roots = np.linspace(np.cbrt(smallest), np.cbrt(m), SIZE_COUNT)
     return sorted({round(root**3) for root in roots.tolist()})
 
 
-def _curve(study: Study, name: str, points: Sequence[float], outcomes: list[Outcome]) -> Curve:
-    groups = list(zip(points, in_groups(outcomes, len(study.folds)), strict=True))
+def _curve(
+    cv: CrossValidation, name: str, points: Sequence[float], outcomes: list[ScoredFit]
+) -> Curve:
+    groups = list(zip(points, in_groups(outcomes, len(cv.folds)), strict=True))
     table = pd.DataFrame(
-        {name: point, "fold": fold, **_scores(study, outcome), "status": outcome.model.status}
+        {name: point, "fold": fold, **_scores(cv, outcome), "status": outcome.model.status}
         for point, group in groups
         for fold, outcome in enumerate(group)
     )
     return Curve(table, {point: group[0].model for point, group in groups})
 
 
-def _scores(study: Study, outcome: Outcome) -> dict[str, Any]:
-    measures: list[Measure] = ["cost", "error"] if study.dataset.is_classification else ["cost"]
+def _scores(cv: CrossValidation, outcome: ScoredFit) -> dict[str, Any]:
+    measures: list[Measure] = ["cost", "error"] if cv.dataset.is_classification else ["cost"]
     return {
         f"{name}_{measure}": scores.mean(measure)
         for measure in measures

@@ -14,16 +14,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..arrays import Array
+from ..checks import require_whole
 from ..data.dataset import Dataset
 from ..data.splits import split_rows
 from ..errors import InputError
 from ..experiment import Experiment
 from ..training.fitted import Model
 from ..training.stack import Fit, fit_many
-from .checks import require_whole
+from .cross_validation import CrossValidation, plan_cross_validation
 from .progress import Progress, in_parts, part, unwatched
 from .references import target_columns
-from .study import Study, make_study
 from .trials import BLOCK
 
 MAX_REPEATS = 2_000
@@ -61,16 +61,16 @@ def bias_variance(
     on_progress: Progress | None = None,
 ) -> Decomposition:
     """Fit `repeats` fresh training sets, each as large as the experiment's own."""
-    study = make_study(experiment, dataset, converge=converge)
-    if study.dataset.toy is None:
+    cv = plan_cross_validation(experiment, dataset, converge=converge)
+    if cv.dataset.toy is None:
         raise InputError(
             "needs_toy_data", "bias and noise can be told apart only on toy data, whose f is known"
         )
-    return decompose(study, [study.experiment], repeats, POINTS, on_progress or unwatched)[0]
+    return decompose(cv, [cv.experiment], repeats, POINTS, on_progress or unwatched)[0]
 
 
 def decompose(
-    study: Study,
+    cv: CrossValidation,
     variants: Sequence[Experiment],
     repeats: int,
     points: int = POINTS,
@@ -82,14 +82,14 @@ def decompose(
     held-out labels stand in for f.
     """
     require_whole("repeats", repeats, 2, MAX_REPEATS)
-    data, toy = study.dataset, study.dataset.toy
-    rng = np.random.default_rng([study.experiment.data.seed, 3])
+    data, toy = cv.dataset, cv.dataset.toy
+    rng = np.random.default_rng([cv.experiment.data.seed, 3])
     if toy is None:
-        train, held_out = study.folds[0].train, study.folds[0].validation[:points]
+        train, held_out = cv.folds[0].train, cv.folds[0].validation[:points]
         X, f, noise = data.X[held_out], target_columns(data, held_out), np.nan
         sets = [(data, rng.choice(train, len(train))) for _ in range(repeats)]
     else:
-        X, m = toy.draw(points, rng).X, resampled_size(study)
+        X, m = toy.draw(points, rng).X, resampled_size(cv)
         blocks = in_parts(np.array_split(X, points // 500 + 1), part(on_progress, 0, 0.02))
         f = np.concatenate([toy.truth(block) for block, _ in blocks])
         noise = _mean(f * (1 - f)) if data.is_classification else toy.noise_floor()
@@ -97,7 +97,7 @@ def decompose(
 
     results = []
     for variant, report in in_parts(variants, part(on_progress, 0.02, 1)):
-        settings = study.as_trained(variant)
+        settings = cv.as_trained(variant)
         fits = [Fit(settings, dataset, rows) for dataset, rows in sets]
         models = fit_many(fits, part(report, 0, 0.9))
         sound = [model for model in models if model.status != "diverged"]
@@ -107,11 +107,11 @@ def decompose(
     return results
 
 
-def resampled_size(study: Study) -> int:
+def resampled_size(cv: CrossValidation) -> int:
     """The rows in each training set."""
-    if study.dataset.toy is None:
-        return len(study.folds[0].train)
-    return min(len(split_rows(study.dataset, study.experiment.split).train), len(study.rows))
+    if cv.dataset.toy is None:
+        return len(cv.folds[0].train)
+    return min(len(split_rows(cv.dataset, cv.experiment.split).train), len(cv.rows))
 
 
 def predictions(model: Model, X: Array, classes: bool) -> Array:

@@ -6,15 +6,15 @@ from typing import Literal, get_args
 import numpy as np
 
 from ..arrays import Array
+from ..checks import invalid
 from ..data.dataset import Dataset
 from ..experiment import Experiment
 from .baseline import Baseline, find_baseline
-from .checks import invalid
+from .cross_validation import CrossValidation, plan_cross_validation, to_convergence
 from .parameters import default_training
 from .progress import Progress, part, unwatched
 from .resampling import Estimate, estimate
-from .study import Study, make_study, to_convergence
-from .trials import Outcome, Trial, fit_and_score, fold_trials
+from .trials import ScoredFit, Trial, fit_and_score, fold_trials
 
 Verdict = Literal[
     "good_fit", "high_bias", "high_variance", "both", "not_converged", "diverged", "borderline"
@@ -53,33 +53,33 @@ def diagnose(
     on_progress: Progress | None = None,
 ) -> Diagnosis:
     """`baseline` is an error known to be within reach, such as a person's at the same task."""
-    study = make_study(experiment, dataset, folds, converge)
-    return diagnose_study(study, baseline, on_progress or unwatched)
+    cv = plan_cross_validation(experiment, dataset, folds, converge)
+    return diagnose_folds(cv, baseline, on_progress or unwatched)
 
 
-def diagnose_study(study: Study, given: float | None, on_progress: Progress) -> Diagnosis:
+def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progress) -> Diagnosis:
     if given is not None and not 0 <= given < np.inf:
         raise invalid("baseline", given, "finite and not negative")
-    trials = fold_trials(study, study.experiment)
+    trials = fold_trials(cv, cv.experiment)
     outcomes = fit_and_score(trials, part(on_progress, 0, 0.5))
-    train = estimate([outcome.train for outcome in outcomes], study.measure)
-    validation = estimate([outcome.validation for outcome in outcomes], study.measure)
+    train = estimate([outcome.train for outcome in outcomes], cv.measure)
+    validation = estimate([outcome.validation for outcome in outcomes], cv.measure)
     if given is None:
-        found = find_baseline(study, study.measure, part(on_progress, 0.5, 0.65))
+        found = find_baseline(cv, cv.measure, part(on_progress, 0.5, 0.65))
         baseline = found.or_model(validation)
     else:
         baseline = Baseline(Estimate.exactly(given), "given")
-    T = tolerance(study, baseline.level.value)
+    T = tolerance(cv, baseline.level.value)
 
     diverged = sum(outcome.diverged for outcome in outcomes)
     retrained = None
     support: dict[Verdict, float] = {"diverged": 1.0}
     if not diverged:
         if train.minus(baseline.level).interval()[1] > T:
-            retrained = _train_better(study, trials, outcomes, part(on_progress, 0.65, 1))
+            retrained = _train_better(cv, trials, outcomes, part(on_progress, 0.65, 1))
         support = _support(baseline, train, validation, retrained or train, T)
     verdict, share = next(iter(support.items()))
-    sure = diverged or (share >= SURE_ENOUGH and len(study.rows) >= FEWEST_ROWS)
+    sure = diverged or (share >= SURE_ENOUGH and len(cv.rows) >= FEWEST_ROWS)
     on_progress(1)
     return Diagnosis(
         verdict=verdict if sure else "borderline",
@@ -90,9 +90,9 @@ def diagnose_study(study: Study, given: float | None, on_progress: Progress) -> 
         tolerance=T,
         support=support,
         diverged_fits=diverged,
-        missed_classes=_missed_classes(study, outcomes),
-        guessing=guessing_error(study),
-        fold_errors=np.array([outcome.validation.mean(study.measure) for outcome in outcomes]),
+        missed_classes=_missed_classes(cv, outcomes),
+        guessing=guessing_error(cv),
+        fold_errors=np.array([outcome.validation.mean(cv.measure) for outcome in outcomes]),
     )
 
 
@@ -104,17 +104,17 @@ def judge(baseline: Array, train: Array, validation: Array, retrained: Array, T:
     return np.where(optimiser, VERDICTS.index("not_converged"), bias + 2 * variance)
 
 
-def tolerance(study: Study, baseline: float) -> float:
+def tolerance(cv: CrossValidation, baseline: float) -> float:
     """T, the smallest gap that matters: 5 points of 0/1 error, or 5% of y's spread and 10% of
     the baseline."""
-    if study.dataset.is_classification:
+    if cv.dataset.is_classification:
         return 0.05
-    return max(0.05 * guessing_error(study) + 0.1 * baseline, 1e-12 * _mean_square(study))
+    return max(0.05 * guessing_error(cv) + 0.1 * baseline, 1e-12 * _mean_square(cv))
 
 
-def guessing_error(study: Study) -> float:
-    y = study.dataset.y[study.rows]
-    if study.dataset.is_classification:
+def guessing_error(cv: CrossValidation) -> float:
+    y = cv.dataset.y[cv.rows]
+    if cv.dataset.is_classification:
         return float(1 - np.unique(y, return_counts=True)[1].max() / len(y))
     return float(y.var() / 2)
 
@@ -126,9 +126,9 @@ def fresh_start(experiment: Experiment) -> Experiment:
     )
 
 
-def _mean_square(study: Study) -> float:
+def _mean_square(cv: CrossValidation) -> float:
     """With a constant y, rounding error is all that is left to compare a gap with."""
-    return float(np.mean(study.dataset.y[study.rows] ** 2))
+    return float(np.mean(cv.dataset.y[cv.rows] ** 2))
 
 
 def _support(
@@ -142,33 +142,33 @@ def _support(
 
 
 def _train_better(
-    study: Study, trials: list[Trial], outcomes: list[Outcome], on_progress: Progress
+    cv: CrossValidation, trials: list[Trial], outcomes: list[ScoredFit], on_progress: Progress
 ) -> Estimate:
     """The lowest training error that the same model reaches with a better optimiser.
 
     More steps show up a run that stopped early. Only a fresh start shows up one that is stuck,
     as with dead ReLUs, equal starting weights or badly scaled features.
     """
-    further = to_convergence(study.experiment, study.dataset, EXTRA_STEPS)
+    further = to_convergence(cv.experiment, cv.dataset, EXTRA_STEPS)
     attempts = [
         [
             Trial(fit._replace(experiment=further, start=outcome.model.theta), held_out[:0])
             for (fit, held_out), outcome in zip(trials, outcomes, strict=True)
         ]
     ]
-    if (fresh := fresh_start(study.experiment)) != study.experiment:
-        attempts.append(fold_trials(study, fresh))
-    best = estimate([outcome.train for outcome in outcomes], study.measure)
+    if (fresh := fresh_start(cv.experiment)) != cv.experiment:
+        attempts.append(fold_trials(cv, fresh))
+    best = estimate([outcome.train for outcome in outcomes], cv.measure)
     for i, attempt in enumerate(attempts):
         results = fit_and_score(attempt, part(on_progress, i / 2, (i + 1) / 2))
-        error = estimate([result.train for result in results], study.measure)
+        error = estimate([result.train for result in results], cv.measure)
         best = error if error.value < best.value else best
     return best
 
 
-def _missed_classes(study: Study, outcomes: list[Outcome]) -> list[object]:
-    if not study.dataset.is_classification or any(outcome.diverged for outcome in outcomes):
+def _missed_classes(cv: CrossValidation, outcomes: list[ScoredFit]) -> list[object]:
+    if not cv.dataset.is_classification or any(outcome.diverged for outcome in outcomes):
         return []
-    y = study.dataset.y[np.concatenate([outcome.validation.rows for outcome in outcomes])]
+    y = cv.dataset.y[np.concatenate([outcome.validation.rows for outcome in outcomes])]
     wrong = np.concatenate([outcome.validation.error for outcome in outcomes])
     return np.setdiff1d(y, y[wrong == 0]).tolist()

@@ -5,13 +5,13 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from .. import limits
+from ..checks import invalid
 from ..data.dataset import Dataset
 from ..data.features import chosen_columns
 from ..errors import InputError
 from ..experiment import Experiment, TrainingSettings
 from ..training.setup import network_for, precision
-from .checks import invalid
-from .study import Study
+from .cross_validation import CrossValidation
 
 Parameter = Literal["degree", "l2", "width", "depth"]
 PARAMETERS: tuple[Parameter, ...] = get_args(Parameter)
@@ -65,25 +65,25 @@ def current_value(experiment: Experiment, parameter: Parameter) -> float | None:
     }[parameter]
 
 
-def usual_values(study: Study, parameter: Parameter) -> list[float]:
+def usual_values(cv: CrossValidation, parameter: Parameter) -> list[float]:
     """The usual values and the experiment's own, without those that are past a limit."""
     if parameter not in PARAMETERS:
         raise _unknown(parameter)
-    experiment, dataset = study.experiment, study.dataset
+    experiment, dataset = cv.experiment, cv.dataset
     values = {*USUAL_VALUES[parameter], current_value(experiment, parameter) or 1}
     allowed = [v for v in values if is_allowed(with_value(experiment, parameter, v), dataset)]
     if parameter == "degree" and len(allowed) > 1:
-        highest = _highest_finite_degree(study)
+        highest = _highest_finite_degree(cv)
         allowed = [degree for degree in allowed if degree <= highest]
     return sorted(allowed)
 
 
-def _highest_finite_degree(study: Study) -> float:
+def _highest_finite_degree(cv: CrossValidation) -> float:
     """Training squares its features, and a timestamp to the 24th power overflows."""
-    features, X = study.experiment.features, study.dataset.X
-    inputs = X[:, list(chosen_columns(features, X.shape[1]))][study.rows]
+    features, X = cv.experiment.features, cv.dataset.X
+    inputs = X[:, list(chosen_columns(features, X.shape[1]))][cv.rows]
     peak = np.nanmax(np.abs(inputs), initial=2)
-    largest = np.finfo(float if features.standardize else precision(study.experiment)).max
+    largest = np.finfo(float if features.standardize else precision(cv.experiment)).max
     return max(1, np.log(largest / len(inputs)) / (2 * np.log(peak)))
 
 

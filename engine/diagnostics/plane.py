@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..data.features import chosen_columns, fit_features
 from ..experiment import FeatureSettings
-from .study import Study
+from .cross_validation import CrossValidation
 
 MOST_ROWS = 500
 
@@ -29,9 +29,9 @@ class Plane:
         return self.origin + coordinates @ self.up
 
 
-def plane_of(study: Study) -> Plane:
-    X = study.dataset.X[study.folds[0].train[:MOST_ROWS]]
-    columns = chosen_columns(study.experiment.features, X.shape[1])
+def plane_of(cv: CrossValidation) -> Plane:
+    X = cv.dataset.X[cv.folds[0].train[:MOST_ROWS]]
+    columns = chosen_columns(cv.experiment.features, X.shape[1])
     scaling = fit_features(FeatureSettings(columns=columns), X)
     pick = np.eye(X.shape[1])[list(columns)]
     if len(columns) <= 2:

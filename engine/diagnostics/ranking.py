@@ -9,16 +9,14 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..experiment import Experiment
+from .cross_validation import CrossValidation, Fold
 from .diagnosis import Diagnosis
 from .progress import Progress, in_parts, unwatched
 from .remedies import AILMENTS, REMEDIES, Obstacle, fewer_features, options_for
 from .resampling import Estimate, estimate
-from .study import Fold, Study
-from .trials import Outcome, Trial, fit_and_score, fold_trials, in_groups
+from .trials import ScoredFit, Trial, fit_and_score, fold_trials, in_groups
 
-Finding = Literal[
-    "helps", "no_clear_change", "hurts", "estimate", "stable", "diverged", "not_tried"
-]
+Effect = Literal["helps", "no_clear_change", "hurts", "estimate", "stable", "diverged", "not_tried"]
 
 # About a dozen changes are tried at once, so at 95% a lucky one would often pass for a gain.
 CONFIDENCE = 0.99
@@ -28,7 +26,7 @@ CONFIDENCE = 0.99
 class Attempt:
     remedy: str
     expected: bool  # whether the textbook prescribes it for this verdict
-    finding: Finding
+    finding: Effect
     experiment: Experiment | None = None  # what Apply sets; None if there is nothing to set
     error: float = np.nan
     change: float = np.nan  # in cross-validation error, so below 0 is better
@@ -39,14 +37,11 @@ class Attempt:
 
 
 def try_remedies(
-    study: Study, diagnosis: Diagnosis, on_progress: Progress = unwatched
+    cv: CrossValidation, diagnosis: Diagnosis, on_progress: Progress = unwatched
 ) -> list[Attempt]:
     names = remedies_for(diagnosis)
     return ranked(
-        [
-            try_remedy(study, diagnosis, name, report)
-            for name, report in in_parts(names, on_progress)
-        ]
+        [try_remedy(cv, diagnosis, name, report) for name, report in in_parts(names, on_progress)]
     )
 
 
@@ -63,69 +58,71 @@ def ranked(attempts: list[Attempt]) -> list[Attempt]:
     )
 
 
-def try_remedy(study: Study, diagnosis: Diagnosis, name: str, on_progress: Progress) -> Attempt:
+def try_remedy(
+    cv: CrossValidation, diagnosis: Diagnosis, name: str, on_progress: Progress
+) -> Attempt:
     cures = REMEDIES[name].cures
     untried = Attempt(name, cures in AILMENTS[next(iter(diagnosis.support))], "not_tried")
     if diagnosis.diverged_fits and cures != "optimiser":
         return replace(untried, obstacle="optimiser_first")
-    if name == "more_data" and study.dataset.toy is None:
-        return _estimate_more_data(study, diagnosis, untried, on_progress)
+    if name == "more_data" and cv.dataset.toy is None:
+        return _estimate_more_data(cv, diagnosis, untried, on_progress)
     try:
-        options = options_for(name, study)
+        options = options_for(name, cv)
         if isinstance(options, str):
             return replace(untried, obstacle=options)
-        trials = [trial for option in options for trial in _trials(study, name, option)]
-        results = in_groups(fit_and_score(trials, on_progress), len(study.folds))
+        trials = [trial for option in options for trial in _trials(cv, name, option)]
+        results = in_groups(fit_and_score(trials, on_progress), len(cv.folds))
     except InputError as error:
         return replace(untried, obstacle="overflow" if error.code == "overflow" else "past_limit")
     tried = [
-        _compare(study, diagnosis, replace(untried, experiment=option), outcomes)
+        _compare(cv, diagnosis, replace(untried, experiment=option), outcomes)
         for option, outcomes in zip(options, results, strict=True)
     ]
     return replace(ranked(tried)[0], options=len(options))
 
 
-def _trials(study: Study, name: str, option: Experiment) -> list[Trial]:
+def _trials(cv: CrossValidation, name: str, option: Experiment) -> list[Trial]:
     if name == "more_data":
-        return fold_trials(_with_twice_the_rows(study), study.experiment)
-    if name == "fewer_features" and option.features.columns != study.experiment.features.columns:
+        return fold_trials(_with_twice_the_rows(cv), cv.experiment)
+    if name == "fewer_features" and option.features.columns != cv.experiment.features.columns:
         # Each fold picks its own columns. Picking on all rows would peek at the held-out ones.
         return [
-            fold_trials(replace(study, folds=[fold]), choice)[0]
-            for fold in study.folds
-            for choice in fewer_features(study, fold.train)
+            fold_trials(replace(cv, folds=[fold]), choice)[0]
+            for fold in cv.folds
+            for choice in fewer_features(cv, fold.train)
             if isinstance(choice, Experiment)
         ]
-    return fold_trials(study, option)
+    return fold_trials(cv, option)
 
 
-def _with_twice_the_rows(study: Study) -> Study:
+def _with_twice_the_rows(cv: CrossValidation) -> CrossValidation:
     """Fresh points join each fold's training rows. The held-out rows stay as they were."""
-    old = study.dataset
+    old = cv.dataset
     assert old.toy is not None
-    count = max(study.train_size, len(old.classes))
-    rng = np.random.default_rng([study.experiment.data.seed, 2])
-    fresh = old.toy.draw(count * len(study.folds), rng)
+    count = max(cv.train_size, len(old.classes))
+    rng = np.random.default_rng([cv.experiment.data.seed, 2])
+    fresh = old.toy.draw(count * len(cv.folds), rng)
     dataset = Dataset(np.vstack([old.X, fresh.X]), np.concatenate([old.y, fresh.y]), old.task)
     folds = [
         Fold(np.concatenate([train, len(old) + i * count + np.arange(count)]), validation)
-        for i, (train, validation) in enumerate(study.folds)
+        for i, (train, validation) in enumerate(cv.folds)
     ]
-    return replace(study, dataset=dataset, folds=folds)
+    return replace(cv, dataset=dataset, folds=folds)
 
 
 def _compare(
-    study: Study, diagnosis: Diagnosis, attempt: Attempt, outcomes: list[Outcome]
+    cv: CrossValidation, diagnosis: Diagnosis, attempt: Attempt, outcomes: list[ScoredFit]
 ) -> Attempt:
-    error = estimate([outcome.validation for outcome in outcomes], study.measure)
+    error = estimate([outcome.validation for outcome in outcomes], cv.measure)
     if np.isnan(error.value):
         return replace(attempt, finding="diverged", experiment=None)
     if diagnosis.diverged_fits:
         return replace(attempt, finding="stable", error=error.value)
     change = error.minus(diagnosis.validation)
-    by_fold = np.array([outcome.validation.mean(study.measure) for outcome in outcomes])
+    by_fold = np.array([outcome.validation.mean(cv.measure) for outcome in outcomes])
     low, high = _interval(change, by_fold - diagnosis.fold_errors)
-    finding: Finding = "helps" if high < 0 else "hurts" if low > 0 else "no_clear_change"
+    finding: Effect = "helps" if high < 0 else "hurts" if low > 0 else "no_clear_change"
     return replace(
         attempt, finding=finding, error=error.value, change=change.value, low=low, high=high
     )
@@ -142,18 +139,16 @@ def _interval(change: Estimate, by_fold: Array) -> tuple[float, float]:
 
 
 def _estimate_more_data(
-    study: Study, diagnosis: Diagnosis, attempt: Attempt, on_progress: Progress
+    cv: CrossValidation, diagnosis: Diagnosis, attempt: Attempt, on_progress: Progress
 ) -> Attempt:
     """If the excess error falls as 1/m, the next doubling gains half as much as the last one did.
 
     Nor can it gain more than half of the gap, which the two curves close from both sides.
     """
-    if study.train_size < 4:
+    if cv.train_size < 4:
         return replace(attempt, obstacle="too_few_rows")
-    outcomes = fit_and_score(
-        fold_trials(study, study.experiment, study.train_size // 2), on_progress
-    )
-    half = estimate([outcome.validation for outcome in outcomes], study.measure)
+    outcomes = fit_and_score(fold_trials(cv, cv.experiment, cv.train_size // 2), on_progress)
+    half = estimate([outcome.validation for outcome in outcomes], cv.measure)
     if np.isnan(half.value):
         return replace(attempt, finding="diverged")
     last, gap = diagnosis.validation.minus(half), diagnosis.validation.minus(diagnosis.train)

@@ -8,8 +8,8 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..data.features import fit_features
 from ..experiment import FeatureSettings
+from .cross_validation import Fold
 from .progress import Progress, in_parts, part
-from .study import Fold
 
 # Kernel ridge takes time in the cube of its rows, so each model sees a sample of big data.
 MAX_TRAIN_ROWS = 800

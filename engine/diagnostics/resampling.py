@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from .study import Measure
+from .cross_validation import Measure
 from .trials import RowScores
 
 RESAMPLES = 2000

@@ -12,10 +12,10 @@ from ..data.splits import split_rows, stratified_order
 from ..errors import InputError
 from ..experiment import Experiment
 from ..training.stack import Fit
+from .cross_validation import CrossValidation, Fold, sampled
 from .parameters import Parameter, simplest_first, with_value
 from .progress import Progress, unwatched
 from .resampling import Estimate, estimate
-from .study import Fold, Study, sampled
 from .trials import Trial, fit_and_score, fold_trials, in_groups
 
 Scheme = Literal["60_20_20", "70_30", "k_fold"]
@@ -38,14 +38,14 @@ def with_scheme(experiment: Experiment, scheme: Scheme) -> Experiment:
     return experiment.changed(split={"test": test, "validation": held_out * (1 - test)})
 
 
-def choosing_study(study: Study, scheme: Scheme) -> Study:
-    """The folds that `scheme` chooses on, for a study made `with_scheme`."""
-    if scheme == "k_fold" or study.dataset.given_split is not None:
-        return study
-    train, validation, _ = split_rows(study.dataset, study.experiment.split)
-    rng = np.random.default_rng([study.experiment.split.seed, 4])
-    fold = sampled(study.dataset, Fold(train, validation), len(study.rows), rng)
-    return replace(study, folds=[fold])
+def folds_to_choose_on(cv: CrossValidation, scheme: Scheme) -> CrossValidation:
+    """The folds that `scheme` chooses on, for a cross-validation made `with_scheme`."""
+    if scheme == "k_fold" or cv.dataset.given_split is not None:
+        return cv
+    train, validation, _ = split_rows(cv.dataset, cv.experiment.split)
+    rng = np.random.default_rng([cv.experiment.split.seed, 4])
+    fold = sampled(cv.dataset, Fold(train, validation), len(cv.rows), rng)
+    return replace(cv, folds=[fold])
 
 
 class Unsealed(NamedTuple):
@@ -54,36 +54,39 @@ class Unsealed(NamedTuple):
 
 
 def unseal(
-    study: Study, chosen: Experiment, refit: bool, on_progress: Progress = unwatched
+    cv: CrossValidation, chosen: Experiment, refit: bool, on_progress: Progress = unwatched
 ) -> Unsealed:
     """The one function here that reads the test rows. A refit uses all the other rows."""
-    test = split_rows(study.dataset, study.experiment.split).test
+    test = split_rows(cv.dataset, cv.experiment.split).test
     if len(test) == 0:
         raise InputError("no_test_rows", "this data came with a split that has no test rows")
-    rows = study.rows if refit else study.folds[0].train
-    trial = Trial(Fit(study.as_trained(chosen), study.dataset, rows), test)
+    rows = cv.rows if refit else cv.folds[0].train
+    trial = Trial(Fit(cv.as_trained(chosen), cv.dataset, rows), test)
     (outcome,) = fit_and_score([trial], on_progress)
-    return Unsealed(estimate([outcome.validation], study.measure), len(rows))
+    return Unsealed(estimate([outcome.validation], cv.measure), len(rows))
 
 
 def optimism(
-    study: Study, parameter: Parameter, values: list[float], on_progress: Progress = unwatched
+    cv: CrossValidation,
+    parameter: Parameter,
+    values: list[float],
+    on_progress: Progress = unwatched,
 ) -> pd.DataFrame:
-    """A row for each of many 60/20/20 splits of the study's rows. The real test rows stay out.
+    """A row for each of many 60/20/20 splits of the rows in use. The real test rows stay out.
 
     The model is chosen on one fifth, which plays a test set that was peeked at, and scored again
     on the other. The two fifths are alike, so they differ on average only through the choosing.
     Dealing the held-out rows again costs no training, so each training set serves many splits.
     """
-    rng = np.random.default_rng([study.experiment.split.seed, 5])
-    study = replace(study, folds=_random_splits(study.dataset, study.rows, rng))
+    rng = np.random.default_rng([cv.experiment.split.seed, 5])
+    cv = replace(cv, folds=_random_splits(cv.dataset, cv.rows, rng))
     values = simplest_first(parameter, values)
-    variants = [with_value(study.experiment, parameter, value) for value in values]
-    trials = [trial for variant in variants for trial in fold_trials(study, variant)]
+    variants = [with_value(cv.experiment, parameter, value) for value in values]
+    trials = [trial for variant in variants for trial in fold_trials(cv, variant)]
     by_value = in_groups(fit_and_score(trials, on_progress), TRAINING_SETS)
     rows: list[tuple[float, ...]] = []
     for outcomes in zip(*by_value, strict=True):
-        errors = np.stack([outcome.validation.of(study.measure) for outcome in outcomes])
+        errors = np.stack([outcome.validation.of(cv.measure) for outcome in outcomes])
         for _ in range(0 if np.isnan(errors).all() else DEALS):
             halves = np.array_split(rng.permutation(errors, axis=1), 2, axis=1)
             peeked, untouched = (half.mean(axis=1) for half in halves)

@@ -10,8 +10,8 @@ from ..data.dataset import Dataset
 from ..experiment import Experiment
 from ..training.fitted import Model, Score
 from ..training.stack import Fit, fit_many
+from .cross_validation import CrossValidation, Measure
 from .progress import Progress, in_parts, part, unwatched
-from .study import Measure, Study
 
 BLOCK = 2_000  # rows scored between two reports of progress
 
@@ -35,7 +35,7 @@ class RowScores(NamedTuple):
         return float(self.of(measure).mean()) if len(self.rows) else np.nan
 
 
-class Outcome(NamedTuple):
+class ScoredFit(NamedTuple):
     """A fit that diverged has NaN for every score, so that no average can quietly include it."""
 
     model: Model
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
         return self.model.status == "diverged"
 
 
-def fit_and_score(trials: Sequence[Trial], on_progress: Progress = unwatched) -> list[Outcome]:
+def fit_and_score(trials: Sequence[Trial], on_progress: Progress = unwatched) -> list[ScoredFit]:
     models = fit_many([trial.fit for trial in trials], part(on_progress, 0, 0.95))
     outcomes = []
     for i, report in in_parts(range(len(trials)), part(on_progress, 0.95, 1)):
@@ -56,20 +56,21 @@ def fit_and_score(trials: Sequence[Trial], on_progress: Progress = unwatched) ->
             score_rows(model, fit.dataset, rows, report_part)
             for rows, report_part in in_parts([fit.rows, validation], report)
         ]
-        outcomes.append(Outcome(model, *scores))
+        outcomes.append(ScoredFit(model, *scores))
     return outcomes
 
 
-def fold_trials(study: Study, experiment: Experiment, size: int | None = None) -> list[Trial]:
+def fold_trials(
+    cv: CrossValidation, experiment: Experiment, size: int | None = None
+) -> list[Trial]:
     """A trial for each fold, on all its training rows or the first `size` of them."""
-    settings = study.as_trained(experiment)
+    settings = cv.as_trained(experiment)
     return [
-        Trial(Fit(settings, study.dataset, fold.train[:size]), fold.validation)
-        for fold in study.folds
+        Trial(Fit(settings, cv.dataset, fold.train[:size]), fold.validation) for fold in cv.folds
     ]
 
 
-def in_groups(outcomes: list[Outcome], size: int) -> list[list[Outcome]]:
+def in_groups(outcomes: list[ScoredFit], size: int) -> list[list[ScoredFit]]:
     return [outcomes[start : start + size] for start in range(0, len(outcomes), size)]
 
 

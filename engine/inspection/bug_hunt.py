@@ -9,8 +9,8 @@ from ..arrays import Array
 from ..model.gradient_check import relative_error
 from ..training.optimizers import gradient_descent
 from .checking import Report, check
+from .networks import course_network
 from .planted_bugs import BUGS
-from .subjects import course_network
 
 # The first layer's gradients are tiny, so its own relative error is higher than the whole one.
 RIGHT = 1e-6
@@ -29,20 +29,20 @@ class Evidence:
 
 
 def investigate(bug: str, l2: float) -> Evidence:
-    subject = course_network()
-    objective = BUGS[bug](subject.network, subject.x, subject.y, l2)
-    report = check(objective, subject.theta)
+    inspected = course_network()
+    objective = BUGS[bug](inspected.network, inspected.x, inspected.y, l2)
+    report = check(objective, inspected.theta)
 
     layers, _, columns = report.entries
     symptoms: dict[Part, Symptom] = {}
-    for layer in range(1, len(subject.network.sizes)):
+    for layer in range(1, len(inspected.network.sizes)):
         symptoms[layer, "biases"] = _symptom(report, (layers == layer) & (columns == 0))
         symptoms[layer, "weights"] = _symptom(report, (layers == layer) & (columns > 0))
 
-    thetas = [subject.theta]
+    thetas = [inspected.theta]
     for _ in range(STEPS):
         thetas.append(gradient_descent(thetas[-1], objective.gradient(thetas[-1]), None, ALPHA)[0])
-    ratios = subject.network.roll(report.backprop / report.numerical)
+    ratios = inspected.network.roll(report.backprop / report.numerical)
     return Evidence(report, ratios, symptoms, objective.cost(np.array(thetas)))
 
 

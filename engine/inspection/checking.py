@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..model.gradient_check import EPSILON, GradientCheck, numerical_gradient, relative_error
 from ..model.objective import Objective
 from ..model.propagation import forward
-from .subjects import entries
+from .networks import entries
 from .trace import require_finite
 
 PASS = 1e-7  # a relative error below this is agreement
@@ -20,7 +20,7 @@ MAX_CHECKED = 400
 MAX_SWEPT = 40
 WORK = 1_500_000  # weights checked × weights in the network
 
-Verdict = Literal["agree", "kink", "truncation", "round_off", "flat", "disagree"]
+CheckResult = Literal["agree", "kink", "truncation", "round_off", "flat", "disagree"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def errors_by_epsilon(objective: Objective, theta: Array) -> Array:
     return np.array([check(objective, theta, epsilon, limit).error() for epsilon in EPSILONS])
 
 
-def verdict(report: Report, by_epsilon: Array) -> Verdict:
+def verdict(report: Report, by_epsilon: Array) -> CheckResult:
     if report.relative_error < PASS:
         return "agree"
     if report.kinked.any() and not report.error() >= min(1e-4, report.relative_error / 10):

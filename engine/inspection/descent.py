@@ -16,7 +16,7 @@ BLOCK = 25  # steps between looks at the cost
 # A path has arrived once J stays this close to its minimum, as a share of a constant guess's J.
 TOLERANCE = 1e-4
 
-Outcome = Literal["converged", "diverged", "bouncing", "descending"]
+PathEnding = Literal["converged", "diverged", "bouncing", "descending"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Path:
     alpha: float
     points: Array  # a row for the start and for each step
     costs: Array
-    outcome: Outcome
+    outcome: PathEnding
 
     @property
     def steps(self) -> int:
@@ -65,7 +65,7 @@ def descend(
     return Path(optimizer, alpha, np.array(points[: steps + 1]), costs[: steps + 1], outcome)
 
 
-def _outcome(points: Array, costs: Array, target: float, ceiling: float) -> tuple[Outcome, int]:
+def _outcome(points: Array, costs: Array, target: float, ceiling: float) -> tuple[PathEnding, int]:
     """What became of a run, and the last step worth showing."""
     if not (costs < ceiling).all():
         first = int(np.argmin(costs < ceiling))

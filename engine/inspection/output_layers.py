@@ -9,25 +9,25 @@ from ..arrays import Array
 from ..model.outputs import OUTPUTS
 
 
-class Reading(NamedTuple):
+class OutputValues(NamedTuple):
     h: Array
     loss: Array
     delta: Array
 
 
-def read_classes(output: str, z: Sequence[float], label: int) -> Reading:
+def read_classes(output: str, z: Sequence[float], label: int) -> OutputValues:
     """One example with a unit for each class, of which number `label` is the true one."""
     h, loss, delta = _read(output, np.array(z)[:, None], np.eye(len(z))[:, [label]])
-    return Reading(h[:, 0], loss[0], delta[:, 0])
+    return OutputValues(h[:, 0], loss[0], delta[:, 0])
 
 
-def read_positive(output: str, z: Array) -> Reading:
+def read_positive(output: str, z: Array) -> OutputValues:
     """One unit whose target is y = 1, at each value of z."""
     h, loss, delta = _read(output, z[None], np.ones((1, len(z))))
-    return Reading(h[0], loss, delta[0])
+    return OutputValues(h[0], loss, delta[0])
 
 
-def _read(name: str, z: Array, y: Array) -> Reading:
+def _read(name: str, z: Array, y: Array) -> OutputValues:
     output = OUTPUTS[name]
     h = output.h(z)
-    return Reading(h, output.loss(z, y), output.delta(h, y))
+    return OutputValues(h, output.loss(z, y), output.delta(h, y))

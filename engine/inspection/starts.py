@@ -12,7 +12,7 @@ from ..model.initialization import initial_theta
 from ..model.network import Network
 from ..model.objective import Objective
 from ..training.loop import Snapshot, run_epoch
-from .subjects import Subject
+from .networks import InspectedNetwork
 from .trace import trace
 
 UNITS = 8
@@ -25,7 +25,7 @@ RATES: dict[OptimizerName, float] = {"gd": 0.3, "adam": 0.03}
 FAR = 30
 FADED = 300  # so is one this many times smaller than its own last layer's
 
-Finding = Literal[
+StartHealth = Literal[
     "no_gradient", "identical", "parted", "vanishing", "saturated", "exploding", "healthy"
 ]
 
@@ -38,7 +38,7 @@ class Start:
     costs: Array  # J_train at each of `epochs`, NaN once it has overflowed
     first_layer: Array  # Θ⁽¹⁾ after training, a row for each unit
     distinct_units: int  # in the first hidden layer, after training
-    finding: Finding
+    finding: StartHealth
 
     @property
     def final_cost(self) -> float:
@@ -57,13 +57,13 @@ def starting_thetas(network: Network) -> dict[str, Array]:
 
 
 def compare_starts(
-    subject: Subject,
+    inspected: InspectedNetwork,
     optimizer: OptimizerName = "gd",
     on_progress: Callable[[float], None] | None = None,
 ) -> dict[str, Start]:
-    """Train the subject's network from each start, as one stack, with no penalty."""
-    network, starts = subject.network, starting_thetas(subject.network)
-    objective = Objective(network, subject.x, subject.y)
+    """Train the network from each start, as one stack, with no penalty."""
+    network, starts = inspected.network, starting_thetas(inspected.network)
+    objective = Objective(network, inspected.x, inspected.y)
     first = np.stack(list(starts.values()))
     last, settings = Snapshot(0, first), TrainingSettings(optimizer=optimizer)
     with np.errstate(all="ignore"):
@@ -114,7 +114,7 @@ def _saturated(objective: Objective, theta: Array) -> float:
     return float((slopes < 0.01).mean())
 
 
-def _finding(sizes: Array, good: Array, saturated: float) -> Finding:
+def _finding(sizes: Array, good: Array, saturated: float) -> StartHealth:
     if saturated > 0.5:
         return "saturated"
     if sizes[0] < max(good[0] / FAR, sizes[-1] / FADED):

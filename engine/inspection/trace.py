@@ -14,11 +14,13 @@ from ..model.outputs import OUTPUTS
 from ..model.propagation import accumulate, backward, forward
 from ..training.optimizers import gradient_descent
 
-Kind = Literal["input", "z", "a", "h", "loss", "output_delta", "delta", "Delta", "D", "update", "J"]
+Quantity = Literal[
+    "input", "z", "a", "h", "loss", "output_delta", "delta", "Delta", "D", "update", "J"
+]
 
 
-class Step(NamedTuple):
-    kind: Kind
+class TraceStep(NamedTuple):
+    kind: Quantity
     layer: int  # the l on the value that this step computes
 
 
@@ -92,22 +94,22 @@ def require_finite(cost: Array, gradient: Array) -> None:
         raise InputError("weights_overflow", "the cost or its gradient overflows at these weights")
 
 
-def steps(network: Network) -> list[Step]:
+def steps(network: Network) -> list[TraceStep]:
     L = len(network.sizes)
-    forwards = [Step(kind, layer) for layer in range(2, L) for kind in _HIDDEN_LAYER]
+    forwards = [TraceStep(kind, layer) for layer in range(2, L) for kind in _HIDDEN_LAYER]
     backwards = range(L - 1, 0, -1)
     return [
-        Step("input", 1),
+        TraceStep("input", 1),
         *forwards,
-        Step("z", L),
-        Step("h", L),
-        Step("loss", L),
-        Step("output_delta", L),
-        *(Step("delta", layer) for layer in backwards[:-1]),
-        *(Step(kind, layer) for kind in _EACH_THETA for layer in backwards),
-        Step("J", L),
+        TraceStep("z", L),
+        TraceStep("h", L),
+        TraceStep("loss", L),
+        TraceStep("output_delta", L),
+        *(TraceStep("delta", layer) for layer in backwards[:-1]),
+        *(TraceStep(kind, layer) for kind in _EACH_THETA for layer in backwards),
+        TraceStep("J", L),
     ]
 
 
-_HIDDEN_LAYER: tuple[Kind, ...] = ("z", "a")
-_EACH_THETA: tuple[Kind, ...] = ("Delta", "D", "update")
+_HIDDEN_LAYER: tuple[Quantity, ...] = ("z", "a")
+_EACH_THETA: tuple[Quantity, ...] = ("Delta", "D", "update")

@@ -10,8 +10,8 @@ from engine import Experiment
 from engine.model.activations import ACTIVATIONS
 from engine.model.propagation import hypothesis, with_bias
 from engine.training.run import Trainer
-from ui.player import component, scene, wire
-from ui.presets import OPENING, solution
+from ui.core.presets import OPENING, solution
+from ui.playground import component, scene, wire
 from ui.sharing import link
 
 
@@ -49,7 +49,7 @@ def rewind(page, to):
 
 
 def expect_weights_of(page, experiment):
-    shown = page.evaluate("[...thetaLabPlayback.reel.frameAt(thetaLabPlayback.epoch).theta]")
+    shown = page.evaluate("[...thetaLabPlayback.store.frameAt(thetaLabPlayback.epoch).theta]")
     run = engine.train(experiment.changed(training={"epochs": epoch(page)}))
     np.testing.assert_allclose(shown, run.theta, atol=1e-5)
     assert float(page.locator("#trainCost").inner_text()) == pytest.approx(run.scores[-1, 2], 0.01)
@@ -85,7 +85,7 @@ def test_a_mid_run_change_carries_on_from_the_frame_on_screen(visit):
     play_past(page, 50)
     harness.select(page, "L2 penalty", "3")
     expect(page.get_by_test_id("player")).to_have_attribute("data-l2", "3")
-    second_change = page.evaluate("thetaLabPlayback.reel.phases[1][0]")
+    second_change = page.evaluate("thetaLabPlayback.store.phases[1][0]")
     page.wait_for_function(f"thetaLabPlayback.epoch > {second_change}")
     pause(page)
     expect_weights_of(page, OPENING.branched(30, 0.003, 0.1).branched(second_change, 0.003, 3))
@@ -137,10 +137,10 @@ def test_a_pinned_run_plays_beside_the_changed_one(visit):
     play_past(page, 100)
     pause(page)
     starts = page.evaluate(
-        "[...thetaLabPlayback.reels.values()].map((r) => [...r.frames[0].theta])"
+        "[...thetaLabPlayback.stores.values()].map((r) => [...r.frames[0].theta])"
     )
     assert starts[0] == starts[1]
-    assert page.evaluate("thetaLabPlayback.pinnedReel.loaded") >= 100
+    assert page.evaluate("thetaLabPlayback.pinnedStore.loaded") >= 100
 
 
 def test_a_failure_is_explained_and_cured_in_one_click(visit):

@@ -9,12 +9,12 @@ from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.diagnostics import selection
 from engine.diagnostics.baseline import find_baseline
+from engine.diagnostics.cross_validation import plan_cross_validation
 from engine.diagnostics.curves import learning_curve, sweep_values, validation_curve
 from engine.diagnostics.decomposition import bias_variance, decompose
 from engine.diagnostics.diagnosis import diagnose
 from engine.diagnostics.ranking import try_remedies
 from engine.diagnostics.resampling import estimate
-from engine.diagnostics.study import make_study
 from engine.diagnostics.trials import RowScores
 from engine.errors import InputError
 
@@ -38,7 +38,9 @@ def without_floor(experiment):
 
 
 def remedies(experiment, dataset=None):
-    attempts = try_remedies(make_study(experiment, dataset), diagnose(experiment, dataset))
+    attempts = try_remedies(
+        plan_cross_validation(experiment, dataset), diagnose(experiment, dataset)
+    )
     return {attempt.remedy: attempt for attempt in attempts}
 
 
@@ -125,7 +127,7 @@ def test_the_cost_floor_is_what_a_good_model_reaches(output):
         model={"hidden": [], "output": output},
         training={"optimizer": "lbfgs"},
     )
-    floor = find_baseline(make_study(experiment), "cost").level.value
+    floor = find_baseline(plan_cross_validation(experiment), "cost").level.value
     assert floor == pytest.approx(train(experiment).history.train_cost.iloc[-1], rel=0.1)
 
 
@@ -177,13 +179,16 @@ def test_fewer_features_keeps_the_columns_that_matter():
 
 
 def everything(experiment, data):
-    study, diagnosis = make_study(experiment, data, folds=2), diagnose(experiment, data, folds=2)
-    results = [diagnosis, try_remedies(study, diagnosis), decompose(study, [experiment], 3)]
-    tables = [learning_curve(experiment, data, folds=2), selection.optimism(study, "l2", [0, 1])]
+    cv, diagnosis = (
+        plan_cross_validation(experiment, data, folds=2),
+        diagnose(experiment, data, folds=2),
+    )
+    results = [diagnosis, try_remedies(cv, diagnosis), decompose(cv, [experiment], 3)]
+    tables = [learning_curve(experiment, data, folds=2), selection.optimism(cv, "l2", [0, 1])]
     tables.append(validation_curve(experiment, data, values=[0, 1], folds=2))
     for scheme in selection.SCHEMES:
-        whole = make_study(selection.with_scheme(experiment, scheme), data, folds=2)
-        tables.append(sweep_values(selection.choosing_study(whole, scheme), "l2", [0, 1]).table)
+        whole = plan_cross_validation(selection.with_scheme(experiment, scheme), data, folds=2)
+        tables.append(sweep_values(selection.folds_to_choose_on(whole, scheme), "l2", [0, 1]).table)
     return repr(results), [table.to_csv() for table in tables]
 
 
@@ -250,7 +255,7 @@ def test_other_data_gets_a_bootstrap_spread_but_no_noise():
     with pytest.raises(InputError, match="toy data"):
         bias_variance(CUBIC, data)
     line, cubic = decompose(
-        make_study(CUBIC, data), [CUBIC, CUBIC.changed(features={"degree": 3})], 30
+        plan_cross_validation(CUBIC, data), [CUBIC, CUBIC.changed(features={"degree": 3})], 30
     )
     assert np.isnan(line.noise)
     assert cubic.bias_squared == pytest.approx(0.3**2, rel=0.5)

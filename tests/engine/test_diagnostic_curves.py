@@ -12,15 +12,15 @@ from sklearn.linear_model import Ridge
 from engine import Dataset, Experiment, train
 from engine.data.dataset import Split
 from engine.data.splits import split_rows
-from engine.diagnostics import effort, selection
+from engine.diagnostics import selection, time_estimates
 from engine.diagnostics.baseline import find_baseline
 from engine.diagnostics.capacity import compare_networks
+from engine.diagnostics.cross_validation import plan_cross_validation
+from engine.diagnostics.curve_summary import best_pair, more_data_outlook, read_sides, summarize
 from engine.diagnostics.curves import learning_curve, sweep_grid, validation_curve
 from engine.diagnostics.diagnosis import tolerance
 from engine.diagnostics.parameters import usual_values, with_value
 from engine.diagnostics.plane import boundary, plane_of
-from engine.diagnostics.reading import best_pair, more_data_outlook, read_sides, summarize
-from engine.diagnostics.study import make_study
 from engine.errors import InputError
 
 LINEAR = Experiment(model={"hidden": [], "l2": 0}, training={"optimizer": "normal_equation"})
@@ -61,24 +61,24 @@ def test_exercise_5_validation_curve_best_lambda_and_test_error(exercise, publis
     assert costs.to_numpy() == published["ex5_validation_converged"]
     best = read_sides(curve, "l2", "cost").best
     assert best == published["ex5_best_lambda"]
-    study, chosen = (
-        make_study(experiment, exercise, converge=True),
+    cv, chosen = (
+        plan_cross_validation(experiment, exercise, converge=True),
         with_value(experiment, "l2", best),
     )
-    assert selection.unseal(study, chosen, refit=False).error.value == published["ex5_test_error"]
-    assert selection.unseal(study, chosen, refit=True).trained_on == 33
+    assert selection.unseal(cv, chosen, refit=False).error.value == published["ex5_test_error"]
+    assert selection.unseal(cv, chosen, refit=True).trained_on == 33
 
 
 def test_validation_curve_agrees_with_scikit_learn():
     experiment = LINEAR.changed(data={"name": "diabetes"}, features={"standardize": False})
-    study, values = make_study(experiment), [0.1, 10, 1000]
+    cv, values = plan_cross_validation(experiment), [0.1, 10, 1000]
     expected = model_selection.validation_curve(
         Ridge(),
-        study.dataset.X,
-        study.dataset.y,
+        cv.dataset.X,
+        cv.dataset.y,
         param_name="alpha",
         param_range=values,
-        cv=study.folds,
+        cv=cv.folds,
         scoring="neg_mean_squared_error",
     )
     curve = validation_curve(experiment, parameter="l2", values=values)
@@ -93,10 +93,10 @@ def test_validation_curve_agrees_with_scikit_learn():
 )
 def test_stacked_fits_equal_single_fits(training):
     experiment = QUICK.changed(training=training)
-    study = make_study(experiment)
-    X, y = study.dataset.X, study.dataset.y
+    cv = plan_cross_validation(experiment)
+    X, y = cv.dataset.X, cv.dataset.y
     for row in validation_curve(experiment, values=[0, 3]).itertuples():
-        split = Split(*study.folds[row.fold], np.arange(0))
+        split = Split(*cv.folds[row.fold], np.arange(0))
         single = train(with_value(experiment, "l2", row.value), Dataset(X, y, given_split=split))
         last = single.history.iloc[-1]
         assert row.train_cost == pytest.approx(last.train_cost, rel=1e-4)
@@ -107,13 +107,13 @@ def test_stacked_fits_equal_single_fits(training):
 @settings(max_examples=40)
 def test_folds_share_out_exactly_the_rows_outside_the_test_set(size, folds, seed, max_rows):
     experiment = QUICK.changed(data={"size": size}, split={"seed": seed})
-    study = make_study(experiment, folds=folds, max_rows=max_rows)
-    test = split_rows(study.dataset, experiment.split).test
-    held_out = np.sort(np.concatenate([fold.validation for fold in study.folds]))
-    assert held_out.tolist() == study.rows.tolist()
+    cv = plan_cross_validation(experiment, folds=folds, max_rows=max_rows)
+    test = split_rows(cv.dataset, experiment.split).test
+    held_out = np.sort(np.concatenate([fold.validation for fold in cv.folds]))
+    assert held_out.tolist() == cv.rows.tolist()
     assert len(held_out) == (max_rows or size - len(test))
     assert not np.isin(held_out, test).any()
-    for fold in study.folds:
+    for fold in cv.folds:
         assert sorted([*fold.train, *fold.validation]) == held_out.tolist()
 
 
@@ -141,9 +141,9 @@ def test_the_usual_degrees_never_overflow(standardize):
 
 
 def test_usual_values_stop_at_the_limits_and_include_the_present_one():
-    study = make_study(Experiment(data={"name": "digits"}, model={"l2": 0.07}))
-    assert usual_values(study, "degree") == [1, 2]
-    assert 0.07 in usual_values(study, "l2")
+    cv = plan_cross_validation(Experiment(data={"name": "digits"}, model={"l2": 0.07}))
+    assert usual_values(cv, "degree") == [1, 2]
+    assert 0.07 in usual_values(cv, "l2")
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_a_deep_network_that_fails_to_train_is_not_called_overfitting():
 
 
 def test_the_grid_finds_the_cubic():
-    table = sweep_grid(make_study(CUBIC), [1, 3, 12], [0, 100])
+    table = sweep_grid(plan_cross_validation(CUBIC), [1, 3, 12], [0, 100])
     assert best_pair(summarize(table, ["degree", "l2"], "cost")) == (3, 0)
 
 
@@ -206,9 +206,12 @@ def test_the_grid_finds_the_cubic():
 )
 def test_the_outlook_for_more_data(size, degree, prospect):
     experiment = CUBIC.changed(data={"size": size}, features={"degree": degree})
-    study, summary = make_study(experiment), summarize(learning_curve(experiment), "size", "cost")
-    baseline = find_baseline(study, "cost")
-    T = tolerance(study, baseline.level.value)
+    cv, summary = (
+        plan_cross_validation(experiment),
+        summarize(learning_curve(experiment), "size", "cost"),
+    )
+    baseline = find_baseline(cv, "cost")
+    T = tolerance(cv, baseline.level.value)
     assert more_data_outlook(summary, baseline, T).prospect == prospect
 
 
@@ -217,23 +220,25 @@ def test_the_outlook_for_more_data(size, degree, prospect):
 )
 def test_each_scheme_splits_as_named(scheme, rows):
     experiment = selection.with_scheme(CUBIC.changed(data={"size": 100}), scheme)
-    study = selection.choosing_study(make_study(experiment), scheme)
-    assert tuple(map(len, study.folds[0])) == rows
+    cv = selection.folds_to_choose_on(plan_cross_validation(experiment), scheme)
+    assert tuple(map(len, cv.folds[0])) == rows
 
 
 def test_choosing_on_the_test_set_flatters_and_having_no_choice_does_not():
     rng = np.random.default_rng(0)
     noise = Dataset(rng.normal(size=(100, 2)), np.arange(100) % 2)
-    study = make_study(Experiment(model={"hidden": [], "l2": 0}, training={"epochs": 60}), noise)
-    chosen = selection.optimism(study, "degree", [1, 2, 3, 4, 5, 6, 8])
+    cv = plan_cross_validation(
+        Experiment(model={"hidden": [], "l2": 0}, training={"epochs": 60}), noise
+    )
+    chosen = selection.optimism(cv, "degree", [1, 2, 3, 4, 5, 6, 8])
     assert chosen.peeked.mean() < chosen.untouched.mean() - 0.05
-    alone = selection.optimism(study, "degree", [3])
+    alone = selection.optimism(cv, "degree", [3])
     assert alone.peeked.mean() == pytest.approx(alone.untouched.mean(), abs=0.03)
 
 
 def test_a_tuned_large_network_beats_an_untuned_one_on_noisy_data():
     noisy = Experiment(data={"name": "sine", "size": 50, "noise": 0.5}, training={"epochs": 300})
-    table = compare_networks(make_study(noisy, folds=3))
+    table = compare_networks(plan_cross_validation(noisy, folds=3))
     assert table.weights.tolist() == [10, 673, 673]
     assert table.l2["tuned"] > 0
     assert table.validation["tuned"] < table.validation["large"]
@@ -241,8 +246,10 @@ def test_a_tuned_large_network_beats_an_untuned_one_on_noisy_data():
 
 
 def test_effort_counts_the_fits_and_grows_with_the_rows():
-    small, big = (make_study(Experiment(data={"size": size})) for size in (1_000, 100_000))
-    efforts = [effort.of_values(study, "l2", [0, 1, 10]) for study in (small, big)]
+    small, big = (
+        plan_cross_validation(Experiment(data={"size": size})) for size in (1_000, 100_000)
+    )
+    efforts = [time_estimates.of_values(cv, "l2", [0, 1, 10]) for cv in (small, big)]
     assert efforts[0].fits == 15
     assert efforts[1].seconds > 50 * efforts[0].seconds
 
@@ -257,7 +264,7 @@ def test_the_drawn_boundary_lies_where_two_classes_tie():
 
 def test_a_plane_through_many_inputs_maps_back_to_itself():
     plane = plane_of(
-        make_study(Experiment(data={"name": "wine"}, features={"columns": [0, 4, 12]}))
+        plan_cross_validation(Experiment(data={"name": "wine"}, features={"columns": [0, 4, 12]}))
     )
     points = np.array([[0.0, 0], [1, -2]])
     assert plane.coordinates(plane.inputs(points)) == pytest.approx(points, abs=1e-9)

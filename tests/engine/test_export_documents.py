@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Experiment, train
-from engine.data.tables.source import OwnData, Source
 from engine.errors import InputError
-from engine.export import link
-from engine.export.saved import open_saved, save
+from engine.files.export import link
+from engine.files.export.saved import open_saved, save
+from engine.files.tables.source import OwnData, Source
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SAVED = (FIXTURES / "version_1.thetalab.json").read_bytes()

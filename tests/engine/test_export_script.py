@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Dataset, Experiment, train
-from engine.data.tables import read_table
-from engine.export.script import numpy_script
+from engine.files.export.script import numpy_script
+from engine.files.tables import read_table
 from engine.training.run import SCORES
 
 CHANGES = [

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import engine
 from engine.data.named import load
 from engine.errors import InputError
-from engine.inspection import checking, starts, subjects
+from engine.inspection import checking, networks, starts
 from engine.inspection.bug_hunt import investigate
 from engine.inspection.output_layers import read_classes, read_positive
 from engine.inspection.planted_bugs import BUGS
@@ -27,12 +27,12 @@ G = {
 }
 
 
-def by_hand(subject):
+def by_hand(inspected):
     """Δ and D as the lectures give them: an example, a unit and a weight at a time."""
-    network, thetas = subject.network, subject.network.roll(subject.theta)
+    network, thetas = inspected.network, inspected.network.roll(inspected.theta)
     g, slope = G[network.activation]
     Deltas = [np.zeros(theta.shape) for theta in thetas]
-    for x, y in zip(subject.x.T, subject.y.T, strict=True):
+    for x, y in zip(inspected.x.T, inspected.y.T, strict=True):
         a, z = [list(x)], []
         for theta in thetas:
             z.append([sum(w * v for w, v in zip(row, a[-1], strict=True)) for row in theta])
@@ -52,10 +52,10 @@ def by_hand(subject):
                     sum(thetas[n][i, j + 1] * d for i, d in enumerate(delta)) * slope(z_j)
                     for j, z_j in enumerate(z[n - 1])
                 ]
-    m = subject.x.shape[1]
+    m = inspected.x.shape[1]
     Ds = [Delta / m for Delta in Deltas]
     for D, theta in zip(Ds, thetas, strict=True):
-        D[:, 1:] += (subject.l2 * theta[:, 1:] + subject.l1 * np.sign(theta[:, 1:])) / m
+        D[:, 1:] += (inspected.l2 * theta[:, 1:] + inspected.l1 * np.sign(theta[:, 1:])) / m
     return Deltas, Ds
 
 
@@ -69,8 +69,8 @@ def test_a_loop_over_examples_gives_the_same_sums(sizes, activation, output, see
     rng, network = np.random.default_rng(seed), engine.Network(sizes, activation, output)
     x, y = rng.normal(size=(sizes[0], 6)), np.eye(sizes[-1])[:, rng.integers(sizes[-1], size=6)]
     theta = rng.normal(0, 0.7, network.weight_count)
-    subject = subjects.Subject(network, theta, with_bias(x), y, 6, *rng.uniform(0, 3, 2))
-    traced, (Deltas, Ds) = trace(subject.objective, theta, 0.1), by_hand(subject)
+    inspected = networks.InspectedNetwork(network, theta, with_bias(x), y, 6, *rng.uniform(0, 3, 2))
+    traced, (Deltas, Ds) = trace(inspected.objective, theta, 0.1), by_hand(inspected)
     for layer, (Delta, D) in enumerate(zip(Deltas, Ds, strict=True), 1):
         assert traced.Delta[layer] == pytest.approx(Delta, abs=1e-10)
         assert traced.D[layer] == pytest.approx(D, abs=1e-10)
@@ -89,8 +89,8 @@ def test_the_trace_is_a_step_of_training_to_the_last_bit(name):
     assert np.array_equal(traced.new_theta, after.theta)
 
     # The page traces the same network in float64, which changes only the rounding.
-    subject = subjects.model_network(before, before.dataset, before.split.train)
-    shown = trace(replace(subject, l2=2, l1=0.5).objective, subject.theta, traced.alpha)
+    inspected = networks.model_network(before, before.dataset, before.split.train)
+    shown = trace(replace(inspected, l2=2, l1=0.5).objective, inspected.theta, traced.alpha)
     assert shown.new_theta == pytest.approx(after.theta, abs=1e-6)
     costs = np.array([shown.cost, shown.new_cost]) * before.targets.cost_scale
     assert costs == pytest.approx(after.history.objective[3:], rel=1e-5)
@@ -105,42 +105,42 @@ def test_steps_go_forward_and_then_back():
 
 
 def test_an_edit_changes_one_weight_of_a_copy():
-    subject = subjects.xor_network()
-    changed = subject.edited({(2, 1, 3): 9.0}).theta != subject.theta
-    assert subjects.entries(subject.network)[:, changed].T.tolist() == [[2, 1, 3]]
+    inspected = networks.xor_network()
+    changed = inspected.edited({(2, 1, 3): 9.0}).theta != inspected.theta
+    assert networks.entries(inspected.network)[:, changed].T.tolist() == [[2, 1, 3]]
 
 
 def test_overflowing_weights_are_refused():
-    subject = subjects.xor_network((3, 3), "linear")
+    inspected = networks.xor_network((3, 3), "linear")
     with pytest.raises(InputError, match="overflows"):
-        trace(subject.objective, subject.theta * 1e200, 1)
+        trace(inspected.objective, inspected.theta * 1e200, 1)
 
 
-def judged(subject, epsilon=1e-4, objective=None):
-    objective = objective or subject.objective
-    report = checking.check(objective, subject.theta, epsilon)
-    return report, checking.verdict(report, checking.errors_by_epsilon(objective, subject.theta))
+def judged(inspected, epsilon=1e-4, objective=None):
+    objective = objective or inspected.objective
+    report = checking.check(objective, inspected.theta, epsilon)
+    return report, checking.verdict(report, checking.errors_by_epsilon(objective, inspected.theta))
 
 
 @pytest.mark.parametrize("l2", [0, 1, 3])
 def test_the_real_gradient_passes_on_the_course_s_network(l2):
-    report, verdict = judged(replace(subjects.course_network(), l2=l2))
+    report, verdict = judged(replace(networks.course_network(), l2=l2))
     assert report.relative_error < 1e-9
     assert (len(report.indices), verdict) == (38, "agree")
 
 
 def test_the_course_s_network_has_its_published_gradient():
-    subject = replace(subjects.course_network(), l2=3)
-    D = trace(subject.objective, subject.theta, 0).D
+    inspected = replace(networks.course_network(), l2=3)
+    D = trace(inspected.objective, inspected.theta, 0).D
     assert D[1][:3, 1] == pytest.approx([-0.016768, 0.039433, 0.059336], abs=1e-6)
     assert D[2][:, 0] == pytest.approx([0.31454, 0.11106, 0.097401], abs=1e-5)
 
 
 def test_a_poor_epsilon_is_blamed_rather_than_the_gradient():
-    subject = subjects.xor_network()
-    assert judged(subject, 0.1)[1] == "truncation"
-    assert judged(subject, 1e-12)[1] == "round_off"
-    errors = checking.errors_by_epsilon(subject.objective, subject.theta)
+    inspected = networks.xor_network()
+    assert judged(inspected, 0.1)[1] == "truncation"
+    assert judged(inspected, 1e-12)[1] == "round_off"
+    errors = checking.errors_by_epsilon(inspected.objective, inspected.theta)
     assert errors[-1] / errors[-2] == pytest.approx(100, rel=0.05)
     assert errors[0] > 1000 * errors.min()
 
@@ -148,22 +148,22 @@ def test_a_poor_epsilon_is_blamed_rather_than_the_gradient():
 @pytest.mark.parametrize("activation", list(G))
 @pytest.mark.parametrize("epsilon", [1e-12, 1e-9, 1e-6, 1e-3, 1e-2, 1e-1])
 def test_the_real_gradient_is_never_called_wrong(activation, epsilon):
-    subject = replace(subjects.xor_network((3, 3), activation), l2=1, l1=0.5)
-    assert judged(subject, epsilon)[1] != "disagree"
+    inspected = replace(networks.xor_network((3, 3), activation), l2=1, l1=0.5)
+    assert judged(inspected, epsilon)[1] != "disagree"
 
 
 def test_a_relu_kink_is_explained():
-    subject = subjects.course_network("relu")
-    assert judged(subject)[1] == "agree"
-    report, verdict = judged(subject.on_a_kink())
+    inspected = networks.course_network("relu")
+    assert judged(inspected)[1] == "agree"
+    report, verdict = judged(inspected.on_a_kink())
     assert verdict == "kink"
     assert report.relative_error > 1e-4 > 1e-9 > report.error()
     assert report.entries[:, report.kinked].T.tolist() == [[1, 1, j] for j in range(4)]
 
 
 def test_the_corner_of_the_l1_penalty_is_a_kink_too():
-    subject = replace(subjects.xor_network().edited({(1, 1, 1): 3e-5}), l1=1)
-    assert judged(subject)[1] == "kink"
+    inspected = replace(networks.xor_network().edited({(1, 1, 1): 3e-5}), l1=1)
+    assert judged(inspected)[1] == "kink"
 
 
 def test_at_a_minimum_only_rounding_is_left_to_compare():
@@ -173,13 +173,13 @@ def test_at_a_minimum_only_rounding_is_left_to_compare():
         training={"optimizer": "normal_equation"},
     )
     run = engine.train(experiment)
-    assert judged(subjects.model_network(run, run.dataset, run.split.train))[1] == "flat"
+    assert judged(networks.model_network(run, run.dataset, run.split.train))[1] == "flat"
 
 
 def test_a_large_network_has_a_sample_checked_from_every_layer():
     experiment = engine.Experiment(data={"name": "digits"})
-    subject = subjects.small_network(experiment, load(experiment.data), None, (128, 2)).thinned(5)
-    report = checking.check(subject.objective, subject.theta, limit=30)
+    inspected = networks.small_network(experiment, load(experiment.data), None, (128, 2)).thinned(5)
+    report = checking.check(inspected.objective, inspected.theta, limit=30)
     assert np.bincount(report.entries[0]).tolist() == [0, 10, 10, 10]
     assert report.relative_error < 1e-7
 
@@ -194,9 +194,9 @@ def test_every_bug_is_caught_and_leaves_its_own_pattern():
 
 @pytest.mark.parametrize("bug", [bug for bug in BUGS if bug != "none"])
 def test_no_bug_is_excused_as_rounding(bug):
-    subject = subjects.course_network()
-    faulty = BUGS[bug](subject.network, subject.x, subject.y, 3)
-    assert judged(subject, objective=faulty)[1] == "disagree"
+    inspected = networks.course_network()
+    faulty = BUGS[bug](inspected.network, inspected.x, inspected.y, 3)
+    assert judged(inspected, objective=faulty)[1] == "disagree"
 
 
 def test_the_bugs_show_as_the_notes_say():
@@ -215,10 +215,10 @@ def test_the_bugs_show_as_the_notes_say():
 
 
 def test_the_flipped_sigmoid_is_what_typing_it_would_give():
-    subject = subjects.course_network()
-    first, second = subject.network.roll(subject.theta)
-    h = 1 / (1 + np.exp(second @ with_bias(1 / (1 + np.exp(first @ subject.x)))))
-    cost = -(subject.y * np.log(h) + (1 - subject.y) * np.log(1 - h)).sum() / 5
+    inspected = networks.course_network()
+    first, second = inspected.network.roll(inspected.theta)
+    h = 1 / (1 + np.exp(second @ with_bias(1 / (1 + np.exp(first @ inspected.x)))))
+    cost = -(inspected.y * np.log(h) + (1 - inspected.y) * np.log(1 - h)).sum() / 5
     assert investigate("flipped_sigmoid", 0).costs[0] == pytest.approx(cost)
 
 
@@ -234,8 +234,8 @@ def test_each_output_s_delta_is_the_slope_of_its_loss(output):
 
 def test_an_equal_start_is_named_as_such_even_if_rounding_parts_its_units():
     experiment = engine.Experiment(data={"name": "digits"})
-    subject = subjects.small_network(experiment, load(experiment.data), None, (8,))
-    found = starts.compare_starts(subject.thinned(150), "adam")
+    inspected = networks.small_network(experiment, load(experiment.data), None, (8,))
+    found = starts.compare_starts(inspected.thinned(150), "adam")
     for start in (found["zero"], found["constant"]):
         assert start.finding == ("identical" if start.distinct_units == 1 else "parted")
 
@@ -256,8 +256,10 @@ def test_squared_error_hardly_pushes_a_confidently_wrong_unit():
 )
 def test_only_the_good_start_is_healthy(activation, zero, huge):
     experiment = engine.Experiment(data={"name": "circles"})
-    subject = subjects.small_network(experiment, load(experiment.data), None, (8,) * 3, activation)
-    found = starts.compare_starts(subject.thinned(100), "adam")
+    inspected = networks.small_network(
+        experiment, load(experiment.data), None, (8,) * 3, activation
+    )
+    found = starts.compare_starts(inspected.thinned(100), "adam")
     findings = [start.finding for start in found.values()]
     assert findings == [zero, "identical", "vanishing", "healthy", huge]
     assert [found[name].distinct_units for name in ("zero", "constant", "good")] == [1, 1, 8]

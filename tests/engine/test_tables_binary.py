@@ -10,8 +10,8 @@ import pytest
 from scipy import sparse
 from scipy.io import savemat
 
-from engine.data.tables import limits, read_table
 from engine.errors import InputError
+from engine.files.tables import limits, read_table
 
 X = np.arange(12.0).reshape(6, 2) ** 2
 Y = np.array([[1], [2], [1], [2], [1], [2]])

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from engine import Experiment, train
-from engine.data.tables import read_table
-from engine.data.tables.encoding import encode
-from engine.data.tables.new_rows import encode_new_rows, read_new_rows
 from engine.diagnostics.diagnosis import diagnose
 from engine.errors import InputError
+from engine.files.tables import read_table
+from engine.files.tables.encoding import encode
+from engine.files.tables.new_rows import encode_new_rows, read_new_rows
 
 PETS = b"""weight,coat,pet
 4,short,cat

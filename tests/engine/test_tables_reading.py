@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.data.tables import limits, read_table
-from engine.data.tables.numbers import to_number, to_numbers
 from engine.errors import InputError
+from engine.files.tables import limits, read_table
+from engine.files.tables.numbers import to_number, to_numbers
 
 CLEAN = "length,width,town\n1.5,1200,Köln\n2.25,3400.5,Orléans\n-3.5,1500,Köln\n4.5,1700,Orléans\n"
 BODY = CLEAN.split("\n", 1)[1]

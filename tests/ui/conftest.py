@@ -2,7 +2,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
-from ui import routes
+from ui.core import routes
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from engine import Experiment
 from engine.data.real import CREDITS
-from ui import routes, text
+from ui.core import routes, text
 
 QUICK = Experiment(
     data={"name": "moons", "size": 40, "noise": 0.1}, model={"hidden": [3]}, training={"epochs": 5}

@@ -6,11 +6,11 @@ from scipy.io import loadmat
 
 from engine import Dataset, Experiment
 from engine.data.dataset import Split
+from engine.diagnostics.cross_validation import plan_cross_validation
 from engine.diagnostics.diagnosis import diagnose
 from engine.diagnostics.ranking import try_remedies
-from engine.diagnostics.study import make_study
 from tests.ui.finding import control
-from ui import routes
+from ui.core import routes
 from ui.diagnostics.examples import EXAMPLES
 
 UNDERFIT, OVERFIT = (EXAMPLES["regression"][name] for name in ("underfit", "overfit"))
@@ -72,7 +72,7 @@ def test_the_examples_are_what_they_claim(task):
 @pytest.mark.parametrize("name", ["underfit", "overfit"])
 def test_a_textbook_remedy_helps_each_ailing_example(task, name):
     example = EXAMPLES[task][name]
-    attempts = try_remedies(make_study(example), diagnose(example))
+    attempts = try_remedies(plan_cross_validation(example), diagnose(example))
     assert any(attempt.expected and attempt.finding == "helps" for attempt in attempts)
 
 

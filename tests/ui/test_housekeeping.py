@@ -5,7 +5,7 @@ from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.session_manager import SessionInfo
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
-from ui import housekeeping
+from ui.core import housekeeping
 
 
 class Session:

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from ui.lessons import conditions, shelf
+from ui.core.routes import ROOT, file
+from ui.lessons import conditions, lesson_files
 from ui.lessons.notebook import Entry
-from ui.routes import ROOT, file
 
 GUIDE = (ROOT / "docs" / "teaching.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
@@ -66,7 +66,7 @@ def test_anything_else_is_not_a_condition(text):
 def test_a_file_saved_by_notepad_reads_the_same(add):
     add(EXAMPLE)
     add(EXAMPLE.replace("\n", "\r\n"), "utf-8-sig", name="notepad")
-    lessons = shelf.lessons()
+    lessons = lesson_files.lessons()
     assert lessons["notepad"][0].lesson == lessons["mine"][0].lesson
 
 

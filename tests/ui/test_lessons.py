@@ -10,17 +10,20 @@ import pytest
 
 from engine.training.run import SCORES
 from tests.ui.finding import control
-from ui.lessons import conditions, shelf
+from ui.core.routes import ROOT
+from ui.core.routes import file as route
+from ui.core.text import catalogue, number, percent
+from ui.lessons import conditions, lesson_files
 from ui.lessons.controls import LEFTOVERS, Controls
-from ui.lessons.findings import PLACEHOLDER, Findings
 from ui.lessons.notebook import Entry
-from ui.routes import ROOT
-from ui.routes import file as route
-from ui.text import catalogue, number, percent
+from ui.lessons.results import PLACEHOLDER, StepResults
 
-LESSONS = {file.stem: shelf.lessons()[file.stem] for file in sorted(shelf.LIBRARY.glob("*.toml"))}
-PLACES = [place for places in LESSONS.values() for place in places]
-each_step = pytest.mark.parametrize("place", PLACES, ids=lambda place: place.key)
+LESSONS = {
+    file.stem: lesson_files.lessons()[file.stem]
+    for file in sorted(lesson_files.LIBRARY.glob("*.toml"))
+}
+STEPS = [numbered for numbered_steps in LESSONS.values() for numbered in numbered_steps]
+each_step = pytest.mark.parametrize("numbered", STEPS, ids=lambda numbered: numbered.key)
 MARGIN = 0.02
 
 
@@ -35,16 +38,16 @@ def names_in(text):
 
 def test_there_are_five_lessons_of_about_fifty_minutes():
     assert len(LESSONS) == 5
-    for places in LESSONS.values():
-        assert 45 <= places[0].lesson.minutes <= 55
-        assert sum(bool(place.step.question) for place in places) >= 8
+    for numbered_steps in LESSONS.values():
+        assert 45 <= numbered_steps[0].lesson.minutes <= 55
+        assert sum(bool(numbered.step.question) for numbered in numbered_steps) >= 8
 
 
 def test_both_languages_quote_the_same_figures():
-    for place in PLACES:
-        for words in (place.lesson.title, place.lesson.summary, *texts(place.step)):
-            assert words.en and words.zh, place.key
-            assert names_in(words.en) == names_in(words.zh), place.key
+    for numbered in STEPS:
+        for words in (numbered.lesson.title, numbered.lesson.summary, *texts(numbered.step)):
+            assert words.en and words.zh, numbered.key
+            assert names_in(words.en) == names_in(words.zh), numbered.key
             assert re.search("[一-鿿]", words.zh) or not re.search("[a-z]{3}", words.en), words.zh
 
 
@@ -52,18 +55,20 @@ def test_both_languages_quote_the_same_figures():
 def test_controls_named_in_bold_exist(language):
     terms = {"Bias", "Variance", "high bias", "high variance", "偏差", "方差", "高偏差", "高方差"}
     labels = {*catalogue(language).values(), *terms, "0.99 ×", "1.01 ×"}
-    for place in PLACES:
-        for words in texts(place.step):
-            assert set(re.findall(r"\*\*(.+?)\*\*", getattr(words, language))) <= labels, place.key
+    for numbered in STEPS:
+        for words in texts(numbered.step):
+            assert set(re.findall(r"\*\*(.+?)\*\*", getattr(words, language))) <= labels, (
+                numbered.key
+            )
 
 
 @each_step
-def test_the_engine_bears_out_the_step_with_room_to_spare(place):
-    step, findings = place.step, Findings(place)
-    findings.check()
+def test_the_engine_bears_out_the_step_with_room_to_spare(numbered):
+    step, results = numbered.step, StepResults(numbered)
+    results.check()
     assert step.claims or not step.result
     for condition in (*step.claims, *(option.when for option in step.options)):
-        found = conditions.comparisons(condition, findings.value)
+        found = conditions.comparisons(condition, results.value)
         holds = all(comparison.holds for comparison in found)
         deciding = [is_clear(c) for c in found if c.holds == holds]
         assert all(deciding) if holds else any(deciding), (condition, found)
@@ -78,37 +83,37 @@ def is_clear(comparison):
 
 
 @each_step
-def test_the_page_shows_what_the_step_sets_and_quotes(place, open_page):
+def test_the_page_shows_what_the_step_sets_and_quotes(numbered, open_page):
     app = open_page("lessons", lesson_entries={})
-    app.button(f"lesson_step-{place.key}").click().run()
-    findings = Findings(place)
-    if place.step.question:
+    app.button(f"lesson_step-{numbered.key}").click().run()
+    results = StepResults(numbered)
+    if numbered.step.question:
         assert "lesson_continue" not in [button.key for button in app.button]
-        before = place.setups.get("before", place.setups[""])
-        assert before.page != "playground" or place.step.before or not played(app)
+        before = numbered.setups.get("before", numbered.setups[""])
+        assert before.page != "playground" or numbered.step.before or not played(app)
         assert_set_up(app, before)
-        answer = findings.right_answer()
-        field = app.number_input if place.step.estimate else app.radio
-        field(f"lesson_answer-{place.key}-en").set_value(answer)
+        answer = results.right_answer()
+        field = app.number_input if numbered.step.estimate else app.radio
+        field(f"lesson_answer-{numbered.key}-en").set_value(answer)
         app.switch_page(page_file(before.page)).button("lesson_check").click().run()
         assert app.sidebar.success[0].value.count("**Right:**") == 1
-        assert app.session_state["lesson_entries"][place.key] == Entry(
+        assert app.session_state["lesson_entries"][numbered.key] == Entry(
             done=True, answer=answer, right_answer=answer
         )
-    assert_set_up(app, place.setups[""])
-    if place.step.result:
-        assert findings.filled(place.step.result) in [text.value for text in app.sidebar.markdown]
+    assert_set_up(app, numbered.setups[""])
+    if numbered.step.result:
+        assert results.filled(numbered.step.result) in [text.value for text in app.sidebar.markdown]
 
-    quoted = {name for name in names_in(place.step.result.en) if "." not in name}
-    if place.setups[""].page == "playground":
+    quoted = {name for name in names_in(numbered.step.result.en) if "." not in name}
+    if numbered.setups[""].page == "playground":
         shown = final_scores(app)
-        assert all(findings.figure(name).text == shown[name] for name in quoted & set(shown))
+        assert all(results.figure(name).text == shown[name] for name in quoted & set(shown))
         return
     if "test" in quoted:
         app.switch_page(page_file("bias_variance")).button("unseal_test").click().run()
     words, plotted = on_page(app)
     for name in quoted:
-        value, text = findings.figure(name)
+        value, text = results.figure(name)
         is_plotted = np.isclose(plotted[:, None], [value, value / 100], rtol=1e-6, atol=0).any()
         assert re.search(rf"(?<![\d.]){re.escape(text)}(?!\d)", words) or is_plotted, (name, text)
 
@@ -172,7 +177,7 @@ def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
         for tab in ("trace", "outputs", "check", "hunt", "init")
     ]
     blobs = (
-        PLACES[0]
+        STEPS[0]
         .setups[""]
         .experiment.changed(
             data={"name": "blobs", "size": 30}, model={"hidden": []}, training={"epochs": 5}

@@ -5,12 +5,12 @@ import openpyxl
 import pytest
 
 from engine import Dataset, Experiment, train
-from engine.data.tables.source import OwnData, Source
 from engine.experiment import SplitSettings
-from engine.export import link
-from engine.export.saved import save
+from engine.files.export import link
+from engine.files.export.saved import save
+from engine.files.tables.source import OwnData, Source
 from tests.ui.finding import control
-from ui import compute
+from ui.core import compute
 from ui.data import drawing, editing, overview
 
 QUICK = Experiment(model={"hidden": []}, training={"epochs": 20})
@@ -101,7 +101,7 @@ def test_pasting_and_going_back(page):
 
 def test_edits_from_the_grid_become_part_of_the_recipe():
     source = Source("file", "houses.csv", HOUSES.encode())
-    window = editing.Window("key", 0, source, source.read().cells, 22, source)
+    window = editing.RowRange("key", 0, source, source.read().cells, 22, source)
     changes = {
         "edited_rows": {0: {"1": "99"}, 1: {"1": None}},
         "added_rows": [{"1": "1,5", "2": "Bath", "3": "7"}, {}],

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import engine
 from engine import Experiment
 from engine.data.named import load
-from ui.player import recording
-from ui.player.recording import Recording
+from ui.core import recording
+from ui.core.recording import Recording
 
 
 def play(run, until, start=0):

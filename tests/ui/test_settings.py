@@ -6,7 +6,8 @@ import engine
 from engine.data.named import load
 from engine.experiment import DataName, DataSettings
 from tests.ui.finding import control
-from ui import launcher, presets
+from ui import launcher
+from ui.core import presets
 
 BUILT_IN = [name for name in get_args(DataName) if name != "own"]
 

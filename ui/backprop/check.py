@@ -9,14 +9,13 @@ import streamlit as st
 
 from engine.inspection import checking
 from engine.inspection.checking import Report
-from engine.inspection.subjects import Subject
+from engine.inspection.networks import InspectedNetwork
 from engine.model.gradient_check import EPSILON, numerical_gradient, relative_error
 
-from ..charts import gradient_check, style
-from ..controls.widgets import button, remembered
-from ..inside import memo, source, symbols, tex
-from ..text import number, t
-from . import choices
+from ..core import memo, plotting, source_code, symbols, tex
+from ..core.text import number, t
+from ..core.widgets import button, remembered
+from . import check_charts, choices
 
 FORMULA = (
     r"\frac{\partial J}{\partial \theta_i} \approx"
@@ -25,14 +24,14 @@ FORMULA = (
 
 
 def render() -> None:
-    original = choices.subject()
-    subject, epsilon = _controls(original)
-    objective, weights = subject.objective, subject.network.weight_count
-    report = checking.check(objective, subject.theta, epsilon, checking.affordable(objective))
-    sweep = partial(checking.errors_by_epsilon, objective, subject.theta)
-    errors = memo.latest("errors_by_epsilon", objective, subject.theta, sweep)
-    timing = partial(checking.seconds, objective, subject.theta)
-    backprop, numerical = memo.latest("check_seconds", objective, subject.theta, timing)
+    original = choices.inspected()
+    inspected, epsilon = _controls(original)
+    objective, weights = inspected.objective, inspected.network.weight_count
+    report = checking.check(objective, inspected.theta, epsilon, checking.affordable(objective))
+    sweep = partial(checking.errors_by_epsilon, objective, inspected.theta)
+    errors = memo.latest("errors_by_epsilon", objective, inspected.theta, sweep)
+    timing = partial(checking.seconds, objective, inspected.theta)
+    backprop, numerical = memo.latest("check_seconds", objective, inspected.theta, timing)
 
     verdict = checking.verdict(report, errors)
     {"agree": st.success, "disagree": st.error}.get(verdict, st.warning)(
@@ -54,7 +53,7 @@ def render() -> None:
             examples=report.examples,
             gap=number(np.abs(report.numerical - report.backprop).max(), 2),
         )
-        style.show(gradient_check.by_weight(report), "check_weights", sentence)
+        plotting.show(check_charts.by_weight(report), "check_weights", sentence)
         st.table(_layer_table(report), hide_index=True, border="horizontal")
     with right:
         best = checking.EPSILONS[np.nan_to_num(errors, nan=np.inf).argmin()]
@@ -62,7 +61,7 @@ def render() -> None:
         sentence = t(f"backprop.check.{notice}", best=f"{best:g}")
         if checking.swept(objective) < len(report.indices):
             sentence += " " + t("backprop.check.swept", count=checking.swept(objective))
-        style.show(gradient_check.by_epsilon(errors, epsilon), "check_epsilon", sentence)
+        plotting.show(check_charts.by_epsilon(errors, epsilon), "check_epsilon", sentence)
         st.markdown(
             t(
                 "backprop.check.speed",
@@ -75,11 +74,11 @@ def render() -> None:
     fold = st.expander(t("backprop.check.every_weight"), key="every_weight", on_change="rerun")
     if fold.open:
         fold.dataframe(_weight_table(report), hide_index=True)
-    source.show(numerical_gradient, relative_error, checking.crosses_kink)
+    source_code.show(numerical_gradient, relative_error, checking.crosses_kink)
 
 
-def _controls(original: Subject) -> tuple[Subject, float]:
-    subject = choices.edited(original)
+def _controls(original: InspectedNetwork) -> tuple[InspectedNetwork, float]:
+    inspected = choices.edited(original)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         epsilon = remembered(
             st.select_slider,
@@ -90,14 +89,14 @@ def _controls(original: Subject) -> tuple[Subject, float]:
             width=230,
         )
         l2 = choices.l2(original)
-        has_kinks = subject.network.activation == "relu" and len(subject.network.sizes) > 2
+        has_kinks = inspected.network.activation == "relu" and len(inspected.network.sizes) > 2
         on_kink = remembered(st.toggle, "backprop_kink", False, disabled=not has_kinks)
-        if subject is not original:
+        if inspected is not original:
             button("backprop_undo", choices.undo_edits)
         with st.container(width="content"):
             tex.show(FORMULA)
-    subject = replace(subject, l2=l2).thinned(checking.MAX_EXAMPLES)
-    return subject.on_a_kink() if has_kinks and on_kink else subject, epsilon
+    inspected = replace(inspected, l2=l2).thinned(checking.MAX_EXAMPLES)
+    return inspected.on_a_kink() if has_kinks and on_kink else inspected, epsilon
 
 
 def _layer_table(report: Report) -> pd.DataFrame:
@@ -117,7 +116,7 @@ def _layer_table(report: Report) -> pd.DataFrame:
 
 def _weight_table(report: Report) -> pd.DataFrame:
     columns = {
-        "weight": gradient_check.weight_names(report),
+        "weight": check_charts.weight_names(report),
         "backprop": [f"{value:.12g}" for value in report.backprop],
         "numerical": [f"{value:.12g}" for value in report.numerical],
         "difference": [f"{value:.2g}" for value in report.backprop - report.numerical],

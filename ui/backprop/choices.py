@@ -7,15 +7,15 @@ import streamlit as st
 
 from engine.arrays import Array
 from engine.experiment import ActivationName
-from engine.inspection import subjects
-from engine.inspection.subjects import Subject
+from engine.inspection import networks
+from engine.inspection.networks import InspectedNetwork
 
-from .. import state
-from ..controls import data_picker
-from ..controls.widgets import named, remembered
-from ..names import feature_names
-from ..player.session import run_on_screen
-from ..text import t
+from ..core import state
+from ..core.current_run import run_on_screen
+from ..core.names import feature_names
+from ..core.text import t
+from ..core.widgets import named, remembered
+from ..settings import data_picker
 
 NETWORKS = ("xor", "data", "playground", "course")
 SHAPES = ("3", "3-3", "4-3-2")
@@ -23,7 +23,7 @@ PENALTIES = (0, 0.1, 0.3, 1, 3, 10)
 RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
 
-def subject() -> Subject:
+def inspected() -> InspectedNetwork:
     """Chosen in the sidebar, as it was before any edit."""
     with st.sidebar:
         name = remembered(
@@ -32,30 +32,30 @@ def subject() -> Subject:
         if name == "playground":
             chosen = _playground()
         elif name == "course":
-            chosen = subjects.course_network(activation("backprop_activation", "sigmoid"))
+            chosen = networks.course_network(activation("backprop_activation", "sigmoid"))
         else:
             chosen = _small(on_xor=name == "xor")
         if chosen.x.shape[1] < chosen.available:
-            st.caption(t("inside.sampled", rows=chosen.x.shape[1], available=chosen.available))
+            st.caption(t("algorithms.sampled", rows=chosen.x.shape[1], available=chosen.available))
     return chosen
 
 
-def _playground() -> Subject:
+def _playground() -> InspectedNetwork:
     run = run_on_screen()
     st.caption(t("backprop.playground", epoch=run.epoch))
-    chosen = subjects.model_network(run, run.dataset, run.split.train)
+    chosen = networks.model_network(run, run.dataset, run.split.train)
     alpha, l2 = run.experiment.rates_at(run.epoch + 1)
     return replace(chosen, l2=l2, l1=run.experiment.model.l1, alpha=alpha)
 
 
-def _small(on_xor: bool) -> Subject:
+def _small(on_xor: bool) -> InspectedNetwork:
     shape = remembered(st.segmented_control, "backprop_hidden", "3", options=SHAPES, required=True)
     hidden, g = (
         [int(units) for units in shape.split("-")],
         activation("backprop_activation", "sigmoid"),
     )
     if on_xor:
-        return subjects.xor_network(hidden, g)
+        return networks.xor_network(hidden, g)
     data_picker.render()
     experiment, data = state.experiment(), state.dataset()
     inputs = feature_names(experiment, data)
@@ -68,7 +68,7 @@ def _small(on_xor: bool) -> Subject:
         select_all=False,
         placeholder=t("control.columns.all"),
     )
-    return subjects.small_network(experiment, data, columns or None, hidden, g)
+    return networks.small_network(experiment, data, columns or None, hidden, g)
 
 
 def activation(key: str, default: str) -> str:
@@ -83,11 +83,11 @@ def activation(key: str, default: str) -> str:
     )
 
 
-def l2(original: Subject) -> float:
+def l2(original: InspectedNetwork) -> float:
     return _rate("backprop_l2", PENALTIES, 0.1, original.l2)
 
 
-def alpha(original: Subject) -> float:
+def alpha(original: InspectedNetwork) -> float:
     return _rate("backprop_alpha", RATES, 1, original.alpha)
 
 
@@ -107,13 +107,13 @@ def _rate(key: str, usual: tuple[float, ...], default: float, in_playground: flo
     )
 
 
-def edited(original: Subject) -> Subject:
+def edited(original: InspectedNetwork) -> InspectedNetwork:
     """Edits last for as long as the network that they were made to."""
     made_to, theta = st.session_state.get("backprop_weights", (None, None))
     return replace(original, theta=theta) if made_to == _identity(original) else original
 
 
-def set_weights(original: Subject, theta: Array) -> None:
+def set_weights(original: InspectedNetwork, theta: Array) -> None:
     st.session_state["backprop_weights"] = _identity(original), theta
 
 
@@ -121,5 +121,5 @@ def undo_edits() -> None:
     st.session_state.pop("backprop_weights", None)
 
 
-def _identity(original: Subject) -> tuple[object, ...]:
+def _identity(original: InspectedNetwork) -> tuple[object, ...]:
     return tuple(original.network.sizes), hash(original.theta.tobytes())

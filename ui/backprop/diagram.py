@@ -7,11 +7,10 @@ from itertools import product
 import numpy as np
 
 from engine.arrays import Array
-from engine.inspection.trace import Step, steps
+from engine.inspection.trace import TraceStep, steps
 
-from .. import palette
-from ..inside import symbols
-from ..text import t
+from ..core import palette, symbols
+from ..core.text import t
 from .working import Sheet
 
 HEIGHT, TOP, RADIUS = 320, 30, 21
@@ -19,7 +18,7 @@ HEIGHT, TOP, RADIUS = 320, 30, 21
 LABELLED_EDGES = {2: 16, 3: 12, 4: 6}
 
 
-def svg(sheet: Sheet, step: Step) -> str:
+def svg(sheet: Sheet, step: TraceStep) -> str:
     width = max(440, 84 * sheet.last)
     layers = range(1, sheet.last + 1)
     places = {layer: _places(sheet, layer, width) for layer in layers}
@@ -43,7 +42,7 @@ def _places(sheet: Sheet, layer: int, width: int) -> Places:
     return [(unit, round(x), round(y)) for unit, y in zip(shown, ys, strict=True)]
 
 
-def _edges(sheet: Sheet, step: Step, layer: int, places: dict[int, Places]) -> Iterator[str]:
+def _edges(sheet: Sheet, step: TraceStep, layer: int, places: dict[int, Places]) -> Iterator[str]:
     trace = sheet.trace
     own = {"Delta": trace.Delta, "D": trace.D, "update": trace.new_Theta}
     lit = step in [("z", layer + 1), *((kind, layer) for kind in ("delta", *own))]
@@ -73,7 +72,7 @@ def _edges(sheet: Sheet, step: Step, layer: int, places: dict[int, Places]) -> I
     yield from labels
 
 
-def _units(sheet: Sheet, step: Step, layer: int, places: Places) -> Iterator[str]:
+def _units(sheet: Sheet, step: TraceStep, layer: int, places: Places) -> Iterator[str]:
     kind, values = _latest(sheet, step, layer)
     if step.kind in ("Delta", "D", "update"):
         lit = step.kind == "Delta" and layer - step.layer in (0, 1)
@@ -95,7 +94,7 @@ def _units(sheet: Sheet, step: Step, layer: int, places: Places) -> Iterator[str
         )
 
 
-def _latest(sheet: Sheet, step: Step, layer: int) -> tuple[str, Array | None]:
+def _latest(sheet: Sheet, step: TraceStep, layer: int) -> tuple[str, Array | None]:
     """What a layer's units hold by this step: nothing yet, then z, a or h, and then δ."""
     trace, order = sheet.trace, steps(sheet.network)
     done = {kind for kind, at in order[: order.index(step) + 1] if at == layer}

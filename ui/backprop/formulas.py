@@ -2,7 +2,7 @@
 
 from engine.arrays import Array
 
-from ..inside import tex
+from ..core import tex
 
 G = {"sigmoid": "1 / (1 + e^{-z})", "tanh": r"\tanh z", "relu": r"\max(z, 0)", "linear": "z"}
 SLOPE = {"sigmoid": "a (1 - a)", "tanh": "1 - a^2", "relu": "[z > 0]", "linear": "1"}

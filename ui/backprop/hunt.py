@@ -8,10 +8,10 @@ from engine.inspection.bug_hunt import Evidence, investigate
 from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
 
-from ..charts import gradient_check, style
-from ..controls.widgets import bound, named, remembered
-from ..inside import source, symbols
-from ..text import number, t
+from ..core import plotting, source_code, symbols
+from ..core.text import number, t
+from ..core.widgets import bound, named, remembered
+from . import check_charts
 
 PENALTIES = (0, 1, 3, 10)
 # Not the order of the cases, which would give the answers away.
@@ -52,7 +52,7 @@ def render() -> None:
     left, middle, right = st.columns([5, 3.4, 4], gap="medium")
     with left:
         st.markdown(f"**{t('backprop.hunt.ratios')}**")
-        style.show(gradient_check.ratios(evidence.ratios), "hunt_ratios", pattern(evidence))
+        plotting.show(check_charts.ratios(evidence.ratios), "hunt_ratios", pattern(evidence))
     with middle:
         st.markdown(f"**{t('backprop.hunt.descent')}**")
         first, last = evidence.costs[[0, -1]]
@@ -61,7 +61,7 @@ def render() -> None:
             first=number(first),
             last=number(last),
         )
-        style.show(gradient_check.descent(evidence.costs, real.costs), "hunt_costs", sentence)
+        plotting.show(check_charts.descent(evidence.costs, real.costs), "hunt_costs", sentence)
     with right:
         guess = bound(
             st.radio,
@@ -78,7 +78,7 @@ def render() -> None:
         elif guess:
             st.warning(why_not(guess, evidence, l2))
     if guess == bug and bug != "none":
-        source.show(BUGS[bug])
+        source_code.show(BUGS[bug])
 
 
 def pattern(evidence: Evidence) -> str:

@@ -9,17 +9,15 @@ from engine import limits
 from engine.data.dataset import Dataset
 from engine.experiment import Experiment, OptimizerName
 from engine.inspection import starts
+from engine.inspection.networks import small_network
 from engine.inspection.starts import Start
-from engine.inspection.subjects import small_network
 from engine.model.initialization import initial_theta
 
-from .. import compute, state
-from ..charts import initialization, style
-from ..controls import data_picker
-from ..controls.widgets import named, remembered
-from ..inside import source
-from ..text import number, t
-from . import choices
+from ..core import compute, plotting, source_code, state
+from ..core.text import number, t
+from ..core.widgets import named, remembered
+from ..settings import data_picker
+from . import choices, initialization_charts
 
 
 def compare(
@@ -31,8 +29,10 @@ def compare(
     on_progress: Callable[[float], None] | None = None,
 ) -> dict[str, Start]:
     columns = (experiment.features.columns or range(dataset.X.shape[1]))[: starts.MAX_INPUTS]
-    subject = small_network(experiment, dataset, list(columns), [starts.UNITS] * depth, activation)
-    return starts.compare_starts(subject.thinned(starts.MAX_EXAMPLES), optimizer, on_progress)
+    inspected = small_network(
+        experiment, dataset, list(columns), [starts.UNITS] * depth, activation
+    )
+    return starts.compare_starts(inspected.thinned(starts.MAX_EXAMPLES), optimizer, on_progress)
 
 
 def render() -> None:
@@ -65,12 +65,12 @@ def render() -> None:
 
     alike = [name for name, start in found.items() if start.distinct_units == 1]
     sentence = t("backprop.starts.units_notice", count=len(alike), units=starts.UNITS)
-    style.show(initialization.first_layers(found), "start_units", sentence)
+    plotting.show(initialization_charts.first_layers(found), "start_units", sentence)
     left, right = st.columns(2, gap="medium")
     with left:
         sizes = {name: number(start.gradient_sizes[0], 2) for name, start in found.items()}
         sentence = t("backprop.starts.gradient_notice", **sizes)
-        style.show(initialization.gradient_sizes(found), "start_gradients", sentence)
+        plotting.show(initialization_charts.gradient_sizes(found), "start_gradients", sentence)
     with right:
         best = min(found, key=lambda name: found[name].final_cost)
         sentence = t(
@@ -78,9 +78,9 @@ def render() -> None:
             name=t(f"backprop.starts.name.{best}"),
             cost=number(found[best].final_cost),
         )
-        style.show(initialization.costs(found), "start_costs", sentence)
+        plotting.show(initialization_charts.costs(found), "start_costs", sentence)
     st.table(_findings(found), hide_index=True, border="horizontal")
-    source.show(starts.starting_thetas, initial_theta)
+    source_code.show(starts.starting_thetas, initial_theta)
 
 
 def _findings(found: dict[str, Start]) -> pd.DataFrame:

@@ -7,11 +7,10 @@ from engine.data.dataset import subscript
 from engine.inspection.output_layers import read_classes
 from engine.model import outputs
 
-from ..charts import output_layers, style
-from ..controls.widgets import remembered
-from ..inside import source, tex
-from ..text import number, t
-from . import formulas
+from ..core import plotting, source_code, tex
+from ..core.text import number, t
+from ..core.widgets import remembered
+from . import formulas, output_charts
 
 START = (-4.0, 2.0, 1.0)  # confidently wrong about class 1, which is where the outputs differ most
 REACH = 8.0
@@ -51,7 +50,7 @@ def render() -> None:
             )
             st.markdown(t(f"backprop.outputs.{name}.why"))
 
-    entropy, squared = (readings[name] for name in output_layers.LOSSES)
+    entropy, squared = (readings[name] for name in output_charts.LOSSES)
     pushes = entropy.delta[label - 1], squared.delta[label - 1]
     sentences = {
         "loss": t(
@@ -66,8 +65,10 @@ def render() -> None:
     }
     for column, (field, sentence) in zip(st.columns(2), sentences.items(), strict=True):
         with column:
-            style.show(output_layers.chart(field, z[label - 1], REACH), f"output_{field}", sentence)
-    source.show(
+            plotting.show(
+                output_charts.chart(field, z[label - 1], REACH), f"output_{field}", sentence
+            )
+    source_code.show(
         outputs.logistic_loss,
         outputs.softmax,
         outputs.softmax_loss,

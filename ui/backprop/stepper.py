@@ -4,14 +4,14 @@ import html
 
 import streamlit as st
 
-from engine.inspection.trace import Step
+from engine.inspection.trace import TraceStep
 
-from ..inside import symbols
-from ..text import t
+from ..core import symbols
+from ..core.text import t
 from . import clickable
 
 
-def show(order: list[Step]) -> Step:
+def show(order: list[TraceStep]) -> TraceStep:
     """The present step, which is named in the session as `backprop_step`: "delta2", say."""
     names = [f"{kind}{layer}" for kind, layer in order]
     current = st.session_state.get("backprop_step")

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.inspection.subjects import Entry
-from engine.inspection.trace import Step, Trace
+from engine.inspection.networks import WeightIndex
+from engine.inspection.trace import Trace, TraceStep
 from engine.model import propagation
 from engine.model.activations import ACTIVATIONS
 from engine.model.objective import Objective
 from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
 
-from ..inside import tex
-from ..text import number, t
+from ..core import tex
+from ..core.text import number, t
 from . import formulas
 
 ONE = [0]  # the only column of a vector
@@ -30,12 +30,12 @@ class Working(NamedTuple):
 class Sheet:
     """One example's way through a trace. Wide layers are cut short, but `focus` is kept."""
 
-    def __init__(self, trace: Trace, example: int, focus: Entry) -> None:
+    def __init__(self, trace: Trace, example: int, focus: WeightIndex) -> None:
         self.trace, self.example, self.focus = trace, example, focus
         self.network = trace.objective.network
         self.last = len(self.network.sizes)
 
-    def working(self, step: Step) -> Working:
+    def working(self, step: TraceStep) -> Working:
         return getattr(self, f"_{step.kind}")(step.layer)
 
     def unit(self, layer: int) -> int:

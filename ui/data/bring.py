@@ -4,20 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from engine.data.tables import limits
-from engine.data.tables.source import Source
-from engine.export.saved import looks_saved
+from engine.files.export.saved import looks_saved
+from engine.files.tables import limits
+from engine.files.tables.source import Source
 
-from .. import routes
-from ..controls import widgets
+from ..core import own_data, routes, widgets
+from ..core.text import error_text, t
+from ..core.uploads import uploader
 from ..sharing import files
-from ..text import error_text, t
-from . import choices, overview, own, preview, wording
-from .uploads import uploader
+from . import choices, overview, preview, wording
 
 
 def render() -> None:
-    attempt = own.shown()
+    attempt = own_data.shown()
     controls, picture = st.columns([2, 3], gap="medium")
     with controls:
         uploader("data_file", _receive)
@@ -46,8 +45,8 @@ def render() -> None:
         preview.render(attempt)
 
 
-def show_problems(attempt: own.Attempt | None) -> None:
-    if refusal := own.take_refusal():
+def show_problems(attempt: own_data.Upload | None) -> None:
+    if refusal := own_data.take_refusal():
         source, error = refusal
         heading = t("data.refused", name=wording.source_name(source))
         st.error(f"{heading} {error_text(error)}", icon=":material/error:")
@@ -55,18 +54,18 @@ def show_problems(attempt: own.Attempt | None) -> None:
         heading = t("data.not_ready", name=wording.source_name(attempt.source))
         st.error(f"{heading} {error_text(attempt.error)}", icon=":material/error:")
         with st.container(horizontal=True, gap="xsmall"):
-            widgets.button("data_retry", own.revise)
-            widgets.button("data_discard", own.discard_draft)
+            widgets.button("data_retry", own_data.revise)
+            widgets.button("data_discard", own_data.discard_draft)
 
 
 def way_back() -> None:
-    if source := own.previous():
+    if source := own_data.previous():
         st.button(
             t("control.data_back.label", name=wording.source_name(source)),
             key="data_back",
             help=t("control.data_back.help"),
             icon=":material/undo:",
-            on_click=partial(own.submit, source),
+            on_click=partial(own_data.submit, source),
         )
 
 
@@ -80,14 +79,14 @@ def _receive(name: str, content: bytes) -> None:
     if looks_saved(content):
         files.open_saved_file(name, content)
     else:
-        own.submit(Source("file", name, content))
+        own_data.submit(Source("file", name, content))
 
 
 def _paste_box() -> None:
     def use_pasted() -> None:
         text = st.session_state["data_pasted"]
         source = Source("pasted", "pasted.txt", text.encode(errors="replace"))
-        own.submit(source.changed(reading={"encoding": "utf-8"}))
+        own_data.submit(source.changed(reading={"encoding": "utf-8"}))
         st.session_state["data_paste"] = False
 
     box = st.popover(

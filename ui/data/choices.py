@@ -5,13 +5,12 @@ from typing import NamedTuple, get_args
 import streamlit as st
 
 from engine.data.dataset import Task
-from engine.data.tables.encoding import default_inputs, guess_target, guess_task
-from engine.data.tables.source import Recipe
-from engine.data.tables.table import Table
+from engine.files.tables.encoding import default_inputs, guess_target, guess_task
+from engine.files.tables.source import Recipe
+from engine.files.tables.table import Table
 
-from ..controls import widgets
-from ..text import plain, t
-from . import own
+from ..core import own_data, widgets
+from ..core.text import plain, t
 
 _MOST_CHIPS = 24  # with more columns than this, inputs are ticked in the list of columns
 _MOST_NAMED = 8
@@ -31,7 +30,7 @@ class Choices(NamedTuple):
         return cls(target, task, [name for name in inputs if name in table.columns])
 
 
-def render(attempt: own.Attempt, table: Table) -> None:
+def render(attempt: own_data.Upload, table: Table) -> None:
     recipe = attempt.source.recipe
     target, task, inputs = Choices.of(table, recipe)
     others = [name for name in table.columns if name != target]
@@ -40,7 +39,9 @@ def render(attempt: own.Attempt, table: Table) -> None:
         # Inputs that the user chose stay chosen, and the old target takes the new one's place.
         swapped = [target if name == new else name for name in inputs]
         is_default = inputs == default_inputs(table, target)
-        own.revise(target=new, task=None, inputs=None if is_default else in_order(table, swapped))
+        own_data.revise(
+            target=new, task=None, inputs=None if is_default else in_order(table, swapped)
+        )
 
     with st.container(horizontal=True, gap="xsmall"):
         widgets.bound(st.selectbox, "data_target", target, set_target, options=list(table.columns))
@@ -48,7 +49,7 @@ def render(attempt: own.Attempt, table: Table) -> None:
             st.segmented_control,
             "data_task",
             task,
-            lambda new: own.revise(target=target, task=new),
+            lambda new: own_data.revise(target=target, task=new),
             required=True,
             **widgets.named("data_task", get_args(Task)),
         )
@@ -57,7 +58,7 @@ def render(attempt: own.Attempt, table: Table) -> None:
             st.pills,
             "data_inputs",
             inputs,
-            lambda new: own.revise(target=target, inputs=in_order(table, new)),
+            lambda new: own_data.revise(target=target, inputs=in_order(table, new)),
             options=others,
             format_func=plain,
             selection_mode="multi",

@@ -12,13 +12,14 @@ import numpy as np
 import streamlit as st
 from PIL import Image
 
-from engine.data.tables.source import OwnData, Source
 from engine.errors import InputError
+from engine.files.tables.source import OwnData, Source
 from engine.training.run import SCORES, Run
 
-from .. import bundle, palette, routes, text
-from ..text import error_text, percent, t
-from . import bring, own, trained
+from ..core import own_data, palette, routes, text, trained
+from ..core.text import error_text, percent, t
+from ..web import bundle
+from . import bring
 
 KEY = "data_pad"
 CLASSES = "ABCDE"
@@ -51,7 +52,7 @@ def source_of(points: Iterable[Sequence[float]]) -> Source:
 def render() -> None:
     drawing = _drawing()
     pad, side = st.columns([3, 2], gap="medium")
-    mine, run = own.in_use(), None
+    mine, run = own_data.in_use(), None
     with side:
         st.markdown(t("data.draw.how", most=MOST_POINTS))
         if drawing.error and drawing.points:
@@ -82,7 +83,7 @@ def render() -> None:
 def _drawing() -> Drawing:
     """The pad's points: those last drawn, unless a link, a file or an edit has brought others."""
     drawing: Drawing = st.session_state.get("drawing") or Drawing(uuid4().hex, [], None)
-    mine = own.loaded()
+    mine = own_data.loaded()
     if mine and mine is not drawing.alongside and _is_drawing(mine):
         data = mine.encoded.dataset
         rows = zip(data.X.tolist(), data.y, strict=True)
@@ -101,9 +102,9 @@ def _is_drawing(mine: OwnData) -> bool:
 
 def _use(points: list[Point]) -> None:
     points = points[:MOST_POINTS]
-    error = own.try_to_use(source_of(points)).error
+    error = own_data.try_to_use(source_of(points)).error
     st.session_state["drawing"] = Drawing(
-        st.session_state["drawing"].id, points, own.loaded(), error
+        st.session_state["drawing"].id, points, own_data.loaded(), error
     )
 
 
@@ -149,7 +150,7 @@ def _boundary(run: Run) -> str:
 @cache
 def _sources() -> dict[str, str]:
     folder = Path(__file__).parent / "pad"
-    files = (routes.ROOT / "ui" / "player" / "js" / "canvas.js", folder / "pad.js")
+    files = (routes.ROOT / "ui" / "playground" / "js" / "canvas.js", folder / "pad.js")
     return {
         "js": bundle.script(*files),
         "html": (folder / "pad.html").read_text("utf-8"),

@@ -7,20 +7,19 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from engine.data.tables.source import Source
-from engine.data.tables.table import Table
 from engine.errors import InputError
+from engine.files.tables.source import Source
+from engine.files.tables.table import Table
 
-from .. import names, state
-from ..controls import widgets
-from ..text import t
-from . import bring, own, wording
+from ..core import names, own_data, state, widgets
+from ..core.text import t
+from . import bring, wording
 
 _CELLS = 20_000  # in one window on the table
 _MOST_ROWS = 500
 
 
-class Window(NamedTuple):
+class RowRange(NamedTuple):
     """The editor reports all changes since it was drawn, so what it was drawn from is kept."""
 
     key: str
@@ -32,7 +31,7 @@ class Window(NamedTuple):
 
 
 def render() -> None:
-    attempt = own.shown()
+    attempt = own_data.shown()
     bring.show_problems(attempt)
     if attempt is None:
         st.markdown(t("data.built_in_is_fixed"))
@@ -42,7 +41,7 @@ def render() -> None:
         wording.show_notes(attempt.notes)
 
 
-def with_changes(window: Window, changes: Mapping[str, Any]) -> Source:
+def with_changes(window: RowRange, changes: Mapping[str, Any]) -> Source:
     """`changes` is what Streamlit's editor reports. Its columns are named by position."""
     recipe, lines, columns = window.source.recipe, window.cells.index, window.cells.columns
     rows = {int(lines[int(row)]): cells for row, cells in changes["edited_rows"].items()}
@@ -56,7 +55,7 @@ def with_changes(window: Window, changes: Mapping[str, Any]) -> Source:
     )
 
 
-def _editor(attempt: own.Attempt, table: Table) -> None:
+def _editor(attempt: own_data.Upload, table: Table) -> None:
     source = attempt.source
     lines, height = table.cells.index, min(_MOST_ROWS, _CELLS // table.cells.shape[1])
     first_line = int(lines[0])
@@ -68,7 +67,7 @@ def _editor(attempt: own.Attempt, table: Table) -> None:
             )
         widgets.button(
             "data_revert",
-            lambda: own.revise(edits=(), removed=()),
+            lambda: own_data.revise(edits=(), removed=()),
             disabled=not (source.recipe.edits or source.recipe.removed),
         )
         st.markdown(t("data.how_to_edit"))
@@ -86,7 +85,7 @@ def _editor(attempt: own.Attempt, table: Table) -> None:
                 target=settled.target, inputs=settled.inputs, task=settled.task
             )
         st.session_state["data_window"] = window._replace(latest=changed)
-        own.submit(changed)
+        own_data.submit(changed)
 
     frame = window.cells.set_axis([str(j) for j in range(window.cells.shape[1])], axis=1)
     config = {str(j): st.column_config.TextColumn(name) for j, name in enumerate(window.cells)}
@@ -103,14 +102,14 @@ def _editor(attempt: own.Attempt, table: Table) -> None:
     )
 
 
-def _window(source: Source, table: Table, first_line: int, height: int) -> Window:
+def _window(source: Source, table: Table, first_line: int, height: int) -> RowRange:
     """The same window for as long as possible, so that the editor keeps its place."""
-    window: Window | None = st.session_state.get("data_window")
+    window: RowRange | None = st.session_state.get("data_window")
     is_on_screen = window and window.key in st.session_state
     if not (window and is_on_screen and (window.latest, window.first_line) == (source, first_line)):
         cells = table.cells.loc[first_line:].iloc[:height].apply(Table.text)
         next_line = max((int(table.cells.index[-1]), *source.recipe.removed)) + 1
-        window = Window(f"data_cells-{uuid4().hex}", first_line, source, cells, next_line, source)
+        window = RowRange(f"data_cells-{uuid4().hex}", first_line, source, cells, next_line, source)
         st.session_state["data_window"] = window
     return window
 
@@ -125,4 +124,4 @@ def _copy_built_in() -> None:
         frame[target] = data.y.round(6)
     source = Source("pasted", f"{experiment.data.name}.csv", frame.to_csv(index=False).encode())
     reading = {"encoding": "utf-8", "separator": ",", "decimal": ".", "header": 1}
-    own.submit(source.changed(reading=reading, target=target, inputs=inputs, task=data.task))
+    own_data.submit(source.changed(reading=reading, target=target, inputs=inputs, task=data.task))

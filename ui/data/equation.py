@@ -7,13 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from engine.data.dataset import subscript
-from engine.export.formula import Formula, formula
+from engine.files.export.formula import Formula, formula
 from engine.training.run import Run
 
-from .. import downloads, names, state
-from ..controls import widgets
-from ..text import plain, t
-from . import trained
+from ..core import downloads, names, state, trained, widgets
+from ..core.text import plain, t
 
 _MOST_TERMS = 40
 _WIDTH = 84

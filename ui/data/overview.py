@@ -10,10 +10,9 @@ from engine.data.dataset import Dataset
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
 
-from .. import names, state
-from ..charts import own_data, style
-from ..text import percent, plain, t
-from . import own, wording
+from ..core import names, own_data, plotting, state
+from ..core.text import percent, plain, t
+from . import charts, wording
 
 MOST_POINTS = 1_500
 
@@ -52,7 +51,7 @@ def _shared_variance(X: Array, y: Array, is_classification: bool) -> Array:
 
 
 def render() -> None:
-    experiment, data, mine = state.experiment(), state.dataset(), own.in_use()
+    experiment, data, mine = state.experiment(), state.dataset(), own_data.in_use()
     name = wording.source_name(mine.source) if mine else t(f"data_set.{experiment.data.name}.name")
     target = names.target_name(experiment, data)
     st.markdown(
@@ -79,5 +78,5 @@ def render() -> None:
     if gaps := int(np.isnan(data.X[rows][:, plotted]).any(axis=1).sum()):
         sentence += " " + t("data.plotted.gaps", count=gaps)
     labels = names.class_names(experiment, data)
-    chart = own_data.scatter(data, rows, sorted(plotted), inputs, target, labels)
-    style.show(chart, "data_overview", sentence)
+    chart = charts.scatter(data, rows, sorted(plotted), inputs, target, labels)
+    plotting.show(chart, "data_overview", sentence)

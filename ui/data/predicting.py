@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.data.tables.encoding import Input
-from engine.data.tables.new_rows import encode_new_rows, read_new_rows
-from engine.data.tables.numbers import as_text
-from engine.data.tables.reading import Reading
-from engine.data.tables.table import Table
 from engine.errors import InputError
-from engine.export.frames import predict, side_by_side
+from engine.files.export.frames import predict, side_by_side
+from engine.files.tables.encoding import Input
+from engine.files.tables.new_rows import encode_new_rows, read_new_rows
+from engine.files.tables.numbers import as_text
+from engine.files.tables.options import ReadOptions
+from engine.files.tables.table import Table
 from engine.training.run import Run
 
-from .. import downloads, names, state
-from ..controls import widgets
-from ..text import error_text, language, plain, t
-from . import own, trained, wording
-from .uploads import uploader
+from ..core import downloads, names, own_data, state, trained, widgets
+from ..core.text import error_text, language, plain, t
+from ..core.uploads import uploader
+from . import wording
 
 _MOST_CELLS_SHOWN = 30_000
 
@@ -31,7 +30,7 @@ def render() -> None:
         run = trained.model("data_train")
     if run is None:
         return
-    mine = own.in_use()
+    mine = own_data.in_use()
     built_in = [Input(name) for name in names.feature_names(run.experiment, run.dataset)]
     inputs = mine.encoded.inputs if mine else built_in
     try:
@@ -74,7 +73,7 @@ def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
     cells = rows.astype("str").fillna("").apply(lambda column: column.str.strip())
     cells = cells.set_axis(range(1, len(cells) + 1)).set_axis([i.name for i in inputs], axis=1)
     cells = cells[(cells != "").any(axis=1)]
-    return Table(cells, Reading()) if len(cells) else None
+    return Table(cells, ReadOptions()) if len(cells) else None
 
 
 def _uploaded(inputs: Sequence[Input]) -> Table | None:

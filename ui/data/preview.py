@@ -6,17 +6,16 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from engine.data.tables import limits
-from engine.data.tables.columns import Column, Kind
-from engine.data.tables.numbers import as_text
-from engine.data.tables.reading import Reading, TextEncoding
-from engine.data.tables.source import Recipe
-from engine.data.tables.table import Table
-from engine.data.tables.workbook import ZIP_SIGNATURE, sheet_names
+from engine.files.tables import limits
+from engine.files.tables.columns import Column, Kind
+from engine.files.tables.numbers import as_text
+from engine.files.tables.options import ReadOptions, TextEncoding
+from engine.files.tables.source import Recipe
+from engine.files.tables.table import Table
+from engine.files.tables.workbook import ZIP_SIGNATURE, sheet_names
 
-from ..controls import widgets
-from ..text import language, t
-from . import own
+from ..core import own_data, widgets
+from ..core.text import language, t
 from .choices import Choices, in_order
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar", "，": "wide"}
@@ -24,7 +23,7 @@ _MARKS = {".": "point", ",": "comma"}
 _ROWS, _COLUMNS = 200, 60
 
 
-def render(attempt: own.Attempt) -> None:
+def render(attempt: own_data.Upload) -> None:
     table = attempt.table
     if table is None or table.settled.header is not None:  # a .mat file leaves nothing to assume
         st.subheader(t("data.assumed"), anchor=False)
@@ -48,7 +47,7 @@ def render(attempt: own.Attempt) -> None:
     st.caption(t("data.showing", **shown, m=len(table.frame), n=table.frame.shape[1]))
 
 
-def _overrides(attempt: own.Attempt) -> None:
+def _overrides(attempt: own_data.Upload) -> None:
     given = attempt.source.recipe.reading
     used = attempt.table.reading if attempt.table else given
     content = attempt.source.content
@@ -85,14 +84,14 @@ def _overrides(attempt: own.Attempt) -> None:
     )
 
 
-def _override(given: Reading, field: str, value: object) -> None:
+def _override(given: ReadOptions, field: str, value: object) -> None:
     """Only the decimal mark leaves the columns as they were. Otherwise choices start afresh."""
     reading = {"sheet": value} if field == "sheet" else dict(given) | {field: value}
     afresh = {} if field == "decimal" else dict(Recipe())
-    own.revise(**afresh | {"reading": reading})
+    own_data.revise(**afresh | {"reading": reading})
 
 
-def _column_list(table: Table, attempt: own.Attempt) -> None:
+def _column_list(table: Table, attempt: own_data.Upload) -> None:
     recipe = attempt.source.recipe
     target, _, inputs = Choices.of(table, recipe)
     columns = [column for column in table.columns.values() if column.name != target]
@@ -118,7 +117,7 @@ def _column_list(table: Table, attempt: own.Attempt) -> None:
                 (chosen.add if changes["input"] else chosen.discard)(name)
             if "kind" in changes:
                 kinds[name] = {words: kind for kind, words in kind_names.items()}[changes["kind"]]
-        own.revise(target=target, inputs=in_order(table, list(chosen)), kinds=kinds)
+        own_data.revise(target=target, inputs=in_order(table, list(chosen)), kinds=kinds)
 
     config: dict[str, Any] = {name: t(f"data.heading.{name}") for name in frame}
     config["kind"] = st.column_config.SelectboxColumn(

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.data.tables.reading import Note
-from engine.data.tables.source import Source
+from engine.files.tables.options import Note
+from engine.files.tables.source import Source
 
-from ..text import plain, t
+from ..core.text import plain, t
 
 # These may mean that something was misread. The others only say what was done.
 _WARNINGS = (

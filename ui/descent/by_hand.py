@@ -13,9 +13,9 @@ from engine.model.objective import Objective
 from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
 
-from ..controls.widgets import button
-from ..inside import source, tex
-from ..text import error_text, number, t
+from ..core import source_code, tex
+from ..core.text import error_text, number, t
+from ..core.widgets import button
 from . import choices, picture
 
 DIGITS = 4
@@ -61,7 +61,9 @@ def _work_by_hand(examples: choices.Examples, problem: Problem, alpha: float) ->
         )
     )
     loss = OUTPUTS[problem.objective.network.output].loss
-    source.show(loss, Objective.forward_and_back, Objective.average_and_penalize, gradient_descent)
+    source_code.show(
+        loss, Objective.forward_and_back, Objective.average_and_penalize, gradient_descent
+    )
 
 
 def written_out(problem: Problem, traced: Trace) -> dict[str, list[str]]:

@@ -14,10 +14,10 @@ from engine.data.splits import split_rows
 from engine.inspection import samples
 from engine.inspection.problem import MAX_ROWS, Problem, make_problem
 
-from .. import names, state
-from ..controls import data_picker
-from ..controls.widgets import bound, button, named, remembered
-from ..text import number, t
+from ..core import names, state
+from ..core.text import number, t
+from ..core.widgets import bound, button, named, remembered
+from ..settings import data_picker
 
 SAMPLES = {"houses": samples.houses, "exams": samples.exams}
 PENALTIES = (0, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000)
@@ -87,7 +87,7 @@ def _experiment_examples() -> Examples:
         positive = remembered(st.selectbox, "descent_class", len(labels) - 1, **options)
         labels = [t("descent.other_classes"), labels[positive]]
     if len(rows) < len(train):
-        st.caption(t("inside.sampled", rows=len(rows), available=len(train)))
+        st.caption(t("algorithms.sampled", rows=len(rows), available=len(train)))
     if len(columns) == 2:
         st.caption(t("descent.held_bias"))
     target = names.target_name(experiment, data)

@@ -9,9 +9,9 @@ from engine.inspection.descent import MAX_STEPS, Path, descend, rate_limit
 from engine.inspection.problem import Problem
 from engine.training import loop, optimizers
 
-from ..controls.widgets import choice, remembered
-from ..inside import source
-from ..text import number, t
+from ..core import source_code
+from ..core.text import number, t
+from ..core.widgets import choice, remembered
 from . import choices, picture, verdicts
 
 RACE_SHARES = (0.01, 0.1, 0.5, 0.9, 0.99, 1.01, 2, 5)
@@ -29,7 +29,7 @@ def single() -> None:
     tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
     tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, alpha)}")
     st.markdown(verdicts.minimum(problem))
-    source.show(
+    source_code.show(
         optimizers.gradient_descent,
         loop.run_epoch,
         curvature.hessian,
@@ -55,7 +55,7 @@ def race() -> None:
     rows = [(name, verdicts.outcome(problem, path)) for name, path in paths.items()]
     headers = [t("descent.race.runner"), t("descent.race.result")]
     st.table(pd.DataFrame(rows, columns=headers), hide_index=True, border="horizontal")
-    source.show(*(optimizer.update for optimizer in optimizers.OPTIMIZERS.values()))
+    source_code.show(*(optimizer.update for optimizer in optimizers.OPTIMIZERS.values()))
 
 
 def _rates(problem: Problem) -> dict[str, tuple[float, OptimizerName]]:

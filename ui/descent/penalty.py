@@ -5,10 +5,9 @@ import streamlit as st
 
 from engine.model.objective import Objective
 
-from ..charts import cost_plane, style
-from ..inside import source
-from ..text import number, t
-from . import choices
+from ..core import plotting, source_code
+from ..core.text import number, t
+from . import choices, plane_charts
 
 
 def render() -> None:
@@ -24,8 +23,8 @@ def render() -> None:
     with left:
         names = choices.parameter_names(problem)
         # Framed on the least penalised problem, so that the axes hold still as λ moves.
-        chart = cost_plane.contours(problem, names, *trail[:, -2:], frame=problems[min(minima)])
-        cost_plane.add_trail(chart, trail[:, -2:], t("descent.penalty.trail"))
+        chart = plane_charts.contours(problem, names, *trail[:, -2:], frame=problems[min(minima)])
+        plane_charts.add_trail(chart, trail[:, -2:], t("descent.penalty.trail"))
         sentence = t("descent.no_minimum")
         if problem.has_minimum:
             sentence = t(
@@ -37,7 +36,7 @@ def render() -> None:
                 most=f"{max(minima):g}",
                 smallest=number(float(np.linalg.norm(trail[-1, 1:]))),
             )
-        style.show(chart, "penalty_plane", sentence)
+        plotting.show(chart, "penalty_plane", sentence)
     with right:
         first, last = trail[[0, -1], 0]
         still = np.isclose(first, last, rtol=1e-6, atol=1e-9)
@@ -46,5 +45,5 @@ def render() -> None:
             first=number(first),
             last=number(last),
         )
-        style.show(cost_plane.shrinkage(minima, l2), "penalty_weights", sentence)
-    source.show(Objective.__init__, Objective.penalty, Objective.average_and_penalize)
+        plotting.show(plane_charts.shrinkage(minima, l2), "penalty_weights", sentence)
+    source_code.show(Objective.__init__, Objective.penalty, Objective.average_and_penalize)

@@ -16,9 +16,9 @@ from engine.inspection import surface
 from engine.inspection.descent import Path as Descent
 from engine.inspection.problem import Problem
 
-from .. import bundle, palette
-from ..inside import memo
-from ..text import section
+from ..core import memo, palette
+from ..core.text import section
+from ..web import bundle
 from . import choices
 
 VIEW = Path(__file__).parent / "view"

@@ -8,10 +8,9 @@ from engine.inspection import surface
 from engine.inspection.descent import Path, descend, rate_limit
 from engine.inspection.problem import Problem
 
-from ..charts import cost_plane, style
-from ..inside import source, tex
-from ..text import number, t
-from . import choices, verdicts
+from ..core import plotting, source_code, tex
+from ..core.text import number, t
+from . import choices, plane_charts, verdicts
 
 MAX_STEPS = 2000
 
@@ -31,14 +30,14 @@ def render() -> None:
         path = fair_descent(problem)
         with column:
             st.markdown(f"**{t(f'descent.scaling.{name}')}**")
-            chart = cost_plane.contours(problem, choices.parameter_names(problem), square=True)
-            cost_plane.add_trail(chart, path.points, t("descent.scaling.path"))
+            chart = plane_charts.contours(problem, choices.parameter_names(problem), square=True)
+            plane_charts.add_trail(chart, path.points, t("descent.scaling.path"))
             shape = t(
                 "descent.scaling.shape",
                 stretch=number(surface.stretch(problem)),
                 alpha=number(path.alpha),
             )
-            style.show(chart, f"scaling_{name}", f"{shape} {verdicts.outcome(problem, path)}")
+            plotting.show(chart, f"scaling_{name}", f"{shape} {verdicts.outcome(problem, path)}")
     scaling = zip(problem.features.mean, problem.features.scale, strict=True)
     with column:
         tex.show(
@@ -47,4 +46,4 @@ def render() -> None:
                 for j, (mean, scale) in enumerate(scaling, 1)
             )
         )
-    source.show(mean_and_scale, FeatureMap.__call__)
+    source_code.show(mean_and_scale, FeatureMap.__call__)

@@ -3,7 +3,7 @@
 from engine.inspection.descent import Path, rate_limit
 from engine.inspection.problem import Problem
 
-from ..text import number, t
+from ..core.text import number, t
 from .choices import parameter_names
 
 

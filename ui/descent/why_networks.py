@@ -6,11 +6,10 @@ from engine import limits
 from engine.data.features import polynomial_count
 from engine.inspection.growth import break_even, network_weights
 
-from ..charts import growth, style
-from ..controls.widgets import remembered
-from ..inside import source
-from ..text import number, t
-from . import choices
+from ..core import plotting, source_code
+from ..core.text import number, t
+from ..core.widgets import remembered
+from . import choices, growth_chart
 
 INPUTS = (1, 2, 3, 5, 10, 20, 30, 50, 64, 100, 200, 400, 784, 2500, 10000)
 
@@ -33,9 +32,9 @@ def render() -> None:
     )
     left, right = st.columns([3, 1], gap="medium")
     with left:
-        style.show(growth.chart(INPUTS, inputs, degree, hidden), "growth", sentence)
+        plotting.show(growth_chart.chart(INPUTS, inputs, degree, hidden), "growth", sentence)
     with right:
         st.metric(t("descent.why.terms"), number(terms), border=True)
         st.metric(t("descent.why.weights"), number(weights), border=True)
         st.markdown(t("descent.why.reason"))
-    source.show(polynomial_count, network_weights)
+    source_code.show(polynomial_count, network_weights)

@@ -5,7 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import effort
+from engine.diagnostics import time_estimates
+from engine.diagnostics.cross_validation import CrossValidation, Measure
+from engine.diagnostics.curve_summary import CurveSides, read_sides, summarize
 from engine.diagnostics.curves import Curve, sweep_values
 from engine.diagnostics.parameters import (
     Parameter,
@@ -14,76 +16,74 @@ from engine.diagnostics.parameters import (
     usual_values,
     with_value,
 )
-from engine.diagnostics.reading import Reading, read_sides, summarize
-from engine.diagnostics.study import Measure, Study
 
-from ..charts import style
-from ..charts.error_curves import validation_chart
-from ..charts.fits import Canvas
-from ..text import t
+from ..core import plotting
+from ..core.text import t
 from . import header, history, jobs, pictures
+from .curve_charts import validation_chart
+from .fit_charts import Canvas
 from .wording import amount, divergence_note, download, sentences, setting
 
 
 def render() -> None:
-    study = header.study()
+    cv = header.cv()
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
         parameter = header.parameter_control()
-        measure = header.measure_control(study)
+        measure = header.measure_control(cv)
         st.space("stretch")
 
     def draw(curve: Curve) -> None:
-        reading = show_curve(study, parameter, measure, curve)
+        reading = show_curve(cv, parameter, measure, curve)
         with actions:
             if reading:
-                apply_best(study, parameter, reading.best)
+                apply_best(cv, parameter, reading.best)
             download(curve.table, "validation_curve")
         if reading:
-            _three_fits(study, parameter, measure, curve, reading)
+            _three_fits(cv, parameter, measure, curve, reading)
 
-    jobs.show(*sweep(study, parameter), draw, partial(_preview, parameter, measure))
-
-
-def sweep(study: Study, parameter: Parameter) -> tuple[jobs.Job[Curve], effort.Effort]:
-    values = usual_values(study, parameter)
-    cost = effort.of_values(study, parameter, values)
-    return jobs.Job(sweep_values, regardless_of(study, parameter), (parameter, values)), cost
+    jobs.show(*sweep(cv, parameter), draw, partial(_preview, parameter, measure))
 
 
-def regardless_of(study: Study, parameter: Parameter) -> Study:
+def sweep(
+    cv: CrossValidation, parameter: Parameter
+) -> tuple[jobs.Job[Curve], time_estimates.TimeEstimate]:
+    values = usual_values(cv, parameter)
+    cost = time_estimates.of_values(cv, parameter, values)
+    return jobs.Job(sweep_values, regardless_of(cv, parameter), (parameter, values)), cost
+
+
+def regardless_of(cv: CrossValidation, parameter: Parameter) -> CrossValidation:
     """A sweep does not depend on the value that it varies, so Apply need not start it again."""
     if parameter == "depth":
-        return study
-    return study.of(with_value(study.experiment, parameter, 1))
+        return cv
+    return cv.of(with_value(cv.experiment, parameter, 1))
 
 
 def show_curve(
-    study: Study, parameter: Parameter, measure: Measure, curve: Curve
-) -> Reading | None:
+    cv: CrossValidation, parameter: Parameter, measure: Measure, curve: Curve
+) -> CurveSides | None:
     summary = summarize(curve.table, "value", measure)
     reading = read_sides(curve.table, parameter, measure)
-    current = current_value(study.experiment, parameter)
+    current = current_value(cv.experiment, parameter)
     words = sentences(_sides(summary, parameter, measure, reading), divergence_note(curve.table))
     chart = validation_chart(summary, parameter, measure, reading, current)
-    style.show(chart, "validation_curve", words)
+    plotting.show(chart, "validation_curve", words)
     return reading
 
 
-def apply_best(study: Study, parameter: Parameter, best: float) -> None:
+def apply_best(cv: CrossValidation, parameter: Parameter, best: float) -> None:
     label = t("control.apply.setting", setting=setting(parameter, best))
-    history.apply_button(
-        "best", with_value(study.experiment, parameter, best), label, type="primary"
-    )
+    history.apply_button("best", with_value(cv.experiment, parameter, best), label, type="primary")
 
 
 def _preview(parameter: Parameter, measure: Measure, curve: Curve) -> None:
     summary = summarize(curve.table, "value", measure)
-    style.show(validation_chart(summary, parameter, measure, None, None), "validation_preview")
+    plotting.show(validation_chart(summary, parameter, measure, None, None), "validation_preview")
 
 
 def _sides(
-    summary: pd.DataFrame, parameter: Parameter, measure: Measure, reading: Reading | None
+    summary: pd.DataFrame, parameter: Parameter, measure: Measure, reading: CurveSides | None
 ) -> str:
     if reading is None:
         return t("complexity.no_best")
@@ -105,7 +105,7 @@ def _sides(
 
 
 def _three_fits(
-    study: Study, parameter: Parameter, measure: Measure, curve: Curve, reading: Reading
+    cv: CrossValidation, parameter: Parameter, measure: Measure, curve: Curve, reading: CurveSides
 ) -> None:
     """An end of the range is called too simple or too flexible only if the curve says so."""
     best, under, over = reading
@@ -115,7 +115,7 @@ def _three_fits(
         ("the_best", best),
         ("too_flexible", over[-1]) if over else ("most_flexible", values[-1]),
     ]
-    canvas, rows = Canvas(study), study.folds[0].train
+    canvas, rows = Canvas(cv), cv.folds[0].train
     fits = curve.table[curve.table.fold == 0].set_index("value")
     for column, (role, value) in zip(st.columns(3), panels, strict=True):
         with column:

@@ -5,18 +5,17 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import effort
+from engine.diagnostics import time_estimates
+from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.decomposition import Decomposition, decompose, resampled_size
 from engine.diagnostics.parameters import Parameter, current_value, usual_values, with_value
-from engine.diagnostics.study import Study
 
-from ..charts import style
-from ..charts.bias_variance import decomposition_chart
-from ..charts.fits import MOST_POINTS, Canvas
-from ..controls import widgets
-from ..text import number, t
+from ..core import plotting, widgets
+from ..core.text import number, t
 from . import header, jobs
+from .bias_variance_charts import decomposition_chart
 from .complexity import regardless_of
+from .fit_charts import MOST_POINTS, Canvas
 from .wording import download, parameter_axis, sentences, setting
 
 REPEATS = (10, 20, 50, 200)
@@ -24,27 +23,27 @@ POINTS = 2_000
 
 
 def render() -> None:
-    study = header.study()
+    cv = header.cv()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         parameter = header.parameter_control()
         repeats = widgets.remembered(
             st.segmented_control, "decomposition_repeats", 20, options=REPEATS, required=True
         )
-        values = usual_values(study, parameter)
-        picked = _pick(study, parameter, values)
-    plain = regardless_of(study, parameter)
+        values = usual_values(cv, parameter)
+        picked = _pick(cv, parameter, values)
+    plain = regardless_of(cv, parameter)
     variants = [with_value(plain.experiment, parameter, value) for value in values]
     jobs.show(
         jobs.Job(decompose, plain, (variants, repeats, POINTS)),
-        effort.of_values(study, parameter, values, repeats, resampled_size(study)),
-        partial(_draw, study, parameter, values, picked),
+        time_estimates.of_values(cv, parameter, values, repeats, resampled_size(cv)),
+        partial(_draw, cv, parameter, values, picked),
     )
 
 
-def _pick(study: Study, parameter: Parameter, values: list[float]) -> float:
+def _pick(cv: CrossValidation, parameter: Parameter, values: list[float]) -> float:
     if len(values) == 1:
         return values[0]
-    current = current_value(study.experiment, parameter)
+    current = current_value(cv.experiment, parameter)
     return widgets.remembered(
         st.select_slider,
         "decomposition_value",
@@ -56,16 +55,16 @@ def _pick(study: Study, parameter: Parameter, values: list[float]) -> float:
 
 
 def _draw(
-    study: Study,
+    cv: CrossValidation,
     parameter: Parameter,
     values: list[float],
     picked: float,
     results: list[Decomposition],
 ) -> None:
-    kind = "toy" if study.dataset.toy else "bootstrap"
+    kind = "toy" if cv.dataset.toy else "bootstrap"
     table, result = _table(values, results, kind), results[values.index(picked)]
     left, right = st.columns(2, gap="medium")
-    canvas = Canvas(study)
+    canvas = Canvas(cv)
     with left:
         if len(result.models) < 2:
             st.warning(t("decomposition.all_diverged"), icon=":material/warning:")
@@ -74,19 +73,19 @@ def _draw(
             words = t(
                 "decomposition.fits_hidden" if hidden else f"decomposition.fits_{kind}",
                 count=len(result.models),
-                size=resampled_size(study),
+                size=resampled_size(cv),
                 setting=setting(parameter, picked),
                 bias=number(result.bias_squared),
                 variance=number(result.variance),
                 noise=number(result.noise),
                 total=number(result.total),
             )
-            style.show(canvas.many_fits(result.models, 360), "many_fits", words)
+            plotting.show(canvas.many_fits(result.models, 360), "many_fits", words)
     with right:
         measured = table.copy()
         measured.iloc[[result.bias_is_hidden for result in results], 0] = float("nan")
         chart = decomposition_chart(measured, parameter, picked)
-        style.show(chart, "decomposition", _trade_off(measured, parameter))
+        plotting.show(chart, "decomposition", _trade_off(measured, parameter))
     st.caption(_notes(canvas, kind))
     download(table.reset_index(), "decomposition")
 
@@ -127,7 +126,7 @@ def _trade_off(table: pd.DataFrame, parameter: Parameter) -> str:
 def _notes(canvas: Canvas, kind: str) -> str:
     is_cut = canvas.inputs > (2 if canvas.classes else 1)
     has_points = canvas.classes or (kind == "bootstrap" and canvas.inputs == 1)
-    sampled = has_points and canvas.study.train_size > MOST_POINTS
+    sampled = has_points and canvas.cv.train_size > MOST_POINTS
     return sentences(
         t(f"decomposition.note_{kind}"),
         t("decomposition.note_classes") if canvas.classes else "",

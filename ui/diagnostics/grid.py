@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import effort
+from engine.diagnostics import time_estimates
+from engine.diagnostics.curve_summary import best_pair, summarize
 from engine.diagnostics.curves import sweep_grid
 from engine.diagnostics.parameters import usual_values
-from engine.diagnostics.reading import best_pair, summarize
 
-from ..charts import style
-from ..charts.error_curves import grid_chart
-from ..text import t
+from ..core import plotting
+from ..core.text import t
 from . import header, history, jobs
 from .complexity import regardless_of
+from .curve_charts import grid_chart
 from .wording import amount, divergence_note, download, listed, sentences, setting
 
 DEGREES = (1, 2, 3, 5, 8, 12)
@@ -20,16 +20,16 @@ PENALTIES = (0, 0.01, 0.1, 1, 10, 100)
 
 
 def render() -> None:
-    study = header.study()
-    degrees = [degree for degree in usual_values(study, "degree") if degree in DEGREES]
+    cv = header.cv()
+    degrees = [degree for degree in usual_values(cv, "degree") if degree in DEGREES]
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
-        measure = header.measure_control(study)
+        measure = header.measure_control(cv)
         st.space("stretch")
 
     def preview(table: pd.DataFrame) -> None:
         summary = summarize(table, ["degree", "l2"], measure)
-        style.show(grid_chart(summary, measure, None), "grid_preview")
+        plotting.show(grid_chart(summary, measure, None), "grid_preview")
 
     def draw(table: pd.DataFrame) -> None:
         summary = summarize(table, ["degree", "l2"], measure)
@@ -42,16 +42,16 @@ def render() -> None:
             if len(highest):
                 low, high = (amount(error, measure) for error in (highest.min(), highest.max()))
                 words = sentences(words, t("grid.highest", degree=degrees[-1], low=low, high=high))
-            new = study.experiment.changed(features={"degree": int(degree)}, model={"l2": l2})
+            new = cv.experiment.changed(features={"degree": int(degree)}, model={"l2": l2})
             with actions:
                 label = t("control.apply.setting", setting=both)
                 history.apply_button("grid", new, label, type="primary")
         with actions:
             download(table, "degree_lambda_grid")
-        style.show(
+        plotting.show(
             grid_chart(summary, measure, best), "grid", sentences(words, divergence_note(table))
         )
 
-    plain = regardless_of(regardless_of(study, "degree"), "l2")
-    cost = effort.of_values(study, "degree", degrees, repeats=len(PENALTIES) * len(study.folds))
+    plain = regardless_of(regardless_of(cv, "degree"), "l2")
+    cost = time_estimates.of_values(cv, "degree", degrees, repeats=len(PENALTIES) * len(cv.folds))
     jobs.show(jobs.Job(sweep_grid, plain, (degrees, PENALTIES)), cost, draw, preview)

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 import streamlit as st
 
+from engine.diagnostics.cross_validation import CrossValidation, Measure, plan_cross_validation
 from engine.diagnostics.parameters import PARAMETERS, Parameter
-from engine.diagnostics.study import Measure, Study, make_study
 from engine.experiment import Experiment
 
-from .. import state
-from ..controls import settings, widgets
-from ..text import t
+from ..core import state, widgets
+from ..core.text import t
+from ..settings import panels
 from . import history
 from .examples import EXAMPLES
 
@@ -24,8 +24,8 @@ SAMPLES = (1_000, 5_000, 20_000)
 
 def render(lead: Callable[[], Lead]) -> Lead:
     """`lead` draws the page's title or tabs, at the left of the row of shared controls."""
-    settings.sidebar()
-    settings.toolbar()
+    panels.sidebar()
+    panels.toolbar()
     row = st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     )
@@ -45,8 +45,8 @@ def title(page: str) -> Callable[[], object]:
     return lambda: st.subheader(t(f"{page}.title"), anchor=False, width="content")
 
 
-def study(experiment: Experiment | None = None) -> Study:
-    return make_study(
+def cv(experiment: Experiment | None = None) -> CrossValidation:
+    return plan_cross_validation(
         experiment or state.experiment(),
         state.dataset(),
         folds=st.session_state.get("sweep_folds", 5),
@@ -66,8 +66,8 @@ def given_baseline() -> float | None:
     return level if data == _data_id() else None
 
 
-def measure_control(study: Study) -> Measure:
-    if not study.dataset.is_classification:
+def measure_control(cv: CrossValidation) -> Measure:
+    if not cv.dataset.is_classification:
         return "cost"
     chosen = widgets.choice("curve_measure", ["error", "cost"])
     return "error" if chosen == "error" else "cost"

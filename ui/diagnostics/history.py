@@ -8,9 +8,8 @@ import streamlit as st
 from engine.errors import InputError
 from engine.experiment import Experiment
 
-from .. import state
-from ..controls import widgets
-from ..text import t
+from ..core import state, widgets
+from ..core.text import t
 
 MOST_STEPS = 20
 

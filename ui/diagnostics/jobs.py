@@ -7,13 +7,12 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from engine.diagnostics.effort import Effort
+from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.progress import Progress
-from engine.diagnostics.study import Study
+from engine.diagnostics.time_estimates import TimeEstimate
 
-from .. import compute
-from ..charts import style
-from ..text import t
+from ..core import compute, plotting
+from ..core.text import t
 from . import header
 from .wording import duration
 
@@ -27,20 +26,20 @@ REMEMBERED_STARTS = 20
 
 @dataclass(frozen=True, repr=False)
 class Job(Generic[Result]):
-    """`task(study, *arguments, on_progress)`"""
+    """`task(cv, *arguments, on_progress)`"""
 
     task: Callable[..., Result]
-    study: Study
+    cv: CrossValidation
     arguments: tuple[Any, ...] = ()
 
     def __repr__(self) -> str:
         """With the experiment and the data, this is the cache key."""
-        rows = [zlib.crc32(part.tobytes()) for fold in self.study.folds for part in fold]
-        return repr((self.task, rows, self.study.converge, self.arguments))
+        rows = [zlib.crc32(part.tobytes()) for fold in self.cv.folds for part in fold]
+        return repr((self.task, rows, self.cv.converge, self.arguments))
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return self.study.experiment, id(self.study.dataset), repr(self)
+        return self.cv.experiment, id(self.cv.dataset), repr(self)
 
     def sketch(self) -> "Job[Result]":
         """The first fold alone, at the two ends and the middle of each list of values."""
@@ -48,24 +47,24 @@ class Job(Generic[Result]):
             sorted({a[0], a[len(a) // 2], a[-1]}) if isinstance(a, list) else a
             for a in self.arguments
         )
-        return Job(self.task, replace(self.study, folds=self.study.folds[:1]), few)
+        return Job(self.task, replace(self.cv, folds=self.cv.folds[:1]), few)
 
     def run(self) -> Result:
-        return compute.cached(_run, self.study.experiment, self.study.dataset, job=self)
+        return compute.cached(_run, self.cv.experiment, self.cv.dataset, job=self)
 
     def is_done(self) -> bool:
-        return compute.is_cached(_run, self.study.experiment, self.study.dataset, job=self)
+        return compute.is_cached(_run, self.cv.experiment, self.cv.dataset, job=self)
 
 
 def show(
     job: Job[Result],
-    effort: Effort,
+    expected: TimeEstimate,
     draw: Callable[[Result], None],
     preview: Callable[[Result], None] | None = None,
 ) -> Result | None:
     """Run the job and draw its result. A long one waits for a click, and gives None until then."""
-    status, seconds = st.container(), 0 if job.is_done() else effort.seconds
-    cost = t("sweep.cost", fits=effort.fits, rows=len(job.study.rows), time=duration(seconds))
+    status, seconds = st.container(), 0 if job.is_done() else expected.seconds
+    cost = t("sweep.cost", fits=expected.fits, rows=len(job.cv.rows), time=duration(seconds))
     if seconds > ASK_SECONDS and job.identity not in st.session_state.get("started", []):
         with status:
             _ask(job, cost)
@@ -79,7 +78,7 @@ def show(
     if seconds > ANNOUNCE_SECONDS:
         notice.caption(cost)
     slot: Any = st
-    if preview and seconds > PREVIEW_SECONDS and len(job.study.folds) > 1:
+    if preview and seconds > PREVIEW_SECONDS and len(job.cv.folds) > 1:
         with status:
             first = job.sketch().run()
         slot = st.empty()
@@ -91,20 +90,20 @@ def show(
     notice.empty()
     warm_up.empty()
     if header.sample_size():
-        notice.caption(t("sweep.sampled", rows=len(job.study.rows), total=len(job.study.dataset)))
+        notice.caption(t("sweep.sampled", rows=len(job.cv.rows), total=len(job.cv.dataset)))
     with slot.container():
         draw(result)
     return result
 
 
 def _run(*_: object, on_progress: Progress, job: Job[Result]) -> Result:
-    return job.task(job.study, *job.arguments, on_progress)
+    return job.task(job.cv, *job.arguments, on_progress)
 
 
 def _fetch_plotly() -> None:
     """An invisible chart, so the browser loads Plotly's 5 MB while the first fits train."""
     hidden = {"visible": False}
-    style.show(style.figure("", "", height=10, xaxis=hidden, yaxis=hidden), "fetch_plotly")
+    plotting.show(plotting.figure("", "", height=10, xaxis=hidden, yaxis=hidden), "fetch_plotly")
 
 
 def _ask(job: Job[Any], cost: str) -> None:
@@ -122,7 +121,7 @@ def _ask(job: Job[Any], cost: str) -> None:
             on_click=start,
             type="primary",
         )
-        if len(job.study.rows) > 1.5 * sample:
+        if len(job.cv.rows) > 1.5 * sample:
             st.button(
                 t("control.use_sample.label", rows=sample),
                 key=f"sample_{name}",

@@ -5,39 +5,38 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import effort
+from engine.diagnostics import time_estimates
 from engine.diagnostics.baseline import Baseline, find_baseline
+from engine.diagnostics.cross_validation import CrossValidation, Measure
+from engine.diagnostics.curve_summary import more_data_outlook, summarize
 from engine.diagnostics.curves import Curve, sweep_sizes, usual_sizes
 from engine.diagnostics.diagnosis import tolerance
-from engine.diagnostics.reading import more_data_outlook, summarize
 from engine.diagnostics.resampling import Estimate
-from engine.diagnostics.study import Measure, Study
 
-from ..charts import style
-from ..charts.error_curves import learning_chart
-from ..charts.fits import Canvas
-from ..controls import widgets
-from ..text import t
+from ..core import plotting, widgets
+from ..core.text import t
 from . import header, jobs, pictures
+from .curve_charts import learning_chart
+from .fit_charts import Canvas
 from .wording import amount, divergence_note, download, sentences
 
 COLUMNS = (3, 2)
 
 
 def render() -> None:
-    study = header.study()
-    sizes = usual_sizes(study)
-    job = jobs.Job(sweep_sizes, study, (sizes,))
-    jobs.show(job, effort.of_sizes(study, sizes), partial(_draw, study), partial(_preview, study))
+    cv = header.cv()
+    sizes = usual_sizes(cv)
+    job = jobs.Job(sweep_sizes, cv, (sizes,))
+    jobs.show(job, time_estimates.of_sizes(cv, sizes), partial(_draw, cv), partial(_preview, cv))
 
 
-def _preview(study: Study, curve: Curve) -> None:
-    summary = summarize(curve.table, "size", study.measure)
+def _preview(cv: CrossValidation, curve: Curve) -> None:
+    summary = summarize(curve.table, "size", cv.measure)
     with st.columns(COLUMNS, gap="medium")[0]:
-        style.show(learning_chart(summary, study.measure, None, None), "learning_preview")
+        plotting.show(learning_chart(summary, cv.measure, None, None), "learning_preview")
 
 
-def _draw(study: Study, curve: Curve) -> None:
+def _draw(cv: CrossValidation, curve: Curve) -> None:
     left, right = st.columns(COLUMNS, gap="medium")
     sizes = list(map(int, curve.models))
     with right:
@@ -48,34 +47,34 @@ def _draw(study: Study, curve: Curve) -> None:
     with left:
         top = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            measure = header.measure_control(study)
+            measure = header.measure_control(cv)
             download(curve.table, "learning_curve")
         summary = summarize(curve.table, "size", measure)
         with top:
-            chart = learning_chart(summary, measure, _baseline(study, curve, measure), size)
-            words = sentences(_outlook(study, curve), divergence_note(curve.table))
-            style.show(chart, "learning_curve", words)
-        if len(study.folds) > 1:
-            st.caption(t("curve.bands", folds=len(study.folds)))
+            chart = learning_chart(summary, measure, _baseline(cv, curve, measure), size)
+            words = sentences(_outlook(cv, curve), divergence_note(curve.table))
+            plotting.show(chart, "learning_curve", words)
+        if len(cv.folds) > 1:
+            st.caption(t("curve.bands", folds=len(cv.folds)))
     with right:
-        canvas, rows = Canvas(study), study.folds[0].train[:size]
+        canvas, rows = Canvas(cv), cv.folds[0].train[:size]
         words = _fit_sentence(curve.table, size, measure)
         pictures.show_fit(canvas, curve.models[size], rows, "learning_fit", 350, words)
         pictures.explain(canvas, rows)
 
 
-def _baseline(study: Study, curve: Curve, measure: Measure) -> Baseline:
+def _baseline(cv: CrossValidation, curve: Curve, measure: Measure) -> Baseline:
     given = header.given_baseline()
-    if given is not None and measure == study.measure:
+    if given is not None and measure == cv.measure:
         return Baseline(Estimate.exactly(given), "given")
     own = summarize(curve.table, "size", measure).validation.iloc[-1]
-    return jobs.Job(find_baseline, study, (measure,)).run().or_model(Estimate.exactly(own))
+    return jobs.Job(find_baseline, cv, (measure,)).run().or_model(Estimate.exactly(own))
 
 
-def _outlook(study: Study, curve: Curve) -> str:
-    baseline, measure = _baseline(study, curve, study.measure), study.measure
+def _outlook(cv: CrossValidation, curve: Curve) -> str:
+    baseline, measure = _baseline(cv, curve, cv.measure), cv.measure
     summary = summarize(curve.table, "size", measure)
-    outlook = more_data_outlook(summary, baseline, tolerance(study, baseline.level.value))
+    outlook = more_data_outlook(summary, baseline, tolerance(cv, baseline.level.value))
     return t(
         f"prospect.{outlook.prospect}",
         train=amount(outlook.train, measure),

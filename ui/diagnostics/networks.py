@@ -5,28 +5,28 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import effort
+from engine.diagnostics import time_estimates
 from engine.diagnostics.capacity import LARGE, PENALTIES, SMALL, compare_networks, network
-from engine.diagnostics.study import Study
+from engine.diagnostics.cross_validation import CrossValidation
 
-from ..charts import style
-from ..charts.bias_variance import network_errors_chart, network_times_chart
-from ..text import number, t
+from ..core import plotting
+from ..core.text import number, t
 from . import header, history, jobs
+from .bias_variance_charts import network_errors_chart, network_times_chart
 from .wording import amount, download, sentences
 
 
 def render() -> None:
-    study = header.study()
-    small, large = (network(study.experiment, hidden) for hidden in (SMALL, LARGE))
-    cost = effort.of_variants(study, [small, large, *[large] * len(PENALTIES)])
-    jobs.show(jobs.Job(compare_networks, study.of(small)), cost, partial(_draw, study))
+    cv = header.cv()
+    small, large = (network(cv.experiment, hidden) for hidden in (SMALL, LARGE))
+    cost = time_estimates.of_variants(cv, [small, large, *[large] * len(PENALTIES)])
+    jobs.show(jobs.Job(compare_networks, cv.of(small)), cost, partial(_draw, cv))
 
 
-def _draw(study: Study, table: pd.DataFrame) -> None:
+def _draw(cv: CrossValidation, table: pd.DataFrame) -> None:
     left, right = st.columns((3, 2), gap="medium")
     with left:
-        style.show(network_errors_chart(table, study.measure), "networks", _errors(study, table))
+        plotting.show(network_errors_chart(table, cv.measure), "networks", _errors(cv, table))
     with right:
         words = t(
             "networks.times",
@@ -37,10 +37,10 @@ def _draw(study: Study, table: pd.DataFrame) -> None:
             small_time=number(table.seconds["small"], 2),
             values=len(PENALTIES),
         )
-        style.show(network_times_chart(table), "network_times", words)
+        plotting.show(network_times_chart(table), "network_times", words)
     with st.container(horizontal=True):
         for name, l2 in table.l2.items():
-            new = network(study.experiment, SMALL if name == "small" else LARGE, l2)
+            new = network(cv.experiment, SMALL if name == "small" else LARGE, l2)
             label = t("control.apply.named", name=t(f"networks.{name}"))
             history.apply_button(f"network_{name}", new, label)
         named = table.rename(index=lambda name: t(f"networks.{name}"))
@@ -49,7 +49,7 @@ def _draw(study: Study, table: pd.DataFrame) -> None:
     st.caption(t("networks.method", **shapes))
 
 
-def _errors(study: Study, table: pd.DataFrame) -> str:
+def _errors(cv: CrossValidation, table: pd.DataFrame) -> str:
     errors = table.validation
     if errors.isna().all():
         return t("complexity.no_best")
@@ -57,7 +57,7 @@ def _errors(study: Study, table: pd.DataFrame) -> str:
         t(
             "networks.errors",
             winner=t(f"networks.{errors.idxmin()}"),
-            **{str(name): amount(error, study.measure) for name, error in errors.items()},
+            **{str(name): amount(error, cv.measure) for name, error in errors.items()},
         ),
         t("networks.diverged") if errors.isna().any() else "",
     )

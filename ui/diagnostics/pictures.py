@@ -5,9 +5,9 @@ import streamlit as st
 from engine.arrays import Array
 from engine.training.fitted import Model
 
-from ..charts import style
-from ..charts.fits import MOST_POINTS, Canvas
-from ..text import t
+from ..core import plotting
+from ..core.text import t
+from .fit_charts import MOST_POINTS, Canvas
 from .wording import sentences
 
 
@@ -15,11 +15,11 @@ def show_fit(canvas: Canvas, model: Model, rows: Array, key: str, height: int, w
     if model.status == "diverged":
         st.warning(t("fit.diverged"), icon=":material/warning:")
     else:
-        style.show(canvas.one_fit(model, rows, height), key, words)
+        plotting.show(canvas.one_fit(model, rows, height), key, words)
 
 
 def explain(canvas: Canvas, rows: Array) -> None:
-    sampled = max(len(rows), len(canvas.study.folds[0].validation)) > MOST_POINTS
+    sampled = max(len(rows), len(canvas.cv.folds[0].validation)) > MOST_POINTS
     note = sentences(
         t("fit.hollow") if canvas.classes else "",
         t("fit.sliced", inputs=canvas.inputs) if canvas.classes and canvas.inputs > 2 else "",

@@ -6,17 +6,15 @@ import pandas as pd
 import streamlit as st
 
 from engine.data.splits import split_rows
-from engine.diagnostics import effort, selection
+from engine.diagnostics import selection, time_estimates
+from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.curves import Curve
 from engine.diagnostics.parameters import Parameter, usual_values, with_value
-from engine.diagnostics.study import Study
 
-from .. import state
-from ..charts import style
-from ..charts.bias_variance import optimism_chart
-from ..controls import widgets
-from ..text import t
+from ..core import plotting, state, widgets
+from ..core.text import t
 from . import complexity, header, jobs
+from .bias_variance_charts import optimism_chart
 from .wording import amount, download, setting
 
 
@@ -31,37 +29,37 @@ def render() -> None:
             disabled=state.dataset().given_split is not None,
             **widgets.named("selection_scheme", selection.SCHEMES),
         )
-    whole = header.study(selection.with_scheme(state.experiment(), scheme))
-    study = selection.choosing_study(whole, scheme)
-    if jobs.show(*complexity.sweep(study, parameter), partial(_draw, study, parameter)):
+    whole = header.cv(selection.with_scheme(state.experiment(), scheme))
+    cv = selection.folds_to_choose_on(whole, scheme)
+    if jobs.show(*complexity.sweep(cv, parameter), partial(_draw, cv, parameter)):
         _optimism(whole, parameter)
 
 
-def _draw(study: Study, parameter: Parameter, curve: Curve) -> None:
+def _draw(cv: CrossValidation, parameter: Parameter, curve: Curve) -> None:
     left, right = st.columns((3, 2), gap="medium")
     with left:
-        reading = complexity.show_curve(study, parameter, study.measure, curve)
+        reading = complexity.show_curve(cv, parameter, cv.measure, curve)
         download(curve.table, "model_selection")
     if reading is None:
         return
     with right, st.container(border=True):
-        train, held_out = study.folds[0]
+        train, held_out = cv.folds[0]
         st.markdown(
             t(
-                "selection.choose_folds" if len(study.folds) > 1 else "selection.choose",
+                "selection.choose_folds" if len(cv.folds) > 1 else "selection.choose",
                 setting=setting(parameter, reading.best),
                 train=len(train),
                 held_out=len(held_out),
-                folds=len(study.folds),
-                rows=len(study.rows),
+                folds=len(cv.folds),
+                rows=len(cv.rows),
             )
         )
-        complexity.apply_best(header.study(), parameter, reading.best)
+        complexity.apply_best(header.cv(), parameter, reading.best)
         st.markdown(t("selection.refit"))
-        label = t("control.selection_refit.label", rows=len(study.rows))
+        label = t("control.selection_refit.label", rows=len(cv.rows))
         refit = widgets.remembered(st.toggle, "selection_refit", True, label=label)
-        chosen = with_value(study.experiment, parameter, reading.best)
-        _test_set(jobs.Job(selection.unseal, study.of(chosen), (chosen, refit)))
+        chosen = with_value(cv.experiment, parameter, reading.best)
+        _test_set(jobs.Job(selection.unseal, cv.of(chosen), (chosen, refit)))
 
 
 def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
@@ -69,8 +67,8 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         st.session_state["unsealed"] = job.identity
         state.count_look_at_test()
 
-    study, measure = job.study, job.study.measure
-    rows = len(split_rows(study.dataset, study.experiment.split).test)
+    cv, measure = job.cv, job.cv.measure
+    rows = len(split_rows(cv.dataset, cv.experiment.split).test)
     if rows == 0:
         st.markdown(t("error.no_test_rows"))
         return
@@ -90,7 +88,7 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         st.caption(t("selection.one_look" if looks else "selection.no_looks"))
 
 
-def _optimism(study: Study, parameter: Parameter) -> None:
+def _optimism(cv: CrossValidation, parameter: Parameter) -> None:
     def draw(table: pd.DataFrame) -> None:
         if table.empty:
             st.warning(t("complexity.no_best"), icon=":material/warning:")
@@ -99,20 +97,18 @@ def _optimism(study: Study, parameter: Parameter) -> None:
         words = t(
             "optimism.flatters" if peeked < untouched else "optimism.harmless",
             splits=len(table),
-            peeked=amount(peeked, study.measure),
-            untouched=amount(untouched, study.measure),
+            peeked=amount(peeked, cv.measure),
+            untouched=amount(untouched, cv.measure),
             share=(table.peeked < table.untouched).mean(),
         )
-        style.show(optimism_chart(table, study.measure), "optimism", words)
+        plotting.show(optimism_chart(table, cv.measure), "optimism", words)
         st.caption(t("optimism.method", sets=selection.TRAINING_SETS, deals=selection.DEALS))
         download(table, "optimism")
 
     st.subheader(t("optimism.title"), anchor=False)
-    if len(study.rows) < selection.FEWEST_ROWS:
+    if len(cv.rows) < selection.FEWEST_ROWS:
         st.info(t("error.too_few_to_resplit", limit=selection.FEWEST_ROWS))
         return
-    values = usual_values(study, parameter)
-    job = jobs.Job(
-        selection.optimism, complexity.regardless_of(study, parameter), (parameter, values)
-    )
-    jobs.show(job, effort.of_values(study, parameter, values, selection.TRAINING_SETS), draw)
+    values = usual_values(cv, parameter)
+    job = jobs.Job(selection.optimism, complexity.regardless_of(cv, parameter), (parameter, values))
+    jobs.show(job, time_estimates.of_values(cv, parameter, values, selection.TRAINING_SETS), draw)

@@ -4,12 +4,12 @@ import math
 
 import pandas as pd
 
+from engine.diagnostics.cross_validation import Measure
 from engine.diagnostics.parameters import Parameter
-from engine.diagnostics.study import Measure
 from engine.experiment import Experiment
 
-from .. import downloads
-from ..text import number, percent, t
+from ..core import downloads
+from ..core.text import number, percent, t
 
 
 def amount(value: float, measure: Measure, signed: bool = False) -> str:

@@ -5,18 +5,18 @@ from typing import Literal
 
 import pandas as pd
 
-from .. import downloads
-from ..text import error_text, plain, t
+from ..core import downloads
+from ..core.text import error_text, plain, t
 from . import notebook
 from .lesson import Step
-from .shelf import Fault, Place
+from .lesson_files import Fault, NumberedStep
 
 Mark = Literal["open", "seen", "skipped", "right", "wrong"]
 HEADINGS = ("student", "lesson", "step", "title", "question", "answer", "right", "mark", "note")
 
 
-def mark(place: Place) -> Mark:
-    step, entry = place.step, notebook.entry(place.key)
+def mark(numbered: NumberedStep) -> Mark:
+    step, entry = numbered.step, notebook.entry(numbered.key)
     if not entry.done:
         return "open"
     if entry.answer is None or entry.right_answer is None:
@@ -33,27 +33,27 @@ def worded(step: Step, answer: float | None) -> str:
     return str(step.options[int(answer)]) if answer in range(len(step.options)) else ""
 
 
-def download_button(places: Iterable[Place], name: str) -> None:
-    rows = [_row(place) for place in places]
+def download_button(numbered_steps: Iterable[NumberedStep], name: str) -> None:
+    rows = [_row(numbered) for numbered in numbered_steps]
     headings = [t(f"lessons.heading.{heading}") for heading in HEADINGS]
     downloads.csv_button(lambda: pd.DataFrame(rows, columns=headings), name, t("lessons.download"))
 
 
-def _row(place: Place) -> tuple[object, ...]:
-    step, entry = place.step, notebook.entry(place.key)
+def _row(numbered: NumberedStep) -> tuple[object, ...]:
+    step, entry = numbered.step, notebook.entry(numbered.key)
 
     def cell(answer: float | None) -> object:
         return answer if step.estimate else worded(step, answer)
 
     return (
         notebook.entry(notebook.STUDENT).note,
-        str(place.lesson.title),
-        place.number,
+        str(numbered.lesson.title),
+        numbered.number,
         str(step.title),
         str(step.question),
         cell(entry.answer),
         cell(entry.right_answer),
-        t(f"lessons.mark.{mark(place)}"),
+        t(f"lessons.mark.{mark(numbered)}"),
         entry.note,
     )
 

@@ -7,41 +7,41 @@ import streamlit as st
 
 from engine.errors import InputError
 
-from ..controls.widgets import bound, button
-from ..text import language, t
-from . import answers, notebook, stage
-from .findings import Findings
-from .shelf import Place
+from ..core.text import language, t
+from ..core.widgets import bound, button
+from . import answers, navigation, notebook
+from .lesson_files import NumberedStep
+from .results import StepResults
 
 
-def render(place: Place, page: str) -> None:
-    _header(place, page)
-    step, findings = place.step, stage.findings(place)
+def render(numbered: NumberedStep, page: str) -> None:
+    _header(numbered, page)
+    step, results = numbered.step, navigation.results(numbered)
     st.markdown(f"#### {step.title}", anchors=False)
     try:
-        st.markdown(findings.filled(step.text))
-        if stage.is_revealed(place):
-            _result(place, findings)
+        st.markdown(results.filled(step.text))
+        if navigation.is_revealed(numbered):
+            _result(numbered, results)
         else:
-            _question(place, findings)
+            _question(numbered, results)
     except InputError as error:
-        st.error(answers.fault_text(place.fault(error)))
+        st.error(answers.fault_text(numbered.fault(error)))
     with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
-        button("lesson_restore", partial(stage.go_to, place), icon=":material/replay:")
-        if not stage.is_revealed(place):
+        button("lesson_restore", partial(navigation.go_to, numbered), icon=":material/replay:")
+        if not navigation.is_revealed(numbered):
             return
-        if following := stage.find(place.name, place.number + 1):
-            button("lesson_continue", partial(stage.go_to, following), type="primary")
+        if following := navigation.find(numbered.name, numbered.number + 1):
+            button("lesson_continue", partial(navigation.go_to, following), type="primary")
         else:
-            button("lesson_finish", partial(stage.leave, "lessons"), type="primary")
+            button("lesson_finish", partial(navigation.leave, "lessons"), type="primary")
 
 
-def _header(place: Place, page: str) -> None:
+def _header(numbered: NumberedStep, page: str) -> None:
     def arrow(key: str, by: int) -> None:
-        other = stage.find(place.name, place.number + by)
-        button(key, other and partial(stage.go_to, other), disabled=not other, type="tertiary")
+        other = navigation.find(numbered.name, numbered.number + by)
+        button(key, other and partial(navigation.go_to, other), disabled=not other, type="tertiary")
 
-    steps = len(place.lesson.steps)
+    steps = len(numbered.lesson.steps)
     with st.container(
         horizontal=True,
         horizontal_alignment="distribute",
@@ -51,35 +51,39 @@ def _header(place: Place, page: str) -> None:
         key="lesson_header",
     ):
         arrow("lesson_back", -1)
-        position = t("lessons.position", step=place.number, steps=steps, minutes=place.step.minutes)
+        position = t(
+            "lessons.position", step=numbered.number, steps=steps, minutes=numbered.step.minutes
+        )
         with st.popover(position, type="tertiary", help=t("lessons.menu_help")):
-            _menu(place, page)
+            _menu(numbered, page)
         arrow("lesson_next", 1)
-    st.progress(place.number / steps)
+    st.progress(numbered.number / steps)
 
 
-def _menu(place: Place, page: str) -> None:
-    st.markdown(f"**{place.lesson.title}**")
+def _menu(numbered: NumberedStep, page: str) -> None:
+    st.markdown(f"**{numbered.lesson.title}**")
     st.caption(t("lessons.link"))
-    st.code(stage.address(place), language=None, wrap_lines=True)
+    st.code(navigation.address(numbered), language=None, wrap_lines=True)
     with st.container(horizontal=True, gap="xsmall"):
-        places = (stage.find(place.name, n + 1) for n in range(len(place.lesson.steps)))
-        answers.download_button(filter(None, places), f"answers-{place.name}")
-        button("lesson_leave", partial(stage.leave, page))
+        every_step = (
+            navigation.find(numbered.name, n + 1) for n in range(len(numbered.lesson.steps))
+        )
+        answers.download_button(filter(None, every_step), f"answers-{numbered.name}")
+        button("lesson_leave", partial(navigation.leave, page))
 
 
-def _question(place: Place, findings: Findings) -> None:
-    step, key = place.step, f"lesson_answer-{place.key}-{language()}"
+def _question(numbered: NumberedStep, results: StepResults) -> None:
+    step, key = numbered.step, f"lesson_answer-{numbered.key}-{language()}"
 
     def submit() -> None:
         if (answer := st.session_state.get(key)) is None:
             st.toast(t("lessons.answer_first"))
         else:
-            stage.reveal(place, answer)
+            navigation.reveal(numbered, answer)
 
     # In a form, making up one's mind does not run the page again.
     with st.form(f"{key}-form", border=False):
-        label = f"**{findings.filled(step.question)}**"
+        label = f"**{results.filled(step.question)}**"
         if step.estimate:
             exact = t("lessons.within", within=step.within) if step.within else t("lessons.exactly")
             explanation = t("lessons.estimate_help")
@@ -93,7 +97,7 @@ def _question(place: Place, findings: Findings) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             _form_button("lesson_check", on_click=submit, type="primary")
             _form_button(
-                "lesson_skip", on_click=partial(stage.reveal, place, None), type="tertiary"
+                "lesson_skip", on_click=partial(navigation.reveal, numbered, None), type="tertiary"
             )
 
 
@@ -102,28 +106,28 @@ def _form_button(key: str, **options: Any) -> None:
     st.form_submit_button(label, explanation, key=key, **options)
 
 
-def _result(place: Place, findings: Findings) -> None:
-    step = place.step
+def _result(numbered: NumberedStep, results: StepResults) -> None:
+    step = numbered.step
     with st.container(key="lesson_working"):  # holds the progress bars, however many there are
-        findings.check()
+        results.check()
     if step.question:
-        notebook.write(place.key, right_answer=findings.right_answer())
-        entry, mark = notebook.entry(place.key), answers.mark(place)
+        notebook.write(numbered.key, right_answer=results.right_answer())
+        entry, mark = notebook.entry(numbered.key), answers.mark(numbered)
         yours, right = (answers.worded(step, a) for a in (entry.answer, entry.right_answer))
         verdict = t(f"lessons.verdict.{mark}", yours=yours, right=right)
         box = {"right": st.success, "wrong": st.warning}.get(mark, st.info)
-        box(f"{findings.filled(step.question)}\n\n{verdict}")
+        box(f"{results.filled(step.question)}\n\n{verdict}")
     if step.result:
-        st.markdown(findings.filled(step.result))
+        st.markdown(results.filled(step.result))
     if step.explore:
-        st.markdown(t("lessons.explore", task=findings.filled(step.explore)))
+        st.markdown(t("lessons.explore", task=results.filled(step.explore)))
     if step.discuss:
         bound(
             st.text_area,
-            f"lesson_note-{place.key}",
-            notebook.entry(place.key).note,
-            lambda note: notebook.write(place.key, note=note[: notebook.LONGEST_NOTE]),
-            label=t("lessons.discuss", question=findings.filled(step.discuss)),
+            f"lesson_note-{numbered.key}",
+            notebook.entry(numbered.key).note,
+            lambda note: notebook.write(numbered.key, note=note[: notebook.LONGEST_NOTE]),
+            label=t("lessons.discuss", question=results.filled(step.discuss)),
             help=t("lessons.note_help"),
             placeholder=t("lessons.note"),
             max_chars=notebook.LONGEST_NOTE,

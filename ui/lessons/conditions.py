@@ -23,14 +23,14 @@ _TERM = re.compile(
     rf"(?P<number>{_NUMBER})|'(?P<word>\w+)'|(?:(?P<factor>{_NUMBER}) *\* *)?(?P<name>{NAME})"
 )
 
-Value = float | str
-Lookup = Callable[[str], Value]
+Operand = float | str
+Lookup = Callable[[str], Operand]
 
 
 class Comparison(NamedTuple):
-    left: Value
+    left: Operand
     sign: str
-    right: Value
+    right: Operand
 
     @property
     def holds(self) -> bool:
@@ -54,7 +54,7 @@ def holds(condition: str, lookup: Lookup) -> bool:
     return all(comparison.holds for comparison in comparisons(condition, lookup))
 
 
-def _value(term: str, lookup: Lookup) -> Value:
+def _value(term: str, lookup: Lookup) -> Operand:
     match = _TERM.fullmatch(term)
     if match is None:
         raise ValueError(term)

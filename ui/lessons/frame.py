@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from ..text import t
-from . import card, notebook, stage
+from ..core.text import t
+from . import card, navigation, notebook
 
 STYLE = Path(__file__).with_name("lessons.css")
 
@@ -16,30 +16,30 @@ def render(page: str) -> bool:
 
     This takes the same slots in and out of a lesson, or the live view below would be remounted.
     """
-    place = None if page == "lessons" else stage.current()
+    numbered = None if page == "lessons" else navigation.current()
     # A phone's sidebar covers the whole page, so there the card goes above the page.
     on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
     slots = [
         pane.container(border=True, key="lesson_card", gap="xsmall")
-        if place and used
+        if numbered and used
         else pane.empty()
         for pane, used in ((st.sidebar, not on_phone), (st, on_phone))
     ]
-    if place:
+    if numbered:
         with slots[on_phone]:
-            card.render(place, page)
-    if not (place or page == "lessons" or stage.is_opening()):
+            card.render(numbered, page)
+    if not (numbered or page == "lessons" or navigation.is_opening()):
         st.empty()
         return True
-    notebook.mount(place and place.key)
+    notebook.mount(numbered and numbered.key)
     st.html(STYLE)
-    if place is None:
-        return not stage.is_opening()
+    if numbered is None:
+        return not navigation.is_opening()
 
-    waits = page == stage.setup(place).page and stage.holds_back(place)
+    waits = page == navigation.setup(numbered).page and navigation.holds_back(numbered)
     labels = {
         "--lesson-waits": t("lessons.waits") if waits else None,
-        "--lesson-step": None if on_phone else t("lessons.tab", step=place.number),
+        "--lesson-step": None if on_phone else t("lessons.tab", step=numbered.number),
     }
     rules = (f"{name}: {json.dumps(s, ensure_ascii=False)};" for name, s in labels.items() if s)
     st.html(f"<style>:root {{ {' '.join(rules)} }}</style>")

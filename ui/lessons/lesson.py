@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from engine.errors import InputError
 from engine.experiment import Experiment, Section
 
-from ..text import language
+from ..core.text import language
 from . import conditions
 from .controls import Controls
 

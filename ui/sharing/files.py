@@ -2,22 +2,20 @@
 
 import streamlit as st
 
-from engine.data.tables.source import OwnData
 from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.export.saved import open_saved
+from engine.files.export.saved import open_saved
+from engine.files.tables.source import OwnData
 
-from .. import state
-from ..data import own
-from ..player import session
-from ..text import plain, t
+from ..core import current_run, own_data, state
+from ..core.text import plain, t
 
 
 def put_to_use(experiment: Experiment, data: OwnData | None) -> None:
     """Raises InputError, and changes nothing, if the two do not fit."""
     state.use(experiment, data.encoded.dataset if data else None)
     if data:
-        own.adopt(data)
+        own_data.adopt(data)
 
 
 def open_saved_file(name: str, content: bytes) -> None:
@@ -28,5 +26,5 @@ def open_saved_file(name: str, content: bytes) -> None:
     except InputError as error:
         state.report(error)
         return
-    session.restore(run.theta, run.scores)
+    current_run.restore(run.theta, run.scores)
     st.toast(t("sharing.opened", name=plain(name), epoch=run.epoch), icon=":material/check:")

@@ -4,15 +4,13 @@ import streamlit as st
 
 from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.export import link
-from engine.export.document import DataRecord
-from engine.export.saved import looks_saved
+from engine.files.export import link
+from engine.files.export.document import DataRecord
+from engine.files.export.saved import looks_saved
 
-from .. import presets, state
-from ..controls import widgets
-from ..data import own
-from ..data.uploads import uploader
-from ..text import error_text, plain, t
+from ..core import own_data, presets, state, widgets
+from ..core.text import error_text, plain, t
+from ..core.uploads import uploader
 from . import files
 
 
@@ -22,7 +20,7 @@ def encode(experiment: Experiment) -> str:
 
 def current() -> tuple[str, link.Carries]:
     """Worked out again only when the experiment or the data changes, not on every run."""
-    experiment, mine = state.experiment(), own.in_use()
+    experiment, mine = state.experiment(), own_data.in_use()
     made_from = experiment, mine and mine.source
     remembered = st.session_state.get("link")
     if remembered is None or remembered[0] != made_from:

@@ -6,17 +6,14 @@ from functools import partial
 import streamlit as st
 
 from engine.errors import InputError
-from engine.export import frames
-from engine.export.saved import save
-from engine.export.script import numpy_script
+from engine.files.export import frames
+from engine.files.export.saved import save
+from engine.files.export.script import numpy_script
 from engine.training.run import Run
 
-from .. import downloads, routes, state, text
-from ..controls import widgets
-from ..data import own, trained
-from ..data.uploads import uploader
-from ..player import session
-from ..text import plain, t
+from ..core import current_run, downloads, own_data, routes, state, text, trained, widgets
+from ..core.text import plain, t
+from ..core.uploads import uploader
 from . import files, link
 
 
@@ -25,7 +22,7 @@ def render() -> None:
         _link()
         st.markdown(f"**{t('sharing.save')}**")
         # The recording, not a copy of it: the click may come some epochs later.
-        recording, mine = session.recording(), own.in_use()
+        recording, mine = current_run.recording(), own_data.in_use()
         if mine is None and state.experiment().data.name == "own":
             raise InputError("no_source", "only data that was read from a table can be saved")
         _download(
@@ -47,7 +44,7 @@ def _link() -> None:
     token, carries = link.current()
     st.markdown(f"**{t('sharing.link')}**")
     st.code(f"{st.context.url or ''}?lang={text.language()}&s={token}", language=None)
-    mine = own.in_use()
+    mine = own_data.in_use()
     st.caption(t(f"sharing.carries.{carries}", name=plain(mine.source.name) if mine else ""))
     if mine and carries == "fingerprint" and mine.source.origin != "file":
         content = mine.source.content
@@ -55,7 +52,7 @@ def _link() -> None:
 
 
 def _exports(run: Run) -> None:
-    mine, with_test = own.in_use(), state.looks_at_test() > 0
+    mine, with_test = own_data.in_use(), state.looks_at_test() > 0
     lines = mine.encoded.lines if mine else None
     with st.container(horizontal=True, gap="xsmall"):
         _download("export_script", "thetalab_model.py", lambda: numpy_script(run).encode())

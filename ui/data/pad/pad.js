@@ -1,5 +1,5 @@
 // A pad to draw labelled points on, with mouse, finger or keyboard.
-import { begin, fill, label, marker, Plot, plotBox } from "../../player/js/canvas.js";
+import { begin, fill, label, marker, Plot, plotBox } from "../../playground/js/canvas.js";
 
 const SPACING = 0.16; // between the points of a stroke
 const SPRAY = 0.35;

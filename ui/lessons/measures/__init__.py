@@ -3,7 +3,7 @@
 from engine.data.named import load
 from engine.training.run import SCORES, train
 
-from ... import compute
+from ...core import compute
 from ..lesson import Setup
 from . import backprop, descent, diagnostics
 from .figure import Figures, code, exact, real, share

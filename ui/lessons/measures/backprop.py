@@ -6,31 +6,31 @@ import numpy as np
 
 from engine.data.named import load
 from engine.errors import InputError
-from engine.inspection import checking, subjects
+from engine.inspection import checking, networks
 from engine.inspection.bug_hunt import investigate
 from engine.inspection.output_layers import read_classes
 from engine.inspection.trace import trace
 
-from ... import compute
 from ...backprop import formulas, initialization
+from ...core import compute
 from ..controls import Controls
 from ..lesson import Setup
 from .figure import Figure, Figures, code, exact, real
 
 
-def _subject(controls: Controls) -> subjects.Subject:
+def _inspected(controls: Controls) -> networks.InspectedNetwork:
     if controls.backprop_network == "course":
-        subject = subjects.course_network(controls.backprop_activation)
+        inspected = networks.course_network(controls.backprop_activation)
     else:
         hidden = [int(units) for units in controls.backprop_hidden.split("-")]
-        subject = subjects.xor_network(hidden, controls.backprop_activation)
-    return replace(subject, l2=controls.backprop_l2)
+        inspected = networks.xor_network(hidden, controls.backprop_activation)
+    return replace(inspected, l2=controls.backprop_l2)
 
 
 def _trace(setup: Setup) -> Figures:
     """Around the chosen weight, for the chosen example. `z` and `delta` are at the weight's end."""
-    controls, subject = setup.controls, _subject(setup.controls)
-    traced = trace(subject.objective, subject.theta, controls.backprop_alpha)
+    controls, inspected = setup.controls, _inspected(setup.controls)
+    traced = trace(inspected.objective, inspected.theta, controls.backprop_alpha)
     layer, i, j = controls.backprop_layer, controls.backprop_row - 1, controls.backprop_column
     example = controls.backprop_example - 1
     try:
@@ -69,19 +69,19 @@ def _outputs(setup: Setup) -> Figures:
 
 
 def _check(setup: Setup) -> Figures:
-    controls, subject = setup.controls, _subject(setup.controls)
+    controls, inspected = setup.controls, _inspected(setup.controls)
     if controls.backprop_kink and controls.backprop_activation == "relu":
-        subject = subject.on_a_kink()
-    report = checking.check(subject.objective, subject.theta, controls.backprop_epsilon)
-    errors = checking.errors_by_epsilon(subject.objective, subject.theta)
+        inspected = inspected.on_a_kink()
+    report = checking.check(inspected.objective, inspected.theta, controls.backprop_epsilon)
+    errors = checking.errors_by_epsilon(inspected.objective, inspected.theta)
     best = checking.EPSILONS[np.nan_to_num(errors, nan=np.inf).argmin()]
     return {
         "verdict": code(checking.verdict(report, errors)),
         "error": real(report.relative_error, 2),
         "smooth_error": real(report.error(), 2),
         "best_epsilon": Figure(float(best), f"{best:g}"),
-        "weights": exact(subject.network.weight_count),
-        "passes": exact(2 * subject.network.weight_count),
+        "weights": exact(inspected.network.weight_count),
+        "passes": exact(2 * inspected.network.weight_count),
     }
 
 

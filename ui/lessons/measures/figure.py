@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...text import number, percent
+from ...core.text import number, percent
 
 
 class Figure(NamedTuple):

@@ -1,0 +1,111 @@
+"""What every diagnostic starts from: an experiment and its folds. No test row is in any fold."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..checks import require_whole
+from ..data.dataset import Dataset
+from ..data.named import data_for
+from ..data.splits import split_rows, stratified_order
+from ..errors import InputError
+from ..experiment import Experiment
+from ..training.setup import network_for
+
+MAX_FOLDS = 100
+CONVERGENCE_STEPS = 1000
+
+# A column of a curve, after "train_" or "validation_". "cost" is J, "error" is 0/1 error.
+Measure = Literal["cost", "error"]
+
+
+class Fold(NamedTuple):
+    train: Array  # in an order whose first m rows make a fair training set of size m
+    validation: Array
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    experiment: Experiment
+    dataset: Dataset
+    folds: list[Fold]
+    converge: bool = False
+
+    @property
+    def rows(self) -> Array:
+        """All the rows in use."""
+        return np.sort(np.concatenate(self.folds[0]))
+
+    @property
+    def train_size(self) -> int:
+        return min(len(fold.train) for fold in self.folds)
+
+    @property
+    def measure(self) -> Measure:
+        """What models are judged by: 0/1 error for classification, J for regression."""
+        return "error" if self.dataset.is_classification else "cost"
+
+    def of(self, experiment: Experiment) -> "CrossValidation":
+        """Other settings, on the same folds."""
+        return replace(self, experiment=experiment)
+
+    def as_trained(self, experiment: Experiment) -> Experiment:
+        return to_convergence(experiment, self.dataset) if self.converge else experiment
+
+
+def plan_cross_validation(
+    experiment: Experiment,
+    dataset: Dataset | None = None,
+    folds: int = 5,
+    converge: bool = False,
+    max_rows: int | None = None,
+) -> CrossValidation:
+    """k folds of the training and cross-validation rows, or of a sample of `max_rows` of them.
+
+    Data that came with its own cross-validation rows keeps them, and its order, as one fold.
+    """
+    require_whole("folds", folds, 2, MAX_FOLDS)
+    dataset = data_for(experiment, dataset)
+    experiment = experiment.changed(training={"earlier": ()})
+    network_for(experiment, dataset)  # refuses settings that do not suit the data
+    train, validation, _ = split_rows(dataset, experiment.split)
+    rng = np.random.default_rng([experiment.split.seed, 1])
+    if dataset.given_split is not None and len(validation):
+        fold = sampled(dataset, Fold(train, validation), max_rows, rng)
+        return CrossValidation(experiment, dataset, [fold], converge)
+
+    rows = stratified_order(dataset, np.sort(np.concatenate([train, validation])), rng)[:max_rows]
+    if len(rows) < 2:
+        raise InputError(
+            "too_few_for_folds", "cross-validation needs at least 2 rows outside the test set"
+        )
+    parts = np.array_split(rows, min(folds, len(rows)))
+    made = [Fold(stratified_order(dataset, np.setdiff1d(rows, held), rng), held) for held in parts]
+    return CrossValidation(experiment, dataset, made, converge)
+
+
+def sampled(dataset: Dataset, fold: Fold, max_rows: int | None, rng: np.random.Generator) -> Fold:
+    """The fold, with both parts cut in proportion to about `max_rows` rows in all."""
+    total = len(fold.train) + len(fold.validation)
+    if max_rows is None or total <= max_rows:
+        return fold
+    return Fold(
+        *(
+            stratified_order(dataset, rows, rng)[: len(rows) * max_rows // total + 1]
+            for rows in fold
+        )
+    )
+
+
+def to_convergence(
+    experiment: Experiment, dataset: Dataset, steps: int = CONVERGENCE_STEPS
+) -> Experiment:
+    """The same model, solved exactly where that is possible and by L-BFGS elsewhere."""
+    if dataset.is_classification or experiment.model.hidden or experiment.model.l1:
+        return experiment.changed(
+            training={"optimizer": "lbfgs", "epochs": steps, "batch_size": None}
+        )
+    epochs = max(experiment.training.epochs, 1)
+    return experiment.changed(training={"optimizer": "normal_equation", "epochs": epochs})

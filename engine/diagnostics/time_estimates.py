@@ -1,0 +1,85 @@
+"""About how long a sweep will take, worked out before anything is trained."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+from typing import NamedTuple
+
+from ..experiment import Experiment
+from ..training.setup import network_for
+from .cross_validation import CrossValidation, to_convergence
+from .diagnosis import EXTRA_STEPS, Diagnosis, fresh_start
+from .parameters import Parameter, with_value
+from .ranking import remedies_for
+from .remedies import options_for
+
+# Seconds on one core of a modest laptop.
+PER_STEP_AND_LAYER = 35e-6  # Python's own overhead, which the fits of one stack share
+PER_ROW_AND_WEIGHT = 0.15e-9
+PER_ROW_AND_UNIT = 5e-9
+PER_FEATURE_VALUE = 70e-9  # building, scaling and scoring the features
+CACHED_VALUES = 500_000  # a pass over more than this waits for memory
+MEMORY_FACTOR = 3
+LBFGS_FACTOR = 4  # float64, and a line search
+LINEAR_LBFGS_STEPS = 150  # a convex cost converges long before the limit
+
+
+class TimeEstimate(NamedTuple):
+    fits: int
+    seconds: float
+
+
+def of_variants(
+    cv: CrossValidation, variants: Sequence[Experiment], repeats: int = 0, rows: int = 0
+) -> TimeEstimate:
+    """Unless told otherwise, each variant is fitted once to each fold's training rows."""
+    repeats, rows = repeats or len(cv.folds), rows or cv.train_size
+    seconds = sum(_seconds(cv, cv.as_trained(one), repeats, rows) for one in variants)
+    return TimeEstimate(repeats * len(variants), seconds)
+
+
+def of_values(
+    cv: CrossValidation,
+    parameter: Parameter,
+    values: Sequence[float],
+    repeats: int = 0,
+    rows: int = 0,
+) -> TimeEstimate:
+    variants = [with_value(cv.experiment, parameter, value) for value in values]
+    return of_variants(cv, variants, repeats, rows)
+
+
+def of_sizes(cv: CrossValidation, sizes: Sequence[int]) -> TimeEstimate:
+    each = [of_variants(cv, [cv.experiment], rows=size) for size in sizes]
+    return TimeEstimate(*map(sum, zip(*each, strict=True)))
+
+
+def of_diagnosis(cv: CrossValidation) -> TimeEstimate:
+    """Better training is tried only if the model underfits, so the longer stage sets the time."""
+    own = of_variants(cv, [cv.experiment])
+    further = to_convergence(cv.experiment, cv.dataset, EXTRA_STEPS)
+    better = of_variants(replace(cv, converge=False), [further, fresh_start(cv.experiment)])
+    return TimeEstimate(own.fits, max(own.seconds, better.seconds))
+
+
+def of_remedies(cv: CrossValidation, diagnosis: Diagnosis) -> TimeEstimate:
+    options = [options_for(name, cv) for name in remedies_for(diagnosis)]
+    return of_variants(cv, [one for some in options if isinstance(some, list) for one in some])
+
+
+def _seconds(cv: CrossValidation, experiment: Experiment, fits: int, rows: int) -> float:
+    network, training = network_for(experiment, cv.dataset), experiment.training
+    features, *units = network.sizes
+    setup = fits * (1e-3 + rows * features * PER_FEATURE_VALUE)
+    if training.optimizer == "normal_equation":
+        return setup + fits * (rows + 4 * features) * features**2 * 2 * PER_ROW_AND_WEIGHT
+    per_row = network.weight_count * PER_ROW_AND_WEIGHT
+    at_once = min(training.batch_size or rows, rows) * sum(units)
+    slowdown = MEMORY_FACTOR if at_once > CACHED_VALUES else 1
+    per_row += (sum(units) + features / 8) * PER_ROW_AND_UNIT * slowdown
+    overhead = (len(units) + 1) * PER_STEP_AND_LAYER * ceil(fits / 10)
+    if training.optimizer == "lbfgs":
+        steps = training.epochs if len(units) > 1 else min(training.epochs, LINEAR_LBFGS_STEPS)
+        return setup + steps * LBFGS_FACTOR * (overhead + fits * rows * per_row)
+    batches = ceil(rows / (training.batch_size or rows))
+    return setup + training.epochs * (batches * overhead + fits * rows * per_row)

@@ -1,0 +1,1 @@
+"""Reading users' tables and writing their files. No learning maths is in here."""

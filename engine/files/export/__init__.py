@@ -1,0 +1,1 @@
+"""Taking work away: links, saved files, scripts, formulas and tables. See docs/formats.md."""

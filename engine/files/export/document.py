@@ -1,0 +1,75 @@
+"""What links and saved files have in common: a version, and a record of the own data."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...errors import InputError
+from ...experiment import Section
+from ..tables.source import Origin, OwnData, Recipe, Source
+
+VERSION = 1
+
+
+class DataRecord(Section):
+    origin: Origin
+    name: Annotated[str, Field(max_length=1_000)]
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+    recipe: Recipe
+    text: str | None = None  # the content itself, if it was pasted or drawn
+
+    @classmethod
+    def of(cls, own: OwnData, with_text: bool) -> "DataRecord":
+        source = own.source
+        return cls(
+            origin=source.origin,
+            name=source.name,
+            sha256=source.fingerprint,
+            recipe=own.settled_recipe(),
+            text=source.content.decode() if with_text and source.origin != "file" else None,
+        )
+
+    def load(self, content: bytes) -> OwnData:
+        """The data again, provided that `content` is what it was made from."""
+        source = Source(self.origin, self.name, content, self.recipe)
+        if source.fingerprint != self.sha256:
+            raise InputError(
+                "different_file", f"this is not the same file as {self.name}", name=self.name
+            )
+        return OwnData.load(source)
+
+
+def parse(text: bytes) -> dict[str, Any]:
+    document = json.loads(text)
+    if not isinstance(document, dict):
+        raise ValueError("it is not a JSON object")
+    return document
+
+
+def require_known_version(document: dict[str, Any]) -> None:
+    version = document["version"]
+    if type(version) is not int or version < 1:
+        raise ValueError("version")
+    if version > VERSION:
+        raise InputError(
+            "newer_version",
+            f"this is format version {version}, and this Theta Lab reads up to {VERSION}",
+            version=version,
+            known=VERSION,
+        )
+
+
+@contextmanager
+def blaming(damage: InputError) -> Iterator[None]:
+    """Whatever goes wrong while a document is taken apart, the user is told that it is damaged."""
+    try:
+        yield
+    except InputError as error:
+        if error.code in ("newer_version", "not_a_saved_file"):
+            raise
+        raise damage from error
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        raise damage from error

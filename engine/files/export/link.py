@@ -1,0 +1,73 @@
+"""An experiment as a word that fits in an address: JSON, compressed, in URL-safe base64."""
+
+import base64
+import json
+import zlib
+from typing import Literal, NamedTuple
+
+from ...errors import InputError
+from ...experiment import Experiment
+from ..tables.source import OwnData
+from .document import VERSION, DataRecord, blaming, parse, require_known_version
+
+MAX_LENGTH = 7_500  # web servers commonly refuse an address past 8,192 characters
+MAX_JSON_BYTES = 200_000
+
+# What a link holds of the data: all it needs, a file's name and fingerprint, or nothing.
+Carries = Literal["everything", "fingerprint", "settings"]
+
+
+class Link(NamedTuple):
+    experiment: Experiment
+    record: DataRecord | None
+    own: OwnData | None  # None if the data is built in, or the link does not hold it
+
+
+def pack(experiment: Experiment, record: DataRecord | None = None) -> str:
+    return _squeeze(_json(experiment, record))
+
+
+def fullest(experiment: Experiment, own: OwnData | None) -> tuple[str, Carries]:
+    """The link with as much of the data as fits."""
+    if experiment.data.name != "own":
+        return pack(experiment), "everything"
+    if own is not None:
+        for with_text in (len(own.source.content) < MAX_JSON_BYTES, False):
+            record = DataRecord.of(own, with_text)
+            text = _json(experiment, record)
+            if len(text) < MAX_JSON_BYTES and len(token := _squeeze(text)) <= MAX_LENGTH:
+                return token, "fingerprint" if record.text is None else "everything"
+    return pack(experiment), "settings"
+
+
+def unpack(token: str) -> Link:
+    with blaming(InputError("damaged_link", "the link is damaged or was cut short")):
+        if len(token) > MAX_LENGTH:
+            raise ValueError("too long")
+        unpacker = zlib.decompressobj()
+        try:
+            text = unpacker.decompress(base64.urlsafe_b64decode(token + "=="), MAX_JSON_BYTES)
+        except zlib.error as error:
+            raise ValueError(error) from None
+        if not unpacker.eof:  # only the end holds the checksum
+            raise ValueError("cut short")
+        document = parse(text)
+        require_known_version(document)
+        experiment = Experiment(**document["experiment"])
+        if experiment.data.name != "own" or "data" not in document:
+            return Link(experiment, None, None)
+        record = DataRecord(**document["data"])
+        own = None if record.text is None else record.load(record.text.encode())
+        return Link(experiment, record, own)
+
+
+def _json(experiment: Experiment, record: DataRecord | None) -> bytes:
+    # Every setting is written out, so that a change of defaults leaves old links alone.
+    document = {"version": VERSION, "experiment": experiment.model_dump()}
+    if record:
+        document["data"] = record.model_dump(exclude_none=True)
+    return json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def _squeeze(text: bytes) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")

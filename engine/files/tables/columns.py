@@ -1,0 +1,176 @@
+"""What a column holds, and whether it is any use as an input."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Array
+from .numbers import AMBIGUOUS, MISSING, OTHER_MARK, evident_mark, is_gap, to_numbers
+from .options import DecimalMark, Note, note_on_lines
+
+Kind = Literal["number", "category"]
+Reason = Literal["empty", "constant", "date", "id", "row_number", "free_text", "mostly_empty"]
+
+FEW_VALUES = 12
+MANY_CATEGORIES = 60
+_SAMPLE = 200
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]m|z|utc|[-+]\d{2}:?\d{2})?"
+_DATE = re.compile(
+    rf"(\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}|\d{{1,2}}[-/.]\d{{1,2}}[-/.](\d{{2}}|\d{{4}})"
+    rf"|(19|20)\d{{2}}[-/]\d{{1,2}}|(\d{{4}}年)?\d{{1,2}}月\d{{1,2}}日|\d{{4}}年\d{{1,2}}月"
+    rf"|(\d{{1,2}}[- ])?{_MONTH}[- ]\d{{1,4}}(,? \d{{4}})?|\d{{1,2}}[- ]{_MONTH})"
+    rf"([T ,]+{_TIME})?|{_TIME}",
+    re.I,
+)
+_DATE_NAME = re.compile(r"\b(date|datetime|timestamp|datum)\b|日期|时间戳")
+_ID_NAME = re.compile(
+    r"\b(id|uuid|guid)\b|^(index|idx|row|no|nr|#|rownames|unnamed: \d+)\.?$|[编序学工]号"
+    r"|\b(sample|serial|row|case|record|student|order|customer|phone|code) (number|no|nr)\b"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: pd.Series  # floats or text, with NaN for a gap
+    distinct: int
+    left_out: Reason | None  # why it is not an input unless the user says so
+    notes: list[Note]
+
+    @property
+    def missing(self) -> int:
+        return int(self.values.isna().sum())
+
+
+def read_column(name: str, cells: pd.Series, mark: DecimalMark, may_differ: bool) -> Column:
+    """`cells` is indexed by line. If `may_differ`, the column's own evidence outweighs `mark`."""
+    if cells.dtype.kind == "f":  # from a .mat file, where every column of X is meant as an input
+        infinite = np.isinf(cells)
+        notes = note_on_lines("stray_words", cells.index[infinite], column=name, example="Inf")
+        return Column(name, "number", cells.mask(infinite), cells.nunique(), None, notes)
+
+    numbers, words, notes = read_numbers(name, cells, mark, may_differ)
+    found = numbers[~np.isnan(numbers)]
+    kind: Kind = "number" if _is_numeric(found, words) else "category"
+    if kind == "number":
+        values = pd.Series(numbers, cells.index)
+    else:
+        values = read_labels(cells)
+        notes = []
+        if len(found) > len(words):
+            notes = note_on_lines("mixed_column", words.index, column=name, example=words.iloc[0])
+    present = values.dropna()
+    distinct = present.nunique()
+    reason = _reason(name, kind, present, distinct, len(values))
+    if kind == "category" and reason is None:
+        notes += _lookalikes(name, present)
+    return Column(name, kind, values, distinct, reason, notes)
+
+
+def read_numbers(
+    name: str, cells: pd.Series, mark: DecimalMark, may_differ: bool
+) -> tuple[Array, pd.Series, list[Note]]:
+    """The cells as numbers, those that are neither a number nor a gap, and notes."""
+    numbers = to_numbers(cells, mark)
+    words = _words(cells, numbers)
+    if words.empty:
+        return numbers, words, []
+    other, notes = OTHER_MARK[mark], []
+    maybe = words[words.str.contains(f"[0-9][{other}][0-9]")]
+    retried = to_numbers(maybe, other)
+    if len(odd := maybe[~np.isnan(retried)]):
+        numbers[cells.index.get_indexer(maybe.index)] = retried
+        words = words.drop(odd.index)
+        notes = note_on_lines("other_mark", odd.index, column=name, example=odd.iloc[0])
+        if may_differ and evident_mark(cells.iloc[:: 1 + len(cells) // _SAMPLE]) == other:
+            doubtful = cells.str.fullmatch(AMBIGUOUS).to_numpy(bool)
+            numbers[doubtful] = to_numbers(cells[doubtful], other)
+    if len(words):
+        notes += note_on_lines("stray_words", words.index, column=name, example=words.iloc[0])
+    return numbers, words, notes
+
+
+def read_labels(cells: pd.Series) -> pd.Series:
+    """The cells as text. An accent typed as one character or as two is the same accent."""
+    labels = cells.mask(cells.isin(MISSING))
+    return labels if labels.dropna().str.isascii().all() else labels.str.normalize("NFC")
+
+
+def plain_name(name: str) -> str:
+    """For comparing names: "PassengerId", "passenger_id" and "Passenger ID" are the same."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", unicodedata.normalize("NFKC", name))
+    return " ".join(spaced.casefold().split())
+
+
+def _words(cells: pd.Series, numbers: Array) -> pd.Series:
+    unread = np.flatnonzero(np.isnan(numbers))
+    is_word = [not is_gap(text) for text in cells.array.take(unread).tolist()]
+    return cells.iloc[unread[np.array(is_word, bool)]]
+
+
+def _is_numeric(numbers: Array, words: pd.Series) -> bool:
+    if len(numbers) == 0:
+        return False
+    if len(words) <= max(len(numbers) > 1, 0.05 * len(numbers)):
+        return True  # a slip of the hand
+    # "0, 1, 2, 3+" are categories; hundreds of measurements and a repeated "unknown" are not.
+    values, spellings = len(np.unique(numbers)), words.nunique()
+    if values + spellings <= FEW_VALUES:
+        return values > spellings == len(words)
+    return values > 4 * spellings
+
+
+def _reason(name: str, kind: Kind, present: pd.Series, distinct: int, rows: int) -> Reason | None:
+    if distinct <= 1:
+        return "constant" if distinct else "empty"
+    name = plain_name(name)
+    if kind == "number":
+        reason = _number_reason(name, present.to_numpy(), distinct)
+    else:
+        reason = _text_reason(name, present, distinct)
+    return reason or ("mostly_empty" if len(present) < 0.3 * rows else None)
+
+
+def _number_reason(name: str, values: Array, distinct: int) -> Reason | None:
+    if _DATE_NAME.search(name) and values.min() > 10_000:
+        return "date"  # a spreadsheet's count of days, 20240131, or seconds since 1970
+    if (values != values.round()).any():
+        return None
+    if _ID_NAME.search(name) and distinct > 0.2 * len(values):
+        return "id"
+    steps = np.diff(values)  # a few rows may have been deleted
+    if len(values) >= 5 and values[0] in (0, 1) and steps.min() == 1 and np.mean(steps == 1) >= 0.9:
+        return "row_number"
+    is_long_code = values.min() >= 1e9 and values.max() / 2 < values.min()
+    return "id" if is_long_code and distinct == len(values) >= 10 else None
+
+
+def _text_reason(name: str, labels: pd.Series, distinct: int) -> Reason | None:
+    sample = labels.iloc[:: 1 + len(labels) // _SAMPLE].tolist()
+    if sum(bool(_DATE.fullmatch(text)) for text in sample) >= 0.75 * len(sample):
+        return "date"
+    if _ID_NAME.search(name) and distinct > 0.2 * len(labels):
+        return "id"
+    spaces = np.mean([text.count(" ") for text in sample])
+    if distinct == len(labels) >= 4:
+        return "id" if spaces < 1 and max(map(len, sample)) <= 40 else "free_text"
+    rarely_repeats = distinct > max(FEW_VALUES, len(labels) / 2)
+    are_sentences = spaces >= 4 and distinct > 5
+    return "free_text" if distinct > MANY_CATEGORIES or rarely_repeats or are_sentences else None
+
+
+def _lookalikes(name: str, labels: pd.Series) -> list[Note]:
+    """ "Male" and "male" stay two categories, as "A" and "a" should, but the user is told."""
+    spellings = labels.unique().tolist()
+    counts = Counter(text.casefold() for text in spellings)
+    alike = sorted((text for text in spellings if counts[text.casefold()] > 1), key=str.casefold)
+    details = {"column": name, "example": " / ".join(alike[:2])}
+    return [Note("lookalike_labels", details)] if alike else []

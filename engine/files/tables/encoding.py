@@ -1,0 +1,207 @@
+"""From a table's columns to X and y. Gaps stay NaN: the feature map fills them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import isqrt
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Array
+from ...data.dataset import Dataset, Split, Task
+from ...errors import InputError
+from ...limits import MAX_CLASSES, MAX_FEATURES, require_at_most
+from . import limits
+from .columns import Column, Kind, plain_name
+from .options import Note, note_on_lines
+
+if TYPE_CHECKING:
+    from .table import Table
+
+_CLASS_NAME = re.compile(r"label|class|species|digit|category|类别|标签|分类")
+_TARGET_NAME = re.compile(rf"y|target|outcome|survived|diagnosis|目标|{_CLASS_NAME.pattern}")
+_FEW_CLASSES = 10
+
+
+class Input(NamedTuple):
+    """A column of the table: one column of X if it holds numbers, else one for each category."""
+
+    name: str
+    categories: tuple[str, ...] | None = None
+
+    @property
+    def feature_names(self) -> list[str]:
+        if self.categories is None:
+            return [self.name]
+        return [f"{self.name}={category}" for category in self.categories]
+
+
+class Encoded(NamedTuple):
+    dataset: Dataset
+    inputs: tuple[Input, ...]
+    lines: Array  # where each row of the dataset stood in the file
+    notes: list[Note]
+
+
+def encode(
+    table: "Table",
+    target: str | int | None = None,
+    inputs: Sequence[str | int] | None = None,
+    task: Task | None = None,
+    kinds: Mapping[str, Kind] | None = None,
+) -> Encoded:
+    if len(table.columns) < 2:
+        raise InputError("one_column", "the table has one column, but needs an input and a target")
+    goal = table.column(guess_target(table) if target is None else target)
+    task = task or guess_task(goal)
+    y, has_target = _targets(table, goal, task)
+    chosen = default_inputs(table, goal.name) if inputs is None else inputs
+    names = list(dict.fromkeys(table.column(key).name for key in chosen))
+    if goal.name in names:
+        raise InputError("target_as_input", f"{goal.name} is the target", column=goal.name)
+    if not names:
+        raise InputError("no_inputs", "no column is left as an input")
+
+    kinds = {table.column(name).name: kind for name, kind in (kinds or {}).items()}
+    specs = tuple(_input(table, name, kinds.get(name), has_target) for name in names)
+    feature_names = [name for spec in specs for name in spec.feature_names]
+    require_at_most("inputs", len(feature_names), MAX_FEATURES)
+    X, notes = input_matrix(table, specs, names, has_target)
+    dataset = Dataset(
+        X,
+        y,
+        task,
+        feature_names=feature_names,
+        target_name=goal.name,
+        allow_missing=True,
+        given_split=_given_split(table, has_target),
+        image_order=_image_order(table, goal.name) if names == _others(table, goal.name) else None,
+    )
+    dropped = note_on_lines("no_target", table.cells.index[~has_target], column=goal.name)
+    return Encoded(dataset, specs, table.cells.index.to_numpy()[has_target], dropped + notes)
+
+
+def input_matrix(
+    table: "Table", inputs: Sequence[Input], columns: Sequence[str], rows: Array
+) -> tuple[Array, list[Note]]:
+    """X for the rows marked in `rows`, with each input read from its entry in `columns`."""
+    m, n = int(rows.sum()), sum(len(spec.feature_names) for spec in inputs)
+    require_at_most("cells", m * n, limits.MAX_CELLS)
+    X = np.empty((m, n))
+    notes: list[Note] = []
+    start = 0
+    for spec, name in zip(inputs, columns, strict=True):
+        block = X[:, start : start + len(spec.feature_names)]
+        start += block.shape[1]
+        if spec.categories is None:
+            numbers, remarks = table.numbers(name)
+            block[:, 0] = numbers[rows]
+            notes += remarks
+            continue
+        labels, known = table.labels(name)[rows], pd.Index(spec.categories)
+        codes = known.get_indexer(labels)
+        if (codes < 0).any():  # among new rows that are all digits, "01" has been read as 1
+            written = known.get_indexer(table.text(table.cells[name])[rows])
+            codes = np.where(codes < 0, written, codes)
+        block[:] = codes[:, None] == np.arange(len(known))
+        block[codes < 0] = np.nan
+        if len(unseen := labels[codes < 0].dropna()):
+            notes += note_on_lines(
+                "new_category", unseen.index, column=name, example=unseen.iloc[0]
+            )
+    return X, notes + note_on_lines("filled", table.cells.index[rows][np.isnan(X).any(axis=1)])
+
+
+def guess_target(table: "Table") -> str:
+    """A column named like a target, or else the last one that could be."""
+    usable = [name for name, column in table.columns.items() if not column.left_out]
+    named = [name for name in usable if _TARGET_NAME.fullmatch(plain_name(name))]
+    if named and plain_name(named[-1]) == "y" and named[-1] != usable[-1]:
+        named.pop()  # as in "x, y, colour", where y is a coordinate
+    last = list(table.columns.values())[-1]
+    if last.left_out == "constant" and len(usable) == len(table.columns) - 1:
+        return (named or [last.name])[-1]  # so that a file of one class is reported as that
+    return (named or usable or [last.name])[-1]
+
+
+def guess_task(target: Column) -> Task:
+    """Classification for text, and for a few whole numbers that each come up repeatedly."""
+    values = target.values.dropna()
+    if target.kind == "category" or target.distinct <= min(2, len(values) - 1):
+        return "classification"
+    most = MAX_CLASSES if _CLASS_NAME.fullmatch(plain_name(target.name)) else _FEW_CLASSES
+    are_codes = (values == values.round()).all() and target.distinct <= min(most, len(values) / 2)
+    return "classification" if are_codes else "regression"
+
+
+def default_inputs(table: "Table", target: str) -> list[str]:
+    others = _others(table, target)
+    if _image_order(table, target):
+        return others  # a picture keeps its blank corners
+    useful = [name for name in others if not table.columns[name].left_out]
+    # In a table of x = 1, 2, 3, … and y, the row number is the input.
+    return useful or [name for name in others if table.columns[name].left_out == "row_number"]
+
+
+def _others(table: "Table", target: str) -> list[str]:
+    return [name for name in table.columns if name != target]
+
+
+def _image_order(table: "Table", target: str) -> Literal["C", "F"] | None:
+    others = _others(table, target)
+    if table.image_order:
+        return table.image_order if target == "y" else None
+    is_square = len(others) >= 16 and isqrt(len(others)) ** 2 == len(others)
+    return "C" if is_square and all(name.lower().startswith("pix") for name in others) else None
+
+
+def _targets(table: "Table", target: Column, task: Task) -> tuple[Array, Array]:
+    """y, and which rows have one."""
+    name = target.name
+    if target.distinct == 0:
+        raise InputError("empty_target", f"the target {name} has no values", column=name)
+    if task == "regression" or target.kind == "number":
+        numbers = table.numbers(name)[0]
+        present = ~np.isnan(numbers)
+        y = numbers[present]
+        if not len(y):
+            raise InputError("text_target", f"regression needs numbers in {name}", column=name)
+        if task == "classification" and (y == y.round()).all() and np.abs(y).max() < 2**53:
+            y = y.astype(np.int64)  # so that the class is called 3, not 3.0
+    else:
+        present = target.values.notna().to_numpy(bool)
+        y = target.values[present].to_numpy(object)
+    if task == "classification" and target.distinct > MAX_CLASSES:
+        raise InputError(
+            "target_too_varied",
+            f"{name} has {target.distinct:,} values, past the limit of {MAX_CLASSES} classes",
+            column=name,
+            count=target.distinct,
+            limit=MAX_CLASSES,
+        )
+    return y, present
+
+
+def _input(table: "Table", name: str, kind: Kind | None, rows: Array) -> Input:
+    column = table.columns[name]
+    if (kind or column.kind) == "number" or column.distinct == 0:
+        return Input(name)
+    if column.distinct > limits.MAX_CATEGORIES:
+        raise InputError(
+            "input_too_varied",
+            f"{name} has {column.distinct:,} categories, past the limit of {limits.MAX_CATEGORIES}",
+            column=name,
+            count=column.distinct,
+            limit=limits.MAX_CATEGORIES,
+        )
+    return Input(name, tuple(sorted(table.labels(name)[rows].dropna().unique().tolist())) or None)
+
+
+def _given_split(table: "Table", rows: Array) -> Split | None:
+    if table.parts is None:
+        return None
+    parts = table.parts.to_numpy()[rows]
+    if not (parts == 0).any():
+        raise InputError("no_rows", "no training rows are left")
+    return Split(*(np.flatnonzero(parts == part) for part in range(3)))

@@ -1,0 +1,114 @@
+"""The course's .mat files: X and y, and perhaps Xval, yval, Xtest and ytest."""
+
+import io
+from math import isqrt, prod
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Array
+from ...data.dataset import subscript
+from ...errors import InputError
+from . import limits
+from .matlab_structure import check_structure
+from .options import Note, ReadOptions
+from .table import Table
+
+# How the files begin. SciPy reads the first kind only.
+SIGNATURES = (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT", b"# Created by Octave", b"Octave-1-")
+PARTS = ("", "val", "test")  # what follows X and y in the names, in the order of Split
+_NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
+
+
+def read_matlab(content: bytes) -> Table:
+    if content.startswith(SIGNATURES[1:]):
+        raise InputError("matlab_version", "save the file again with: save -v7 data.mat X y")
+    try:
+        arrays, unused = _load(content)
+    except InputError:
+        raise
+    except Exception as cause:  # SciPy raises half a dozen kinds of error for a damaged file
+        raise InputError("damaged_matlab", f"the .mat file is damaged: {cause}") from None
+
+    blocks = {
+        part: _examples(arrays["x" + suffix], arrays["y" + suffix], suffix)
+        for part, suffix in enumerate(PARTS)
+        if "x" + suffix in arrays
+    }
+    n = blocks[0].shape[1] - 1
+    for part, block in blocks.items():
+        if block.shape[1] != n + 1:
+            raise _mismatch("X", arrays["x"], "X" + PARTS[part], arrays["x" + PARTS[part]])
+    values = np.vstack(list(blocks.values()))
+    limits.require_shape(*values.shape)
+    names = ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
+    cells = pd.DataFrame(values, index=range(1, len(values) + 1), columns=[*names, "y"])
+
+    sizes = [len(blocks.get(part, ())) for part in range(len(PARTS))]
+    notes = [Note("unused_variables", {"names": ", ".join(unused)})] if unused else []
+    parts = None
+    if len(blocks) > 1:
+        parts = pd.Series(np.repeat(range(len(PARTS)), sizes), cells.index)
+        notes.append(
+            Note("given_split", dict(zip(("train", "validation", "test"), sizes, strict=True)))
+        )
+    is_picture = n >= 64 and isqrt(n) ** 2 == n
+    return Table(cells, ReadOptions(), notes, parts=parts, image_order="F" if is_picture else None)
+
+
+def _load(content: bytes) -> tuple[dict[str, Array], list[str]]:
+    """The pairs of X and y by their names in lower case, and the names of the other variables."""
+    from scipy import io as matlab
+    from scipy import sparse
+
+    check_structure(content)
+    listed = matlab.whosmat(io.BytesIO(content))
+    found = {
+        name.lower().replace("_", "").replace("train", ""): (name, shape)
+        for name, shape, kind in sorted(listed, reverse=True)
+        if kind.startswith(_NUMERIC) and len(shape) == 2 and prod(shape)
+    }
+    pairs = [("x" + suffix, "y" + suffix) for suffix in PARTS]
+    wanted = {key: found[key] for pair in pairs if set(pair) <= set(found) for key in pair}
+    if "x" not in wanted:
+        names = ", ".join(name for name, _, _ in listed[:20]) or "–"
+        raise InputError(
+            "no_x_and_y",
+            f"the file needs matrices of numbers X and y, but has {names}",
+            names=names,
+        )
+    for _, shape in wanted.values():
+        limits.require_shape(max(shape), min(shape))
+    used = [name for name, _ in wanted.values()]
+    loaded = matlab.loadmat(io.BytesIO(content), variable_names=used)
+    arrays = {}
+    for key, (name, _) in wanted.items():
+        if np.iscomplexobj(loaded[name]):
+            raise InputError("not_numbers", f"{name} holds complex numbers", name=name)
+        if sparse.issparse(loaded[name]):
+            loaded[name].check_format(full_check=True)
+            loaded[name] = loaded[name].toarray()
+        arrays[key] = np.asarray(loaded[name], dtype=float)
+    return arrays, [name for name, _, _ in listed if name not in used]
+
+
+def _examples(X: Array, y: Array, suffix: str) -> Array:
+    """[X y], a row per example."""
+    if 1 in y.shape:
+        y = y.reshape(-1, 1)
+    elif np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
+        y = y.argmax(axis=1, keepdims=True) + 1  # one-hot rows; MATLAB counts from 1
+    if len(X) != len(y) and X.shape[1] == len(y):
+        X = X.T
+    if y.shape != (len(X), 1):
+        raise _mismatch("X" + suffix, X, "y" + suffix, y)
+    return np.hstack([X, y])
+
+
+def _mismatch(first: str, a: Array, second: str, b: Array) -> InputError:
+    first, second = (
+        f"{name} ({x.shape[0]} × {x.shape[1]})" for name, x in ((first, a), (second, b))
+    )
+    return InputError(
+        "matlab_shapes", f"{first} and {second} do not fit together", first=first, second=second
+    )

@@ -1,0 +1,48 @@
+"""Rows to predict on, encoded as the training data was."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...arrays import Array
+from ...errors import InputError
+from .columns import plain_name
+from .encoding import Input, input_matrix
+from .options import Note
+from .reader import read_table
+from .table import Table
+
+
+def read_new_rows(content: bytes, inputs: Sequence[Input]) -> Table:
+    if len(inputs) == 1:
+        # A lone column of decimal commas looks like two columns, unless its name says otherwise.
+        table = read_table(content, separator=";")
+        if [plain_name(name) for name in table.cells] == [plain_name(inputs[0].name)]:
+            return table
+    return read_table(content)
+
+
+def encode_new_rows(table: Table, inputs: Sequence[Input]) -> tuple[Array, list[Note]]:
+    """X, with NaN for whatever is missing or unknown, and notes that say where."""
+    columns, notes = _match(table, inputs)
+    X, remarks = input_matrix(table, inputs, columns, np.ones(len(table.cells), bool))
+    return X, table.layout_notes + table.decimal_notes + notes + remarks
+
+
+def _match(table: Table, inputs: Sequence[Input]) -> tuple[list[str], list[Note]]:
+    """Each input's column: by name, or in order if the rows come without names."""
+    names = list(table.cells.columns)
+    if table.settled.header == 0 and len(names) == len(inputs):
+        order = ", ".join(spec.name for spec in inputs[:12]) + (", …" if len(inputs) > 12 else "")
+        return names, [Note("matched_in_order", {"names": order})]
+    alike = {plain_name(name): name for name in names}
+    found = {
+        spec.name: spec.name if spec.name in names else alike.get(plain_name(spec.name))
+        for spec in inputs
+    }
+    if lacking := [name for name, column in found.items() if column is None]:
+        listed = ", ".join(lacking[:12]) + (", …" if len(lacking) > 12 else "")
+        raise InputError(
+            "lacks_columns", f"the new rows lack these columns: {listed}", names=listed
+        )
+    return [column for column in found.values() if column is not None], []

@@ -1,0 +1,58 @@
+"""The way in. A file's first bytes, not its name, say what kind it is."""
+
+import os
+from pathlib import Path
+from typing import IO, Any
+
+from pydantic import ValidationError
+
+from ...errors import InputError
+from . import limits
+from .delimited import read_text
+from .layout import find_table
+from .matlab import SIGNATURES, read_matlab
+from .options import ReadOptions
+from .table import Table
+from .workbook import ZIP_SIGNATURE, read_workbook
+
+
+def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any) -> Table:
+    """Read CSV, TSV, whitespace-separated text, .xlsx or .mat, from a path, bytes or an open file.
+
+    `encoding`, `separator`, `decimal`, `header` (a line number, or 0 for none) and `sheet` are
+    worked out unless given. `table.reading` says what was assumed, and `table.notes` lists every
+    row that was left out and every cell that could not be read.
+    """
+    try:
+        reading = ReadOptions(**overrides)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        setting, value = str(problem["loc"][0]), repr(problem["input"])
+        raise InputError(
+            "invalid_setting",
+            f"{setting} cannot be {value}: {problem['msg']}",
+            setting=setting,
+            value=value,
+        ) from None
+
+    content = _content(file)
+    if not content:
+        raise InputError("empty_file", "the file is empty")
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            "old_workbook", "the file is an old .xls workbook or has a password: save it as .xlsx"
+        )
+    if content.startswith(SIGNATURES):
+        return read_matlab(content)
+    if content.startswith(ZIP_SIGNATURE):
+        return find_table(*read_workbook(content, reading))
+    return find_table(*read_text(content, reading), sheets=())
+
+
+def _content(file: str | os.PathLike[str] | bytes | IO[Any]) -> bytes:
+    if isinstance(file, str | os.PathLike):
+        limits.require_bytes(Path(file).stat().st_size)
+        return Path(file).read_bytes()
+    content = file if isinstance(file, bytes) else file.read(limits.MAX_BYTES + 1)
+    limits.require_bytes(len(content))
+    return content.encode() if isinstance(content, str) else content

@@ -1,0 +1,77 @@
+"""Own data with its history: the bytes that came in, and every choice made about them since."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from ...data.dataset import Task
+from ...experiment import Section
+from ...limits import require_at_most
+from . import limits
+from .columns import Kind
+from .encoding import Encoded, encode
+from .options import ReadOptions
+from .reader import read_table
+from .table import Table
+
+Origin = Literal["file", "pasted", "drawn"]
+Line = Annotated[int, Field(ge=1, le=2 * limits.MAX_LINES)]
+
+
+class Recipe(Section):
+    """From bytes to a Dataset. Whatever is None is guessed."""
+
+    reading: ReadOptions = ReadOptions()
+    edits: tuple[tuple[Line, str, str], ...] = Field(default=(), max_length=limits.MAX_EDITS)
+    removed: tuple[Line, ...] = Field(default=(), max_length=limits.MAX_EDITS)
+    target: str | None = None
+    inputs: tuple[str, ...] | None = None
+    task: Task | None = None
+    kinds: dict[str, Kind] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    origin: Origin
+    name: str
+    content: bytes
+    recipe: Recipe = Recipe()  # noqa: RUF009  (it is frozen)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    def changed(self, **choices: Any) -> "Source":
+        for name in ("edits", "removed"):
+            require_at_most("edits", len(choices.get(name, ())), limits.MAX_EDITS)
+        return replace(self, recipe=Recipe(**dict(self.recipe) | choices))
+
+    def read(self) -> Table:
+        """The table before any edits. This is the slow step."""
+        return read_table(self.content, **dict(self.recipe.reading))
+
+
+class OwnData(NamedTuple):
+    source: Source
+    table: Table  # with the edits made
+    encoded: Encoded
+
+    @classmethod
+    def load(cls, source: Source, table: Table | None = None) -> "OwnData":
+        recipe = source.recipe
+        table = table or source.read().edited(recipe.edits, recipe.removed)
+        encoded = encode(table, recipe.target, recipe.inputs, recipe.task, recipe.kinds)
+        return cls(source, table, encoded)
+
+    def settled_recipe(self) -> Recipe:
+        """With the guesses written in, so that a version that guesses better gets the same data."""
+        dataset, inputs = self.encoded.dataset, self.encoded.inputs
+        return self.source.changed(
+            reading=self.table.settled,
+            target=dataset.target_name,
+            inputs=[spec.name for spec in inputs],
+            task=dataset.task,
+        ).recipe

@@ -1,0 +1,122 @@
+"""Stepping through the gradient descent and backpropagation pages in a real browser."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import engine
+from benchmarks.harness import settle
+from engine.inspection.descent import descend
+from engine.inspection.networks import xor_network
+from engine.inspection.problem import make_problem
+from engine.inspection.samples import houses
+from engine.inspection.trace import steps
+
+
+def press(page, text):
+    page.get_by_test_id("stMain").get_by_text(text, exact=True).first.click()
+    settle(page)
+
+
+def reading(player, name):
+    text = player.locator("output").text_content().replace("−", "-")
+    return float(re.search(rf"{name} = (\S+)", text)[1])
+
+
+def test_descent_is_stepped_played_and_restarted_by_a_click(visit):
+    page = visit("gradient-descent")
+    player = page.get_by_test_id("descent")
+    path = descend(make_problem(houses(), np.arange(30)), np.zeros(2), 0.25)
+    expect(player).to_have_attribute("data-step", str(path.steps))
+    assert player.bounding_box()["y"] + player.bounding_box()["height"] < 768
+
+    player.get_by_role("slider").fill("0")
+    for step in (1, 2, 3):
+        fit = player.locator(".fit").get_attribute("d")
+        player.get_by_role("button", name="Step").click()
+        shown = [reading(player, name) for name in ("θ₀", "θ₁", "J")]
+        assert shown == pytest.approx([*path.points[step], path.costs[step]], rel=1e-3)
+        assert player.locator(".fit").get_attribute("d") != fit
+
+    player.get_by_role("button", name="Play").click()
+    expect(player).not_to_have_attribute("data-step", "3")
+    player.get_by_role("button", name="Show 3-D").click()
+    expect(player.locator(".tile")).to_have_count(24 * 24)
+    player.get_by_role("button", name="Show contours").click()
+
+    press(page, "1.01 ×")
+    expect(page.get_by_text("Diverged")).to_be_visible()
+
+    # Clicking the star puts θ at the minimum, where J is about 0.08.
+    press(page, "One step by hand")
+    star = player.locator(".star").bounding_box()
+    page.mouse.click(star["x"] + star["width"] / 2, star["y"] + star["height"] / 2)
+    expect(page.get_by_text(re.compile(r"J is 0\.0\d+ here"))).to_be_visible()
+
+    for tab, words in [
+        ("Race", "arrives first"),
+        ("Feature scaling", "With feature scaling"),
+        ("Regularisation", "the size of the weights"),
+        ("Why networks?", "times as many weights"),
+    ]:
+        press(page, tab)
+        expect(page.get_by_text(words).first).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ["moons", "plane"])
+def test_two_inputs_are_drawn(visit, name):
+    page = visit("gradient-descent", engine.Experiment(data={"name": name}))
+    page.get_by_text("The experiment's data").click()
+    player = page.get_by_test_id("descent")
+    expect(player.locator("output")).to_contain_text("θ₂")
+    drawn = player.locator(".fit, .cloud").get_attribute("d")
+    assert drawn.startswith("M")
+    assert "NaN" not in player.inner_html()
+
+
+def test_backpropagation_is_stepped_through_and_edited(visit):
+    page = visit("backpropagation")
+    network = page.get_by_test_id("network")
+    for kind, layer in steps(xor_network().network)[1:]:
+        page.get_by_role("button", name="Next", exact=True).first.click()
+        expect(network).to_have_attribute("data-step", f"{kind}{layer}")
+        expect(page.locator(".katex").first).to_be_visible()
+        assert page.locator(".katex-error").count() == 0
+        assert (network.locator(".lit").count() > 0) == (kind != "J")
+
+    page.get_by_role("button", name="Keep the new weights").first.click()
+    expect(network).to_have_attribute("data-step", "input1")
+    page.get_by_role("button", name="Reset").first.click()
+    settle(page)
+    press(page, "z⁽²⁾")
+    network.locator('[data-pick="[1,3,0]"] .halo').dispatch_event("click")
+    expect(network.locator(".chosen")).to_have_attribute("data-pick", "[1,3,0]")
+    settle(page)
+    weight = page.get_by_role("spinbutton", name="Edit weight")
+    weight.fill("7")
+    weight.press("Enter")
+    z = 7 + xor_network().network.roll(xor_network().theta)[0][2, 1]  # the example is x = (1, 0)
+    expect(network.locator(".unit.lit text").last).to_have_text(f"{z:.3g}")
+
+    press(page, "Bug hunt")
+    press(page, "Step through")
+    expect(network).to_have_attribute("data-step", "z2")
+    page.get_by_text("The engine's code for this").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("def forward(")
+
+
+def test_the_bug_hunt_and_the_other_tabs(visit):
+    page = visit("backpropagation")
+    for tab, words in [
+        ("Outputs and losses", "times weaker"),
+        ("Gradient check", "They agree"),
+        ("Starting weights", "worth one unit"),
+        ("Bug hunt", "The check fails"),
+    ]:
+        press(page, tab)
+        expect(page.get_by_text(words).first).to_be_visible()
+        assert page.locator(".katex-error").count() == 0
+    press(page, "A hidden δ lacks its g′(z)")
+    expect(page.get_by_text("1 of 7 solved")).to_be_visible()

@@ -1,0 +1,110 @@
+"""Pictures of a gradient check, and of a planted bug."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.arrays import Array
+from engine.inspection.bug_hunt import RIGHT
+from engine.inspection.checking import EPSILONS, PASS, Report
+
+from ..core import palette, plotting, symbols
+from ..core.text import number, t
+
+HEIGHT = 290
+
+
+def weight_names(report: Report) -> list[str]:
+    return [symbols.weight(*entry) for entry in report.entries.T]
+
+
+def by_weight(report: Report) -> go.Figure:
+    figure = plotting.figure(t("backprop.check.weights_x"), "∂J/∂Θ", HEIGHT, hovermode="x")
+    names, layers = np.array(weight_names(report)), report.entries[0]
+    figure.add_bar(
+        x=names.tolist(),
+        y=report.backprop,
+        name=t("backprop.check.backprop"),
+        marker={"color": palette.NEGATIVE, "line": {"width": 0}},
+    )
+    size = 8 if len(names) <= 60 else 4
+    for name, chosen, marker in (
+        ("numerical", ~report.kinked, {"color": palette.POSITIVE, "size": size}),
+        ("kinked", report.kinked, {"color": palette.VALIDATION, "size": size + 3, "symbol": "x"}),
+    ):
+        figure.add_scatter(
+            x=names[chosen].tolist(),
+            y=report.numerical[chosen],
+            name=t(f"backprop.check.{name}"),
+            mode="markers",
+            marker=marker,
+        )
+    found, firsts = np.unique(layers, return_index=True)
+    ticks = {"tickvals": names[firsts].tolist(), "ticktext": list(map(symbols.theta, found))}
+    return figure.update_xaxes(showgrid=True, **ticks).update_yaxes(exponentformat="e")
+
+
+def by_epsilon(errors: Array, epsilon: float) -> go.Figure:
+    figure = plotting.figure("ε", t("backprop.check.error"), HEIGHT)
+    figure.add_scatter(
+        x=EPSILONS,
+        y=np.where(np.isfinite(errors) & (errors > 0), errors, np.nan),
+        mode="lines+markers",
+        line={"color": palette.TRAIN},
+        marker={"size": [15 if each == epsilon else 6 for each in EPSILONS], "opacity": 1},
+        showlegend=False,
+    )
+    figure.add_scatter(
+        x=EPSILONS[[0, -1]],
+        y=[PASS, PASS],
+        name=t("backprop.check.bar"),
+        mode="lines",
+        line={"color": palette.NEUTRAL, "dash": "dash", "width": 1},
+    )
+    on_page = {"xref": "paper", "yref": "paper", "y": 1, "showarrow": False}
+    labels = [
+        {"text": t("backprop.check.round_off_side"), "x": 0.15, "xanchor": "left", **on_page},
+        {"text": t("backprop.check.truncation_side"), "x": 0.95, "xanchor": "right", **on_page},
+    ]
+    log = {"type": "log", "exponentformat": "power", "dtick": 2}
+    return figure.update_layout(annotations=labels, xaxis=log, yaxis=log)
+
+
+def ratios(matrices: Sequence[Array]) -> go.Figure:
+    """Backprop ÷ numerical for each weight, with the Θ matrices one above another."""
+    width = max(matrix.shape[1] for matrix in matrices)
+    names, rows = [], []
+    for layer, matrix in enumerate(matrices, 1):
+        names += [f"{symbols.theta(layer)} i = {i + 1}" for i in range(len(matrix))]
+        rows += [np.pad(row, (0, width - len(row)), constant_values=np.nan) for row in matrix]
+    values = np.array(rows)
+    right = np.abs(values - 1) < 100 * RIGHT  # one tiny gradient is noisier than a whole layer
+    text = [["" if np.isnan(value) else number(value) for value in row] for row in values]
+    figure = plotting.figure(t("backprop.hunt.column"), "", 330)
+    figure.add_heatmap(
+        z=np.where(np.isnan(values), np.nan, ~right),
+        y=names,
+        text=np.where(right, "1 ✓", text).tolist(),
+        texttemplate="%{text}",
+        textfont={"size": 13, "color": "#1D2130"},
+        colorscale=[[0, "#BFE8DF"], [1, "#F9B9BB"]],
+        zmin=0,
+        zmax=1,
+        xgap=2,
+        ygap=2,
+        showscale=False,
+        hoverinfo="skip",
+    )
+    figure.update_xaxes(dtick=1, zeroline=False, showgrid=False)
+    figure.update_yaxes(autorange="reversed", showgrid=False)
+    return figure.update_layout(margin={"t": 5})
+
+
+def descent(suspect: Array, real: Array) -> go.Figure:
+    figure = plotting.figure(t("descent.view.iteration"), "J", 330)
+    figure.add_scatter(
+        y=real, name=t("backprop.hunt.real"), line={"color": palette.NEUTRAL, "dash": "dash"}
+    )
+    figure.add_scatter(y=suspect, name=t("backprop.hunt.suspect"), line={"color": palette.TRAIN})
+    return figure

@@ -1,0 +1,75 @@
+"""What becomes of each kind of starting weights."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.inspection.starts import Start
+
+from ..core import palette, plotting, symbols
+from ..core.text import t
+
+COLUMNS = 12  # of Θ⁽¹⁾; enough to see whether its rows are alike
+HEIGHT = 235
+
+
+def first_layers(found: Mapping[str, Start]) -> go.Figure:
+    """Θ⁽¹⁾ after training, each on its own colour scale. Identical units make plain stripes."""
+    figure = plotting.figure("", t("backprop.starts.unit"), 200, margin={"t": 44})
+    scale = [[0, palette.NEGATIVE], [0.5, "#EEEFF4"], [1, palette.POSITIVE]]
+    axes, titles = {}, []
+    for k, (name, start) in enumerate(found.items()):
+        weights, suffix = start.first_layer[:, :COLUMNS], str(k + 1) if k else ""
+        reach = np.abs(weights).max() or 1
+        figure.add_heatmap(
+            z=weights,
+            y0=1,
+            xaxis=f"x{suffix}",
+            zmin=-reach,
+            zmax=reach,
+            colorscale=scale,
+            showscale=False,
+            ygap=1,
+            hovertemplate=symbols.theta(1) + "[%{y}, %{x}] = %{z:.4g}<extra></extra>",
+        )
+        domain = [(k + 0.06) / len(found), (k + 0.94) / len(found)]
+        title = {"text": t("backprop.hunt.column") if k == len(found) // 2 else "", "standoff": 4}
+        ticks = {"dtick": 1 if weights.shape[1] < 6 else 4, "zeroline": False, "showgrid": False}
+        axes[f"xaxis{suffix}"] = {"domain": domain, "title": title, "anchor": "y", **ticks}
+        distinct = t("backprop.starts.distinct", count=start.distinct_units)
+        text = f"<b>{t(f'backprop.starts.name.{name}')}</b><br>{distinct}"
+        place = {"xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom"}
+        titles.append({"text": text, "x": np.mean(domain), "y": 1, "showarrow": False, **place})
+    figure.update_yaxes(autorange="reversed", showgrid=False)
+    return figure.update_layout(annotations=titles, **axes)
+
+
+def gradient_sizes(found: Mapping[str, Start]) -> go.Figure:
+    """A gradient of exactly 0 has no place on a log axis, and is left out."""
+    figure = plotting.figure(t("backprop.check.layer"), t("backprop.starts.gradient"), HEIGHT)
+    for k, (name, start) in enumerate(found.items()):
+        sizes = start.gradient_sizes
+        figure.add_scatter(
+            x=[symbols.theta(layer + 1) for layer in range(len(sizes))],
+            y=np.where(sizes > 0, sizes, np.nan),
+            mode="lines+markers",
+            **_look(k, name),
+        )
+    return figure.update_yaxes(type="log", exponentformat="power")
+
+
+def costs(found: Mapping[str, Start]) -> go.Figure:
+    figure = plotting.figure(t("backprop.starts.epoch"), t("descent.view.log_cost"), HEIGHT)
+    for k, (name, start) in enumerate(found.items()):
+        figure.add_scatter(x=start.epochs, y=start.costs, mode="lines+markers", **_look(k, name))
+    figure.update_traces(marker={"maxdisplayed": 6})
+    return figure.update_yaxes(type="log", exponentformat="power", dtick=1)
+
+
+def _look(k: int, name: str) -> dict[str, object]:
+    return {
+        "name": t(f"backprop.starts.name.{name}"),
+        "line": {"color": palette.class_color((9, 1, 0, 2, 4)[k])},
+        "marker": {"symbol": palette.class_symbol(k), "size": 8},
+    }

@@ -1,1 +1,0 @@
-"""Engine results in, Plotly figures out."""

@@ -1,0 +1,88 @@
+"""Screen text. `t("a.b")` is key `b` of table `[a]` in `locales/<language>/*.toml`."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from engine.errors import InputError
+
+LANGUAGES = {"en": "EN", "zh": "中文"}
+LOCALES = Path(__file__).parents[1] / "locales"
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    return {
+        key: sentence
+        for file in sorted((LOCALES / language).glob("*.toml"))
+        for key, sentence in flatten(tomllib.loads(file.read_text(encoding="utf-8")))
+    }
+
+
+def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def language() -> str:
+    return st.session_state.get("language", "en")
+
+
+def set_language(code: str) -> None:
+    st.session_state["language"] = code
+
+
+def settle_language() -> None:
+    """A new visit takes the link's language, or else the browser's. The address bar keeps it."""
+    if "language" not in st.session_state:
+        wanted = st.query_params.get("lang") or st.context.locale or "en"
+        set_language("zh" if wanted.lower().startswith("zh") else "en")
+    if st.query_params.get("lang") != language():
+        st.query_params["lang"] = language()
+
+
+def t(key: str, /, **values: object) -> str:
+    """Values go in as they are: pass users' text through `plain` if it is bound for Markdown."""
+    return catalogue(language())[key].format(**values)
+
+
+def section(prefix: str) -> dict[str, str]:
+    """All of one table, with its placeholders unfilled, for JavaScript."""
+    return {
+        key.removeprefix(f"{prefix}."): sentence
+        for key, sentence in catalogue(language()).items()
+        if key.startswith(f"{prefix}.")
+    }
+
+
+def plain(text: object) -> str:
+    """Users' text, made safe for anything that Streamlit reads as Markdown, labels included."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Links, emoji and icons are found after escapes are undone, so a word joiner breaks them up.
+    return re.sub(r"(:|@|(?<=www)\\\.)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def error_text(error: InputError) -> str:
+    """Markdown."""
+    details = {k: plain(v) if isinstance(v, str) else v for k, v in error.details.items()}
+    return t(f"error.{error.code}", **details)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """About `digits` significant figures, without an exponent unless it is far from 1."""
+    if math.isnan(value):
+        return "–"
+    return f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e7 else f"{value:.{digits}g}"
+
+
+def percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{share:.1%}"

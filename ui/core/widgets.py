@@ -1,0 +1,88 @@
+"""Widgets whose value lives outside them, so it survives a change of page or language.
+
+A control named `key` takes its text from `[control.<key>]` in the catalogue: `label`, `help`, and
+for named options one entry each.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from .text import language, t
+
+Value = TypeVar("Value")
+
+EDITIONS = 4  # used in turn, because Streamlit never forgets a widget's key
+
+
+def bound(
+    widget: Callable[..., Any],
+    key: str,
+    value: Value,
+    on_change: Callable[[Any], None],
+    **options: Any,
+) -> Value:
+    """Show `value` in a Streamlit widget, and hand the user's edits to `on_change`.
+
+    Each message from the browser carries every widget's value, so one sent just before the page
+    caught up would seem to undo what the app has set. A value set by the app therefore gets a new
+    edition of the widget, and an old edition that repeats its value is ignored.
+    """
+    editions = st.session_state.setdefault("widget_editions", {})
+    shown = st.session_state.setdefault("widget_values", {})
+    name = f"{key}-{language()}"
+    edition = editions.get(name, 0)
+    if not _same(shown.get(f"{name}-{edition}", value), value):
+        edition = editions[name] = (edition + 1) % EDITIONS
+    widget_key = f"{name}-{edition}"
+    st.session_state[widget_key] = shown[widget_key] = value
+
+    def report_edit() -> None:
+        if not _same(new := st.session_state[widget_key], shown[widget_key]):
+            shown[widget_key] = new
+            on_change(new)
+
+    widget(
+        options.pop("label", None) or t(f"control.{key}.label"),
+        key=widget_key,
+        help=options.pop("help", None) or t(f"control.{key}.help"),
+        on_change=report_edit,
+        **options,
+    )
+    return value
+
+
+def _same(a: object, b: object) -> bool:
+    """Several options may have been picked in any order."""
+    return set(a) == set(b) if isinstance(a, list) and isinstance(b, list) else a == b
+
+
+def remembered(widget: Callable[..., Any], key: str, default: Value, **options: Any) -> Value:
+    """A page's own control. Its value is `st.session_state[key]`, which a lesson may set."""
+    value: Any = st.session_state.get(key, default)
+    if "options" in options:
+        chosen = value if isinstance(value, list) else [value]
+        if any(item not in options["options"] for item in chosen):
+            value = default
+    elif "min_value" in options and not options["min_value"] <= value <= options["max_value"]:
+        value = default
+    return bound(widget, key, value, lambda new: st.session_state.update({key: new}), **options)
+
+
+def named(key: str, options: Sequence[str]) -> dict[str, Any]:
+    """The `options` and `format_func` of a control whose options are worded in the catalogue."""
+    names = {option: t(f"control.{key}.{option}") for option in options}
+    return {"options": list(options), "format_func": lambda option: names.get(option, option)}
+
+
+def choice(key: str, options: Sequence[str], **more: Any) -> str:
+    """One of a few named options, side by side. As tabs, it lets a page compute only one."""
+    return remembered(
+        st.segmented_control, key, options[0], required=True, **named(key, options), **more
+    )
+
+
+def button(key: str, on_click: Callable[[], None] | None = None, **options: Any) -> bool:
+    label, explanation = t(f"control.{key}.label"), t(f"control.{key}.help")
+    return st.button(label, key=key, help=explanation, on_click=on_click, **options)

@@ -1,0 +1,108 @@
+"""The decomposition, the optimism of a peeked-at test set, and three networks compared."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from engine.diagnostics.cross_validation import Measure
+from engine.diagnostics.parameters import Parameter
+
+from ..core import palette
+from ..core.plotting import figure
+from ..core.text import number, t
+from .curve_charts import LOG_ABOVE, PARTS, error_axis, headroom, label_positions, log_axis, mark
+from .wording import amount, parameter_axis
+
+TERMS = {
+    "noise": (palette.NEUTRAL, "dash", "x-thin"),
+    "bias_squared": (palette.NEGATIVE, "solid", "square"),
+    "bias_and_noise": (palette.NEGATIVE, "solid", "square"),
+    "variance": (palette.POSITIVE, "solid", "triangle-up"),
+    "total": (palette.VALIDATION, "solid", "diamond"),
+}
+BINS = 24
+
+
+def decomposition_chart(table: pd.DataFrame, parameter: Parameter, picked: float) -> go.Figure:
+    """`table` has a row for each value, and a column for each term that could be measured."""
+    title, axis = t("decomposition.axis"), error_axis("cost")
+    lowest, highest = table.total.min(), table.total.max()
+    if highest > LOG_ABOVE * lowest > 0:
+        title = t("measure.log_scale", measure=title)
+        axis |= log_axis(lowest / 100, highest)
+    else:
+        axis |= headroom(highest)
+    chart = figure(parameter_axis(parameter), title, 360, yaxis=axis, hovermode="x unified")
+    for term, (color, dash, symbol) in TERMS.items():
+        if term in table:
+            chart.add_scatter(
+                y=table[term].clip(1e-300),
+                mode="lines+markers",
+                line={"color": color, "dash": dash, "width": 4 if term == "total" else 2.5},
+                marker={"symbol": symbol, "size": 8},
+                name=t(f"heading.{term}"),
+            )
+    label_positions(chart, list(table.index))
+    mark(chart, table.index.get_loc(picked), t("curve.picked"))
+    return chart
+
+
+def optimism_chart(table: pd.DataFrame, measure: Measure) -> go.Figure:
+    """Two histograms. The last bin also holds the highest 2%, which may lie very far out."""
+    scores = table[["peeked", "untouched"]]
+    scores = scores.clip(upper=np.quantile(scores, 0.98, method="higher")).round(15)
+    centres = np.unique(scores)  # 0/1 error comes in steps, which make natural bins
+    if len(centres) > BINS:
+        centres = np.linspace(centres[0], centres[-1], BINS)
+    chart = figure(
+        t(f"measure.{measure}"),
+        t("optimism.axis"),
+        320,
+        xaxis=error_axis(measure) | {"rangemode": "normal"},
+        bargap=0.15,
+    )
+    for name, color in (("peeked", palette.POSITIVE), ("untouched", palette.TEST)):
+        nearest = np.abs(scores[[name]].to_numpy() - centres).argmin(axis=1)
+        chart.add_bar(
+            x=centres,
+            y=np.bincount(nearest, minlength=len(centres)),
+            marker={"color": color, "pattern": {"shape": "/" if name == "peeked" else ""}},
+            name=t(f"heading.{name}"),
+        )
+    return chart
+
+
+def network_errors_chart(table: pd.DataFrame, measure: Measure) -> go.Figure:
+    chart = figure(t("networks.axis"), t(f"measure.{measure}"), 360, yaxis=error_axis(measure))
+    for part, color in PARTS.items():
+        chart.add_bar(
+            x=_network_names(table),
+            y=table[part],
+            error_y={
+                "array": table[f"{part}_high"] - table[part],
+                "arrayminus": table[part] - table[f"{part}_low"],
+                "color": palette.NEUTRAL,
+            },
+            hovertext=[amount(error, measure) for error in table[part]],
+            hoverinfo="text",
+            marker_color=color,
+            name=t(f"part.{part}"),
+        )
+    return chart
+
+
+def network_times_chart(table: pd.DataFrame) -> go.Figure:
+    chart = figure(t("networks.axis"), t("heading.seconds"), 360)
+    return chart.add_bar(
+        x=_network_names(table),
+        y=table.seconds,
+        text=[number(seconds, 2) for seconds in table.seconds],
+        textposition="outside",
+        cliponaxis=False,
+        marker_color=palette.NEUTRAL,
+        hoverinfo="skip",
+    )
+
+
+def _network_names(table: pd.DataFrame) -> list[str]:
+    return [f"{t(f'networks.{name}')}<br>λ = {l2:g}" for name, l2 in table.l2.items()]

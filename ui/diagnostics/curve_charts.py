@@ -1,0 +1,195 @@
+"""Training and cross-validation error against size, against a setting, and on a grid."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from engine.diagnostics.baseline import Baseline
+from engine.diagnostics.cross_validation import Measure
+from engine.diagnostics.curve_summary import CurveSides
+from engine.diagnostics.parameters import Parameter
+
+from ..core import palette
+from ..core.plotting import figure
+from ..core.text import t
+from .wording import amount, parameter_axis
+
+PARTS = {"train": palette.TRAIN, "validation": palette.VALIDATION}
+HEADROOM = 1.18  # for the labels above the curves
+LOG_ABOVE = 30  # times the lowest cross-validation cost
+
+
+def learning_chart(
+    summary: pd.DataFrame, measure: Measure, baseline: Baseline | None, picked: int | None
+) -> go.Figure:
+    chart = _two_curves(summary, list(summary.index), t("curve.size_axis"), measure, 400)
+    chart.update_xaxes(rangemode="tozero")
+    if baseline and np.isfinite(baseline.level.value):
+        chart.add_scatter(
+            x=[0, summary.index[-1]],
+            y=[baseline.level.value] * 2,
+            mode="lines",
+            line={"color": palette.NEUTRAL, "dash": "dash"},
+            name=t("baseline.named", source=t(f"baseline.{baseline.source}")),
+            hoverinfo="skip",
+        )
+    if picked is not None:
+        mark(chart, picked, t("curve.picked"))
+    return chart
+
+
+def validation_chart(
+    summary: pd.DataFrame,
+    parameter: Parameter,
+    measure: Measure,
+    reading: CurveSides | None,
+    current: float | None,
+    height: int = 400,
+) -> go.Figure:
+    values = list(summary.index)
+    chart = _two_curves(summary, range(len(values)), parameter_axis(parameter), measure, height)
+    label_positions(chart, values)
+    if current in values:
+        mark(chart, values.index(current), t("curve.current"))
+    if reading is None:
+        return chart
+    for side, color in (("underfitting", palette.NEGATIVE), ("overfitting", palette.POSITIVE)):
+        if places := [values.index(value) for value in getattr(reading, side)]:
+            corner = "top left" if min(places) < values.index(reading.best) else "top right"
+            span = {"x0": min(places) - 0.5, "x1": max(places) + 0.5, "y0": 0, "y1": 1}
+            chart.add_shape(
+                **span,
+                yref="paper",
+                fillcolor=palette.faded(color, 0.12),
+                line_width=0,
+                layer="below",
+                label={"text": t(f"curve.{side}"), "textposition": corner, "font_size": 15},
+            )
+    _add_star(chart, values.index(reading.best), summary.validation[reading.best])
+    return chart
+
+
+def grid_chart(
+    summary: pd.DataFrame, measure: Measure, best: tuple[float, float] | None
+) -> go.Figure:
+    """`summary` is by degree and λ. Shades are capped, so a wild cell cannot pale the rest."""
+    table = summary.validation.where(summary.diverged == 0).unstack()
+    lifted = table + (0.01 if measure == "error" else 1e-300)
+    shades = np.log(lifted.clip(upper=LOG_ABOVE * lifted.min(axis=None)))
+    chart = figure(parameter_axis("l2"), parameter_axis("degree"), 420)
+    chart.add_heatmap(
+        z=shades.to_numpy(),
+        text=table.map(lambda error: amount(error, measure)).to_numpy(),
+        texttemplate="%{text}",
+        colorscale=["#FDF0F0", "#F4B0B2", palette.VALIDATION],
+        textfont={"color": "#1D2130", "size": 14},
+        showscale=False,
+        hoverinfo="text",
+        xgap=3,
+        ygap=3,
+    )
+    label_positions(chart, list(table.columns))
+    chart.update_yaxes(**_ticks(list(table.index)), showgrid=False)
+    if best:
+        y, x = table.index.get_loc(best[0]), table.columns.get_loc(best[1])
+        corners = {"x0": x - 0.47, "x1": x + 0.47, "y0": y - 0.45, "y1": y + 0.45}
+        chart.add_shape(**corners, line={"color": palette.TRAIN, "width": 4})
+    return chart
+
+
+def error_axis(measure: Measure) -> dict[str, Any]:
+    percent = {"tickformat": ".1~%", "hoverformat": ".1%"}
+    return {"rangemode": "tozero", **(percent if measure == "error" else {"hoverformat": ".3g"})}
+
+
+def headroom(top: float) -> dict[str, Any]:
+    return {"autorangeoptions": {"include": HEADROOM * top}} if top > 0 else {}
+
+
+def log_axis(low: float, high: float) -> dict[str, Any]:
+    span = np.log10([max(low, 1e-300) / 1.5, max(high, 1e-300)])
+    span[1] = span[0] + HEADROOM * (span[1] - span[0])
+    return {
+        "type": "log",
+        "range": span.tolist(),
+        "exponentformat": "power",
+        "dtick": _decades(span),
+    }
+
+
+def label_positions(chart: go.Figure, values: Sequence[float]) -> None:
+    """Values are evenly spaced, which suits both λ = 0 and widths that double."""
+    chart.update_xaxes(**_ticks(values), showgrid=False)
+
+
+def mark(chart: go.Figure, x: float, text: str) -> None:
+    line = {"color": palette.NEUTRAL, "dash": "dot", "width": 1.5}
+    chart.add_shape(type="line", x0=x, x1=x, y0=0, y1=0.87, yref="paper", line=line)
+    chart.add_annotation(x=x, y=0.87, yref="paper", yanchor="bottom", text=text, showarrow=False)
+
+
+def _decades(span: np.ndarray) -> int:
+    return int(span[1] - span[0]) // 7 + 1
+
+
+def _ticks(values: Sequence[float]) -> dict[str, Any]:
+    return {
+        "tickvals": list(range(len(values))),
+        "ticktext": [f"{value:g}" for value in values],
+        "range": [-0.5, len(values) - 0.5],
+        "zeroline": False,
+    }
+
+
+def _two_curves(
+    summary: pd.DataFrame, x: Sequence[float], x_title: str, measure: Measure, height: int
+) -> go.Figure:
+    title, axis = t(f"measure.{measure}"), error_axis(measure)
+    lowest, highest = summary.validation.min(), summary.validation_high.max()
+    if measure == "cost" and highest > LOG_ABOVE * lowest > 0:
+        title = t("measure.log_scale", measure=title)
+        # An exact fit's cost is rounding error, many decades below anything of interest.
+        floor = min(lowest, max(summary.train.max(), lowest / 1e6)) / 100
+        axis |= log_axis(max(min(summary.train.min(), lowest), floor), highest)
+    else:
+        axis |= headroom(max(highest, summary.train_high.max()))
+    chart = figure(x_title, title, height, yaxis=axis, hovermode="x unified")
+    for part, color in PARTS.items():
+        known = summary[part].notna().to_numpy()
+        at, rows = np.array(x)[known], summary[known]
+        chart.add_scatter(
+            x=np.concatenate([at, at[::-1]]),
+            y=np.concatenate([rows[f"{part}_high"], rows[f"{part}_low"].iloc[::-1].clip(1e-300)]),
+            mode="none",
+            fill="toself",
+            fillcolor=palette.faded(color, 0.15),
+            showlegend=False,
+            hoverinfo="skip",
+        )
+        chart.add_scatter(
+            x=list(x),
+            y=summary[part].clip(1e-300),
+            mode="lines+markers",
+            line={"color": color, "width": 3},
+            marker={"symbol": "circle" if part == "train" else "diamond", "size": 8},
+            name=t(f"part.{part}"),
+            cliponaxis=axis.get("type") == "log",
+        )
+    return chart.update_layout(legend_traceorder="normal")
+
+
+def _add_star(chart: go.Figure, x: float, y: float) -> None:
+    outline = {"color": palette.VALIDATION, "width": 1.5}
+    marker = {"symbol": "star", "size": 20, "color": "#FFD43B", "line": outline}
+    chart.add_scatter(
+        x=[x],
+        y=[y],
+        mode="markers",
+        marker=marker,
+        name=t("curve.best"),
+        hoverinfo="skip",
+        cliponaxis=False,
+    )

@@ -1,0 +1,91 @@
+"""The evidence behind a verdict, and what each remedy did."""
+
+import plotly.graph_objects as go
+
+from engine.diagnostics.cross_validation import Measure
+from engine.diagnostics.diagnosis import Diagnosis
+from engine.diagnostics.ranking import Attempt
+from engine.diagnostics.resampling import Estimate
+
+from ..core import palette
+from ..core.plotting import figure
+from ..core.text import t
+from .curve_charts import error_axis
+from .wording import amount
+
+FINDINGS = {
+    "helps": (palette.NEGATIVE, "circle"),
+    "no_clear_change": (palette.NEUTRAL, "circle"),
+    "hurts": (palette.POSITIVE, "x"),
+    "estimate": (palette.NEUTRAL, "diamond-open"),
+}
+
+
+def evidence(diagnosis: Diagnosis) -> list[tuple[str, Estimate, str]]:
+    """The name, value and colour of each level, from the baseline up."""
+    levels = [
+        (t("baseline.name"), diagnosis.baseline.level, palette.NEUTRAL),
+        (t("part.train"), diagnosis.train, palette.TRAIN),
+        (t("part.validation"), diagnosis.validation, palette.VALIDATION),
+    ]
+    if diagnosis.retrained and diagnosis.verdict == "not_converged":
+        faint = palette.faded(palette.TRAIN, 0.45)
+        levels.insert(1, (t("evidence.retrained"), diagnosis.retrained, faint))
+    return levels
+
+
+def evidence_chart(diagnosis: Diagnosis, measure: Measure) -> go.Figure:
+    names, levels, colors = zip(*evidence(diagnosis), strict=True)
+    values, bounds = [level.value for level in levels], [level.interval() for level in levels]
+    top = max(*(high for _, high in bounds), 2 * diagnosis.tolerance) * 1.25
+    chart = figure(t(f"measure.{measure}"), "", 200, xaxis=error_axis(measure), margin_t=5)
+    chart.add_bar(
+        y=names,
+        x=values,
+        orientation="h",
+        marker_color=colors,
+        error_x=_error_bars(values, bounds, palette.NEUTRAL),
+        hoverinfo="skip",
+    )
+    for name, value, (_, high) in zip(names, values, bounds, strict=True):
+        text = f"<b>{amount(value, measure)}</b>"
+        chart.add_annotation(x=high, y=name, text=text, xanchor="left", xshift=4, showarrow=False)
+    return chart.update_layout(xaxis_range=[0, top], yaxis_autorange="reversed")
+
+
+def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) -> go.Figure:
+    """The best at the top. A star marks those that the textbook prescribes."""
+    measured = [attempt for attempt in attempts if attempt.finding in FINDINGS]
+    names = {a.remedy: ("★ " if a.expected else "") + t(f"remedy.{a.remedy}") for a in measured}
+    axis = error_axis(measure)
+    chart = figure(t(f"remedies.axis_{measure}"), "", 370, xaxis=axis, showlegend=True)
+    chart.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line_color=palette.NEUTRAL)
+    # One remedy that goes badly wrong must not squeeze the others onto the zero line.
+    edge = max(2 * current, 0.5 if measure == "error" else 0) or 1
+    for finding, (color, symbol) in FINDINGS.items():
+        if group := [attempt for attempt in measured if attempt.finding == finding]:
+            changes = [min(attempt.change, edge) for attempt in group]
+            bounds = [(max(min(a.low, edge), -edge), min(a.high, edge)) for a in group]
+            symbols = ["triangle-right" if a.change > edge else symbol for a in group]
+            chart.add_scatter(
+                y=[names[attempt.remedy] for attempt in group],
+                x=changes,
+                mode="markers",
+                marker={"color": color, "symbol": symbols, "size": 12},
+                error_x=_error_bars(changes, bounds, color),
+                name=t(f"finding.{finding}"),
+                hovertext=[amount(attempt.change, measure, signed=True) for attempt in group],
+                hoverinfo="text",
+            )
+    return chart.update_yaxes(categoryorder="array", categoryarray=list(names.values())[::-1])
+
+
+def _error_bars(
+    values: list[float], bounds: list[tuple[float, float]], color: str
+) -> dict[str, object]:
+    return {
+        "array": [high - value for value, (_, high) in zip(values, bounds, strict=True)],
+        "arrayminus": [value - low for value, (low, _) in zip(values, bounds, strict=True)],
+        "color": color,
+        "thickness": 2,
+    }

@@ -1,1 +1,0 @@
-"""What the gradient descent and backpropagation pages share."""

@@ -1,0 +1,132 @@
+"""Which step the student is on, and setting the experiment and the pages' controls up for it."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from engine.errors import InputError
+
+from ..core import current_run, routes, state, text
+from . import lesson_files, notebook
+from .controls import LEFTOVERS
+from .lesson import Setup
+from .lesson_files import Fault, NumberedStep
+from .results import StepResults
+
+
+def find(name: str, number: int) -> NumberedStep | None:
+    steps = lesson_files.lessons().get(name, [])
+    return None if isinstance(steps, Fault) or not 0 < number <= len(steps) else steps[number - 1]
+
+
+def current() -> NumberedStep | None:
+    at = st.session_state.get("lesson_at")
+    return at and find(*at)
+
+
+def results(numbered: NumberedStep) -> StepResults:
+    kept = st.session_state.get("lesson_findings")
+    if kept is None or kept.numbered is not numbered:
+        kept = st.session_state["lesson_findings"] = StepResults(numbered)
+    return kept
+
+
+def is_revealed(numbered: NumberedStep) -> bool:
+    return not numbered.step.question or notebook.entry(numbered.key).done
+
+
+def setup(numbered: NumberedStep) -> Setup:
+    """The one that belongs on screen now."""
+    own = numbered.setups[""]
+    return own if is_revealed(numbered) else numbered.setups.get("before", own)
+
+
+def holds_back(numbered: NumberedStep) -> bool:
+    """With nothing else to show before the prediction, the page must wait for it."""
+    return not is_revealed(numbered) and "before" not in numbered.setups
+
+
+def go_to(numbered: NumberedStep) -> None:
+    """For callbacks.
+
+    A click in the same instant as a request from the live view would rerun only that fragment.
+    """
+    _set_up(numbered)
+    st.rerun()
+
+
+def _set_up(numbered: NumberedStep) -> None:
+    page, experiment, controls = setup(numbered)
+    state.use(experiment)
+    current_run.pin(False)
+    for key, value in [*controls, *dict.fromkeys(LEFTOVERS).items()]:
+        st.session_state[key] = value
+        if value is None:
+            del st.session_state[key]
+    st.session_state.update(lesson_at=(numbered.name, numbered.number), lesson_page=page)
+    st.session_state["player_cue"] = page == "playground" and not holds_back(numbered)
+    if not numbered.step.question:
+        notebook.write(numbered.key, done=True)
+
+
+def reveal(numbered: NumberedStep, answer: float | None) -> None:
+    """The first answer stands."""
+    if not is_revealed(numbered):
+        notebook.write(numbered.key, done=True, answer=answer)
+    go_to(numbered)
+
+
+def leave(page: str) -> None:
+    st.session_state.update(lesson_at=None, lesson_findings=None, lesson_page=page)
+    st.rerun()
+
+
+def address(numbered: NumberedStep) -> str:
+    root = (st.context.url or "").rstrip("/")
+    for name in routes.NAMES:
+        root = root.removesuffix("/" + name.replace("_", "-"))
+    return f"{root}/lessons?{urlencode(_query(numbered) | {'lang': text.language()})}"
+
+
+def is_opening() -> bool:
+    """A link names a step, and the browser has yet to say whether it was answered."""
+    return bool(st.session_state.get("lesson_link"))
+
+
+def sync(page: str) -> None:
+    """Follow a step's link on a visit's first run, open the step's page, and keep the link."""
+    if "lesson_link" not in st.session_state:
+        st.session_state["lesson_link"] = "lesson" in st.query_params and st.query_params.to_dict()
+    if is_opening():
+        if not notebook.is_loaded():
+            return
+        _follow(st.session_state["lesson_link"])
+        st.session_state["lesson_link"] = None
+    # Kept until we arrive, because a request from the live view can cancel a switch.
+    if (wanted := st.session_state.get("lesson_page", page)) != page:
+        st.switch_page(routes.file(wanted))
+    st.session_state.pop("lesson_page", None)
+    query = _query(numbered) if (numbered := current()) else {}
+    for key in ("lesson", "step"):
+        if key not in query:
+            st.query_params.pop(key, None)
+        elif st.query_params.get(key) != query[key]:
+            st.query_params[key] = query[key]
+
+
+def _query(numbered: NumberedStep) -> dict[str, str]:
+    return {"lesson": numbered.name, "step": str(numbered.number)}
+
+
+def _follow(query: dict[str, str]) -> None:
+    step = query.get("step", "1")[:9]
+    numbered = find(query["lesson"], int(step)) if step.isdecimal() else None
+    if numbered is None:
+        name = query["lesson"][:60]
+        state.report(InputError("no_such_step", "no such step", lesson=name, step=step))
+        st.session_state["lesson_page"] = "lessons"
+        return
+    in_link = state.experiment()
+    _set_up(numbered)
+    if "s" in query and is_revealed(numbered):  # a reload, which keeps the student's own changes
+        state.use(in_link)

@@ -1,0 +1,116 @@
+// One run's frames and scores, as far as the server has sent them.
+import { Examples, Grid } from "./probes.js";
+
+const SCORE_NAMES = [
+  "epoch",
+  "objective",
+  "trainCost",
+  "validationCost",
+  "trainError",
+  "validationError",
+];
+const MAX_FRAMES = 3000;
+const MAX_FRAME_FLOATS = 12e6;
+
+// The index of the last item whose epoch is at most `epoch`.
+export function indexAt(items, epoch) {
+  let [low, high] = [0, items.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (items[middle].epoch <= epoch) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+export class FrameStore {
+  constructor(id) {
+    this.id = id;
+    this.frames = [];
+    this.scores = [];
+    this.failures = [];
+  }
+
+  update({ scene, chunks, phases, end, differences }, playhead) {
+    Object.assign(this, { phases, end, differences });
+    if (scene) {
+      this.scene = scene;
+      this.examples = scene.inputs.length > 2 ? new Examples(scene) : null;
+      this.slice(this.axes ?? scene.axes);
+    }
+    for (const chunk of chunks) this.add(chunk);
+    const capacity = Math.min(MAX_FRAMES, MAX_FRAME_FLOATS / this.frames[0].theta.length);
+    if (this.frames.length > capacity) this.thin(playhead, capacity / 2);
+  }
+
+  // Runs are deterministic, so a frame that is sent twice is the same frame.
+  add({ after, epochs, weights, scores, failure }) {
+    const size = weights.length / epochs.length;
+    const frames = epochs.map((epoch, i) => ({
+      epoch,
+      theta: weights.slice(i * size, (i + 1) * size),
+    }));
+    const rows = Array.from({ length: scores.length / SCORE_NAMES.length }, (_, i) =>
+      Object.fromEntries(SCORE_NAMES.map((name, j) => [name, scores[i * SCORE_NAMES.length + j]])),
+    );
+    this.frames = merged(this.frames, frames);
+    this.scores = merged(this.scores, rows);
+    this.failures = merged(this.failures, [{ epoch: epochs.at(-1) ?? after, failure }]);
+  }
+
+  // Keeps old frames evenly spaced, so that the whole run can still be rewound.
+  thin(playhead, count) {
+    const shown = this.frameAt(playhead).epoch;
+    let previous = -Infinity;
+    this.frames = this.frames.filter(({ epoch }) => {
+      const keep = epoch >= shown || epoch - previous >= shown / count;
+      if (keep) previous = epoch;
+      return keep;
+    });
+  }
+
+  cutAfter(epoch) {
+    for (const name of ["frames", "scores", "failures"]) {
+      this[name] = this[name].filter((item) => item.epoch <= epoch);
+    }
+    this.end = null;
+  }
+
+  slice(axes) {
+    this.axes = axes;
+    this.grids = {};
+  }
+
+  grid(fine) {
+    this.grids[fine] ??= new Grid(this.scene, this.axes, fine);
+    return this.grids[fine];
+  }
+
+  get loaded() {
+    return this.frames.at(-1).epoch;
+  }
+
+  frameAt(epoch) {
+    return this.frames[indexAt(this.frames, epoch)];
+  }
+
+  scoresAt(epoch) {
+    return this.scores[indexAt(this.scores, epoch)];
+  }
+
+  failureAt(epoch) {
+    return this.failures.findLast((item) => item.epoch <= epoch)?.failure;
+  }
+
+  // α and λ for the step after `epoch`.
+  ratesAt(epoch) {
+    return this.phases.find(([until]) => epoch < until).slice(1);
+  }
+}
+
+function merged(old, added) {
+  if (!added.length) return old;
+  if (!old.length || added[0].epoch > old.at(-1).epoch) return old.concat(added);
+  const byEpoch = new Map([...old, ...added].map((item) => [item.epoch, item]));
+  return [...byEpoch.values()].sort((a, b) => a.epoch - b.epoch);
+}

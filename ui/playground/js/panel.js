@@ -1,0 +1,272 @@
+// The live view's HTML: its buttons, readouts, legend and labels for screen readers.
+import { element, fill, formatNumber, marker } from "./canvas.js";
+import { layerPositions } from "./diagram.js";
+import { confusion } from "./mistakes.js";
+import { targetRange } from "./picture.js";
+import { headline, remark } from "./remark.js";
+
+const SPEEDS = [2, 10, 30, 60, 240, 1200];
+const MAX_LEGEND_CLASSES = 12;
+
+// Writing the same text again would still cost a layout.
+function setText(node, words) {
+  if (node.textContent !== words) node.textContent = words;
+}
+
+export class Panel {
+  constructor(root, playback) {
+    Object.assign(this, { root, playback });
+    const $ = Object.fromEntries([...root.querySelectorAll("[id]")].map((node) => [node.id, node]));
+    this.$ = $;
+    const redraw = () => playback.version++;
+    $.play.onclick = () => {
+      if (playback.playing) playback.pause();
+      else playback.play();
+      this.showPlayButton();
+    };
+    $.step.onclick = () => playback.step(1);
+    $.reset.onclick = () => playback.reset();
+    $.scrubber.oninput = () => {
+      playback.playing = false;
+      playback.seek($.scrubber.valueAsNumber);
+    };
+    $.scrubber.onkeydown = (event) => {
+      const epochs = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!epochs) return;
+      event.preventDefault();
+      playback.step(epochs);
+    };
+    $.speed.onchange = () => {
+      playback.speed = Number($.speed.value);
+    };
+    $.stop.onchange = () => {
+      if ($.stop.reportValidity()) playback.act("stop_at", $.stop.valueAsNumber);
+    };
+    $.pin.onclick = () => playback.act("pin", !playback.pinned);
+    $.reveal.onclick = () => {
+      playback.pause();
+      playback.act("reveal");
+    };
+    $.cure.onclick = () => {
+      playback.act("cure", this.failure.cure);
+      playback.playOnNewRun = true;
+    };
+    $.log.onchange = $.view.onchange = () => {
+      Object.assign(playback, { log: $.log.checked, showSlice: $.view.value === "slice" });
+      this.builtFor = null;
+      redraw();
+    };
+    $.across.onchange = $.up.onchange = () => {
+      const before = playback.store.axes;
+      const axes = [Number($.across.value), Number($.up.value)];
+      const swapped = [before[1], before[0]];
+      for (const store of playback.stores.values()) {
+        if (String(store.scene.inputs) === String(playback.store.scene.inputs)) {
+          store.slice(axes[0] === axes[1] ? swapped : axes);
+        }
+      }
+      redraw();
+    };
+  }
+
+  // What depends on the run, the language and the size, but not on the frame.
+  build(look) {
+    const { store, pinnedStore, words, language, limits } = this.playback;
+    const { $, root } = this;
+    const { scene } = store;
+    const inputs = [scene, store.axes, pinnedStore, words, look, root.clientWidth];
+    if (inputs.every((input, i) => input === this.builtFor?.[i])) return;
+    this.builtFor = inputs;
+    root.lang = language;
+    for (const node of root.querySelectorAll("[data-text]"))
+      node.textContent = words[node.dataset.text];
+    for (const node of root.querySelectorAll("[data-label]")) {
+      node.ariaLabel = words[node.dataset.label];
+      node.title = words[`${node.dataset.label}_help`] ?? "";
+    }
+    for (const part of ["train", "validation", "test"])
+      root.style.setProperty(`--${part}`, look[part]);
+    const speedName = (speed) => fill(words.per_second, { speed });
+    $.speed.replaceChildren(...SPEEDS.map((speed) => new Option(speedName(speed), speed)));
+    $.speed.value = this.playback.speed;
+    $.stop.max = limits.epochs;
+    $.log.checked = Boolean(this.playback.log);
+    $.view.value = this.playback.showSlice ? "slice" : "gallery";
+
+    const isWide = Boolean(store.examples);
+    this.showsGallery =
+      isWide && Boolean(scene.imageOrder) && !this.playback.showSlice && !pinnedStore;
+    root.classList.toggle("comparing", Boolean(pinnedStore));
+    $.view.hidden = !isWide || !scene.imageOrder || Boolean(pinnedStore);
+    $.gallery.hidden = !this.showsGallery;
+    $.picture.hidden = $.legend.hidden = this.showsGallery;
+    $.slice.hidden = $.held.hidden = !isWide || this.showsGallery;
+    $.mistakesPane.hidden = !isWide;
+    $.pinnedPane.hidden = $.currentTitle.hidden = $.dashed.hidden = !pinnedStore;
+    for (const [n, select] of isWide ? [$.across, $.up].entries() : []) {
+      select.replaceChildren(...scene.inputs.map((name, column) => new Option(name, column)));
+      select.value = store.axes[n];
+    }
+    if (isWide)
+      $.mistakesTitle.textContent = fill(words.mistakes, { part: words[store.examples.name] });
+    $.measure.textContent = scene.classes.length ? words.accuracy : words.rmse;
+    $.validationScore.parentElement.hidden = !scene.validation.rows;
+    this.buildLegend(scene, look, words);
+    this.buildLayerButtons(scene, words, limits);
+  }
+
+  buildLegend(scene, look, words) {
+    const entry = (name, style) => {
+      const icon = element("canvas", { width: 28, height: 28 });
+      const ctx = icon.getContext("2d");
+      ctx.scale(2, 2);
+      marker(ctx, look, 7, 7, { radius: 4.3, ...style });
+      return element("span", {}, icon, name);
+    };
+    const entries = scene.classes.slice(0, MAX_LEGEND_CLASSES).map((name, k) => entry(name, { k }));
+    if (scene.classes.length > MAX_LEGEND_CLASSES) entries.push("…");
+    const isSurface = !scene.classes.length && scene.inputs.length > 1;
+    if (isSurface) {
+      const [low, high] = targetRange(scene).map((value) => formatNumber(value, 2));
+      const ramp = element("i", { className: "ramp" });
+      ramp.style.background = `linear-gradient(90deg, ${look.classes[0]}, transparent, ${look.classes[1]})`;
+      entries.push(element("span", {}, `${scene.target}: ${low}`, ramp, high));
+    }
+    for (const part of ["train", "validation"].filter((name) => scene[name].rows)) {
+      const color = scene.classes.length ? look.neutral : look[part];
+      const { y, rows } = scene[part];
+      const name =
+        y.length < rows
+          ? fill(words.sample, { part: words[part], shown: y.length, rows })
+          : words[part];
+      entries.push(entry(name, { color, hollow: isSurface || part === "validation" }));
+    }
+    if (scene.truth) entries.push(element("span", {}, `┄ ${words.truth}`));
+    this.$.legend.replaceChildren(...entries);
+  }
+
+  buildLayerButtons(scene, words, limits) {
+    // Kept between clicks, so that quick ones add up before the server has answered.
+    const hidden = scene.sizes.slice(1, -1);
+    const button = (sign, name, disabled, edit) =>
+      element("button", {
+        textContent: sign,
+        ariaLabel: name,
+        title: name,
+        disabled,
+        onclick: () => {
+          edit();
+          this.playback.act("layers", hidden.filter(Boolean).slice(0, limits.layers));
+        },
+      });
+    const xs = layerPositions(scene, this.$.diagram.clientWidth);
+    const steppers = hidden.map((units, l) => {
+      const named = (key) => fill(words[key], { layer: l + 1 });
+      const stepper = element(
+        "span",
+        { className: xs[1] - xs[0] < 72 ? "stepper narrow" : "stepper" },
+        button("−", named("remove_unit"), units === 1, () =>
+          hidden.splice(l, 1, Math.max(1, hidden[l] - 1)),
+        ),
+        element("b", {}, units),
+        button("+", named("add_unit"), units === limits.units, () =>
+          hidden.splice(l, 1, Math.min(limits.units, hidden[l] + 1)),
+        ),
+      );
+      stepper.style.left = `${xs[l + 1]}px`;
+      return stepper;
+    });
+    const focused = this.root.getRootNode().activeElement?.ariaLabel;
+    this.$.units.replaceChildren(...steppers);
+    this.$.units.classList.toggle("narrow", hidden.length > 0 && xs[1] - xs[0] < 72);
+    this.$.layers.replaceChildren(
+      button("−", words.remove_layer, !hidden.length, () => hidden.pop()),
+      element("span", {}, fill(words.hidden_layers, { count: hidden.length })),
+      button("+", words.add_layer, hidden.length === limits.layers, () =>
+        hidden.push(hidden.at(-1) ?? 4),
+      ),
+    );
+    // The buttons are new, and a keyboard user should not lose their place.
+    [...this.root.querySelectorAll(".stepper button")]
+      .find((node) => node.ariaLabel === focused)
+      ?.focus();
+  }
+
+  showPlayButton() {
+    const { playing, words } = this.playback;
+    setText(this.$.playName, playing ? words.pause : words.play);
+    this.$.play.title = words.play_help;
+    this.root.classList.toggle("playing", playing);
+    // Sixty announcements a second would be useless, so it speaks once the run stands still.
+    this.$.notice.ariaLive = playing ? "off" : "polite";
+  }
+
+  showFrame(epoch) {
+    const { store, pinnedStore, words, revealed, stopAt, hasTest, playing } = this.playback;
+    const { $ } = this;
+    const scores = store.scoresAt(epoch);
+    const [alpha, l2] = store.ratesAt(epoch);
+    this.showPlayButton();
+    Object.assign(this.root.dataset, { epoch, learningRate: alpha, l2 });
+    Object.assign($.scrubber, { max: this.playback.lastEpoch(store), value: epoch });
+    if (this.root.getRootNode().activeElement !== $.stop) $.stop.value = stopAt;
+    setText($.epoch, String(epoch));
+    setText($.pin, pinnedStore ? words.unpin : words.pin);
+    $.pin.title = words.pin_help;
+    setText($.trainCost, formatNumber(scores.trainCost));
+    setText($.validationCost, formatNumber(scores.validationCost));
+    setText($.trainScore, headline(store.scene, scores.trainError));
+    setText($.validationScore, headline(store.scene, scores.validationError));
+
+    const isRevealed = revealed?.run === store.id && revealed.epoch === epoch;
+    $.test.hidden = !hasTest;
+    $.reveal.hidden = isRevealed;
+    setText($.testScore, isRevealed ? revealed.score : "");
+    if (pinnedStore) {
+      for (const [title, run, name] of [
+        [$.pinnedTitle, pinnedStore, words.pinned],
+        [$.currentTitle, store, words.current],
+      ]) {
+        const at = run.scoresAt(epoch);
+        const score = headline(
+          run.scene,
+          run.scene.validation.rows ? at.validationError : at.trainError,
+        );
+        setText(title, [name, run.differences, score].filter(Boolean).join(" · "));
+        title.title = title.textContent;
+      }
+    }
+
+    this.failure = store.failureAt(epoch);
+    let sentence = this.failure?.text ?? remark(store, epoch, words);
+    if (pinnedStore === store && !this.failure) sentence = words.remark_pinned;
+    if (isRevealed && !this.failure) sentence = fill(words.remark_test, revealed);
+    setText($.sentence, sentence);
+    setText($.cure, this.failure?.label ?? "");
+    $.cure.hidden = !this.failure;
+    $.notice.classList.toggle("failure", Boolean(this.failure));
+    if (!playing) this.describe(epoch);
+  }
+
+  describe(epoch) {
+    const { store, words } = this.playback;
+    const { $ } = this;
+    const summary = fill(words.summary, {
+      epoch,
+      measure: $.measure.textContent,
+      train: $.trainScore.textContent,
+      validation: $.validationScore.textContent,
+    });
+    $.picture.ariaLabel = `${words.picture} ${summary}`;
+    $.scrubber.ariaValueText = summary;
+    $.diagram.ariaLabel = fill(words.diagram, { shape: store.scene.sizes.join("-") });
+    $.costs.ariaLabel = fill(words.costs, {
+      train: $.trainCost.textContent,
+      validation: $.validationCost.textContent,
+    });
+    if (!store.examples) return;
+    const rows = store.scene.classes.length ? confusion(store.examples) : [];
+    const counts = rows.map((row, k) => `${store.scene.classes[k]}: ${row.join(", ")}`);
+    $.mistakes.ariaLabel = [$.mistakesTitle.textContent, ...counts].join("; ");
+  }
+}

@@ -1,0 +1,203 @@
+"""The controls for the experiment's settings: common ones in a toolbar, the rest in the sidebar."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from engine import limits
+from engine.data.toy import MULTICLASS
+from engine.experiment import ActivationName, InitName, OptimizerName
+
+from ..core import presets, state
+from ..core.names import feature_names
+from ..core.text import t
+from ..core.widgets import bound, button, named
+from . import data_picker
+
+LEARNING_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+PENALTIES = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000)
+BATCH_SIZES = (0, 1, 10, 32, 100, 256)  # 0 stands for all rows
+SIZES = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
+SHARES = (0, 0.1, 0.2, 0.3, 0.4)
+
+
+def toolbar(mid_run: bool = False) -> None:
+    """With `mid_run`, a change of α or λ carries the playground's run on."""
+    experiment, data = state.experiment(), state.dataset()
+    model, training = experiment.model, experiment.training
+    optimizers = list(get_args(OptimizerName))
+    if data.is_classification or model.hidden or model.l1:
+        optimizers.remove("normal_equation")
+    needs_no_rate = training.optimizer in ("lbfgs", "normal_equation")
+    change = _change_mid_run if mid_run else state.change
+
+    with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
+        _number("training", "learning_rate", LEARNING_RATES, change=change, disabled=needs_no_rate)
+        _number("model", "l2", PENALTIES, change=change)
+        _pick("model", "activation", get_args(ActivationName), disabled=not model.hidden)
+        _pick("training", "optimizer", optimizers)
+        bound(
+            st.selectbox,
+            "batch_size",
+            training.batch_size or 0,
+            lambda size: state.change(training={"batch_size": size or None}),
+            options=sorted({*BATCH_SIZES, training.batch_size or 0}),
+            format_func=partial(_batch_name, t("control.batch_size.all")),
+            disabled=needs_no_rate,
+            filter_mode=None,
+        )
+        _number("features", "degree", range(1, limits.MAX_DEGREE + 1))
+        _layers(model.hidden)
+
+
+def sidebar() -> None:
+    with st.sidebar:
+        data_picker.render()
+        if state.dataset().toy:
+            _toy_settings()
+        with st.container(horizontal=True, gap="xsmall"):
+            button("solve", _solve, width="stretch")
+            if state.dataset().toy:
+                seed = (state.experiment().data.seed + 1) % 2**32
+                button("resample", lambda: state.change(data={"seed": seed}), width="stretch")
+        with st.expander(t("settings.features"), type="compact"):
+            _features()
+        with st.expander(t("settings.split"), type="compact"):
+            _split()
+        with st.expander(t("settings.more"), type="compact"):
+            _rare_settings()
+
+
+def _toy_settings() -> None:
+    settings = state.experiment().data
+    steps = [i / 100 for i in (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50)]
+    if not state.dataset().is_classification:
+        steps = [i / 20 for i in range(21)]
+    with st.container(horizontal=True, gap="medium", wrap=False):
+        _number("data", "noise", steps, st.select_slider)
+        _number("data", "size", SIZES, st.select_slider)
+    if settings.name in MULTICLASS:
+        _number(
+            "data", "classes", range(2, 6), st.segmented_control, required=True, width="stretch"
+        )
+
+
+def _solve() -> None:
+    state.change(**presets.solution(state.experiment()).model_dump())
+
+
+def _layers(hidden: tuple[int, ...]) -> None:
+    def resize(layer: int, units: int) -> None:
+        state.change(model={"hidden": (*hidden[:layer], units, *hidden[layer + 1 :])})
+
+    def add() -> None:
+        state.change(model={"hidden": (*hidden, hidden[-1] if hidden else 4)})
+
+    shape = "-".join(map(str, hidden)) or t("settings.no_layers")
+    menu = st.popover(
+        t("settings.layers", shape=shape),
+        key="layers",
+        help=t("settings.layers_help"),
+        on_change="rerun",
+    )
+    if not menu.open:
+        return
+    with menu:
+        for layer, units in enumerate(hidden):
+            bound(
+                st.number_input,
+                f"units_{layer}",
+                units,
+                partial(resize, layer),
+                label=t("control.units.label", layer=layer + 1),
+                help=t("control.units.help"),
+                min_value=1,
+                max_value=limits.MAX_UNITS,
+            )
+        with st.container(horizontal=True):
+            button("add_layer", add, disabled=len(hidden) == limits.MAX_HIDDEN_LAYERS)
+            button(
+                "remove_layer",
+                lambda: state.change(model={"hidden": hidden[:-1]}),
+                disabled=not hidden,
+            )
+
+
+def _features() -> None:
+    names = feature_names(state.experiment(), state.dataset())
+    bound(
+        st.multiselect,
+        "columns",
+        list(state.experiment().features.columns or ()),
+        lambda columns: state.change(features={"columns": sorted(columns) or None}),
+        options=range(len(names)),
+        format_func=lambda column: names[column] if column < len(names) else str(column),
+        placeholder=t("control.columns.all"),
+        select_all=False,
+    )
+    _setting(st.toggle, "features", "sines")
+    _setting(st.toggle, "features", "standardize")
+
+
+def _split() -> None:
+    if state.dataset().given_split:
+        st.caption(t("settings.given_split"))
+        return
+    for part in ("validation", "test"):
+        _number("split", part, SHARES, st.select_slider, format_func="{:.0%}".format)
+    _setting(st.number_input, "split", "seed", key="split_seed", min_value=0, max_value=2**32 - 1)
+
+
+def _rare_settings() -> None:
+    _setting(
+        st.number_input, "training", "epochs", min_value=0, max_value=limits.MAX_EPOCHS, step=100
+    )
+    if state.dataset().is_classification:
+        _pick("model", "output", ["auto", "softmax", "sigmoid", "sigmoid_squared"])
+    _pick("model", "init", get_args(InitName), disabled=not state.experiment().model.hidden)
+    _number("model", "l1", PENALTIES)
+    _setting(st.number_input, "training", "seed", min_value=0, max_value=2**32 - 1)
+
+
+def _value(section: str, name: str) -> Any:
+    return getattr(getattr(state.experiment(), section), name)
+
+
+def _setting(
+    widget: Callable[..., Any],
+    section: str,
+    name: str,
+    key: str | None = None,
+    change: Callable[..., None] = state.change,
+    **options: Any,
+) -> None:
+    def on_change(value: Any) -> None:
+        change(**{section: {name: value}})
+
+    bound(widget, key or name, _value(section, name), on_change, **options)
+
+
+def _pick(section: str, name: str, options: Sequence[str], **more: Any) -> None:
+    _setting(st.selectbox, section, name, filter_mode=None, **named(name, options), **more)
+
+
+def _number(
+    section: str,
+    name: str,
+    usual: Sequence[float],
+    widget: Callable[..., Any] = partial(st.selectbox, filter_mode=None),  # noqa: B008
+    **more: Any,
+) -> None:
+    """The usual values, plus the present one, which a link or a sweep may have chosen."""
+    options = sorted({_value(section, name), *usual})
+    _setting(widget, section, name, options=options, **{"format_func": "{:g}".format, **more})
+
+
+def _batch_name(all_rows: str, size: int) -> str:
+    return str(size) if size else all_rows
+
+
+def _change_mid_run(**sections: dict[str, Any]) -> None:
+    state.carry_on(state.experiment().changed(**sections))
