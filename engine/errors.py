@@ -10,3 +10,14 @@ class InputError(ValueError):
         super().__init__(message)
         self.code = code
         self.details = details
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickling and copying would otherwise call `__init__` with the message alone."""
+        return type(self), (self.code, *self.args), vars(self)
+
+
+def invalid_setting(setting: str, value: object, wanted: str) -> InputError:
+    shown = repr(value)[:60]
+    return InputError(
+        "invalid_setting", f"{setting} must be {wanted}, not {shown}", setting=setting, value=shown
+    )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from . import limits
-from .errors import InputError
+from .errors import InputError, invalid_setting
 
 DataName = Literal[
     "spiral", "circles", "xor", "moons", "blobs",
@@ -155,12 +155,9 @@ def _first_problem(error: ValidationError) -> InputError:
     if isinstance(cause, InputError):
         return cause
     setting = ".".join(str(part) for part in problem["loc"])
-    value = repr(problem["input"])[:60]
     if problem["type"] == "extra_forbidden":
         return InputError("unknown_setting", f"unknown setting {setting}", setting=setting)
-    return InputError(
-        "invalid_setting",
-        f"{setting} cannot be {value}: {problem['msg']}",
-        setting=setting,
-        value=value,
+    wanted = problem["msg"].removeprefix("Input should be ")
+    return invalid_setting(
+        setting, problem["input"], f"valid ({wanted})" if wanted == problem["msg"] else wanted
     )

@@ -1,7 +1,9 @@
 """Examples and their targets, checked once so that nothing downstream has to."""
 
+import hashlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -9,10 +11,7 @@ from numpy.typing import ArrayLike
 
 from .. import limits
 from ..arrays import Array, as_matrix, require_size
-from ..errors import InputError
-
-if TYPE_CHECKING:
-    from .toy import Toy
+from ..errors import InputError, invalid_setting
 
 Task = Literal["classification", "regression"]
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -26,13 +25,21 @@ class Split(NamedTuple):
     test: Array
 
 
+class Toy(Protocol):
+    """A generator of data, which knows the true function and can draw more points."""
+
+    def draw(self, size: int, rng: np.random.Generator) -> "Dataset": ...
+    def truth(self, X: Array) -> Array: ...
+    def noise_floor(self) -> float: ...
+
+
 class Dataset:
     """X is m × n. y holds m labels of any sortable kind, or m numbers.
 
     allow_missing   NaN in X stands for a missing input, to be filled from the training rows
     given_split     parts that came with the data; they replace the experiment's shares
     image_order     for square pictures, the pixel order: "C" by rows or "F" by columns
-    toy             the generator, which knows the true function and can draw more points
+    toy             the generator that made it, if one did
     """
 
     def __init__(
@@ -46,15 +53,10 @@ class Dataset:
         allow_missing: bool = False,
         given_split: Split | None = None,
         image_order: Literal["C", "F"] | None = None,
-        toy: "Toy | None" = None,
+        toy: Toy | None = None,
     ) -> None:
         if task not in ("classification", "regression"):
-            raise InputError(
-                "invalid_setting",
-                f'task must be "classification" or "regression", not {task!r}',
-                setting="task",
-                value=repr(task),
-            )
+            raise invalid_setting("task", task, '"classification" or "regression"')
         self.task = task
         self.X = as_matrix(X, "X", allow_missing)
         self.y = _as_targets(y, task)
@@ -79,6 +81,14 @@ class Dataset:
     @property
     def is_classification(self) -> bool:
         return self.task == "classification"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same examples, task and given split, whatever the columns are called."""
+        digest = hashlib.sha256(repr((self.task, self.X.shape, self.y.tolist())).encode())
+        for array in (self.X, *(self.given_split or ())):
+            digest.update(repr(len(array)).encode() + np.ascontiguousarray(array).tobytes())
+        return digest.hexdigest()
 
 
 def subscript(number: int) -> str:

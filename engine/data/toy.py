@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Array
-from .dataset import Dataset
+from .dataset import Dataset, Toy
 
 HALF_WIDTH = 3.0
 
@@ -117,9 +117,6 @@ class ToyClassification:
     def _clean(self, u: Array, v: Array, k: Array) -> Array:
         points = HALF_WIDTH * SHAPES[self.name](u, v, k, self.classes)
         return np.column_stack([points.real, points.imag])
-
-
-Toy = ToyRegression | ToyClassification
 
 
 @lru_cache(maxsize=256)

@@ -6,8 +6,8 @@ from typing import Literal, get_args
 import numpy as np
 
 from ..arrays import Array
-from ..checks import invalid
 from ..data.dataset import Dataset
+from ..errors import invalid_setting
 from ..experiment import Experiment
 from .baseline import Baseline, find_baseline
 from .cross_validation import CrossValidation, plan_cross_validation, to_convergence
@@ -59,7 +59,7 @@ def diagnose(
 
 def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progress) -> Diagnosis:
     if given is not None and not 0 <= given < np.inf:
-        raise invalid("baseline", given, "finite and not negative")
+        raise invalid_setting("baseline", given, "finite and not negative")
     trials = fold_trials(cv, cv.experiment)
     outcomes = fit_and_score(trials, part(on_progress, 0, 0.5))
     train = estimate([outcome.train for outcome in outcomes], cv.measure)

@@ -5,10 +5,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from .. import limits
-from ..checks import invalid
 from ..data.dataset import Dataset
 from ..data.features import chosen_columns
-from ..errors import InputError
+from ..errors import InputError, invalid_setting
 from ..experiment import Experiment, TrainingSettings
 from ..training.setup import network_for, precision
 from .cross_validation import CrossValidation
@@ -36,7 +35,9 @@ def with_value(experiment: Experiment, parameter: str, value: float) -> Experime
         return with_hidden(experiment, [value] * max(1, len(hidden)))
     if parameter == "depth":
         if value not in range(limits.MAX_HIDDEN_LAYERS + 1):
-            raise invalid("depth", value, f"a whole number from 0 to {limits.MAX_HIDDEN_LAYERS}")
+            raise invalid_setting(
+                "depth", value, f"a whole number from 0 to {limits.MAX_HIDDEN_LAYERS}"
+            )
         longer = hidden + (hidden[-1:] or (NEW_LAYER_WIDTH,)) * int(value)
         return with_hidden(experiment, longer[: int(value)])
     raise _unknown(parameter)
@@ -101,4 +102,4 @@ def simplest_first(parameter: Parameter, values: list[float]) -> list[float]:
 
 
 def _unknown(parameter: str) -> InputError:
-    return invalid("parameter", parameter, f"one of {', '.join(PARAMETERS)}")
+    return invalid_setting("parameter", parameter, f"one of {', '.join(PARAMETERS)}")

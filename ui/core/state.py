@@ -83,8 +83,7 @@ def count_look_at_test() -> None:
 
 
 def _test_rows() -> tuple[object, ...]:
-    data, split = experiment().data, experiment().split
-    return id(own_data()) if data.name == "own" else data, split.test, split.seed
+    return dataset().fingerprint, experiment().split.test, experiment().split.seed
 
 
 def _data_of(settings: Experiment, own: Dataset | None) -> Dataset:

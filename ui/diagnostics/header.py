@@ -63,7 +63,7 @@ def sample_size() -> int | None:
 def given_baseline() -> float | None:
     """A baseline belongs to the data that it was typed for."""
     data, level = st.session_state.get("known_baseline", (None, None))
-    return level if data == _data_id() else None
+    return level if data == state.dataset().fingerprint else None
 
 
 def measure_control(cv: CrossValidation) -> Measure:
@@ -104,7 +104,10 @@ def _options() -> None:
     scale, level = 100 if data.is_classification else 1, given_baseline()
 
     def set_baseline(typed: float | None) -> None:
-        st.session_state["known_baseline"] = (_data_id(), None if typed is None else typed / scale)
+        st.session_state["known_baseline"] = (
+            state.dataset().fingerprint,
+            None if typed is None else typed / scale,
+        )
 
     widgets.bound(
         st.number_input,
@@ -118,8 +121,3 @@ def _options() -> None:
         format="%g",
         step=1.0 if data.is_classification else 0.01,
     )
-
-
-def _data_id() -> object:
-    data = state.experiment().data
-    return id(state.own_data()) if data.name == "own" else data

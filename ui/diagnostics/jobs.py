@@ -39,7 +39,7 @@ class Job(Generic[Result]):
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return self.cv.experiment, id(self.cv.dataset), repr(self)
+        return self.cv.experiment, self.cv.dataset.fingerprint, repr(self)
 
     def sketch(self) -> "Job[Result]":
         """The first fold alone, at the two ends and the middle of each list of values."""
