@@ -18,6 +18,7 @@ from engine.training.failures import cured
 
 from ..core import compute, cpu_queue, current_run, palette, state, text
 from ..core.recording import Chunk, Recording
+from ..core.streamlit_private import plotly_address
 from ..sharing import link
 from ..web import bundle
 from . import scene, wire, wording
@@ -183,7 +184,7 @@ def _schedule(recording: Recording) -> dict[str, Any]:
 def _constants() -> dict[str, Any]:
     return {
         "words": text.section("player") | text.section("part"),
-        "plotly": bundle.plotly_address(),
+        "plotly": plotly_address(),
         "limits": {
             "layers": limits.MAX_HIDDEN_LAYERS,
             "units": limits.MAX_UNITS,

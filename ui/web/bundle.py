@@ -4,8 +4,6 @@ import re
 from functools import cache
 from pathlib import Path
 
-import streamlit
-
 
 @cache
 def script(*modules: Path) -> str:
@@ -15,11 +13,3 @@ def script(*modules: Path) -> str:
     """
     joined = "\n".join(file.read_text("utf-8") for file in modules)
     return re.sub(r"^import [^;]*;$|^ *(//.*\n)?", "", joined, flags=re.MULTILINE)
-
-
-@cache
-def plotly_address() -> str | None:
-    """Where Streamlit serves its copy of Plotly. The name is not public, so a test guards it."""
-    served = Path(streamlit.__file__).parent / "static"
-    files = served.glob("static/js/PlotlyChart.*.js")
-    return next((file.relative_to(served).as_posix() for file in files), None)
