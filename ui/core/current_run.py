@@ -41,6 +41,15 @@ def pin(on: bool) -> None:
     st.session_state["pinned"] = recording() if on else None
 
 
+def cue(playing: bool) -> None:
+    """Have the player start, or hold, when it is next drawn."""
+    st.session_state["player_cue"] = playing
+
+
+def take_cue() -> bool | None:
+    return st.session_state.pop("player_cue", None)
+
+
 def run_on_screen() -> Run:
     """The run at the playground's playhead: epoch 0 if it has not been played."""
     with CpuSlot() as slot:

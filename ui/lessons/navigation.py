@@ -64,7 +64,7 @@ def _set_up(numbered: NumberedStep) -> None:
         if value is None:
             del st.session_state[key]
     st.session_state.update(lesson_at=(numbered.name, numbered.number), lesson_page=page)
-    st.session_state["player_cue"] = page == "playground" and not holds_back(numbered)
+    current_run.cue(page == "playground" and not holds_back(numbered))
     if not numbered.step.question:
         notebook.write(numbered.key, done=True)
 

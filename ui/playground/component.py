@@ -157,8 +157,8 @@ def _message(request: dict[str, Any], is_new: bool) -> dict[str, Any]:
         "hasTest": len(current.trainer.split.test) > 0,
         "revealed": st.session_state.get("revealed"),
     }
-    if "player_cue" in st.session_state:  # a lesson starts or holds the run
-        message["playing"] = st.session_state.pop("player_cue")
+    if (playing := current_run.take_cue()) is not None:  # a lesson starts or holds the run
+        message["playing"] = playing
     return message if in_this_language else message | _constants()
 
 
