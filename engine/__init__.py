@@ -1,4 +1,4 @@
-"""The maths of Theta Lab, in NumPy. Start reading at `model/propagation.py`."""
+"""The maths of Theta Lab, in NumPy. Read `model/propagation.py`, then `training/loop.py`."""
 
 from .data.dataset import Dataset
 from .diagnostics.curves import learning_curve, validation_curve
@@ -6,9 +6,8 @@ from .diagnostics.decomposition import bias_variance
 from .diagnostics.diagnosis import diagnose
 from .experiment import Experiment
 from .files.tables import read_table
-from .model.gradient_check import check_gradient
 from .model.network import Network
-from .model.objective import cost_and_gradient
+from .own_weights import check_gradient, cost_and_gradient
 from .training.run import train
 
 __all__ = [

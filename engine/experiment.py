@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from . import limits
 from .errors import InputError, invalid_setting
+from .model.activations import ACTIVATIONS
 
 DataName = Literal[
     "spiral", "circles", "xor", "moons", "blobs",
@@ -15,7 +16,10 @@ DataName = Literal[
     "iris", "wine", "breast_cancer", "digits", "diabetes",
     "own",
 ]  # fmt: skip
-ActivationName = Literal["tanh", "relu", "sigmoid", "linear"]
+if TYPE_CHECKING:  # mypy cannot read a table's keys
+    ActivationName = str
+else:
+    ActivationName = Literal[*ACTIVATIONS]
 OutputName = Literal["auto", "sigmoid", "softmax", "sigmoid_squared", "linear"]
 InitName = Literal["he", "xavier", "small", "zeros"]
 OptimizerName = Literal["gd", "momentum", "adam", "lbfgs", "normal_equation"]

@@ -5,6 +5,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from .. import limits
+from ..checks import require_one_of
 from ..data.dataset import Dataset
 from ..data.features import chosen_columns
 from ..errors import InputError, invalid_setting
@@ -26,6 +27,7 @@ NEW_LAYER_WIDTH = 8
 
 def with_value(experiment: Experiment, parameter: str, value: float) -> Experiment:
     """Width sets every hidden layer. Depth cuts layers off, or repeats the last."""
+    require_one_of("parameter", parameter, PARAMETERS)
     hidden = experiment.model.hidden
     if parameter == "degree":
         return experiment.changed(features={"degree": value})
@@ -33,14 +35,12 @@ def with_value(experiment: Experiment, parameter: str, value: float) -> Experime
         return experiment.changed(model={"l2": value})
     if parameter == "width":
         return with_hidden(experiment, [value] * max(1, len(hidden)))
-    if parameter == "depth":
-        if value not in range(limits.MAX_HIDDEN_LAYERS + 1):
-            raise invalid_setting(
-                "depth", value, f"a whole number from 0 to {limits.MAX_HIDDEN_LAYERS}"
-            )
-        longer = hidden + (hidden[-1:] or (NEW_LAYER_WIDTH,)) * int(value)
-        return with_hidden(experiment, longer[: int(value)])
-    raise _unknown(parameter)
+    if value not in range(limits.MAX_HIDDEN_LAYERS + 1):
+        raise invalid_setting(
+            "depth", value, f"a whole number from 0 to {limits.MAX_HIDDEN_LAYERS}"
+        )
+    longer = hidden + (hidden[-1:] or (NEW_LAYER_WIDTH,)) * int(value)
+    return with_hidden(experiment, longer[: int(value)])
 
 
 def with_hidden(experiment: Experiment, hidden: Any) -> Experiment:
@@ -68,8 +68,7 @@ def current_value(experiment: Experiment, parameter: Parameter) -> float | None:
 
 def usual_values(cv: CrossValidation, parameter: Parameter) -> list[float]:
     """The usual values and the experiment's own, without those that are past a limit."""
-    if parameter not in PARAMETERS:
-        raise _unknown(parameter)
+    require_one_of("parameter", parameter, PARAMETERS)
     experiment, dataset = cv.experiment, cv.dataset
     values = {*USUAL_VALUES[parameter], current_value(experiment, parameter) or 1}
     allowed = [v for v in values if is_allowed(with_value(experiment, parameter, v), dataset)]
@@ -99,7 +98,3 @@ def is_allowed(experiment: Experiment, dataset: Dataset) -> bool:
 def simplest_first(parameter: Parameter, values: list[float]) -> list[float]:
     """A larger λ makes a simpler model. The other settings go the other way."""
     return sorted(values, reverse=parameter == "l2")
-
-
-def _unknown(parameter: str) -> InputError:
-    return invalid_setting("parameter", parameter, f"one of {', '.join(PARAMETERS)}")

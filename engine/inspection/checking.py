@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Array
+from ..model.activations import ACTIVATIONS
 from ..model.gradient_check import EPSILON, GradientCheck, numerical_gradient, relative_error
 from ..model.objective import Objective
 from ..model.propagation import forward
@@ -71,9 +72,9 @@ def crosses_kink(objective: Objective, theta: Array, index: int, epsilon: float)
     There the difference averages two slopes, while backpropagation gives one of them.
     """
     network = objective.network
-    if objective.l1_rate[index] and abs(theta[index]) < epsilon:
+    if objective.has_l1 and network.is_weight[index] and abs(theta[index]) < epsilon:
         return True
-    if network.activation != "relu":
+    if not ACTIVATIONS[network.activation].has_kink:
         return False
     pair = np.stack([theta, theta])
     pair[:, index] += [-epsilon, epsilon]

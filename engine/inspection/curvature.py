@@ -16,7 +16,7 @@ def hessian(objective: Objective, theta: Array) -> Array:
     network, x = objective.network, objective.x
     h = hypothesis(network, network.roll(theta), x)
     w = 1 if network.output == "linear" else sigmoid_slope(h)
-    return (w * x) @ x.T / objective.m + np.diag(objective.l2_rate)
+    return (w * x) @ x.T / objective.m + np.diag(network.without_biases(objective.l2_over_m))
 
 
 def largest_stable_rate(H: Array) -> float:

@@ -1,13 +1,16 @@
 """Paths down a two-parameter cost, taken by the training loop itself."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from ..arrays import Array
 from ..experiment import OptimizerName, TrainingSettings
-from ..training.loop import EXPLODES_ABOVE, Snapshot, run_epoch
+from ..training.divergence import EXPLODES_ABOVE
+from ..training.loop import epochs_after
+from ..training.snapshot import Snapshot
 from .curvature import hessian, largest_stable_rate
 from .problem import IN_VIEW, Problem
 
@@ -49,15 +52,15 @@ def descend(
     max_steps: int = MAX_STEPS,
 ) -> Path:
     """Step until J has settled at its minimum, has exploded, or the steps run out."""
-    settings = TrainingSettings(optimizer=optimizer)
-    last = Snapshot(0, problem.theta(start))
+    # Unchecked, because on unscaled data the α of interest may be past the app's limit.
+    settings = TrainingSettings.model_construct(optimizer=optimizer, learning_rate=alpha)
+    epochs = epochs_after(Snapshot(0, problem.theta(start)), problem.objective, settings)
+    epochs = islice(epochs, max_steps)
     points, costs = [start], problem.cost(start[None])
     target, ceiling = _target(problem), EXPLODES_ABOVE * max(costs[0], _constant_cost(problem))
     with np.errstate(all="ignore"):
-        while last.epoch < max_steps and costs[-1] < ceiling:
-            for _ in range(min(BLOCK, max_steps - last.epoch)):
-                last = run_epoch(problem.objective, settings, alpha, last)
-                points.append(last.theta[IN_VIEW])
+        while len(points) <= max_steps and costs[-1] < ceiling:
+            points += [snapshot.theta[IN_VIEW] for snapshot in islice(epochs, BLOCK)]
             costs = np.append(costs, problem.cost(np.array(points[len(costs) :])))
             if (costs[-BLOCK:] <= target).all():
                 break

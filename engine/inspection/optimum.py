@@ -5,8 +5,9 @@ import numpy as np
 from ..arrays import Array
 from ..model.objective import Objective
 from ..model.propagation import with_bias
-from ..training import lbfgs
+from ..training.lbfgs import lbfgs
 from ..training.least_squares import exact_theta
+from ..training.snapshot import Snapshot
 
 MAX_STEPS = 200
 STAND_IN_L2 = 0.1  # picks a θ to centre the picture on, where J has no minimum
@@ -18,12 +19,14 @@ def best_theta(objective: Objective) -> tuple[Array, bool]:
         return exact_theta(objective), True
 
     # The search runs on centred, rescaled inputs, where the cost is round whatever their units.
-    inputs, l2_rate = objective.x[1:], objective.l2_rate[1:]
+    inputs, l2_rate = objective.x[1:], objective.l2_over_m
     mean, scale = inputs.mean(axis=1), np.sqrt(inputs.var(axis=1) + l2_rate)
     x = with_bias((inputs - mean[:, None]) / scale[:, None])
     has_minimum = bool(l2_rate.any()) or not _separable(x, objective.y)
     rescaled = Objective(objective.network, x, objective.y)
-    rescaled.l2_rate[1:] = l2_rate / scale**2 if has_minimum else STAND_IN_L2 / objective.m
+    rescaled.l2_over_m = (
+        np.r_[0, l2_rate / scale**2] if has_minimum else np.r_[STAND_IN_L2 / objective.m]
+    )
     theta = _minimize(rescaled)
     weights = theta[1:] / scale
     return np.concatenate([[theta[0] - mean @ weights], weights]), has_minimum
@@ -39,11 +42,6 @@ def _separable(x: Array, y: Array) -> bool:
 
 
 def _minimize(objective: Objective) -> Array:
-    theta = np.zeros(objective.network.weight_count)
     with np.errstate(all="ignore"):
-        state = lbfgs.init(objective, theta)
-        for _ in range(MAX_STEPS):
-            theta, state = lbfgs.update(objective, theta, state)
-            if state.converged.all():
-                break
-    return theta
+        epochs = lbfgs(objective, None, Snapshot(0, np.zeros(objective.network.weight_count)))
+        return next(last.theta for last in epochs if last.converged or last.epoch == MAX_STEPS)

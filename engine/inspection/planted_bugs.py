@@ -16,7 +16,7 @@ class _WrongDeltas(Objective, ABC):
     @abstractmethod
     def deltas(self, thetas: list[Array], z: list[Array], a: list[Array]) -> list[Array]: ...
 
-    def gradient(self, theta: Array, batch: tuple[Array, Array] | None = None) -> Array:
+    def gradient(self, theta: Array) -> Array:
         thetas = self.network.roll(theta)
         z, a = forward(self.network, thetas, self.x)
         return self.average_and_penalize(accumulate(self.deltas(thetas, z, a), a), self.m, theta)
@@ -49,14 +49,16 @@ class PenaltyNotAveraged(Objective):
     """D = Δ/m + λΘ"""
 
     def average_and_penalize(self, Deltas: list[Array], examples: int, theta: Array) -> Array:
-        return unroll(Deltas) / examples + self.m * self.l2_rate * theta
+        return unroll(Deltas) / examples + self.m * self.l2_over_m * self.network.without_biases(
+            theta
+        )
 
 
 class BiasPenalized(Objective):
     """D = Δ/m + (λ/m) Θ in every column, column 0 included."""
 
     def average_and_penalize(self, Deltas: list[Array], examples: int, theta: Array) -> Array:
-        return unroll(Deltas) / examples + self.l2_rate.max() * theta
+        return unroll(Deltas) / examples + self.l2_over_m * theta
 
 
 class FlippedSigmoid(Objective):
@@ -65,7 +67,7 @@ class FlippedSigmoid(Objective):
     def cost(self, theta: Array) -> Array:
         return super().cost(-theta)
 
-    def gradient(self, theta: Array, batch: tuple[Array, Array] | None = None) -> Array:
+    def gradient(self, theta: Array) -> Array:
         z, a = forward(self.network, self.network.roll(-theta), self.x)
         deltas = backward(self.network, self.network.roll(theta), z, a, self.y)
         return self.average_and_penalize(accumulate(deltas, a), self.m, theta)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from ..arrays import Array
 from ..experiment import OptimizerName, TrainingSettings
+from ..model.activations import ACTIVATIONS
 from ..model.initialization import initial_theta
 from ..model.network import Network
 from ..model.objective import Objective
-from ..training.loop import Snapshot, run_epoch
+from ..training.loop import descend
+from ..training.snapshot import Snapshot
 from .networks import InspectedNetwork
 from .trace import trace
 
@@ -65,13 +68,12 @@ def compare_starts(
     network, starts = inspected.network, starting_thetas(inspected.network)
     objective = Objective(network, inspected.x, inspected.y)
     first = np.stack(list(starts.values()))
-    last, settings = Snapshot(0, first), TrainingSettings(optimizer=optimizer)
+    settings = TrainingSettings(optimizer=optimizer, learning_rate=RATES[optimizer])
     with np.errstate(all="ignore"):
-        costs, kept = [objective.mean_loss(first)], first
-        while last.epoch < EPOCHS:
-            last = run_epoch(objective, settings, RATES[optimizer], last)
+        costs, kept = [objective.cost(first)], first
+        for last in islice(descend(objective, settings, Snapshot(0, first)), EPOCHS):
             if last.epoch % SCORED_EVERY == 0:
-                costs.append(objective.mean_loss(last.theta))
+                costs.append(objective.cost(last.theta))
                 kept = np.where(np.isfinite(costs[-1])[:, None], last.theta, kept)
                 if on_progress:
                     on_progress(last.epoch / EPOCHS)
@@ -107,7 +109,7 @@ def distinct_rows(matrix: Array) -> int:
 
 
 def _saturated(objective: Objective, theta: Array) -> float:
-    if objective.network.activation not in ("sigmoid", "tanh"):
+    if not ACTIVATIONS[objective.network.activation].saturates:
         return 0.0
     traced = trace(objective, theta, alpha=0)
     slopes = np.concatenate([traced.slope(layer) for layer in list(traced.a)[1:]])

@@ -56,7 +56,7 @@ class Trace:
 
 
 def trace(objective: Objective, theta: Array, alpha: float) -> Trace:
-    """The same calls as `Objective.forward_and_back`, then one step of gradient descent."""
+    """The same calls as `Objective.backpropagate`, then one step of gradient descent."""
     network = objective.network
     output, thetas = OUTPUTS[network.output], network.roll(theta)
     with np.errstate(all="ignore"):

@@ -14,6 +14,18 @@ from ..arrays import Array
 class Activation(NamedTuple):
     g: Callable[[Array], Array]
     slope: Callable[[Array], Array]  # g′(z), given a
+    g_tex: str
+    slope_tex: str
+
+    @property
+    def has_kink(self) -> bool:
+        """Whether g′ jumps at z = 0."""
+        return not np.isclose(*self.slope(self.g(np.array([-1e-9, 1e-9]))))
+
+    @property
+    def saturates(self) -> bool:
+        """Whether g is flat at both ends."""
+        return bool((self.slope(self.g(np.array([-30.0, 30.0]))) < 1e-6).all())
 
 
 def sigmoid(z: Array) -> Array:
@@ -46,9 +58,10 @@ def identity(z: Array) -> Array:
     return z
 
 
+# A new one also needs its twin in the live view's JavaScript, and a name in each catalogue.
 ACTIVATIONS = {
-    "sigmoid": Activation(sigmoid, sigmoid_slope),
-    "tanh": Activation(np.tanh, tanh_slope),
-    "relu": Activation(relu, relu_slope),
-    "linear": Activation(identity, np.ones_like),
+    "tanh": Activation(np.tanh, tanh_slope, r"\tanh z", "1 - a^2"),
+    "relu": Activation(relu, relu_slope, r"\max(z, 0)", "[z > 0]"),
+    "sigmoid": Activation(sigmoid, sigmoid_slope, "1 / (1 + e^{-z})", "a (1 - a)"),
+    "linear": Activation(identity, np.ones_like, "z", "1"),
 }

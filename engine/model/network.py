@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from numbers import Integral
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Array
-from ..errors import InputError
+from ..checks import as_layer_sizes, require_one_of
 from .activations import ACTIVATIONS
 from .outputs import OUTPUTS
 
@@ -24,15 +23,9 @@ class Network:
     output: str = "sigmoid"
 
     def __post_init__(self) -> None:
-        sizes = tuple(self.sizes)
-        if len(sizes) < 2 or not all(isinstance(s, Integral) and s >= 1 for s in sizes):
-            raise _invalid("sizes", self.sizes, "two or more positive whole numbers")
-        object.__setattr__(self, "sizes", tuple(int(s) for s in sizes))
-        if self.activation not in ACTIVATIONS:
-            raise _invalid("activation", self.activation, f"one of {', '.join(ACTIVATIONS)}")
-        if self.output not in OUTPUTS:
-            raise _invalid("output", self.output, f"one of {', '.join(OUTPUTS)}")
-        limits.require_at_most("layers", len(sizes) - 2, limits.MAX_HIDDEN_LAYERS)
+        object.__setattr__(self, "sizes", as_layer_sizes(self.sizes))
+        require_one_of("activation", self.activation, ACTIVATIONS)
+        require_one_of("output", self.output, OUTPUTS)
         limits.require_at_most("weights", self.weight_count, limits.MAX_WEIGHTS)
 
     @cached_property
@@ -45,9 +38,13 @@ class Network:
         return sum(rows * columns for rows, columns in self.shapes)
 
     @cached_property
-    def penalized(self) -> Array:
+    def is_weight(self) -> Array:
         """Unrolled like θ: True for a weight, False for a bias."""
         return unroll([np.indices(shape)[1] > 0 for shape in self.shapes])
+
+    def without_biases(self, theta: Array) -> Array:
+        """θ with column 0 of each Θ set to 0, which keeps the biases out of the penalty."""
+        return theta * self.is_weight
 
     @cached_property
     def _spans(self) -> list[tuple[slice, tuple[int, int]]]:
@@ -66,12 +63,3 @@ def unroll(thetas: Sequence[Array]) -> Array:
     """All the Θ matrices, row by row, in one vector θ: the form that optimisers work on."""
     flat = (*thetas[0].shape[:-2], -1)
     return np.concatenate([theta.reshape(flat) for theta in thetas], axis=-1)
-
-
-def _invalid(setting: str, value: object, wanted: str) -> InputError:
-    return InputError(
-        "invalid_setting",
-        f"{setting} must be {wanted}, not {value!r}",
-        setting=setting,
-        value=repr(value),
-    )

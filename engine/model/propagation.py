@@ -13,10 +13,6 @@ from .activations import ACTIVATIONS
 from .network import Network
 from .outputs import OUTPUTS
 
-# A pass holds every unit's value for every example, so big data goes through in parts.
-# This many values fit the processor's cache.
-VALUES_PER_PART = 500_000
-
 
 def with_bias(a: Array) -> Array:
     """[1; a]: the bias unit goes on top, as row 0."""
@@ -40,21 +36,10 @@ def forward(network: Network, thetas: Sequence[Array], x: Array) -> tuple[list[A
     return z, a
 
 
-def parts(network: Network, m: int) -> list[slice]:
-    """The examples to take at a time. Ordinary data is a single part."""
-    size = max(1, VALUES_PER_PART // sum(network.sizes[1:]))
-    return [slice(start, min(start + size, m)) for start in range(0, m or 1, size)]
-
-
-def output_z(network: Network, thetas: Sequence[Array], x: Array) -> Array:
-    """z⁽ᴸ⁾, K × m, for when the layers before it are not needed."""
-    each = [forward(network, thetas, x[..., part])[0][-1] for part in parts(network, x.shape[-1])]
-    return np.concatenate(each, axis=-1)
-
-
 def hypothesis(network: Network, thetas: Sequence[Array], x: Array) -> Array:
     """h = a⁽ᴸ⁾, K × m."""
-    return OUTPUTS[network.output].h(output_z(network, thetas, x))
+    z, _ = forward(network, thetas, x)
+    return OUTPUTS[network.output].h(z[-1])
 
 
 def backward(

@@ -9,9 +9,12 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..experiment import Experiment, ModelSettings, TrainingSettings
 from ..model.network import Network
-from ..model.propagation import forward, hypothesis, parts
-from .loop import Snapshot
+from ..model.outputs import OUTPUTS
+from ..model.propagation import forward
+from .divergence import has_diverged
+from .parts import parts
 from .run import Trainer, train
+from .snapshot import Snapshot
 
 Cure = Literal["standardize", "lower_rate", "random_start", "lower_penalty", "tanh"]
 
@@ -36,10 +39,10 @@ def find_failure(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
     if snapshot.epoch < min(SETTLING_EPOCHS, experiment.training.epochs) and not snapshot.converged:
         return None
 
-    objective = trainer.objective_at(snapshot.epoch)
+    objective = trainer.objective(l2)
     thetas = network.roll(snapshot.theta)
     with np.errstate(all="ignore"):
-        h = hypothesis(network, thetas, objective.x)
+        h = OUTPUTS[network.output].h(objective.output_z(snapshot.theta))
         flat = h.std(axis=-1).sum() < FLAT * objective.y.std(axis=-1).sum()
         unexplained = ((h - objective.y) ** 2).mean(axis=-1).sum() / objective.y.var(axis=-1).sum()
 
@@ -56,7 +59,7 @@ def find_failure(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
             if 2 * dead >= units:
                 cure: Cure = "lower_rate" if alpha > 0.1 else "tanh"
                 return Failure("dead_relus", cure, {"dead": dead, "units": units, "layer": layer})
-    return diverged if trainer.has_diverged(scores)[0] else None
+    return diverged if has_diverged(scores, trainer.start_scores)[0] else None
 
 
 @np.errstate(all="ignore")
@@ -99,7 +102,8 @@ def _with_safe_rate(
     for _ in range(8):
         candidate = experiment.changed(training={"learning_rate": float(f"{alpha:.3g}")})
         trial = train(candidate.changed(training={"epochs": 40}), dataset, on_progress=on_progress)
-        if trial.status != "diverged" and trial.scores[-1, 1] <= trial.scores[:20, 1].min():
+        costs = trial.scores["objective"]
+        if trial.status != "diverged" and costs[-1] <= costs[:20].min():
             break
         alpha /= 10
     return candidate

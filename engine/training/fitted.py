@@ -12,8 +12,9 @@ from ..data.targets import ClassTargets, Targets
 from ..errors import InputError
 from ..model.network import Network
 from ..model.outputs import OUTPUTS, UNITS, softmax
-from ..model.propagation import output_z, with_bias
-from .loop import Status
+from ..model.propagation import with_bias
+from .divergence import Status
+from .parts import output_z
 
 
 class Score(NamedTuple):

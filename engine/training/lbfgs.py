@@ -5,12 +5,15 @@ penalty it follows OWL-QN (Andrew and Gao, 2007): no weight crosses zero within 
 cost is smooth along it.
 """
 
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..model.objective import Objective
+from .snapshot import Snapshot
 
 MEMORY = 10
 MAX_BACKTRACKS = 30
@@ -18,6 +21,7 @@ TOLERANCE = 1e-14  # a step that lowers J by a smaller share than this has gaine
 
 
 class State(NamedTuple):
+    l2_over_m: Array  # of the cost that all this was learnt on
     cost: Array
     gradient: Array
     pairs: tuple[tuple[Array, Array, Array], ...]  # s = change in θ, y = change in D, 1 / s·y
@@ -25,17 +29,26 @@ class State(NamedTuple):
     converged: Array
 
 
-def init(objective: Objective, theta: Array) -> State:
+def lbfgs(objective: Objective, _settings: object, last: Snapshot) -> Iterator[Snapshot]:
+    theta, state = last.theta, last.state
+    if state is None or not np.array_equal(state.l2_over_m, objective.l2_over_m):
+        state = _first_state(objective, theta)
+    for epoch in count(last.epoch + 1):
+        theta, state = _step(objective, theta, state)
+        yield Snapshot(epoch, theta, state, state.converged[..., 0])
+
+
+def _first_state(objective: Objective, theta: Array) -> State:
     cost, gradient = _evaluate(objective, theta)
     gamma = 1 / np.maximum(np.sqrt(_dot(gradient, gradient)), 1e-12)
-    return State(cost, gradient, (), gamma, np.zeros(cost.shape, bool))
+    return State(objective.l2_over_m, cost, gradient, (), gamma, np.zeros(cost.shape, bool))
 
 
-def update(objective: Objective, theta: Array, state: State) -> tuple[Array, State]:
+def _step(objective: Objective, theta: Array, state: State) -> tuple[Array, State]:
     slope = _steepest_slope(objective, theta, state.gradient)
     direction = np.where(state.converged, 0, -_times_inverse_hessian(slope, state))
     if objective.has_l1:
-        direction[(direction * slope >= 0) & (objective.l1_rate > 0)] = 0
+        direction[(direction * slope >= 0) & (_l1_rates(objective) > 0)] = 0
     new_theta, cost, gradient = _line_search(objective, theta, state, slope, direction)
 
     s, y = new_theta - theta, gradient - state.gradient
@@ -47,7 +60,8 @@ def update(objective: Objective, theta: Array, state: State) -> tuple[Array, Sta
     # Where it curves downward the step was too timid, so the next one starts out longer.
     gamma = np.where(usable | state.converged, gamma, 2 * gamma)
     converged = state.converged | (state.cost - cost <= TOLERANCE * cost) | (cost < 1e-15)
-    return new_theta, State(cost, gradient, (*state.pairs, (s, y, rho))[-MEMORY:], gamma, converged)
+    pairs = (*state.pairs, (s, y, rho))[-MEMORY:]
+    return new_theta, State(state.l2_over_m, cost, gradient, pairs, gamma, converged)
 
 
 def _times_inverse_hessian(vector: Array, state: State) -> Array:
@@ -70,7 +84,7 @@ def _line_search(
     for _ in range(MAX_BACKTRACKS):
         trial = theta + length * direction
         if objective.has_l1:
-            trial[(trial * theta < 0) & (objective.l1_rate > 0)] = 0
+            trial[(trial * theta < 0) & (_l1_rates(objective) > 0)] = 0
         cost, gradient = _evaluate(objective, trial)
         promised = np.minimum(_dot(slope, trial - theta), 0)
         good = (cost <= state.cost + 1e-4 * promised) | state.converged
@@ -88,7 +102,7 @@ def _evaluate(objective: Objective, theta: Array) -> tuple[Array, Array]:
     """J, and the gradient of its smooth part: the L1 term has no curvature to learn."""
     cost, gradient = objective.cost_and_gradient(theta)
     if objective.has_l1:
-        gradient = gradient - objective.l1_rate * np.sign(theta)
+        gradient = gradient - _l1_rates(objective) * np.sign(theta)
     return np.asarray(cost)[..., None], gradient
 
 
@@ -96,8 +110,13 @@ def _steepest_slope(objective: Objective, theta: Array, smooth: Array) -> Array:
     """D, except that the L1 term holds a weight at zero until the data pulls harder than λ₁/m."""
     if not objective.has_l1:
         return smooth
-    rate = objective.l1_rate
+    rate = _l1_rates(objective)
     return smooth + np.where(theta == 0, -np.clip(smooth, -rate, rate), rate * np.sign(theta))
+
+
+def _l1_rates(objective: Objective) -> Array:
+    """λ₁/m for each weight, and 0 for each bias."""
+    return objective.network.without_biases(objective.l1_over_m)
 
 
 def _dot(u: Array, v: Array) -> Array:

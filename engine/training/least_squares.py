@@ -4,17 +4,26 @@ Forming XᵀX squares the condition number and can lose every digit. So the same
 solved as a least-squares problem, on centred and scaled columns, with √λ I appended as rows.
 """
 
+from collections.abc import Iterator
+from itertools import count
+
 import numpy as np
 
 from ..arrays import Array
 from ..data.features import mean_and_scale
 from ..model.objective import Objective
+from .snapshot import Snapshot
+
+
+def normal_equation(objective: Objective, _settings: object, last: Snapshot) -> Iterator[Snapshot]:
+    theta = exact_theta(objective)
+    return (Snapshot(epoch, theta, converged=True) for epoch in count(last.epoch + 1))
 
 
 def exact_theta(objective: Objective) -> Array:
-    theta = np.empty(objective.l2_rate.shape)
+    theta = np.empty(objective.x.shape[:-1])
     for model in np.ndindex(theta.shape[:-1]):
-        l2 = objective.l2_rate[model][-1] * objective.m
+        l2 = objective.l2_over_m[model].item() * objective.m
         theta[model] = _solve(objective.x[model].T, objective.y[model][0], l2)
     return theta
 

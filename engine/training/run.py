@@ -1,7 +1,8 @@
-"""Training one experiment, with its costs recorded at every epoch."""
+"""Training one experiment, with its costs recorded at every epoch. The loop is in `loop.py`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,18 @@ from ..data.named import data_for
 from ..data.splits import split_rows
 from ..experiment import Experiment
 from ..model.objective import Objective
+from .divergence import EXPLODES_ABOVE, Status, has_diverged
 from .fitted import Model
-from .loop import EXPLODES_ABOVE, Snapshot, Status, has_diverged, run_epoch
+from .loop import epochs_after
+from .parts import ObjectiveInParts
 from .setup import training_arrays, untrained_model
+from .snapshot import Snapshot
 from .stack import stack_height
 
+# Scores are records with these fields, one for each epoch: `scores["train_cost"][-1]`.
+# "objective" is J with its penalty, which the other two costs leave out.
 SCORES = ("epoch", "objective", "train_cost", "validation_cost", "train_error", "validation_error")
+SCORE_RECORD = np.dtype([(name, int if name == "epoch" else float) for name in SCORES])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,100 +32,16 @@ class Run(Model):
     experiment: Experiment = field(repr=False)
     dataset: Dataset = field(repr=False)
     split: Split = field(repr=False)
-    scores: Array = field(repr=False)  # a row for each epoch from 0, a column for each of SCORES
+    scores: Array = field(repr=False)
 
     @property
     def epoch(self) -> int:
-        return int(self.scores[-1, 0])
+        return int(self.scores["epoch"][-1])
 
     @property
     def history(self) -> pd.DataFrame:
         """`objective` is J with its penalty. The other two costs leave it out."""
-        return pd.DataFrame(self.scores[:, :4], columns=SCORES[:4]).astype({"epoch": int})
-
-
-class Trainer:
-    """An experiment's data and model, ready to step on from any snapshot."""
-
-    def __init__(self, experiment: Experiment, dataset: Dataset | None = None) -> None:
-        self.experiment = experiment
-        self.dataset = data = data_for(experiment, dataset)
-        self.split = train, validation, _ = split_rows(data, experiment.split)
-        self.model = model = untrained_model(experiment, data, train)
-        self._train = training_arrays(model, data, train)
-        held_out = model.columns(data.X[validation], data.y[validation], model.theta.dtype)
-        self._scored = [np.hstack(pair) for pair in zip(self._train, held_out, strict=True)]
-        self._objectives: dict[float, Objective] = {}
-        self.block = stack_height(model, len(train))
-        self.start = Snapshot(0, model.theta)
-        self.start_scores = self.score([self.start])
-
-    def objective_at(self, epoch: int) -> Objective:
-        _, l2 = self.experiment.rates_at(epoch)
-        if l2 not in self._objectives:
-            objective = Objective(self.model.network, *self._train, l2, self.experiment.model.l1)
-            self._objectives = {l2: objective}
-        return self._objectives[l2]
-
-    @np.errstate(all="ignore")  # divergence is read from the scores
-    def step(self, last: Snapshot) -> Snapshot:
-        alpha, l2 = self.experiment.rates_at(last.epoch + 1)
-        settings = self.experiment.training
-        if settings.optimizer == "lbfgs" and l2 != self.experiment.rates_at(last.epoch)[1]:
-            last = Snapshot(last.epoch, last.theta)  # what it learnt was about another cost
-        return run_epoch(self.objective_at(last.epoch + 1), settings, alpha, last)
-
-    def has_settled(self, last: Snapshot) -> bool:
-        """It has converged, and no change of λ lies ahead to move the minimum."""
-        if not last.converged:
-            return False
-        changes = [phase.until for phase in self.experiment.training.earlier]
-        epochs = [last.epoch, *(until + 1 for until in changes if until >= last.epoch)]
-        return len({self.experiment.rates_at(epoch)[1] for epoch in epochs}) == 1
-
-    def advance(self, last: Snapshot, epochs: int) -> tuple[list[Snapshot], Array, Status | None]:
-        """Up to `epochs` more snapshots, their scores, and a status if the run cannot go on."""
-        snapshots: list[Snapshot] = []
-        while len(snapshots) < epochs and not self.has_settled(last):
-            last = self.step(last)
-            snapshots.append(last)
-        scores = self.score(snapshots)
-        exploded = self.has_diverged(scores, EXPLODES_ABOVE)
-        if exploded.any():
-            first = int(exploded.argmax())
-            kept = first + bool(np.isfinite(scores[first, :3]).all())
-            return snapshots[:kept], scores[:kept], "diverged"
-        return snapshots, scores, "converged" if self.has_settled(last) else None
-
-    @np.errstate(all="ignore")
-    def score(self, snapshots: list[Snapshot]) -> Array:
-        """A row of SCORES for each snapshot. Scoring them as one stack makes history cheap."""
-        epochs = [snapshot.epoch for snapshot in snapshots]
-        theta = np.reshape([snapshot.theta for snapshot in snapshots], (-1, len(self.model.theta)))
-        both = np.array(self.model.column_scores(theta, *self._scored))
-        m, held_out = len(self.split.train), len(self.split.validation)
-        train_cost, train_error = both[..., :m].sum(axis=-1) / m
-        validation_cost, validation_error = both[..., m:].sum(axis=-1) / held_out  # NaN if none
-
-        l2 = [self.experiment.rates_at(epoch)[1] for epoch in epochs]
-        objective = Objective(self.model.network, *self._train, l2, self.experiment.model.l1)
-        cost = train_cost + objective.penalty(theta).astype(float) * self.model.targets.cost_scale
-        return np.array(
-            [epochs, cost, train_cost, validation_cost, train_error, validation_error]
-        ).T
-
-    def has_diverged(self, scores: Array, *factor: float) -> Array:
-        return has_diverged(scores[:, 1], scores[:, 2], *self.start_scores[0, 1:3], *factor)
-
-    def result(self, theta: Array, scores: Array, stopped: Status | None) -> Run:
-        status = stopped or ("diverged" if self.has_diverged(scores[-1:])[0] else "finished")
-        return Run(
-            **vars(replace(self.model, theta=theta, status=status)),
-            experiment=self.experiment,
-            dataset=self.dataset,
-            split=self.split,
-            scores=scores,
-        )
+        return pd.DataFrame(self.scores).drop(columns=["train_error", "validation_error"])
 
 
 def train(
@@ -139,3 +62,77 @@ def train(
         if on_progress:
             on_progress(last.epoch / epochs)
     return trainer.result(last.theta, np.concatenate(history), stopped)
+
+
+class Trainer:
+    """An experiment's data and model, ready to go on from any snapshot."""
+
+    def __init__(self, experiment: Experiment, dataset: Dataset | None = None) -> None:
+        self.experiment = experiment
+        self.dataset = data = data_for(experiment, dataset)
+        self.split = train, validation, _ = split_rows(data, experiment.split)
+        self.model = model = untrained_model(experiment, data, train)
+        self.x, self.y = training_arrays(model, data, train)
+        held_x, held_y = model.columns(data.X[validation], data.y[validation], model.theta.dtype)
+        self._scored = np.hstack([self.x, held_x]), np.hstack([self.y, held_y])
+        self.block = stack_height(model, len(train))  # epochs that are scored together
+        self.start = Snapshot(0, model.theta)
+        self.start_scores = self.score([self.start])
+
+    def objective(self, l2: float | list[float]) -> Objective:
+        return ObjectiveInParts(self.model.network, self.x, self.y, l2, self.experiment.model.l1)
+
+    def snapshots_after(self, last: Snapshot) -> Iterator[Snapshot]:
+        """Each later epoch, with the α and λ then in force, until the run has settled."""
+        while not self.has_settled(last):
+            alpha, l2 = rates = self.experiment.rates_at(last.epoch + 1)
+            settings = self.experiment.training.model_copy(update={"learning_rate": alpha})
+            epochs = epochs_after(last, self.objective(l2), settings)
+            while self.experiment.rates_at(last.epoch + 1) == rates and not self.has_settled(last):
+                yield (last := next(epochs))
+
+    def has_settled(self, last: Snapshot) -> bool:
+        """It has converged, and no change of λ lies ahead to move the minimum."""
+        if not last.converged:
+            return False
+        changes = [phase.until for phase in self.experiment.training.earlier]
+        epochs = [last.epoch, *(until + 1 for until in changes if until >= last.epoch)]
+        return len({self.experiment.rates_at(epoch)[1] for epoch in epochs}) == 1
+
+    @np.errstate(all="ignore")  # divergence is read from the scores
+    def advance(self, last: Snapshot, epochs: int) -> tuple[list[Snapshot], Array, Status | None]:
+        """Up to `epochs` more snapshots, their scores, and a status if the run cannot go on."""
+        snapshots = list(islice(self.snapshots_after(last), epochs))
+        scores = self.score(snapshots)
+        exploded = has_diverged(scores, self.start_scores, EXPLODES_ABOVE)
+        if exploded.any():
+            first = int(exploded.argmax())
+            kept = first + bool(np.isfinite(scores["objective"][first]))
+            return snapshots[:kept], scores[:kept], "diverged"
+        return snapshots, scores, "converged" if self.has_settled([last, *snapshots][-1]) else None
+
+    @np.errstate(all="ignore")
+    def score(self, snapshots: list[Snapshot]) -> Array:
+        """A record of SCORES for each snapshot. Scoring them as one stack makes history cheap."""
+        theta = np.reshape([snapshot.theta for snapshot in snapshots], (-1, len(self.model.theta)))
+        both = np.array(self.model.column_scores(theta, *self._scored))
+        m, held_out = len(self.split.train), len(self.split.validation)
+        scores = np.empty(len(snapshots), SCORE_RECORD)
+        scores["epoch"] = epochs = [snapshot.epoch for snapshot in snapshots]
+        scores["train_cost"], scores["train_error"] = both[..., :m].sum(axis=-1) / m
+        scores["validation_cost"], scores["validation_error"] = both[..., m:].sum(-1) / held_out
+        penalty = self.objective([self.experiment.rates_at(e)[1] for e in epochs]).penalty(theta)
+        scale = self.model.targets.cost_scale
+        scores["objective"] = scores["train_cost"] + penalty.astype(float) * scale
+        return scores
+
+    def result(self, theta: Array, scores: Array, stopped: Status | None) -> Run:
+        diverged = has_diverged(scores[-1], self.start_scores[0])
+        status = stopped or ("diverged" if diverged else "finished")
+        return Run(
+            **vars(replace(self.model, theta=theta, status=status)),
+            experiment=self.experiment,
+            dataset=self.dataset,
+            split=self.split,
+            scores=scores,
+        )

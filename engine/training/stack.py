@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
@@ -11,10 +12,12 @@ import numpy as np
 from ..arrays import Array
 from ..data.dataset import Dataset
 from ..experiment import Experiment
-from ..model.objective import Objective
+from .divergence import Status, has_diverged
 from .fitted import Model
-from .loop import Snapshot, Status, has_diverged, run_epoch
+from .loop import epochs_after
+from .parts import ObjectiveInParts
 from .setup import network_for, training_arrays, untrained_model
+from .snapshot import Snapshot
 
 # A stack is fastest while one pass over it stays in the processor's cache.
 STACK_BYTES = 400_000
@@ -69,7 +72,7 @@ def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model
     arrays = [
         training_arrays(m, fit.dataset, fit.rows) for m, fit in zip(models, fits, strict=True)
     ]
-    objective = Objective(
+    objective = ObjectiveInParts(
         models[0].network,
         np.stack([x for x, _ in arrays]),
         np.stack([y for _, y in arrays]),
@@ -81,17 +84,21 @@ def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model
         dtype=objective.x.dtype,
     )
     settings = fits[0].experiment.training
+
+    def costs(theta: Array) -> dict[str, Array]:
+        loss = objective.mean_loss(objective.output_z(theta))
+        return {"train_cost": loss, "objective": loss + objective.penalty(theta)}
+
     last = Snapshot(0, start)
     with np.errstate(all="ignore"):
-        while last.epoch < settings.epochs and not np.all(last.converged):
-            last = run_epoch(objective, settings, settings.learning_rate, last)
+        for last in islice(epochs_after(Snapshot(0, start), objective, settings), settings.epochs):
             report(last.epoch / settings.epochs)
-        cost = objective.cost(last.theta)
-        diverged = has_diverged(
-            cost, objective.mean_loss(last.theta), objective.cost(start), objective.mean_loss(start)
-        )
+            if np.all(last.converged):
+                break
+        final = costs(last.theta)
+        diverged = has_diverged(final, costs(start))
     # No history is kept here, so the only weights known to be finite are the starting ones.
-    theta = np.where(np.isfinite(cost)[:, None], last.theta, start)
+    theta = np.where(np.isfinite(final["objective"])[:, None], last.theta, start)
     converged = np.broadcast_to(last.converged, len(fits))
 
     def status(i: int) -> Status:

@@ -52,7 +52,9 @@ def expect_weights_of(page, experiment):
     shown = page.evaluate("[...thetaLabPlayback.store.frameAt(thetaLabPlayback.epoch).theta]")
     run = engine.train(experiment.changed(training={"epochs": epoch(page)}))
     np.testing.assert_allclose(shown, run.theta, atol=1e-5)
-    assert float(page.locator("#trainCost").inner_text()) == pytest.approx(run.scores[-1, 2], 0.01)
+    assert float(page.locator("#trainCost").inner_text()) == pytest.approx(
+        run.scores["train_cost"][-1], 0.01
+    )
 
 
 def test_play_pause_step_rewind_and_reset(visit):

@@ -158,8 +158,8 @@ def test_saved_files_round_trip(experiment, own):
     opened = open_saved(content)
     assert opened.run.experiment == experiment
     np.testing.assert_array_equal(opened.run.theta, run.theta, strict=True)
-    finite = np.isfinite(run.scores)
-    np.testing.assert_array_equal(opened.run.scores[finite], run.scores[finite])
+    before, after = (np.array(each.scores.tolist()) for each in (run, opened.run))
+    np.testing.assert_array_equal(after[np.isfinite(before)], before[np.isfinite(before)])
     if is_own:
         assert_same_data(opened.own, own)
 

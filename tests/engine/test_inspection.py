@@ -85,7 +85,7 @@ def test_the_trace_is_a_step_of_training_to_the_last_bit(name):
     )
     trainer, before = Trainer(experiment), engine.train(experiment)
     after = engine.train(experiment.changed(training={"epochs": 4}))
-    traced = trace(trainer.objective_at(4), before.theta, experiment.training.learning_rate)
+    traced = trace(trainer.objective(l2=2), before.theta, experiment.training.learning_rate)
     assert np.array_equal(traced.new_theta, after.theta)
 
     # The page traces the same network in float64, which changes only the rounding.

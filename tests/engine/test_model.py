@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine.model import propagation
 from engine.model.activations import ACTIVATIONS
 from engine.model.initialization import initial_theta
 from engine.model.objective import Objective
 from engine.model.outputs import OUTPUTS
 from engine.model.propagation import with_bias
+from engine.training import parts
 
 
 def problem(sizes, activation="tanh", output="softmax", seed=0):
@@ -63,7 +63,7 @@ def test_equal_mini_batches_average_to_the_full_gradient():
     network, _, X, Y = problem([3, 4, 2])
     x, y, theta = with_bias(X.T), Y.T, initial_theta(network, "he", 0)
     objective = Objective(network, x, y, l2=5, l1=1)
-    singles = [objective.gradient(theta, (x[:, [i]], y[:, [i]])) for i in range(7)]
+    singles = [objective.backpropagate(theta, x[:, [i]], y[:, [i]])[1] for i in range(7)]
     np.testing.assert_allclose(np.mean(singles, axis=0), objective.gradient(theta))
 
 
@@ -71,8 +71,8 @@ def test_equal_mini_batches_average_to_the_full_gradient():
 def test_data_taken_in_parts_gives_the_same_cost_and_gradient(output, monkeypatch):
     case = problem([3, 4, 2], output=output)
     cost, gradients = engine.cost_and_gradient(*case, l2=2, l1=1)
-    monkeypatch.setattr(propagation, "VALUES_PER_PART", 18)
-    assert len(propagation.parts(case[0], 7)) == 3
+    monkeypatch.setattr(parts, "VALUES_PER_PART", 18)
+    assert len(parts.parts(case[0], 7)) == 3
     cost_in_parts, in_parts = engine.cost_and_gradient(*case, l2=2, l1=1)
     assert cost_in_parts == pytest.approx(cost, rel=1e-12)
     for found, expected in zip(in_parts, gradients, strict=True):
@@ -105,3 +105,9 @@ def test_starting_weights_have_the_stated_variance(scheme, variance):
 def test_bad_arguments_are_refused_with_the_cause(spoil, cause):
     with pytest.raises(ValueError, match=cause):
         engine.cost_and_gradient(*spoil(*problem([3, 4, 2])))
+
+
+def test_an_activations_traits_follow_from_its_equations():
+    assert {"tanh", "sigmoid"} <= {name for name, g in ACTIVATIONS.items() if g.saturates}
+    assert [ACTIVATIONS[name].has_kink for name in ("relu", "tanh", "linear")] == [1, 0, 0]
+    assert not ACTIVATIONS["relu"].saturates

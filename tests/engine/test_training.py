@@ -133,7 +133,7 @@ def test_a_mid_run_change_leaves_the_past_alone():
     plain = Experiment(training={"epochs": 40, "batch_size": 32})
     before, after = engine.train(plain), engine.train(plain.branched(15, 0.003, 1))
     assert np.array_equal(before.scores[:16], after.scores[:16])
-    assert before.scores[16, 2] != after.scores[16, 2]
+    assert before.scores["train_cost"][16] != after.scores["train_cost"][16]
     rewound = after.experiment.branched(5, 0.1, 1)
     assert [rewound.rates_at(epoch) for epoch in (5, 6, 16)] == [(0.03, 0.1), (0.1, 1), (0.1, 1)]
 
@@ -192,7 +192,7 @@ def test_each_failure_is_named_and_its_cure_works(code, name, settings):
     assert failure.code == code
     fixed = cured(experiment, Trainer(experiment).dataset, failure.cure)
     assert failure_of(fixed) is None
-    assert engine.train(fixed).scores[-1, 4] < 0.05
+    assert engine.train(fixed).scores["train_error"][-1] < 0.05
 
 
 @pytest.mark.parametrize("model", [{}, {"activation": "relu"}, {"hidden": []}])

@@ -151,7 +151,7 @@ def test_a_saved_file_restores_weights_and_history(page):
     assert shown.experiment == run.experiment
     assert page.session_state["experiment"].training.epochs == 50
     np.testing.assert_array_equal(shown.theta, run.theta)
-    np.testing.assert_allclose(shown.scores, run.scores, rtol=1e-5)
+    np.testing.assert_allclose(shown.scores.tolist(), run.scores.tolist(), rtol=1e-5)
 
 
 def test_visitors_do_not_share_data_or_results(open_page):

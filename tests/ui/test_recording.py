@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import engine
 from engine import Experiment
 from engine.data.named import load
-from ui.core import recording
-from ui.core.recording import Recording
+from engine.training import recording
+from ui.core.live_run import LiveRun
 
 
 def play(run, until, start=0):
@@ -30,7 +30,7 @@ def test_any_rewinding_and_branching_gives_what_the_engine_gives(optimizer, batc
         model={"hidden": [4]},
         training={"optimizer": optimizer, "batch_size": batch_size},
     )
-    run = Recording(experiment, load(experiment.data))
+    run = LiveRun(experiment, load(experiment.data))
     play(run, 90)
     for share, alpha, l2 in changes:
         epoch = round(share * run.playhead)
@@ -39,7 +39,7 @@ def test_any_rewinding_and_branching_gives_what_the_engine_gives(optimizer, batc
     shown = run.run_at_playhead()
     retrained = engine.train(shown.experiment)
     assert np.array_equal(shown.theta, retrained.theta)
-    np.testing.assert_allclose(shown.scores, retrained.scores, rtol=1e-6)
+    np.testing.assert_allclose(shown.scores.tolist(), retrained.scores.tolist(), rtol=1e-6)
 
 
 @pytest.mark.parametrize("optimizer", ["lbfgs", "normal_equation"])
@@ -48,7 +48,7 @@ def test_only_a_new_lambda_moves_a_converged_run(optimizer, alpha, l2, goes_on):
     experiment = Experiment(
         data={"name": "plane"}, model={"hidden": [], "l2": 1}, training={"optimizer": optimizer}
     )
-    run = Recording(experiment, load(experiment.data))
+    run = LiveRun(experiment, load(experiment.data))
     play(run, 100)
     converged = run.playhead
     run.branch(converged, alpha, l2)
@@ -66,7 +66,7 @@ def test_only_a_new_lambda_moves_a_converged_run(optimizer, alpha, l2, goes_on):
 def test_a_long_run_is_held_in_bounded_memory(monkeypatch):
     monkeypatch.setattr(recording, "MAX_SCORE_ROWS", 200)
     experiment = Experiment(data={"size": 20}, model={"hidden": []}, training={"epochs": 3000})
-    run = Recording(experiment, load(experiment.data))
+    run = LiveRun(experiment, load(experiment.data))
     play(run, 3000)
     everything = run.everything()
     assert 100 <= len(everything.scores) <= 201

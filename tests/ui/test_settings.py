@@ -16,7 +16,7 @@ BUILT_IN = [name for name in get_args(DataName) if name != "own"]
 def test_one_click_solves_each_data_set(name):
     picked = presets.moved(presets.OPENING, name, load(DataSettings(name=name)))
     run = engine.train(presets.solution(picked))
-    error, toy = run.scores[-1, 5], run.dataset.toy
+    error, toy = run.scores["validation_error"][-1], run.dataset.toy
     if run.dataset.is_classification:
         assert error <= (toy.noise_floor() + 0.04 if toy else 0.07)
     else:  # nothing explains much more than half of the diabetes target's variance

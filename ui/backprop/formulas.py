@@ -4,9 +4,6 @@ from engine.arrays import Array
 
 from ..core import tex
 
-G = {"sigmoid": "1 / (1 + e^{-z})", "tanh": r"\tanh z", "relu": r"\max(z, 0)", "linear": "z"}
-SLOPE = {"sigmoid": "a (1 - a)", "tanh": "1 - a^2", "relu": "[z > 0]", "linear": "1"}
-
 _SIGMOID = "h_k = 1 / (1 + e^{-z_k})"
 _SQUARED = r"\tfrac12 \textstyle\sum_k (h_k - y_k)^2"
 H = {

@@ -86,14 +86,14 @@ class Sheet:
         return Working(lines, t("backprop.say.z", layer=layer - 1), [propagation.forward])
 
     def _a(self, layer: int) -> Working:
-        g = self.network.activation
+        g = ACTIVATIONS[self.network.activation]
         z, a = f"z^{{({layer})}}", f"a^{{({layer})}}"
         lines = [
-            rf"{a} = [1;\, g({z})], \qquad g(z) = {formulas.G[g]}",
+            rf"{a} = [1;\, g({z})], \qquad g(z) = {g.g_tex}",
             rf"{self._vector(self.trace.z[layer], layer, z)} \;\longmapsto\; "
             + self._vector(self.trace.a[layer], layer, a),
         ]
-        return Working(lines, t("backprop.say.a"), [ACTIVATIONS[g].g, propagation.forward])
+        return Working(lines, t("backprop.say.a"), [g.g, propagation.forward])
 
     def _h(self, layer: int) -> Working:
         output, h = self.network.output, self.of(self.trace.h)
@@ -142,14 +142,14 @@ class Sheet:
         return Working(lines, sentence, [OUTPUTS[output].delta])
 
     def _delta(self, layer: int) -> Working:
-        trace, g = self.trace, self.network.activation
+        trace, g = self.trace, ACTIVATIONS[self.network.activation]
         back, later = trace.Theta[layer][:, 1:].T, trace.delta[layer + 1]
         delta, slope, i = trace.delta[layer], trace.slope(layer), self.unit(layer)
         weights = rf"(\Theta^{{({layer})}}_{{:,1:}})^T"
         names = rf"\delta^{{({layer + 1})}}", f"g'(z^{{({layer})}})", rf"\delta^{{({layer})}}"
         terms = _products(back[i], self.of(later), self.units(layer + 1))
         lines = [
-            rf"{names[2]} = {weights} {names[0]} \odot {names[1]}, \qquad g' = {formulas.SLOPE[g]}",
+            rf"{names[2]} = {weights} {names[0]} \odot {names[1]}, \qquad g' = {g.slope_tex}",
             tex.matrix(back, self.units(layer), self.units(layer + 1), weights)
             + rf"\; {self._vector(later, layer + 1, names[0])} \odot "
             f"{self._vector(slope, layer, names[1])} = {self._vector(delta, layer, names[2])}",
@@ -157,7 +157,7 @@ class Sheet:
             f" = {tex.number(self.of(delta)[i])}",
         ]
         sentence = t("backprop.say.delta", slope=number(self.of(slope).max()))
-        return Working(lines, sentence, [propagation.backward, ACTIVATIONS[g].slope])
+        return Working(lines, sentence, [propagation.backward, g.slope])
 
     def _Delta(self, layer: int) -> Working:
         trace, m = self.trace, self.trace.objective.m

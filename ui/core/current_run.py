@@ -7,14 +7,14 @@ from engine.training.run import Run
 
 from . import state
 from .cpu_queue import CpuSlot
-from .recording import Recording
+from .live_run import LiveRun
 
 
-def recording() -> Recording:
+def recording() -> LiveRun:
     """The present run. Any change of settings, other than a mid-run one, starts a new one."""
     number, current = st.session_state.get("recording", (None, None))
     if number != state.run_number():
-        current = Recording(state.experiment(), state.dataset())
+        current = LiveRun(state.experiment(), state.dataset())
         st.session_state["recording"] = state.run_number(), current
     return current
 
@@ -30,8 +30,8 @@ def awaits_branch() -> bool:
     return rates() != (recorded.training.learning_rate, recorded.model.l2)
 
 
-def pinned() -> Recording | None:
-    kept: Recording | None = st.session_state.get("pinned")
+def pinned() -> LiveRun | None:
+    kept: LiveRun | None = st.session_state.get("pinned")
     if kept and kept.experiment.data.name != state.experiment().data.name:
         kept = st.session_state["pinned"] = None
     return kept

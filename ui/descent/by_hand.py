@@ -62,7 +62,7 @@ def _work_by_hand(examples: choices.Examples, problem: Problem, alpha: float) ->
     )
     loss = OUTPUTS[problem.objective.network.output].loss
     source_code.show(
-        loss, Objective.forward_and_back, Objective.average_and_penalize, gradient_descent
+        loss, Objective.backpropagate, Objective.average_and_penalize, gradient_descent
     )
 
 

@@ -31,7 +31,7 @@ def single() -> None:
     st.markdown(verdicts.minimum(problem))
     source_code.show(
         optimizers.gradient_descent,
-        loop.run_epoch,
+        loop.descend,
         curvature.hessian,
         curvature.largest_stable_rate,
     )

@@ -17,7 +17,7 @@ from engine.errors import InputError
 from engine.training.failures import cured
 
 from ..core import compute, cpu_queue, current_run, palette, state, text
-from ..core.recording import Chunk, Recording
+from ..core.live_run import Chunk, LiveRun
 from ..core.streamlit_private import plotly_address
 from ..sharing import link
 from ..web import bundle
@@ -110,7 +110,7 @@ def _act(action: dict[str, Any]) -> None:
             }
 
 
-def _move_playhead(recording: Recording, sent: dict[str, Any]) -> None:
+def _move_playhead(recording: LiveRun, sent: dict[str, Any]) -> None:
     if sent.get("run") == recording.id:
         recording.playhead = max(
             0, min(int(sent["playhead"]), recording.experiment.training.epochs)
@@ -167,12 +167,12 @@ def _chunk(chunk: Chunk) -> dict[str, Any]:
         "after": chunk.after,
         "epochs": [frame.epoch for frame in chunk.frames],
         "weights": np.array([frame.theta for frame in chunk.frames]),
-        "scores": chunk.scores,
+        "scores": np.array(chunk.scores.tolist()),
         "failure": wording.failure_notice(chunk.failure),
     }
 
 
-def _schedule(recording: Recording) -> dict[str, Any]:
+def _schedule(recording: LiveRun) -> dict[str, Any]:
     training, l2 = recording.experiment.training, recording.experiment.model.l2
     phases = [[phase.until, phase.learning_rate, phase.l2] for phase in training.earlier]
     return {

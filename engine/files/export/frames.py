@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from ...training.run import SCORES, Run
+from ...training.run import Run
 
 
 def weights_frame(run: Run) -> pd.DataFrame:
@@ -24,7 +24,7 @@ def weights_frame(run: Run) -> pd.DataFrame:
 
 def history_frame(run: Run) -> pd.DataFrame:
     """The costs and errors at each epoch, with the α and λ that were in force."""
-    frame = pd.DataFrame(run.scores, columns=SCORES).astype({"epoch": int})
+    frame = pd.DataFrame(run.scores)
     frame[["alpha", "lambda"]] = [run.experiment.rates_at(epoch) for epoch in frame["epoch"]]
     return frame
 

@@ -5,20 +5,20 @@ import json
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.recfunctions import unstructured_to_structured
 
 from ...arrays import Array
 from ...errors import InputError
 from ...experiment import Experiment
 from ...model.network import unroll
-from ...training.loop import Snapshot
-from ...training.run import SCORES, Run, Trainer
+from ...training.run import SCORE_RECORD, SCORES, Run, Trainer
+from ...training.snapshot import Snapshot
 from ..tables.limits import MEGABYTE, require_bytes
 from ..tables.source import OwnData
 from .document import VERSION, DataRecord, blaming, parse, require_known_version
 
 FORMAT = "thetalab"
 MAX_BYTES = 100 * MEGABYTE
-_TRAIN_COST = SCORES.index("train_cost")
 
 
 class Saved(NamedTuple):
@@ -34,7 +34,7 @@ def save(run: Run, own: OwnData | None = None, stop_at: int | None = None) -> by
         "version": VERSION,
         "experiment": experiment.model_dump(),
         "thetas": [theta.tolist() for theta in run.thetas],
-        "history": {name: _listed(run.scores[:, j]) for j, name in enumerate(SCORES)},
+        "history": {name: _listed(run.scores[name]) for name in SCORES},
     }
     if experiment.data.name == "own":
         if own is None:
@@ -67,9 +67,9 @@ def open_saved(content: bytes) -> Saved:
         theta, scores = _weights(document["thetas"], trainer), _scores(document["history"], trainer)
 
     # The last cost ties the weights to the data and the settings, so it catches a change in any.
-    cost = trainer.score([Snapshot(int(scores[-1, 0]), theta)])[0, _TRAIN_COST]
-    rounding = 1e-9 * trainer.start_scores[0, _TRAIN_COST]
-    if not np.isclose(cost, scores[-1, _TRAIN_COST], rtol=1e-3, atol=rounding):
+    cost = trainer.score([Snapshot(int(scores["epoch"][-1]), theta)])["train_cost"][0]
+    rounding = 1e-9 * trainer.start_scores["train_cost"][0]
+    if not np.isclose(cost, scores["train_cost"][-1], rtol=1e-3, atol=rounding):
         raise InputError(
             "altered_saved_file", "the saved weights, data and settings do not give the saved cost"
         )
@@ -93,11 +93,11 @@ def _weights(matrices: list[Any], trainer: Trainer) -> Array:
 
 
 def _scores(history: dict[str, Any], trainer: Trainer) -> Array:
-    scores = np.array([history[name] for name in SCORES], dtype=float).T
-    if scores.ndim != 2 or len(scores) == 0:
+    columns = np.array([history[name] for name in SCORES], dtype=float)
+    if columns.ndim != 2 or columns.size == 0:
         raise ValueError("the history is not a table")
-    epochs = scores[:, 0]
+    epochs = columns[SCORES.index("epoch")]
     in_order = epochs[0] == 0 and (np.diff(epochs) > 0).all() and (epochs == epochs.round()).all()
     if not in_order or epochs[-1] > trainer.experiment.training.epochs:
         raise ValueError("the epochs are out of order or range")
-    return scores
+    return unstructured_to_structured(columns.T, SCORE_RECORD)

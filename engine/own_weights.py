@@ -1,0 +1,65 @@
+"""The cost, gradient and gradient check for a user's own weights and arrays, which are checked.
+
+X is m × n and Y is m × K, a row for each example. The equations are in `model/`.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, as_matrix, require_size
+from .errors import invalid_setting
+from .model.gradient_check import EPSILON, GradientCheck, numerical_gradient
+from .model.network import Network, unroll
+from .model.objective import Objective
+from .model.propagation import with_bias
+from .training.parts import ObjectiveInParts
+
+
+def cost_and_gradient(
+    network: Network,
+    thetas: Sequence[ArrayLike],
+    X: ArrayLike,
+    Y: ArrayLike,
+    l2: float = 0.0,
+    l1: float = 0.0,
+) -> tuple[float, list[Array]]:
+    """J, and the D matrices, shaped like `thetas`."""
+    objective, theta = _checked(network, thetas, X, Y, l2, l1)
+    cost, gradient = objective.cost_and_gradient(theta)
+    return float(cost), network.roll(gradient)
+
+
+def check_gradient(
+    network: Network,
+    thetas: Sequence[ArrayLike],
+    X: ArrayLike,
+    Y: ArrayLike,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    *,
+    epsilon: float = EPSILON,
+    sample: int = 1000,
+) -> GradientCheck:
+    """Check every weight, or a fixed random `sample` of them if there are more."""
+    if not (0 < epsilon < np.inf and sample >= 1):
+        raise invalid_setting("epsilon and sample", (epsilon, sample), "positive")
+    objective, theta = _checked(network, thetas, X, Y, l2, l1)
+    indices = np.sort(np.random.default_rng(0).permutation(len(theta))[:sample])
+    numerical = numerical_gradient(objective, theta, indices, epsilon)
+    return GradientCheck(indices, numerical, objective.gradient(theta)[indices])
+
+
+def _checked(
+    network: Network, thetas: Sequence[ArrayLike], X: ArrayLike, Y: ArrayLike, l2: float, l1: float
+) -> tuple[Objective, Array]:
+    X, Y = as_matrix(X, "X"), as_matrix(Y, "Y")
+    matrices = [as_matrix(theta, "thetas") for theta in thetas]
+    require_size("the number of columns in X", X.shape[1], network.sizes[0])
+    require_size("the shape of Y", Y.shape, (len(X), network.sizes[-1]))
+    require_size("the shapes of thetas", [theta.shape for theta in matrices], network.shapes)
+    for name, strength in (("l2", l2), ("l1", l1)):
+        if not 0 <= strength < np.inf:
+            raise invalid_setting(name, strength, "finite and not negative")
+    return ObjectiveInParts(network, with_bias(X.T), Y.T, l2, l1), unroll(matrices)

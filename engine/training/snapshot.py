@@ -1,0 +1,14 @@
+"""What training yields."""
+
+from typing import Any, NamedTuple
+
+from ..arrays import Array
+
+
+class Snapshot(NamedTuple):
+    """All that is needed to carry on from the end of an epoch."""
+
+    epoch: int
+    theta: Array
+    state: Any = None  # the optimiser's; None before its first step
+    converged: Any = False  # in a stack, one flag for each model
