@@ -81,19 +81,24 @@ class FeatureMap:
 
 
 def fit_features(settings: FeatureSettings, X: Array) -> FeatureMap:
-    count = feature_count(settings, X.shape[1])
+    feature_count(settings, X.shape[1])  # refuses too many
     columns = chosen_columns(settings, X.shape[1])
+    return learn_features(X, columns, settings.degree, settings.sines, settings.standardize)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def learn_features(
+    X: Array, columns: Sequence[int], degree: int, with_sines: bool, standardize: bool
+) -> FeatureMap:
     terms = tuple(
-        term
-        for degree in range(1, settings.degree + 1)
-        for term in combinations_with_replacement(columns, degree)
+        term for d in range(1, degree + 1) for term in combinations_with_replacement(columns, d)
     )
-    sines = columns if settings.sines else ()
-    with np.errstate(over="ignore", invalid="ignore"):
-        fill = np.nansum(X, axis=0) / np.maximum(1, (~np.isnan(X)).sum(axis=0))
-        if not settings.standardize:
-            return FeatureMap(terms, sines, fill, np.zeros(count), np.ones(count))
+    sines = tuple(columns) if with_sines else ()
+    fill = np.nansum(X, axis=0) / np.maximum(1, (~np.isnan(X)).sum(axis=0))
+    if standardize:
         return FeatureMap(terms, sines, fill, *mean_and_scale(_expand(X, terms, sines, fill)))
+    count = len(terms) + len(sines)
+    return FeatureMap(terms, sines, fill, np.zeros(count), np.ones(count))
 
 
 def mean_and_scale(values: Array) -> tuple[Array, Array]:

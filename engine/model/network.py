@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Network:
 
     @cached_property
     def _spans(self) -> list[tuple[slice, tuple[int, int]]]:
-        ends = accumulate((rows * columns for rows, columns in self.shapes), initial=0)
+        ends = np.cumsum([0, *(rows * columns for rows, columns in self.shapes)]).tolist()
         return [
             (slice(*span), shape) for span, shape in zip(pairwise(ends), self.shapes, strict=True)
         ]

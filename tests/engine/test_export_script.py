@@ -1,5 +1,8 @@
+import inspect
+import re
 import subprocess
 import sys
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -7,8 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Dataset, Experiment, train
+from engine.experiment import InitName
 from engine.files.export.script import numpy_script
 from engine.files.tables import read_table
+from engine.model.activations import ACTIVATIONS
+from engine.model.outputs import OUTPUTS
+from engine.model.propagation import backward
+from engine.training.loop import LOOPS
 from engine.training.run import SCORES
 
 CHANGES = [
@@ -43,19 +51,35 @@ def test_script_runs_alone_and_prints_the_numbers_on_screen(tmp_path):
         [sys.executable, "-I", "model.py"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert_matches(parsed(done.stdout), run)
-    code = script.split('DATA = """')[0]
-    assert [line for line in code.splitlines() if "import " in line] == ["import numpy as np"]
-    assert len(code.splitlines()) < 140
+    imported = set(re.findall(r"^(?:from|import) (\w+)", script, re.MULTILINE))
+    assert imported - sys.stdlib_module_names == {"numpy"}
+    assert "def adam" in script
+    assert not re.search("def (momentum|relu|softmax|lbfgs|exact_theta|require_)", script)
 
 
-@pytest.mark.parametrize("optimizer", ["gd", "momentum", "adam", "lbfgs"])
+@pytest.mark.parametrize("output", OUTPUTS)
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_every_entry_of_the_engines_tables_exports(activation, output, capsys):
+    run = train(
+        Experiment(
+            data={"name": "sine" if output == "linear" else "moons", "size": 30},
+            model={"hidden": [3], "activation": activation, "output": output},
+            training={"epochs": 10},
+        )
+    )
+    script = numpy_script(run)
+    assert inspect.getsource(backward).partition('"""')[2] in script
+    assert_matches(run_here(script, capsys)[0], run)
+
+
+@pytest.mark.parametrize("optimizer", sorted(set(LOOPS) - {"normal_equation"}))
 @given(data=st.data())
 def test_any_settings_give_the_same_numbers(optimizer, data):
     def pick(*options):
         return data.draw(st.sampled_from(options))
 
     name = pick("spiral", "blobs", "sine", "bumps")
-    outputs = ["auto"] if name in ("sine", "bumps") else ["sigmoid", "softmax", "sigmoid_squared"]
+    outputs = ["auto"] if name in ("sine", "bumps") else sorted(set(OUTPUTS) - {"linear"})
     experiment = Experiment(
         data={"name": name, "size": 60, "noise": 0.1, "classes": pick(2, 3)},
         split={"validation": pick(0.2, 0), "test": pick(0.2, 0)},
@@ -67,10 +91,10 @@ def test_any_settings_give_the_same_numbers(optimizer, data):
         },
         model={
             "hidden": pick([4], [], [1, 3]),
-            "activation": pick("tanh", "relu", "sigmoid", "linear"),
+            "activation": pick(*ACTIVATIONS),
             "output": pick(*outputs),
             "l1": pick(0, 0.5),
-            "init": pick("he", "xavier", "small", "zeros"),
+            "init": pick(*get_args(InitName)),
         },
         training={
             "optimizer": optimizer,

@@ -1,0 +1,75 @@
+"""What an exported script has of its own. `script.py` puts a run's values in place of these."""
+
+from itertools import islice
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array
+from ...data.features import learn_features, mean_and_scale
+from ...model.initialization import initial_theta
+from ...model.network import Network
+from ...model.objective import Objective
+from ...model.propagation import with_bias
+from ...training.loop import LOOPS
+from ...training.snapshot import Snapshot
+
+SIZES = [1, 1]  # units in each layer
+ACTIVATION = "tanh"
+OUTPUT = "linear"
+INIT = "he"
+OPTIMIZER = "gd"
+SCHEDULE = [(100, 0.1, 0.0)]  # for each stretch of the run: its last epoch, α and λ
+LAMBDA_1 = 0.0
+BATCH_SIZE = None
+SEED = 0
+DEGREE = 1
+SINES = False
+STANDARDIZE = True
+DTYPE = "float64"
+SHOW_TEST = False  # look at the test set once, when all else is settled
+INPUTS = ["x"]
+TARGET = "y"
+CLASSES: list[Any] = []  # a target in DATA is a position in this list, unless it is empty
+DATA = "0,1,1"  # each row: its part (0 training, 1 cross-validation, 2 test), target and inputs
+
+
+def train(network: Network, x: Array, y: Array) -> Snapshot:
+    last = Snapshot(0, initial_theta(network, INIT, SEED).astype(DTYPE))
+    for until, alpha, l2 in SCHEDULE:
+        settings: Any = SimpleNamespace(
+            optimizer=OPTIMIZER, learning_rate=alpha, batch_size=BATCH_SIZE, seed=SEED
+        )
+        epochs = LOOPS[OPTIMIZER](Objective(network, x, y, l2, LAMBDA_1), settings, last)
+        for snapshot in islice(epochs, until - last.epoch):
+            last = snapshot
+    return last
+
+
+def main() -> None:
+    table = np.loadtxt(DATA.strip().splitlines(), delimiter=",", ndmin=2)
+    part, target, X = table[:, 0], table[:, 1], table[:, 2:]
+    training, network = part == 0, Network(SIZES, ACTIVATION, OUTPUT)
+    features = learn_features(X[training], range(len(INPUTS)), DEGREE, SINES, STANDARDIZE)
+    # A regression network with hidden layers learns y standardised.
+    is_scaled = len(SIZES) > 2 and not CLASSES
+    mean, scale = mean_and_scale(target[training]) if is_scaled else (0.0, 1.0)
+
+    def columns(rows: Array) -> tuple[Array, Array]:
+        y = (target[None, rows] - mean) / scale
+        if CLASSES:  # a unit for each class, or one for the second of two
+            y = y == np.arange(len(CLASSES))[-SIZES[-1] :, None]
+        return with_bias(features(X[rows]).T.astype(DTYPE)), y.astype(DTYPE)
+
+    last = train(network, *columns(training))
+    print("epoch", last.epoch)
+    for number, name in enumerate(["train", "validation", "test"][: 3 if SHOW_TEST else 2]):
+        if (rows := part == number).any():
+            objective = Objective(network, *columns(rows))
+            z = objective.output_z(last.theta)
+            cost = float(objective.mean_loss(z)) * float(scale) ** 2
+            predicted = z[0] >= 0 if len(z) == 1 else z.argmax(axis=0)
+            error = np.mean(predicted != target[rows]) if CLASSES else 2 * cost
+            print(f"{name}_cost {cost:.6g}")
+            print(f"{name}_error {error:.6g}")
