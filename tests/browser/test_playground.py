@@ -8,11 +8,14 @@ import engine
 from benchmarks import harness
 from engine import Experiment
 from engine.model.activations import ACTIVATIONS
+from engine.model.outputs import OUTPUTS
 from engine.model.propagation import hypothesis, with_bias
 from engine.training.run import Trainer
+from ui.core import text
 from ui.core.presets import OPENING, solution
 from ui.playground import component, scene, wire
 from ui.sharing import link
+from ui.web import bundle
 
 
 def press(page, name):
@@ -178,12 +181,12 @@ class SlowLine:
         if not self.is_held:
             self.release()
 
-    def wait_for(self, text):
+    def wait_for(self, words):
         for _ in range(600):
-            if any(text in message for message in self.waiting):
+            if any(words in message for message in self.waiting):
                 return
             self.page.wait_for_timeout(50)
-        pytest.fail(f"the server never sent {text}")
+        pytest.fail(f"the server never sent {words}")
 
     def release(self):
         while self.waiting:
@@ -235,9 +238,62 @@ def test_neurons_and_edges_can_be_inspected_by_pointer_and_keyboard(visit):
     expect(page.locator("#inspector")).to_contain_text(f"3,1 = {theta[2, 1]:.3g}")
 
 
-FORWARD = """async ([source, bytes]) => {
-    const module = new Blob([source], { type: "text/javascript" });
-    const js = await import(URL.createObjectURL(module));
+@pytest.fixture(scope="module")
+def script_page(browser):
+    """A blank page, on which `js` holds what the live view's modules export."""
+    page = browser.new_page()
+    page.evaluate(
+        """async (source) => {
+            const module = new Blob([source], { type: "text/javascript" });
+            globalThis.js = await import(URL.createObjectURL(module));
+        }""",
+        bundle.sources(component.FOLDER)[0],
+    )
+    yield page
+    page.close()
+
+
+def test_both_languages_write_numbers_alike(script_page):
+    known = {
+        2470312.4: "2,470,312", -98765432109: "-98,765,432,109", 1.5e12: "1.5e12", 999.6: "1,000",
+        12.345: "12.3", 0.5: "0.5", -0.0: "0", 0.00009999: "0.0001", 1.234e-7: "1.23e-7",
+        np.nan: "–", -np.inf: "-∞",
+    }  # fmt: skip
+    assert {value: text.number(value) for value in known} == known
+    random = np.random.default_rng(0)
+    spread = random.normal(size=300) * 10.0 ** random.integers(-9, 15, 300)
+    values = [*known, *spread.tolist(), *(n / 80 for n in range(200)), 1000.5, 2.675, 1e300]
+    for style in ([1], [2], [3], [4], [6], [8, 1e6]):
+        found = script_page.evaluate(
+            "([values, style]) => values.map((v) => js.formatNumber(v, ...style))", [values, style]
+        )
+        assert found == [text.number(value, *style) for value in values]
+    shares = [np.nan, *(n / 400 for n in range(401))]
+    found = script_page.evaluate("(shares) => shares.map(js.percent)", shares)
+    assert found == [text.percent(share) for share in shares]
+
+
+def test_the_javascript_tables_are_twins_of_the_engines(script_page):
+    z = np.linspace(-6, 6, 39).reshape(3, 13)
+    activations, outputs = script_page.evaluate(
+        """(z) => {
+            const table = (twin, at) => Object.fromEntries(Object.entries(twin).map(
+                ([name, entry]) => [name, z.map((row, k) => row.map((_, i) => at(entry, k, i)))]));
+            return [
+                table(js.ACTIVATIONS, ({ g }, k, i) => g(z[k][i])),
+                table(js.OUTPUTS, (h, k, i) => h(z, k, i)),
+            ];
+        }""",
+        z.tolist(),
+    )
+    assert (set(activations), set(outputs)) == (set(ACTIVATIONS), set(OUTPUTS)), "see forward.js"
+    for name, activation in ACTIVATIONS.items():
+        np.testing.assert_allclose(activations[name], activation.g(z), atol=1e-12, err_msg=name)
+    for name, output in OUTPUTS.items():
+        np.testing.assert_allclose(outputs[name], output.h(z), atol=1e-12, err_msg=name)
+
+
+FORWARD = """(bytes) => {
     const { scene, theta } = js.unpack(Uint8Array.from(bytes));
     const [examples, grid] = [new js.Examples(scene), new js.Grid(scene, [0, 2], false)];
     const h = (probe, count) => {
@@ -250,9 +306,8 @@ FORWARD = """async ([source, bytes]) => {
 }"""
 
 
-@pytest.mark.parametrize("output", ["linear", "sigmoid", "softmax", "sigmoid_squared"])
-def test_the_javascript_forward_pass_equals_the_engines(browser, output):
-    page = browser.new_page()
+@pytest.mark.parametrize("output", OUTPUTS)
+def test_the_javascript_forward_pass_equals_the_engines(script_page, output):
     for activation in ACTIVATIONS:
         experiment = Experiment(
             data={"name": "diabetes" if output == "linear" else "iris"},
@@ -262,13 +317,10 @@ def test_the_javascript_forward_pass_equals_the_engines(browser, output):
         )
         run = engine.train(experiment)
         message = wire.pack({"scene": scene.describe(Trainer(experiment)), "theta": run.theta})
-        on_rows, on_grid, places = page.evaluate(
-            FORWARD, [component.sources()["js"], list(message)]
-        )
+        on_rows, on_grid, places = script_page.evaluate(FORWARD, list(message))
         on_slice = np.tile(run.features.fill, (3, 1))
         on_slice[:, [0, 2]] = places
         for found, X in ((on_rows, run.dataset.X[run.split.validation]), (on_grid, on_slice)):
             h = hypothesis(run.network, run.thetas, with_bias(run.features(X).T)).T
             expected = run.predict(X)[:, None] if output == "linear" else h
             np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-4)
-    page.close()

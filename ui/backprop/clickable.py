@@ -6,7 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-_SCRIPT, _STYLE = (Path(__file__).with_suffix(s).read_text("utf-8") for s in (".js", ".css"))
+from ..web import bundle
+
+_SCRIPT = bundle.script(Path(__file__).with_suffix(".js"))
+_STYLE = bundle.style(Path(__file__).with_suffix(".css"))
 
 
 def show(key: str, markup: str, on_pick: Callable[[Any], None]) -> None:

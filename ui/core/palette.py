@@ -17,6 +17,13 @@ CLASS_SYMBOLS = (
 )  # fmt: skip
 NEGATIVE, POSITIVE = CLASS_COLORS[:2]  # weights, activations and regression surfaces
 
+# For stylesheets, and for scripts, which read them from there.
+CSS_VARIABLES = f""":root, :host {{
+    --train: {TRAIN}; --validation: {VALIDATION}; --test: {TEST}; --neutral: {NEUTRAL};
+    --negative: {NEGATIVE}; --positive: {POSITIVE};
+    --classes: {" ".join(CLASS_COLORS)}; --symbols: {" ".join(CLASS_SYMBOLS)};
+}}"""
+
 
 def class_color(k: int) -> str:
     return CLASS_COLORS[k % len(CLASS_COLORS)]

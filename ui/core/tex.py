@@ -7,14 +7,17 @@ import streamlit as st
 
 from engine.arrays import Array
 
+from . import text
+
 Shown = Sequence[int | None]  # the indices to write out, with None where some are left out
 
 
 def number(value: float, digits: int = 3) -> str:
     if not math.isfinite(value):
         return r"\infty"
-    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")  # adding 0 turns −0 into 0
-    return mantissa + (rf"{{\cdot}}10^{{{int(exponent)}}}" if exponent else "")
+    short = text.number(value, digits, full_below=10**digits)  # a matrix has no room for more
+    mantissa, _, exponent = short.replace(",", "").partition("e")
+    return mantissa + (rf"{{\cdot}}10^{{{exponent}}}" if exponent else "")
 
 
 def factor(value: float, digits: int = 3) -> str:

@@ -77,12 +77,19 @@ def error_text(error: InputError) -> str:
     return t(f"error.{error.code}", **details)
 
 
-def number(value: float, digits: int = 3) -> str:
-    """About `digits` significant figures, without an exponent unless it is far from 1."""
-    if math.isnan(value):
-        return "–"
-    return f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e7 else f"{value:.{digits}g}"
+def number(value: float, digits: int = 3, full_below: float = 1e12) -> str:
+    """`digits` significant figures or all the whole ones, with an exponent only far from 1.
+
+    `ui/web/text.js` holds its twin.
+    """
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else str(value).replace("inf", "∞")
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    size = abs(float(f"{mantissa}e{exponent}"))
+    if size >= full_below or 0 < size < 1e-4:
+        return f"{float(mantissa):.{digits}g}e{int(exponent)}"
+    return f"{value:,.0f}" if size >= 10**digits else f"{value + 0.0:,.{digits}g}"  # −0 + 0 is 0
 
 
 def percent(share: float) -> str:
-    return "–" if math.isnan(share) else f"{share:.1%}"
+    return "–" if math.isnan(share) else f"{share:,.1%}"

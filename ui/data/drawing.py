@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -16,7 +15,7 @@ from engine.errors import InputError
 from engine.files.tables.source import OwnData, Source
 from engine.training.run import SCORES, Run
 
-from ..core import own_data, palette, routes, text, trained
+from ..core import own_data, palette, text, trained
 from ..core.text import error_text, percent, t
 from ..web import bundle
 from . import bring
@@ -72,8 +71,7 @@ def render() -> None:
             )
         bring.way_back()
     with pad:
-        mount = st.components.v2.component("thetalab_pad", **_sources())  # type: ignore[arg-type]
-        mount(
+        bundle.component("thetalab_pad", Path(__file__).parent / "pad")(
             key=KEY,
             data=_message(drawing, run),
             on_points_change=lambda: _use(st.session_state[KEY]["points"]["all"]),
@@ -126,9 +124,6 @@ def _message(drawing: Drawing, run: Run | None) -> dict[str, Any]:
         "halfWidth": HALF_WIDTH,
         "most": MOST_POINTS,
         "names": list(CLASSES),
-        "classes": palette.CLASS_COLORS,
-        "symbols": palette.CLASS_SYMBOLS,
-        "neutral": palette.NEUTRAL,
         "words": text.section("pad"),
     }
 
@@ -145,14 +140,3 @@ def _boundary(run: Run) -> str:
     file = io.BytesIO()
     Image.fromarray(pixels.astype(np.uint8).reshape(_GRID, _GRID, 4)).save(file, "PNG")
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
-
-
-@cache
-def _sources() -> dict[str, str]:
-    folder = Path(__file__).parent / "pad"
-    files = (routes.ROOT / "ui" / "playground" / "js" / "canvas.js", folder / "pad.js")
-    return {
-        "js": bundle.script(*files),
-        "html": (folder / "pad.html").read_text("utf-8"),
-        "css": (folder / "pad.css").read_text("utf-8"),
-    }

@@ -25,9 +25,6 @@ VIEW = Path(__file__).parent / "view"
 KEY = "descent_picture"
 PATH_COLORS = (palette.TRAIN, *(palette.class_color(k) for k in (4, 2, 3, 1, 5, 7, 8)))
 
-_SCRIPT = bundle.script(*sorted(VIEW.glob("*.js")))
-_STYLE = (VIEW / "player.css").read_text("utf-8")
-
 
 def show(
     examples: choices.Examples,
@@ -36,8 +33,7 @@ def show(
     by_hand: bool = False,
 ) -> None:
     """`paths` are keyed by their names. By hand there is no player, and one step is drawn."""
-    component = st.components.v2.component(KEY, js=_SCRIPT, css=_STYLE)
-    component(
+    bundle.component(KEY, VIEW)(
         key=KEY,
         data=_payload(examples, problem, paths) | {"byHand": by_hand},
         on_start_change=lambda: choices.set_start(st.session_state[KEY]["start"]["point"]),
@@ -65,7 +61,6 @@ def _payload(
         "inputNames": examples.input_names,
         "targetName": examples.target_name,
         "classNames": examples.class_names,
-        "classColors": palette.CLASS_COLORS[:2],
         "names": choices.parameter_names(problem),
         "window": np.column_stack(window).tolist(),
         "square": window.is_square,
@@ -77,7 +72,7 @@ def _payload(
                 "name": name,
                 "color": color,
                 "points": _short(path.points),
-                "costs": _short(path.costs),
+                "costs": _short(path.costs, 12),  # billions are written in full
                 "wild": path.outcome in ("diverged", "bouncing") and path.steps > 20,
             }
             for (name, path), color in zip(paths.items(), PATH_COLORS, strict=False)

@@ -5,7 +5,6 @@ comes. `action` reports a click that changes the experiment. Each is acted on on
 many reruns see it.
 """
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from engine import limits
 from engine.errors import InputError
 from engine.training.failures import cured
 
-from ..core import compute, cpu_queue, current_run, palette, state, text
+from ..core import compute, cpu_queue, current_run, state, text
 from ..core.live_run import Chunk, LiveRun
 from ..core.streamlit_private import plotly_address
 from ..sharing import link
@@ -26,15 +25,6 @@ from . import scene, wire, wording
 KEY = "player"
 FOLDER = Path(__file__).parent
 HEAD_START = 60  # epochs sent with a new run, so that Play and Step answer at once
-
-
-@cache
-def sources() -> dict[str, str]:
-    return {
-        "js": bundle.script(*sorted((FOLDER / "js").glob("*.js"))),
-        "html": (FOLDER / "player.html").read_text("utf-8"),
-        "css": (FOLDER / "player.css").read_text("utf-8"),
-    }
 
 
 def render() -> None:
@@ -68,7 +58,7 @@ def _live_view(page_state: tuple[object, ...]) -> None:
         state.carry_on(current_run.recording().experiment)
         state.report(error)
         st.rerun()
-    mount = st.components.v2.component("thetalab_player", **sources())  # type: ignore[arg-type]
+    mount = bundle.component("thetalab_player", FOLDER)
     mount(key=KEY, data=wire.pack(message), on_request_change=_ignore, on_action_change=_ignore)
     if state.experiment() is not before:
         link.sync()
@@ -189,13 +179,5 @@ def _constants() -> dict[str, Any]:
             "layers": limits.MAX_HIDDEN_LAYERS,
             "units": limits.MAX_UNITS,
             "epochs": limits.MAX_EPOCHS,
-        },
-        "palette": {
-            "train": palette.TRAIN,
-            "validation": palette.VALIDATION,
-            "test": palette.TEST,
-            "neutral": palette.NEUTRAL,
-            "classes": palette.CLASS_COLORS,
-            "symbols": palette.CLASS_SYMBOLS,
         },
     }

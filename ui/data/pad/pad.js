@@ -1,5 +1,6 @@
 // A pad to draw labelled points on, with mouse, finger or keyboard.
-import { begin, fill, label, marker, Plot, plotBox } from "../../playground/js/canvas.js";
+import { begin, element, label, marker, Plot, readLook } from "../../web/plot.js";
+import { fill } from "../../web/text.js";
 
 const SPACING = 0.16; // between the points of a stroke
 const SPRAY = 0.35;
@@ -68,8 +69,7 @@ class Pad {
   }
 
   addSwatch(name, k) {
-    const button = document.createElement("button");
-    button.append(document.createElement("canvas"), name);
+    const button = element("button", {}, element("canvas"), name);
     button.onclick = () => {
       Object.assign(this, { k, erase: false });
       this.draw();
@@ -79,9 +79,7 @@ class Pad {
   }
 
   position({ offsetX, offsetY }) {
-    const { left, top, width, height } = this.plot;
-    const shares = [(offsetX - left) / width, 1 - (offsetY - top) / height];
-    return shares.map((share) => (2 * share - 1) * this.data.halfWidth);
+    return this.plot.fromPixels([offsetX, offsetY]);
   }
 
   press(event) {
@@ -143,9 +141,7 @@ class Pad {
     this.frame = null;
     const { data, canvas, points, tools } = this;
     if (!data || !canvas.clientWidth) return;
-    const style = getComputedStyle(this.root);
-    const background = style.getPropertyValue("--st-background-color");
-    const look = { ...data, background, text: style.color, font: style.fontFamily };
+    const look = readLook(this.root);
     for (const [k, swatch] of this.swatches.entries()) {
       swatch.ariaPressed = k === this.k && !this.erase;
       marker(begin(swatch.firstChild, look).ctx, look, 9, 9.5, { k, radius: 5.5 });
@@ -155,18 +151,18 @@ class Pad {
     tools.undo.disabled = !this.earlier.length;
     tools.clear.disabled = !points.length;
 
-    const { ctx, width, height } = begin(canvas, look);
     const range = [-data.halfWidth, data.halfWidth];
-    const plot = new Plot(ctx, plotBox(width, height, range, true), range, range);
+    const plot = new Plot(canvas, look, [range, range], { square: true });
+    const { ctx, toPixels } = plot;
     this.plot = plot;
     const hasBoundary = Boolean(data.boundary && this.boundary.naturalWidth && points.length);
-    if (hasBoundary) ctx.drawImage(this.boundary, plot.left, plot.top, plot.width, plot.height);
-    plot.axes(look, "x₁", "x₂");
-    for (const [x, y, k] of points) marker(ctx, look, plot.x(x), plot.y(y), { k, radius: 4.4 });
-    if (this.cursor) label(ctx, "✛", plot.x(this.cursor[0]), plot.y(this.cursor[1]), look.text);
-    if (!points.length) label(ctx, data.words.empty, plot.x(0), plot.y(0.5), look.neutral);
+    if (hasBoundary) ctx.drawImage(this.boundary, ...plot.box);
+    plot.axes("x₁", "x₂");
+    for (const [x, y, k] of points) marker(ctx, look, ...toPixels([x, y]), { k, radius: 4.4 });
+    if (this.cursor) label(ctx, "✛", ...toPixels(this.cursor), look.text);
+    if (!points.length) label(ctx, data.words.empty, ...toPixels([0, 0.5]), look.neutral);
     if (points.length >= data.most)
-      label(ctx, data.words.full, plot.x(0), plot.top + 14, look.text);
+      label(ctx, data.words.full, ...toPixels([0, 0.93 * range[1]]), look.text);
     Object.assign(this.root.dataset, { points: points.length, boundary: hasBoundary });
   }
 }

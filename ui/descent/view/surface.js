@@ -1,6 +1,7 @@
 // The cost as a surface in three dimensions. Dragging turns it.
 
-import { add, format, line, star, trails } from "./plot.js";
+import { tickText } from "../../web/plot.js";
+import { add, star, through, trails } from "./marks.js";
 
 // `camera` holds the turn and the tilt, and outlives the drawing.
 export function surfacePanel(svg, data, camera) {
@@ -22,7 +23,8 @@ export function surfacePanel(svg, data, camera) {
       const [low, high] = data.window[k];
       return (value - low) / (high - low);
     });
-    return project([u, v, level(cost)]).slice(0, 2);
+    // A diverging path goes beyond what a browser can draw.
+    return project([u, v, level(cost)]).map((pixel) => Math.max(-1e6, Math.min(pixel, 1e6)));
   };
 
   let time = 0;
@@ -53,7 +55,7 @@ export function surfacePanel(svg, data, camera) {
 
 function paintBase(svg, data, project, [floor, top]) {
   const corners = [0, 1, 3, 2].map((bits) => [bits & 1, bits >> 1, 0]);
-  add(svg, "path", { d: `${line(corners.map(project))}Z`, class: "border" });
+  add(svg, "path", { d: `${through(corners.map(project))}Z`, class: "border" });
   const label = (at, text, className = "tick") => {
     const [x, y] = project(at);
     add(svg, "text", { x, y: y + 4, class: className }, text);
@@ -65,13 +67,13 @@ function paintBase(svg, data, project, [floor, top]) {
     const [low, high] = data.window[k];
     label(at(0.5, near ? -0.17 : 1.17), data.names[k], "");
     for (const share of [0.1, 0.9]) {
-      label(at(share, near ? -0.1 : 1.1), format(low + share * (high - low), 2));
+      label(at(share, near ? -0.1 : 1.1), tickText(low + share * (high - low), 2));
     }
   }
   const [u, v] = corners.reduce((a, b) => (project(a)[0] < project(b)[0] ? a : b));
-  add(svg, "path", { d: line([project([u, v, 0]), project([u, v, 1])]), class: "border" });
-  label([u, v, 1.06], `J = ${format(top, 2)}`);
-  label([u, v, 0.5], `${format((floor + top) / 2, 2)}\u00a0`, "tick left");
+  add(svg, "path", { d: through([project([u, v, 0]), project([u, v, 1])]), class: "border" });
+  label([u, v, 1.06], `J = ${tickText(top, 2)}`);
+  label([u, v, 0.5], `${tickText((floor + top) / 2, 2)}\u00a0`, "tick left");
 }
 
 function paintTiles(svg, heights, project, level) {
@@ -87,7 +89,7 @@ function paintTiles(svg, heights, project, level) {
     }
   }
   for (const { corners, height } of tiles.sort((a, b) => b.corners[0][2] - a.corners[0][2])) {
-    const fill = `hsl(${205 - 30 * height} 65% ${50 + 35 * height}%)`;
-    add(svg, "path", { d: `${line(corners)}Z`, fill, class: "tile" });
+    const fill = `color-mix(in srgb, white ${75 * height}%, var(--negative))`;
+    add(svg, "path", { d: `${through(corners)}Z`, style: `fill: ${fill}`, class: "tile" });
   }
 }

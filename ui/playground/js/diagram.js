@@ -1,6 +1,6 @@
 // The network: a heat map in each neuron, and edges drawn by sign and size.
-import { begin, label, reusedHeatMap } from "./canvas.js";
-import { hypothesis } from "./forward.js";
+import { begin, label, reusedHeatMap } from "../../web/plot.js";
+import { ACTIVATIONS, hypothesis } from "./forward.js";
 import { imageSide, largest, pixelInput } from "./gallery.js";
 import { signedTarget } from "./picture.js";
 
@@ -31,9 +31,10 @@ function neuronValues(grid, layer, unit) {
     return scene.classes.length ? (i) => 2 * h(i) - 1 : (i) => signedTarget(scene, h(i));
   }
   const a = grid.layers[layer][unit];
-  if (scene.activation === "sigmoid") return (i) => 2 * a[i] - 1;
-  const top = scene.activation === "tanh" ? 1 : Math.max(largest(a), 0.1);
-  return (i) => a[i] / top;
+  const { bounds } = ACTIVATIONS[scene.activation];
+  const top = bounds ? bounds[1] : Math.max(largest(a), 0.1);
+  const bottom = bounds ? bounds[0] : -top;
+  return (i) => (2 * a[i] - top - bottom) / (top - bottom);
 }
 
 // Paints a neuron into `heat`, `side` pixels across, from pixel `start`.
@@ -105,15 +106,8 @@ export class Diagram {
       label(ctx, scene.features[unit], x - size / 2 - 4, y, look.text, "right", x - size / 2 - 4);
     }
     for (const { unit, x, y } of scene.sizes.at(-1) > 1 ? this.layers.at(-1) : []) {
-      label(
-        ctx,
-        scene.classes[unit],
-        x + size / 2 + 4,
-        y,
-        look.text,
-        "left",
-        width - x - size / 2 - 4,
-      );
+      const left = x + size / 2 + 4;
+      label(ctx, scene.classes[unit], left, y, look.text, "left", width - left);
     }
     for (const [l, neurons] of this.layers.entries()) {
       const hidden = scene.sizes[l] - neurons.length;

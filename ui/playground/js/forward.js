@@ -1,11 +1,21 @@
 // The engine's forward pass, for drawing. A layer is one Float32Array of points for each unit.
 
 const sigmoid = (z) => 1 / (1 + Math.exp(-z));
-const ACTIVATIONS = {
-  sigmoid,
-  tanh: (z) => 2 * sigmoid(2 * z) - 1, // twice as fast as Math.tanh
-  relu: (z) => Math.max(z, 0),
-  linear: (z) => z,
+
+// The twins of the engine's tables. A test fails if one lacks a name, or gives another value.
+// `bounds` scales a neuron's colours; without it, its largest value does.
+export const ACTIVATIONS = {
+  sigmoid: { g: sigmoid, bounds: [0, 1] },
+  tanh: { g: (z) => 2 * sigmoid(2 * z) - 1, bounds: [-1, 1] }, // twice as fast as Math.tanh
+  relu: { g: (z) => Math.max(z, 0) },
+  linear: { g: (z) => z },
+};
+// h of unit k at point i.
+export const OUTPUTS = {
+  linear: (z, k, i) => z[k][i],
+  sigmoid: (z, k, i) => sigmoid(z[k][i]),
+  softmax: (z, k, i) => 1 / z.reduce((sum, other) => sum + Math.exp(other[i] - z[k][i]), 0),
+  sigmoid_squared: (z, k, i) => sigmoid(z[k][i]),
 };
 
 export const newLayer = (units, points) =>
@@ -35,7 +45,7 @@ export function feature(scene, j, row) {
 // Fills layers[1…] from layers[0]. The last gets z, not h. It yields after each unit, so that a
 // large network can be spread over several animation frames.
 export function* forward(thetas, activation, layers) {
-  const g = ACTIVATIONS[activation];
+  const { g } = ACTIVATIONS[activation];
   for (let l = 0; l < thetas.length; l++) {
     for (let unit = 0; unit < thetas[l].length; unit++) {
       const z = layers[l + 1][unit];
@@ -60,13 +70,8 @@ function activate(g, z) {
 }
 
 // h of one output unit at point i, in the user's units.
-export function hypothesis(scene, z, unit, i) {
-  if (scene.output === "linear") return z[0][i] * scene.targetScale + scene.targetMean;
-  if (scene.output !== "softmax") return sigmoid(z[unit][i]);
-  let total = 0;
-  for (const other of z) total += Math.exp(other[i] - z[unit][i]);
-  return 1 / total;
-}
+export const hypothesis = (scene, z, unit, i) =>
+  OUTPUTS[scene.output](z, unit, i) * scene.targetScale + scene.targetMean;
 
 // What the classes are ranked by. A single unit speaks for class 1.
 export const classScore = (z, k, i) => (z.length === 1 ? k * z[0][i] : z[k][i]);

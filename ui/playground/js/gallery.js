@@ -1,5 +1,6 @@
 // For pictures such as digits: the first layer's weights as images, and the misread examples.
-import { begin, fill, label, reusedHeatMap } from "./canvas.js";
+import { begin, label, reusedHeatMap } from "../../web/plot.js";
+import { fill } from "../../web/text.js";
 import { predictedClass } from "./forward.js";
 import { rowOf } from "./probes.js";
 
@@ -31,13 +32,10 @@ export class Gallery {
     const units = thetas[0].slice(0, PER_ROW * ROWS.weights);
     const wrong = [...part.y.keys()].filter((i) => predictedClass(z, i) !== part.y[i]);
     const shown = wrong.slice(0, PER_ROW * ROWS.misread);
-    const pixels = imageSide(scene) ** 2;
+    const side = imageSide(scene);
+    const pixels = side ** 2;
     // All the images are stacked in one tall bitmap.
-    this.heat = reusedHeatMap(
-      this.heat,
-      imageSide(scene),
-      imageSide(scene) * (units.length + PER_ROW * ROWS.misread),
-    );
+    this.heat = reusedHeatMap(this.heat, side, side * (units.length + PER_ROW * ROWS.misread));
     const images = [
       ...units.map((weights) => weights.subarray(1, pixels + 1)),
       ...shown.map((i) => rowOf(scene, part, i).map((value, j) => value + scene.centre[j])),
@@ -56,17 +54,7 @@ export class Gallery {
     const cell = Math.min(width / PER_ROW, (height - 88) / (weightRows + ROWS.misread));
     const tile = (n, place, top, rowHeight) => {
       const [x, y] = [(place % PER_ROW) * cell + 1, top + Math.floor(place / PER_ROW) * rowHeight];
-      ctx.drawImage(
-        bitmap,
-        0,
-        n * bitmap.width,
-        bitmap.width,
-        bitmap.width,
-        x,
-        y,
-        cell - 5,
-        cell - 5,
-      );
+      ctx.drawImage(bitmap, 0, n * side, side, side, x, y, cell - 5, cell - 5);
       ctx.strokeRect(x, y, cell - 5, cell - 5);
       return [x + (cell - 5) / 2, y + cell + 4];
     };
@@ -83,14 +71,8 @@ export class Gallery {
     label(ctx, misread, 0, top + 10, look.text, "left", width);
     for (const [place, i] of shown.entries()) {
       const reading = `${scene.classes[part.y[i]]} → ${scene.classes[predictedClass(z, i)]}`;
-      label(
-        ctx,
-        reading,
-        ...tile(units.length + place, place, top + 22, cell + 17),
-        look.text,
-        "center",
-        cell,
-      );
+      const below = tile(units.length + place, place, top + 22, cell + 17);
+      label(ctx, reading, ...below, look.text, "center", cell);
     }
   }
 }

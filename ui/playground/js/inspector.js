@@ -1,5 +1,6 @@
 // The enlarged neuron, or the edge's Θ entry, under the pointer or the arrow keys.
-import { element, formatNumber, reusedHeatMap } from "./canvas.js";
+import { element, reusedHeatMap } from "../../web/plot.js";
+import { formatNumber } from "../../web/text.js";
 import { paintNeuron } from "./diagram.js";
 
 const ENLARGED = 80;

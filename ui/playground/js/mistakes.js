@@ -1,11 +1,11 @@
 // For data with more than two inputs: a confusion matrix, or predicted against actual.
-import { begin, label, line, Plot, plotBox, upwardLabel } from "./canvas.js";
+import { begin, label, Plot, upwardLabel } from "../../web/plot.js";
 import { hypothesis, predictedClass } from "./forward.js";
 import { targetRange } from "./picture.js";
 
 export function drawMistakes(canvas, examples, look, words) {
   const draw = examples.scene.classes.length ? drawConfusion : drawAgreement;
-  draw(begin(canvas, look), examples, look, words);
+  draw(canvas, examples, look, words);
 }
 
 export function confusion({ scene, part, z }) {
@@ -14,7 +14,8 @@ export function confusion({ scene, part, z }) {
   return counts;
 }
 
-function drawConfusion({ ctx, width, height }, examples, look, words) {
+function drawConfusion(canvas, examples, look, words) {
+  const { ctx, width, height } = begin(canvas, look);
   const { classes } = examples.scene;
   const longest = Math.max(...classes.map((name) => ctx.measureText(name).width));
   const left = 22 + Math.min(longest, width * 0.28);
@@ -38,21 +39,17 @@ function drawConfusion({ ctx, width, height }, examples, look, words) {
   }
 }
 
-function drawAgreement({ ctx, width, height }, { scene, part, name, z }, look, words) {
+function drawAgreement(canvas, { scene, part, name, z }, look, words) {
   const range = targetRange(scene);
-  const plot = new Plot(ctx, plotBox(width, height, range), range, range);
-  plot.axes(look, words.actual, words.predicted);
+  const plot = new Plot(canvas, look, [range, range]);
+  plot.axes(words.actual, words.predicted);
   plot.clipped(() => {
-    line(
-      ctx,
-      range.map((value) => [plot.x(value), plot.y(value)]),
-      look.neutral,
-      1.5,
-      [5, 4],
-    );
-    ctx.fillStyle = `${look[name]}bb`;
-    for (const [i, y] of part.y.entries()) {
-      ctx.fillRect(plot.x(y) - 2, plot.y(hypothesis(scene, z, 0, i)) - 2, 4, 4);
+    const diagonal = range.map((y) => [y, y]);
+    plot.line(diagonal, look.neutral, 1.5, [5, 4]);
+    plot.ctx.fillStyle = `${look[name]}bb`;
+    for (const [i, actual] of part.y.entries()) {
+      const [x, y] = plot.toPixels([actual, hypothesis(scene, z, 0, i)]);
+      plot.ctx.fillRect(x - 2, y - 2, 4, 4);
     }
   });
 }

@@ -1,5 +1,6 @@
 // The live view's HTML: its buttons, readouts, legend and labels for screen readers.
-import { element, fill, formatNumber, marker } from "./canvas.js";
+import { element, marker } from "../../web/plot.js";
+import { fill, formatNumber } from "../../web/text.js";
 import { layerPositions } from "./diagram.js";
 import { confusion } from "./mistakes.js";
 import { targetRange } from "./picture.js";
@@ -84,8 +85,6 @@ export class Panel {
       node.ariaLabel = words[node.dataset.label];
       node.title = words[`${node.dataset.label}_help`] ?? "";
     }
-    for (const part of ["train", "validation", "test"])
-      root.style.setProperty(`--${part}`, look[part]);
     const speedName = (speed) => fill(words.per_second, { speed });
     $.speed.replaceChildren(...SPEEDS.map((speed) => new Option(speedName(speed), speed)));
     $.speed.value = this.playback.speed;

@@ -1,11 +1,11 @@
 // The decision boundary, fitted surface or fitted curve. Points and axes lie on a canvas of their
 // own above it, which is drawn only when they change.
-import { begin, line, marker, Plot, plotBox, reusedHeatMap } from "./canvas.js";
+import { extent, marker, Plot, reusedHeatMap } from "../../web/plot.js";
 import { classScore, hypothesis, predictedClass, probability } from "./forward.js";
-import { columnOf, paddedRange } from "./probes.js";
+import { columnOf } from "./probes.js";
 
 export function targetRange(scene) {
-  scene.targetRange ??= paddedRange([...scene.train.y, ...scene.validation.y]);
+  scene.targetRange ??= extent([...scene.train.y, ...scene.validation.y]);
   return scene.targetRange;
 }
 
@@ -22,24 +22,19 @@ export class Picture {
 
   draw(grid, look, words) {
     const { scene } = grid;
-    const { ctx, width, height } = begin(this.below, look);
     const isCurve = grid.axes.length === 1;
     const yRange = grid.ranges[1] ?? (scene.classes.length ? [-0.06, 1.06] : targetRange(scene));
-    const box = plotBox(width, height, yRange, !isCurve);
-    const plot = new Plot(ctx, box, grid.ranges[0], yRange);
+    const plotOn = (canvas) =>
+      new Plot(canvas, look, [grid.ranges[0], yRange], { square: !isCurve });
+    const plot = plotOn(this.below);
     plot.clipped(() =>
       isCurve ? drawCurves(plot, grid, look) : this.drawSurface(plot, grid, look),
     );
 
-    const inputs = [scene, grid.axes, look, words, width, height];
+    const inputs = [scene, grid.axes, look, words, ...plot.box];
     if (inputs.some((input, i) => input !== this.drawnFor?.[i])) {
       this.drawnFor = inputs;
-      drawPoints(
-        new Plot(begin(this.above, look).ctx, box, grid.ranges[0], yRange),
-        grid,
-        look,
-        words,
-      );
+      drawPoints(plotOn(this.above), grid, look, words);
     }
   }
 
@@ -56,7 +51,7 @@ export class Picture {
         this.heat.set(i, look.rgb[k % look.rgb.length], 0.3 * confidence);
       } else this.heat.setSigned(i, look, signedTarget(scene, hypothesis(scene, z, 0, i)), 0.9);
     }
-    plot.ctx.drawImage(this.heat.finish(), plot.left, plot.top, plot.width, plot.height);
+    plot.ctx.drawImage(this.heat.finish(), ...plot.box);
     if (K) drawBoundary(plot, grid, winners, look);
   }
 }
@@ -94,25 +89,11 @@ function drawBoundary({ ctx, left, top, width, height }, grid, winners, look) {
 
 function drawCurves(plot, grid, look) {
   const { scene, z } = grid;
-  const curve = (value) =>
-    Array.from(z[0], (_, i) => [plot.x(grid.position(i, 0)[0]), plot.y(value(i))]);
-  if (scene.truth) {
-    line(
-      plot.ctx,
-      scene.truth.map(([x, y]) => [plot.x(x), plot.y(y)]),
-      look.neutral,
-      2,
-      [6, 5],
-    );
-  }
+  if (scene.truth) plot.line(scene.truth, look.neutral, 2, [6, 5]);
   for (let unit = 0; unit < z.length; unit++) {
     const color = z.length > 1 ? look.classes[unit % look.classes.length] : look.text;
-    line(
-      plot.ctx,
-      curve((i) => hypothesis(scene, z, unit, i)),
-      color,
-      3,
-    );
+    const at = (_, i) => [grid.position(i, 0)[0], hypothesis(scene, z, unit, i)];
+    plot.line(Array.from(z[0], at), color, 3);
   }
 }
 
@@ -125,14 +106,14 @@ function drawPoints(plot, { scene, axes }, look, words) {
     const hollow = name === "validation";
     for (const [i, y] of part.y.entries()) {
       // With one input and a curve for each class, a point lies where its own curve should: at 1.
-      const at = [plot.x(xs[i]), plot.y(ys?.[i] ?? (K && scene.sizes.at(-1) > 1 ? 1 : y))];
+      const at = plot.toPixels([xs[i], ys?.[i] ?? (K && scene.sizes.at(-1) > 1 ? 1 : y)]);
       if (K) marker(plot.ctx, look, ...at, { k: y, hollow, radius });
       else if (ys) valueMarker(plot.ctx, look, at, signedTarget(scene, y), hollow, radius);
       else marker(plot.ctx, look, ...at, { color: look[name], hollow, radius });
     }
   }
   const yTitle = scene.inputs[axes[1]] ?? (K ? words.probability : scene.target);
-  plot.axes(look, scene.inputs[axes[0]], yTitle);
+  plot.axes(scene.inputs[axes[0]], yTitle);
 }
 
 // Coloured like the surface, so a point that is fitted well melts into it.

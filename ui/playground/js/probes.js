@@ -1,16 +1,11 @@
 // The two sets of points at which a frame's network is evaluated.
+import { extent } from "../../web/plot.js";
 import { feature, forward, newLayer } from "./forward.js";
 
 const WORK_PER_FRAME = 1.6e6; // multiplications, or thereabouts
 
 export const rowOf = (scene, part, i) =>
   part.X.subarray(i * scene.inputs.length, (i + 1) * scene.inputs.length);
-
-export function paddedRange(values) {
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const margin = (high - low) * 0.06 || 1;
-  return [low - margin, high + margin];
-}
 
 export const columnOf = (scene, part, column) =>
   Array.from(part.y, (_, i) => rowOf(scene, part, i)[column] + scene.centre[column]);
@@ -33,7 +28,7 @@ export class Grid {
     this.width = axes.length === 1 ? 200 : side * (fine ? 2 : 1);
     this.height = axes.length === 1 ? 1 : this.width;
     this.ranges = axes.map((column) =>
-      paddedRange([scene.train, scene.validation].flatMap((part) => columnOf(scene, part, column))),
+      extent([scene.train, scene.validation].flatMap((part) => columnOf(scene, part, column))),
     );
     this.layers = sizes.map((units) => newLayer(units, this.width * this.height));
     for (let i = 0; i < this.width * this.height; i++) {

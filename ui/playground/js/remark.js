@@ -1,7 +1,5 @@
 // One sentence on what to notice, read from the costs up to the frame on screen.
-import { fill, formatNumber } from "./canvas.js";
-
-export const percent = (share) => (Number.isFinite(share) ? `${(100 * share).toFixed(1)}%` : "–");
+import { fill, formatNumber, percent } from "../../web/text.js";
 
 // Accuracy, or for regression the root of the mean squared error.
 export const headline = (scene, error) =>

@@ -1,5 +1,5 @@
 // Mounts the live view and runs its animation loop.
-import { rgb } from "./canvas.js";
+import { readLook } from "../../web/plot.js";
 import { drawCosts } from "./costs.js";
 import { Diagram } from "./diagram.js";
 import { roll } from "./forward.js";
@@ -59,18 +59,10 @@ class View {
   }
 
   readTheme() {
-    const style = getComputedStyle(this.root);
-    const theme = {
-      text: style.color,
-      background: style.getPropertyValue("--st-background-color"),
-      font: style.fontFamily,
-    };
-    const { palette } = this.playback;
-    if (!palette || Object.entries(theme).every(([name, value]) => this.look?.[name] === value))
-      return;
-    const ink = theme.text.match(/\d+/g).map(Number);
-    this.look = { ...palette, ...theme, ink, rgb: palette.classes.map(rgb) };
-    this.root.style.colorScheme = ink[0] > 128 ? "dark" : "light";
+    const look = readLook(this.root);
+    if (JSON.stringify(look) === JSON.stringify(this.look)) return;
+    this.look = look;
+    this.root.style.colorScheme = look.ink[0] > 128 ? "dark" : "light";
     this.playback.version++;
   }
 

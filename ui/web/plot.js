@@ -1,15 +1,7 @@
-// Drawing tools that the views share.
+// The plotting kit of every component: colours, axes, lines, markers and heat maps, on a canvas.
+import { formatNumber } from "./text.js";
 
-export function formatNumber(value, digits = 3) {
-  if (!Number.isFinite(value)) return "–";
-  const size = Math.abs(value);
-  if (size >= 1e6 || (size > 0 && size < 1e-4)) {
-    return Number(value.toPrecision(2)).toExponential().replace("e+", "e");
-  }
-  return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
-}
-
-export const fill = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const FAR = 2000; // widths of a plot; a diverging path goes beyond what a browser can draw
 
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -17,7 +9,23 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-export const rgb = (hex) => [1, 3, 5].map((i) => Number.parseInt(hex.slice(i, i + 2), 16));
+// The palette and the theme, from the CSS variables in force at `root`.
+export function readLook(root) {
+  const style = getComputedStyle(root);
+  const read = (name) => style.getPropertyValue(`--${name}`).trim();
+  const rgb = (hex) => [1, 3, 5].map((i) => Number.parseInt(hex.slice(i, i + 2), 16));
+  const classes = read("classes").split(" ");
+  return {
+    ...Object.fromEntries(["train", "validation", "neutral"].map((name) => [name, read(name)])),
+    classes,
+    rgb: classes.map(rgb),
+    symbols: read("symbols").split(" "),
+    text: style.color,
+    ink: style.color.match(/\d+/g).map(Number),
+    background: read("st-background-color"),
+    font: style.fontFamily,
+  };
+}
 
 // Clears the canvas, and returns a context that draws in CSS pixels.
 export function begin(canvas, look) {
@@ -47,13 +55,19 @@ export function upwardLabel(ctx, words, x, y, color, room) {
   ctx.restore();
 }
 
-export function line(ctx, points, color, width = 1, dash = []) {
+function line(ctx, points, color, width = 1, dash = []) {
   ctx.beginPath();
   for (const [x, y] of points) ctx.lineTo(x, y);
   Object.assign(ctx, { strokeStyle: color, lineWidth: width });
   ctx.setLineDash(dash);
   ctx.stroke();
   ctx.setLineDash([]);
+}
+
+export function extent(values, padding = 0.06) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const room = padding * (high - low) || Math.max(1, padding * Math.abs(high));
+  return [low - room, high + room];
 }
 
 function ticks([low, high], count, smallest = 0) {
@@ -65,55 +79,77 @@ function ticks([low, high], count, smallest = 0) {
   return Array.from({ length }, (_, i) => (first + i) * step);
 }
 
-// Axes with ticks and titles. With `log`, y is given as its logarithm.
+// Powers of ten, and three times each where there is room.
+function logTicks([low, high], pixels) {
+  if (pixels < 90 * (high - low)) return ticks([low, high], Math.max(3, pixels / 45), 1);
+  return ticks([low - 1, high], Infinity, 1)
+    .flatMap((power) => [power, power + Math.log10(3)])
+    .filter((at) => at >= low && at <= high);
+}
+
+// An axis has no room for millions in full.
+export const tickText = (value, digits = 8) => formatNumber(value, digits, 1e6);
+
+// Clears the canvas, and lays a plot out on it. `square` makes its sides equal, and `equal` widens
+// one range until both have the same scale. With `log`, y is given as its logarithm.
 export class Plot {
-  constructor(ctx, box, xRange, yRange) {
-    Object.assign(this, { ctx, ...box, xRange, yRange });
+  constructor(canvas, look, ranges, { square = false, equal = false, log = false } = {}) {
+    const { ctx, width, height } = begin(canvas, look);
+    const marks = log ? logTicks(ranges[1], height - 44) : ticks(ranges[1], 8);
+    const digits = marks.map((value) => tickText(log ? 10 ** value : value).length);
+    const gutter = 26 + 6.5 * Math.max(...digits, log ? 6 : 3);
+    const room = [width - gutter - 12, height - 44];
+    const sides = room.map((side) => (square ? Math.min(...room) : side));
+    const perPixel = Math.max(...ranges.map(([low, high], k) => (high - low) / sides[k]));
+    [this.xRange, this.yRange] = ranges.map(([low, high], k) => {
+      const extra = equal ? (perPixel * sides[k] - (high - low)) / 2 : 0;
+      return [low - extra, high + extra];
+    });
+    [this.width, this.height] = sides;
+    Object.assign(this, {
+      ctx,
+      look,
+      log,
+      gutter,
+      left: gutter + (room[0] - sides[0]) / 2,
+      top: 7,
+    });
+    this.box = [this.left, this.top, ...sides];
   }
 
-  x(value) {
-    return this.left + (this.width * (value - this.xRange[0])) / (this.xRange[1] - this.xRange[0]);
+  toPixels = ([x, y]) => {
+    const share = (value, from, to) => Math.max(-FAR, Math.min((value - from) / (to - from), FAR));
+    return [
+      this.left + this.width * share(x, this.xRange[0], this.xRange[1]),
+      this.top + this.height * share(y, this.yRange[1], this.yRange[0]),
+    ];
+  };
+
+  fromPixels([x, y]) {
+    const shares = [(x - this.left) / this.width, 1 - (y - this.top) / this.height];
+    return [this.xRange, this.yRange].map(([low, high], k) => low + shares[k] * (high - low));
   }
 
-  y(value) {
-    const share = (this.yRange[1] - value) / (this.yRange[1] - this.yRange[0]);
-    return this.top + this.height * Math.max(-20, Math.min(share, 20));
+  line(points, ...style) {
+    line(this.ctx, points.map(this.toPixels), ...style);
   }
 
-  axes(look, xTitle, yTitle, { log = false, wholeX = false } = {}) {
-    const { ctx, left, top, width, height } = this;
-    for (const value of ticks(this.xRange, Math.max(2, width / 60), wholeX ? 1 : 0)) {
-      const x = this.x(value);
-      line(
-        ctx,
-        [
-          [x, top + height],
-          [x, top + height + 4],
-        ],
-        look.neutral,
-      );
-      label(ctx, formatNumber(value, 5), x, top + height + 13, look.text);
+  // `xTicks` pairs each position with the number to write there.
+  axes(xTitle, yTitle, { wholeX = false, xTicks } = {}) {
+    const { ctx, look, log, left, top, width, height, xRange, yRange } = this;
+    const even = ticks(xRange, Math.max(2, width / 60), wholeX ? 1 : 0).map((x) => [x, x]);
+    for (const [at, value] of xTicks ?? even) {
+      const [x] = this.toPixels([at, 0]);
+      label(ctx, tickText(value), x, top + height + 13, look.text);
+      ctx.fillRect(x - 0.25, top + height, 0.5, 4);
     }
-    for (const value of ticks(this.yRange, Math.max(3, height / 45), log ? 1 : 0)) {
-      line(
-        ctx,
-        [
-          [left - 4, this.y(value)],
-          [left, this.y(value)],
-        ],
-        look.neutral,
-      );
-      label(
-        ctx,
-        formatNumber(log ? 10 ** value : value, 5),
-        left - 6,
-        this.y(value),
-        look.text,
-        "right",
-      );
+    for (const at of log ? logTicks(yRange, height) : ticks(yRange, Math.max(3, height / 45))) {
+      const [, y] = this.toPixels([0, at]);
+      label(ctx, tickText(log ? 10 ** at : at), left - 6, y, look.text, "right");
+      ctx.fillRect(left - 4, y - 0.25, 4, 0.5);
     }
     Object.assign(ctx, { strokeStyle: `${look.neutral}88`, lineWidth: 1 });
-    ctx.strokeRect(left, top, width, height);
+    ctx.strokeRect(...this.box);
     label(ctx, xTitle, left + width / 2, top + height + 28, look.text, "center", width);
     upwardLabel(ctx, yTitle, left - this.gutter + 8, top + height / 2, look.text, height + 30);
   }
@@ -121,26 +157,11 @@ export class Plot {
   clipped(draw) {
     this.ctx.save();
     this.ctx.beginPath();
-    this.ctx.rect(this.left, this.top, this.width, this.height);
+    this.ctx.rect(...this.box);
     this.ctx.clip();
     draw();
     this.ctx.restore();
   }
-}
-
-// The space for a plot, with a gutter wide enough for the numbers in `yRange`.
-export function plotBox(width, height, yRange, square = false) {
-  const digits = Math.max(...ticks(yRange, 8).map((value) => formatNumber(value, 5).length), 2);
-  const gutter = 26 + 6.5 * digits;
-  let [across, down] = [width - gutter - 12, height - 44];
-  if (square) across = down = Math.min(across, down);
-  return {
-    left: gutter + (width - gutter - 12 - across) / 2,
-    top: 7,
-    width: across,
-    height: down,
-    gutter,
-  };
 }
 
 // Corners, turn and size of each of Plotly's symbols. A fourth number makes it a star.

@@ -1,34 +1,34 @@
 // Owns the playhead, and keeps the panels on the same step.
 
+import { element } from "../../web/plot.js";
+import { formatNumber } from "../../web/text.js";
 import { contourPanel } from "./contours.js";
 import { fitPanel } from "./fit.js";
 import { historyPanel } from "./history.js";
-import { format, reached } from "./plot.js";
+import { reached } from "./marks.js";
 import { surfacePanel } from "./surface.js";
 
-const players = new WeakMap();
-
+const LAYERS = `<div class="picture" role="img"><canvas></canvas><svg></svg></div>`;
 const LAYOUT = `
-  <div class="bar">
-    <button class="play"></button><button class="back"></button><button class="forward"></button>
+  <div class="transport">
+    <button class="play primary"></button><button class="back"></button><button class="forward"></button>
     <input type="range" min="0" step="1"><output></output>
   </div>
   <div class="panels">
-    <figure><figcaption><b></b><span class="classes"></span></figcaption><svg></svg></figure>
-    <figure><figcaption><b></b><button class="view"></button></figcaption><svg></svg></figure>
-    <figure class="history"><figcaption><b></b></figcaption><svg></svg></figure>
+    <figure><figcaption><b></b><span class="classes"></span></figcaption>${LAYERS}</figure>
+    <figure><figcaption><b></b><button class="view"></button></figcaption>${LAYERS}</figure>
+    <figure class="history"><figcaption><b></b></figcaption>${LAYERS}</figure>
   </div>
   <div class="legend"></div>`;
 
-class Player {
+class DescentPicture {
   time = 0;
   solid = false;
   camera = { turn: 0.6, tilt: 0.5 };
 
   constructor(parent) {
-    this.root = parent.appendChild(document.createElement("div"));
+    this.root = parent.appendChild(element("div", { innerHTML: LAYOUT }));
     this.root.dataset.testid = "descent";
-    this.root.innerHTML = LAYOUT;
     this.find(".play").onclick = () => (this.frame ? this.seek(this.time) : this.play());
     this.find(".back").onclick = () => this.seek(Math.ceil(this.time) - 1);
     this.find(".forward").onclick = () => this.seek(Math.floor(this.time) + 1);
@@ -51,14 +51,14 @@ class Player {
     // A new run opens on its result, unless one is being watched, which starts again.
     if (run !== this.run) this.time = this.frame ? 0 : this.steps;
     this.run = run;
-    this.root.className = data.byHand ? "player by-hand" : "player";
+    this.root.className = data.byHand ? "descent by-hand" : "descent";
     this.build();
     this.resizing.observe(this.root);
   }
 
   build() {
     const { data } = this;
-    const [fit, cost, history] = [...this.root.querySelectorAll("figure > svg")];
+    const [fit, cost, history] = [...this.root.querySelectorAll(".picture > svg")];
     if (fit.clientWidth < 100) return; // hidden, or not laid out yet
     for (const svg of [fit, cost, history]) svg.replaceChildren();
     cost.onpointerdown = cost.onpointermove = null;
@@ -74,31 +74,25 @@ class Player {
   }
 
   label() {
-    const { text, classNames, classColors, paths, best, square } = this.data;
+    const { text, classNames, paths, best, square } = this.data;
     const titles = [text.fit, this.solid ? text.surface : text.contours, text.history];
     for (const [i, figure] of this.root.querySelectorAll("figure").entries()) {
       figure.querySelector("b").textContent = titles[i];
-      figure.querySelector("svg").setAttribute("role", "img");
-      figure.querySelector("svg").ariaLabel = titles[i];
+      figure.querySelector(".picture").ariaLabel = titles[i];
     }
     this.name(".back", "back");
     this.name(".forward", "forward");
     this.name(".view", this.solid ? "flat" : "solid");
     Object.assign(this.find("input"), { max: this.steps, ariaLabel: text.iteration });
     this.find("input").title = text.scrub_help;
-    const key = (symbol, color, name) => {
-      const entry = document.createElement("span");
-      entry.append(document.createElement("i"), name);
-      entry.firstChild.textContent = symbol;
-      entry.firstChild.style.color = color;
-      return entry;
-    };
+    const key = (symbol, color, name) =>
+      element("span", {}, element("i", { style: `color: ${color}` }, symbol), name);
     this.find(".classes").replaceChildren(
-      ...classNames.map((name, k) => key("●▲"[k], classColors[k], name)),
+      ...classNames.map((name, k) => key("●▲"[k], `var(--${k ? "positive" : "negative"})`, name)),
     );
     this.find(".legend").replaceChildren(
       ...paths.map((path) => key("●", path.color, path.name)),
-      best ? key("★", classColors[1], text.minimum) : "",
+      best ? key("★", "var(--positive)", text.minimum) : "",
       key("", "", this.solid ? text.turn_hint : text.drag_hint),
       square || this.solid ? "" : key("", "", text.unequal),
     );
@@ -120,8 +114,8 @@ class Player {
     const readings = [`${text.iteration} ${step}`];
     if (paths.length === 1) {
       const [{ points, costs }] = paths;
-      readings.push(...names.map((name, k) => `${name} = ${format(points[step][k])}`));
-      readings.push(`J = ${format(costs[step])}`);
+      readings.push(...names.map((name, k) => `${name} = ${formatNumber(points[step][k], 4)}`));
+      readings.push(`J = ${formatNumber(costs[step], 4)}`);
     }
     this.find("output").textContent = readings.join(" · ");
     this.find("input").value = step;
@@ -159,9 +153,9 @@ class Player {
 }
 
 export default function mount({ parentElement, data, setStateValue }) {
-  if (!players.has(parentElement)) players.set(parentElement, new Player(parentElement));
-  const player = players.get(parentElement);
+  parentElement.picture ??= new DescentPicture(parentElement);
+  const { picture } = parentElement;
   // The time makes a second click on the same spot count as a change too.
-  player.load(data, (point) => setStateValue("start", { point, time: Date.now() }));
-  return () => player.close();
+  picture.load(data, (point) => setStateValue("start", { point, time: Date.now() }));
+  return () => picture.close();
 }
