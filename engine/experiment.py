@@ -117,7 +117,7 @@ class Experiment(Section):
         try:
             super().__init__(**sections)
         except ValidationError as error:
-            raise _first_problem(error) from None
+            raise first_problem(error) from None
 
     @model_validator(mode="after")
     def _exact_solution_exists(self) -> Self:
@@ -153,7 +153,7 @@ class Experiment(Section):
         )
 
 
-def _first_problem(error: ValidationError) -> InputError:
+def first_problem(error: ValidationError) -> InputError:
     problem = error.errors()[0]
     cause = problem.get("ctx", {}).get("error")
     if isinstance(cause, InputError):

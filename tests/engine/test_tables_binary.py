@@ -74,6 +74,20 @@ def test_bad_workbooks(monkeypatch):
     assert code_of(content) == "unpacks_too_large"
 
 
+@pytest.mark.parametrize("folder", [b"/xl/worksheets/", b"worksheets/"])  # Excel writes the second
+def test_a_long_sheet_is_refused_unread_and_spoils_no_other(folder, monkeypatch):
+    content = workbook(Short=[["x", "y"], [1, 2]], Long=[[i, i] for i in range(300)])
+    source = zipfile.ZipFile(io.BytesIO(content))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            xml = source.read(name).replace(b'Target="/xl/worksheets/', b'Target="' + folder)
+            archive.writestr(name, xml)
+    monkeypatch.setattr(limits, "MAX_ROWS", 150)
+    assert len(read_table(file.getvalue(), sheet="Short").frame) == 1
+    monkeypatch.delattr("engine.files.tables.workbook.collect")
+    assert code_of(file.getvalue(), sheet="Long") == "too_many_rows"
+
+
 def test_mat_keeps_its_split_when_a_row_is_dropped():
     y = np.array([[0.5], [np.nan], [1], [2], [3], [4]])
     table = read_table(mat(X=X, y=y, Xval=X[:2], yval=y[2:4], Xtest=X[:1], ytest=y[:1], k=3))

@@ -1,6 +1,6 @@
 """From a user's file to a Dataset.
 
-`files.py` picks a reader. Text and workbooks become a grid of cells, `layout.py` finds the table
+`reader.py` picks a reader. Text and workbooks become a grid of cells, `layout.py` finds the table
 in the grid, `columns.py` works out what each column holds, and `encoding.py` makes X and y.
 """
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from math import isqrt
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,7 @@ from ...limits import MAX_CLASSES, MAX_FEATURES, require_at_most
 from . import limits
 from .columns import Column, Kind, plain_name
 from .options import Note, note_on_lines
-
-if TYPE_CHECKING:
-    from .table import Table
+from .parsed import ParsedTable
 
 _CLASS_NAME = re.compile(r"label|class|species|digit|category|类别|标签|分类")
 _TARGET_NAME = re.compile(rf"y|target|outcome|survived|diagnosis|目标|{_CLASS_NAME.pattern}")
@@ -45,7 +43,7 @@ class Encoded(NamedTuple):
 
 
 def encode(
-    table: "Table",
+    table: ParsedTable,
     target: str | int | None = None,
     inputs: Sequence[str | int] | None = None,
     task: Task | None = None,
@@ -83,7 +81,7 @@ def encode(
 
 
 def input_matrix(
-    table: "Table", inputs: Sequence[Input], columns: Sequence[str], rows: Array
+    table: ParsedTable, inputs: Sequence[Input], columns: Sequence[str], rows: Array
 ) -> tuple[Array, list[Note]]:
     """X for the rows marked in `rows`, with each input read from its entry in `columns`."""
     m, n = int(rows.sum()), sum(len(spec.feature_names) for spec in inputs)
@@ -113,7 +111,7 @@ def input_matrix(
     return X, notes + note_on_lines("filled", table.cells.index[rows][np.isnan(X).any(axis=1)])
 
 
-def guess_target(table: "Table") -> str:
+def guess_target(table: ParsedTable) -> str:
     """A column named like a target, or else the last one that could be."""
     usable = [name for name, column in table.columns.items() if not column.left_out]
     named = [name for name in usable if _TARGET_NAME.fullmatch(plain_name(name))]
@@ -135,7 +133,7 @@ def guess_task(target: Column) -> Task:
     return "classification" if are_codes else "regression"
 
 
-def default_inputs(table: "Table", target: str) -> list[str]:
+def default_inputs(table: ParsedTable, target: str) -> list[str]:
     others = _others(table, target)
     if _image_order(table, target):
         return others  # a picture keeps its blank corners
@@ -144,11 +142,11 @@ def default_inputs(table: "Table", target: str) -> list[str]:
     return useful or [name for name in others if table.columns[name].left_out == "row_number"]
 
 
-def _others(table: "Table", target: str) -> list[str]:
+def _others(table: ParsedTable, target: str) -> list[str]:
     return [name for name in table.columns if name != target]
 
 
-def _image_order(table: "Table", target: str) -> Literal["C", "F"] | None:
+def _image_order(table: ParsedTable, target: str) -> Literal["C", "F"] | None:
     others = _others(table, target)
     if table.image_order:
         return table.image_order if target == "y" else None
@@ -156,7 +154,7 @@ def _image_order(table: "Table", target: str) -> Literal["C", "F"] | None:
     return "C" if is_square and all(name.lower().startswith("pix") for name in others) else None
 
 
-def _targets(table: "Table", target: Column, task: Task) -> tuple[Array, Array]:
+def _targets(table: ParsedTable, target: Column, task: Task) -> tuple[Array, Array]:
     """y, and which rows have one."""
     name = target.name
     if target.distinct == 0:
@@ -183,7 +181,7 @@ def _targets(table: "Table", target: Column, task: Task) -> tuple[Array, Array]:
     return y, present
 
 
-def _input(table: "Table", name: str, kind: Kind | None, rows: Array) -> Input:
+def _input(table: ParsedTable, name: str, kind: Kind | None, rows: Array) -> Input:
     column = table.columns[name]
     if (kind or column.kind) == "number" or column.distinct == 0:
         return Input(name)
@@ -198,7 +196,7 @@ def _input(table: "Table", name: str, kind: Kind | None, rows: Array) -> Input:
     return Input(name, tuple(sorted(table.labels(name)[rows].dropna().unique().tolist())) or None)
 
 
-def _given_split(table: "Table", rows: Array) -> Split | None:
+def _given_split(table: ParsedTable, rows: Array) -> Split | None:
     if table.parts is None:
         return None
     parts = table.parts.to_numpy()[rows]

@@ -80,7 +80,7 @@ def _load(content: bytes) -> tuple[dict[str, Array], list[str]]:
     for _, shape in wanted.values():
         limits.require_shape(max(shape), min(shape))
     used = [name for name, _ in wanted.values()]
-    loaded = matlab.loadmat(io.BytesIO(content), variable_names=used)
+    loaded = matlab.loadmat(io.BytesIO(content), variable_names=used, spmatrix=False)
     arrays = {}
     for key, (name, _) in wanted.items():
         if np.iscomplexobj(loaded[name]):

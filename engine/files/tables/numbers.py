@@ -73,7 +73,7 @@ def to_numbers(cells: pd.Series, mark: DecimalMark) -> Array:
     values = np.full(len(cells), np.nan)
     plain = cells.str.fullmatch(_PLAIN[mark]).to_numpy(bool)
     digits = cells.array if mark == "." else cells.str.replace(",", ".").array
-    values[plain] = pa.array(digits).filter(plain).cast(pa.float64())
+    values[plain] = pa.array(digits).filter(pa.array(plain)).cast(pa.float64())
     if not plain.all():
         others = cells.array[~plain].tolist()
         known = {text: to_number(text, mark) for text in set(others)}

@@ -7,6 +7,7 @@ from typing import IO, Any
 from pydantic import ValidationError
 
 from ...errors import InputError
+from ...experiment import first_problem
 from . import limits
 from .delimited import read_text
 from .layout import find_table
@@ -26,14 +27,7 @@ def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any)
     try:
         reading = ReadOptions(**overrides)
     except ValidationError as error:
-        problem = error.errors()[0]
-        setting, value = str(problem["loc"][0]), repr(problem["input"])
-        raise InputError(
-            "invalid_setting",
-            f"{setting} cannot be {value}: {problem['msg']}",
-            setting=setting,
-            value=value,
-        ) from None
+        raise first_problem(error) from None
 
     content = _content(file)
     if not content:

@@ -1,12 +1,14 @@
 """Excel workbooks (.xlsx). Formulas count as the values that Excel last worked out."""
 
 import io
+import posixpath
 import warnings
 import zipfile
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
 from ...errors import InputError
 from . import limits
@@ -15,6 +17,8 @@ from .numbers import as_unambiguous_text
 from .options import ReadOptions
 
 ZIP_SIGNATURE = b"PK\x03\x04"
+_INDEX_FILES = ("workbook.xml", "_rels/workbook.xml.rels")
+_LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
 def read_workbook(
@@ -34,7 +38,7 @@ def read_workbook(
             name = reading.sheet or max(sheets, key=lambda name: _promise(sheets[name]))
             if name not in sheets:
                 raise InputError("no_such_sheet", f"there is no sheet {name!r}", sheet=name)
-            limits.require_shape(_rows_at_least(archive, sheets[name]) - limits.HEAD_ROWS, 1)
+            limits.require_shape(_rows_at_least(archive, name) - limits.HEAD_ROWS, 1)
             if not _promise(sheets[name])[0]:
                 raise InputError("empty_sheet", f"the sheet {name!r} is empty", sheet=name)
             grid = collect(_rows(sheets[name]))
@@ -65,13 +69,21 @@ def _promise(sheet: Any) -> tuple[bool, bool, int]:
     return any(filled), sheet.sheet_state == "visible", min(10, sum(n > 1 for n in filled))
 
 
-def _rows_at_least(archive: zipfile.ZipFile, sheet: Any) -> int:
+def _rows_at_least(archive: zipfile.ZipFile, sheet: str) -> int:
     """Rows that end in a value, counted without parsing the XML, which takes 100 times longer."""
-    with archive.open(sheet._worksheet_path) as xml:
+    with archive.open(_member(archive, sheet)) as xml:
         blocks = iter(partial(xml.read, limits.MEGABYTE), b"")
         return sum(
             block.count(b"</v></c></row>") + block.count(b"</is></c></row>") for block in blocks
         )
+
+
+def _member(archive: zipfile.ZipFile, sheet: str) -> str:
+    """Which file holds a sheet: the workbook gives it an id, and the id is linked to a path."""
+    book, links = (fromstring(archive.read(f"xl/{name}")) for name in _INDEX_FILES)
+    ids = {entry.get("name"): entry.get(_LINK_ID) for entry in book.iterfind("{*}sheets/*")}
+    paths = {link.get("Id"): link.get("Target", "") for link in links}
+    return posixpath.normpath(posixpath.join("/xl", paths[ids[sheet]])).lstrip("/")
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

@@ -1,0 +1,139 @@
+"""A user's table: its cells as they were written, and its columns as they were understood."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Array
+from ...errors import InputError
+from . import limits
+from .columns import Column, read_column, read_labels, read_numbers
+from .grid import SPACES
+from .numbers import AMBIGUOUS, as_text, as_unambiguous_text, evident_mark
+from .options import DecimalMark, Note, ReadOptions
+
+Edit = tuple[int, str, str]  # a line, a column's name, and the cell's new text
+
+_SAMPLE_CELLS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedTable:
+    cells: pd.DataFrame = field(repr=False)  # indexed by line number
+    settled: ReadOptions  # with `decimal` only if the user gave it
+    layout_notes: list[Note] = field(default_factory=list, repr=False)
+    sheets: tuple[str, ...] = ()
+    parts: pd.Series | None = field(default=None, repr=False)  # 0, 1, 2 as in Split, by line
+    image_order: Literal["C", "F"] | None = None
+    first_is_unnamed: bool = False  # under a header that names the rest, as pandas and R write
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """Every column, as floats or text, with NaN for a gap."""
+        values = {name: column.values for name, column in self.columns.items()}
+        return pd.DataFrame(values).reset_index(drop=True)
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        columns = [read_column(name, self.cells[name], *self._mark) for name in self.cells]
+        first = columns[0]
+        if self.first_is_unnamed and first.kind == "number" and not first.left_out:
+            is_index = first.distinct == len(self.cells) and (first.values % 1 == 0).all()
+            columns[0] = replace(first, left_out="row_number" if is_index else None)
+        return {column.name: column for column in columns}
+
+    @property
+    def reading(self) -> ReadOptions:
+        """What was assumed, or given."""
+        return self.settled.changed(decimal=self._mark[0])
+
+    @property
+    def notes(self) -> list[Note]:
+        by_column = [note for column in self.columns.values() for note in column.notes]
+        return self.layout_notes + self.decimal_notes + by_column
+
+    @property
+    def decimal_notes(self) -> list[Note]:
+        return self._decimal[1]
+
+    def column(self, key: str | int) -> Column:
+        names = list(self.columns)
+        if isinstance(key, int) and -len(names) <= key < len(names):
+            key = names[key]
+        if key not in self.columns:
+            raise InputError(
+                "unknown_column",
+                f"there is no column {key!r}; the table has {', '.join(names[:30])}",
+                column=str(key),
+            )
+        return self.columns[str(key)]
+
+    def numbers(self, name: str) -> tuple[Array, list[Note]]:
+        """Any column as numbers, with notes on the cells that are not."""
+        column = self.columns[name]
+        if column.kind == "number":
+            return column.values.to_numpy(), column.notes
+        numbers, _, notes = read_numbers(name, self.cells[name], *self._mark)
+        return numbers, notes
+
+    def labels(self, name: str) -> pd.Series:
+        """Any column as text. Equal numbers get equal text, however they were written."""
+        column = self.columns[name]
+        if column.kind == "category":
+            return column.values
+        written = read_labels(self.text(self.cells[name]))
+        return column.values.map(as_text, na_action="ignore").astype("str").fillna(written)
+
+    def edited(self, edits: Sequence[Edit], removed: Collection[int]) -> Self:
+        """An edit on a line that is not in the table adds a row."""
+        if not edits and not removed:
+            return self
+        lines = self.cells.index.union(pd.Index({line for line, _, _ in edits}, dtype=int))
+        limits.require_shape(len(lines) - len(removed), self.cells.shape[1])
+        changes: dict[str, dict[int, str]] = {name: {} for name in self.cells}
+        for line, name, text in edits:
+            changes[self.column(name).name][line] = text.strip(SPACES)
+        columns = {}
+        for name, changed in changes.items():
+            cells = self.text(self.cells[name]) if changed else self.cells[name]
+            cells = cells.reindex(lines, fill_value=np.nan if cells.dtype.kind == "f" else "")
+            if changed:
+                cells.loc[list(changed)] = list(changed.values())
+            columns[name] = cells
+        kept = pd.DataFrame(columns).drop(list(removed), errors="ignore")
+        if kept.empty:
+            raise InputError("no_rows", "no rows of data are left")
+        parts = None if self.parts is None else self.parts.reindex(kept.index, fill_value=0)
+        return replace(self, cells=kept, parts=parts)
+
+    @staticmethod
+    def text(cells: pd.Series) -> pd.Series:
+        """Cells as they were written. Those of a .mat file never were."""
+        return cells.map(as_unambiguous_text).astype("str") if cells.dtype.kind == "f" else cells
+
+    @property
+    def _mark(self) -> tuple[DecimalMark, bool]:
+        return self._decimal[0], self.settled.decimal is None
+
+    @cached_property
+    def _decimal(self) -> tuple[DecimalMark, list[Note]]:
+        if self.settled.decimal:
+            return self.settled.decimal, []
+        written = self.cells.select_dtypes(exclude="number")
+        sample = written.iloc[:: 1 + written.size // _SAMPLE_CELLS].to_numpy(object).ravel()
+        if mark := evident_mark(sample):
+            return mark, []
+        separator = self.settled.separator
+        doubtful = [text for text in sample if re.fullmatch(AMBIGUOUS, text)]
+        with_comma = [text for text in doubtful if "," in text]
+        # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
+        mark = "," if with_comma and separator == ";" else "."
+        if with_comma or (doubtful and separator == ";"):
+            details = {"example": (with_comma or doubtful)[0], "mark": mark}
+            return mark, [Note("ambiguous_mark", details)]
+        return mark, []
