@@ -1,14 +1,13 @@
-"""The `thetalab` command. Once installed this is `thetalab.ui.launcher`, so it imports neither
-`ui` nor `engine`: Streamlit puts those on the path when it runs `app.py`.
-"""
+"""The `thetalab` command."""
 
 import argparse
+import runpy
 import socket
+import sys
 from ipaddress import ip_address
 from pathlib import Path
 
 import psutil
-from streamlit.web import cli
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
 
@@ -59,7 +58,8 @@ def streamlit_flags(arguments: list[str] | None = None) -> list[str]:
 
 
 def main() -> None:
-    cli.main(["run", str(APP), *streamlit_flags()], prog_name="streamlit")
+    sys.argv[1:] = ["run", str(APP), *streamlit_flags()]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.session_manager import SessionInfo
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
-from ui.core import housekeeping
+from ui.core import streamlit_private
 
 
 class Session:
@@ -20,5 +20,5 @@ def test_a_session_past_its_time_is_let_go_without_anyone_else_leaving():
     storage.save(SessionInfo(client=None, session=session))
     del session
     assert kept() is not None
-    assert housekeeping.drop_expired(sessions) == 0
+    assert streamlit_private.drop_expired(sessions) == 0
     assert kept() is None

@@ -10,9 +10,8 @@ import platform
 import threading
 import time
 from functools import cache
-from typing import Any
 
-from streamlit import runtime
+from .streamlit_private import drop_expired, session_manager
 
 EVERY_SECONDS = 20
 
@@ -22,17 +21,11 @@ def start() -> None:
     threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
 
 
-def drop_expired(sessions: Any) -> int:
-    """How many are still waiting. Streamlit has no public way to do this, so a test guards it."""
-    with sessions._storage_lock:
-        return len(sessions._session_storage._cache)  # counting is what makes it drop them
-
-
 def _keep_house() -> None:
     waiting = 0
     while True:
         time.sleep(EVERY_SECONDS)
-        sessions = getattr(runtime.exists() and runtime.get_instance(), "_session_mgr", None)
+        sessions = session_manager()
         before, waiting = waiting, drop_expired(sessions) if sessions else 0
         if waiting < before:
             gc.collect()  # a session refers to itself, so nothing sooner frees it

@@ -1,12 +1,24 @@
-"""Whatever leans on details that Streamlit does not promise. The CSS is in `web/streamlit.css`.
+"""Whatever leans on details that Streamlit does not promise. The CSS is in `web/app.css`.
 
 Check both before raising the cap on Streamlit in requirements.txt.
 """
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import streamlit
+from streamlit import runtime
+
+
+def session_manager() -> Any:
+    return getattr(runtime.exists() and runtime.get_instance(), "_session_mgr", None)
+
+
+def drop_expired(sessions: Any) -> int:
+    """How many disconnected sessions are still waiting."""
+    with sessions._storage_lock:
+        return len(sessions._session_storage._cache)  # counting is what makes it drop them
 
 
 @cache

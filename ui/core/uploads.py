@@ -7,15 +7,6 @@ import streamlit as st
 
 from .text import t
 
-# Streamlit's own words are English only, so they are hidden and ours are drawn in their place.
-_STYLE = """<style>
-.st-key-{key} [data-testid="stFileUploaderDropzoneInstructions"] > *,
-.st-key-{key} [data-testid="stBaseButton-secondary"] p {{ display: none }}
-.st-key-{key} [data-testid="stFileUploaderDropzoneInstructions"]::after {{
-  content: {hint}; font-size: 0.85rem; opacity: 0.7 }}
-.st-key-{key} [data-testid="stBaseButton-secondary"]::after {{ content: {choose} }}
-</style>"""
-
 
 def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | None = None) -> None:
     """`on_file` is called once for each upload, with the file's name and content."""
@@ -28,7 +19,7 @@ def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | Non
     hint, choose = (
         json.dumps(t(f"data.{word}"), ensure_ascii=False) for word in ("drop", "choose")
     )
-    st.html(_STYLE.format(key=key, hint=hint, choose=choose))
+    st.html(f"<style>.st-key-{key} {{ --drop: {hint}; --choose: {choose} }}</style>")  # see app.css
     st.file_uploader(
         label or t(f"control.{key}.label"),
         key=key,
