@@ -3,15 +3,14 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from threadpoolctl import threadpool_limits
 
-import engine  # noqa: F401  (loads NumPy's BLAS, so that its threads can be limited)
+from ui.core import maths_threads
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
-threadpool_limits(1)
+maths_threads.limit_to_one()
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +22,9 @@ def reference():
             pytest.fail(f"{folder} is missing")
         pytest.skip("the course and NIST reference data is not beside this checkout")
     return folder
+
+
+@pytest.fixture(params=os.environ.get("THETALAB_PYTHONS", "").split(os.pathsep))
+def installed(request):
+    """The interpreter of each install that .ci/check-install made, or "" for this checkout."""
+    return request.param

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -11,9 +12,10 @@ from playwright.sync_api import expect
 from benchmarks import harness
 
 
-def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, tmp_path):
-    installed = os.environ.get("THETALAB_COMMAND")
-    command = [installed] if installed else [sys.executable, "-m", "ui.launcher"]
+def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, installed, tmp_path):
+    command = [sys.executable, "-m", "ui.launcher"]
+    if installed:
+        command = [str(Path(installed).with_name("thetalab"))]
     port = harness.free_port()
     flags = ["--server.port", str(port), "--server.headless", "true"]
     with harness.serving([*command, *flags], port, tmp_path if installed else harness.ROOT) as app:

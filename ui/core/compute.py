@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from engine.data.dataset import Dataset
 from engine.data.named import load
@@ -22,9 +21,6 @@ Result = TypeVar("Result")
 SHARED_RESULTS = 48
 OWN_RESULTS = 12
 PROGRESS_SECONDS = 0.2
-
-# The matrices are small: BLAS threads gain nothing on them, and spin while other visitors wait.
-threadpool_limits(1)
 
 _bookkeeping = threading.Lock()
 _shared: OrderedDict[Hashable, Any] = OrderedDict()
