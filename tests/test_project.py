@@ -1,15 +1,19 @@
 """Rules that hold across the whole project."""
 
 import ast
+import copy
+import pickle
 import re
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
 from string import Formatter
 
 import pytest
 
 import engine
 from benchmarks.harness import ROOT
+from engine.errors import InputError
 from ui.core import text
 
 
@@ -40,13 +44,19 @@ def literal_first_arguments(folder, function):
 
 
 ABOVE_TRAINING = ["engine.diagnostics", "engine.inspection", "engine.files"]
+UI_PARTS = {path.stem for path in [*ROOT.glob("ui/*/"), *ROOT.glob("ui/*.py")]}
+FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
 
 
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("ui", ["pages"]),
-        ("engine", ["ui", "pages", "streamlit", "plotly"]),
+        ("ui", ["pages", "thetalab"]),
+        ("ui/core", FEATURES),
+        ("ui/web", FEATURES),
+        ("engine", ["ui", "pages", "thetalab", "streamlit", "plotly"]),
+        ("engine/diagnostics", ["engine.files"]),
+        ("engine/inspection", ["engine.files"]),
         ("engine/training", ABOVE_TRAINING),
         ("engine/model", [*ABOVE_TRAINING, "engine.training", "engine.data"]),
         ("engine/data", [*ABOVE_TRAINING, "engine.training"]),
@@ -55,6 +65,71 @@ ABOVE_TRAINING = ["engine.diagnostics", "engine.inspection", "engine.files"]
 def test_imports_run_one_way(folder, forbidden):
     prefixes = tuple(f"{name}." for name in forbidden)
     assert [found for found in imports(folder) if found[1].startswith(prefixes)] == []
+
+
+def module_of(name):
+    """The parts of the file that an imported name comes from, or none if it is a library's."""
+    parts = name.strip(".").split(".")
+    while parts:
+        for file in (parts, [*parts, "__init__"]):
+            if ROOT.joinpath(*file).with_suffix(".py").is_file():
+                return file
+        parts.pop()
+    return []
+
+
+@pytest.mark.parametrize("top", ["engine", "ui"])
+def test_no_modules_or_folders_import_each_other(top):
+    """An import counts between the two siblings, files or folders, at which its paths part."""
+    needs = defaultdict(set)
+    for file, name in imports(top):
+        here, there = file.with_suffix("").parts, module_of(name)
+        for depth in range(1, min(len(here), len(there))):
+            if here[:depth] == tuple(there[:depth]) and here[depth] != there[depth]:
+                needs["/".join(here[: depth + 1])].add("/".join(there[: depth + 1]))
+    assert needs
+    TopologicalSorter(needs).prepare()  # raises CycleError, which lists the cycle
+
+
+def test_no_two_types_share_a_name():
+    homes = defaultdict(list)
+    for folder in ("engine", "ui", "pages"):
+        for file, node in nodes(folder, ast.ClassDef | ast.Assign | ast.AnnAssign):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(str(file))
+            elif node.col_offset == 0 and "TypeVar(" not in ast.unparse(node):
+                target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+                if re.fullmatch(r"_?[A-Z]\w*[a-z]\w*", name := ast.unparse(target)):
+                    homes[name].append(str(file))
+    assert {name: files for name, files in homes.items() if len(files) > 1} == {}
+
+
+def test_streamlits_private_details_stay_in_one_module_and_one_stylesheet():
+    private = re.compile(
+        r"""\bst[A-Z]\w+|st-emotion|data-baseweb|data-stale|data-test-script|\[kind=
+        |\b(st|streamlit)\.(_|runtime)|^from\ streamlit\ import|^import\ streamlit\.
+        |^from\ streamlit\.(?!typing|errors|delta_generator|navigation\.page)  # these name types
+        """,
+        re.VERBOSE | re.MULTILINE,
+    )
+    files = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("ui/**/*.*")]
+    found = {
+        file.relative_to(ROOT).as_posix()
+        for file in files
+        if file.suffix in (".py", ".js", ".css", ".html")
+        and private.search(re.sub(r"base64,[^)]*", "", file.read_text("utf-8")))
+    }
+    found -= {"ui/lessons/notebook.js", "ui/playground/js/view.js"}  # these still name a selector
+    assert found == {"ui/core/streamlit_private.py", "ui/web/app.css"}
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda e: pickle.loads(pickle.dumps(e))]
+)
+def test_an_input_error_survives_copying_and_pickling(clone):
+    error = clone(InputError("open_quote", "a quote is open", line=3))
+    assert (type(error), str(error)) == (InputError, "a quote is open")
+    assert (error.code, error.details) == ("open_quote", {"line": 3})
 
 
 def test_the_public_names_are_all_there():
