@@ -7,12 +7,12 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Array
-from ..data.features import chosen_columns, fit_features
-from ..experiment import Experiment, FeatureSettings
+from ..data.features import chosen_columns
+from ..data.relevance import covariances
+from ..experiment import Experiment
 from .cross_validation import CrossValidation, to_convergence
 from .diagnosis import Verdict, fresh_start
 from .parameters import is_allowed, with_hidden, with_value
-from .references import target_columns
 
 Ailment = Literal["bias", "variance", "optimiser"]
 Obstacle = Literal[
@@ -63,8 +63,8 @@ def fewer_features(cv: CrossValidation, rows: Array | None = None) -> Options:
     if len(columns) == 1:
         return "one_feature"
     rows = (cv.rows if rows is None else rows)[:MANY_ROWS_TO_RANK]
-    X, Y = cv.dataset.X[np.ix_(rows, columns)], target_columns(cv.dataset, rows)
-    covariance = fit_features(FeatureSettings(), X)(X).T @ (Y - Y.mean(axis=0))
+    data = cv.dataset
+    covariance = covariances(data.X[np.ix_(rows, columns)], data.y[rows], data.is_classification)
     kept = columns[np.argsort(-np.abs(covariance).max(axis=1))[: len(columns) // 2]]
     return [experiment.changed(features={"columns": sorted(kept.tolist())})]
 

@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import confusion_matrix
 
 import engine
 from benchmarks import harness
@@ -212,7 +213,7 @@ def test_a_click_on_a_page_that_lags_does_not_undo_the_click_before(visit, serve
     expect(page).to_have_url(re.compile(f"s={re.escape(link.encode(both))}"))
 
 
-def test_the_test_score_is_hidden_until_asked_for(visit):
+def test_the_test_score_waits_to_be_asked_and_the_mistakes_follow_the_frame(visit):
     iris = Experiment(data={"name": "iris"}, training={"epochs": 30})
     page = visit(experiment=iris)
     play_past(page, 30)
@@ -221,9 +222,15 @@ def test_the_test_score_is_hidden_until_asked_for(visit):
     run = engine.train(iris)
     right = run.predict(run.dataset.X[run.split.test]) == run.dataset.y[run.split.test]
     expect(page.locator("#testScore")).to_have_text(f"{right.mean():.1%}")
-    expect(page.locator("#mistakes")).to_have_attribute(
-        "aria-label", re.compile("setosa: 10, 0, 0")
-    )
+
+    for shown, remark in ((30, "test rows"), (1, "still falling"), (0, "starting weights")):
+        rewind(page, shown)
+        run = engine.train(iris.changed(training={"epochs": shown}))
+        rows = run.split.validation
+        matrix = confusion_matrix(run.dataset.y[rows], run.predict(run.dataset.X[rows]))
+        counts = ".*".join(": " + ", ".join(map(str, row)) for row in matrix)
+        expect(page.locator("#mistakes")).to_have_attribute("aria-label", re.compile(counts))
+        expect(page.locator("#sentence")).to_contain_text(remark)
 
 
 def test_neurons_and_edges_can_be_inspected_by_pointer_and_keyboard(visit):

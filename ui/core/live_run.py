@@ -14,6 +14,7 @@ from engine.training.failures import Failure, find_failure
 from engine.training.recording import Recording
 from engine.training.run import Run
 from engine.training.snapshot import Snapshot
+from engine.training.trend import LONGEST_STRETCH, Trend, trends
 
 CHUNK_BYTES = 1_000_000
 CHUNK_SECONDS = 0.04
@@ -25,6 +26,7 @@ class Chunk(NamedTuple):
     after: int
     frames: list[Snapshot]
     scores: Array
+    trends: list[Trend]  # one for each frame
     failure: Failure | None  # as of the last frame
 
 
@@ -33,6 +35,7 @@ class LiveRun(Recording):
         super().__init__(experiment, dataset)
         self.id = uuid4().hex
         self.playhead = 0
+        self._recent = self.scores  # of every epoch, which a long recording does not keep
 
     def everything(self) -> Chunk:
         """For a browser that has none of this run."""
@@ -40,7 +43,9 @@ class LiveRun(Recording):
             frame.epoch: frame for frame in (*self.checkpoints, self.snapshot_at(self.playhead))
         }
         shown = [frames[epoch] for epoch in sorted(frames) if epoch <= self.playhead]
-        return Chunk(-1, shown, self.scores_until(shown[-1]), self._failure(shown[-1]))
+        scores = self.scores_until(shown[-1])
+        found = trends(scores, [frame.epoch for frame in shown])
+        return Chunk(-1, shown, scores, found, self._failure(shown[-1]))
 
     def pull(self, after: int, count: int, stride: int = 1) -> Chunk:
         """Every `stride`th of the next `count` epochs, or as many as a short turn allows."""
@@ -62,7 +67,8 @@ class LiveRun(Recording):
         if last.epoch > after and (not frames or frames[-1] is not last):
             frames.append(last)
         failure = self._failure(last) if last.epoch >= after else None
-        return Chunk(after, frames, np.concatenate(rows), failure)
+        scores = np.concatenate(rows)
+        return Chunk(after, frames, scores, self._trends(after, frames, scores), failure)
 
     def stop_at(self, epochs: int) -> None:
         self.trainer.experiment = self.experiment.changed(training={"epochs": epochs})
@@ -74,6 +80,13 @@ class LiveRun(Recording):
 
     def run_at_playhead(self, between_epochs: Callable[[], Any] = lambda: None) -> Run:
         return self.run_at(self.playhead, between_epochs)
+
+    def _trends(self, after: int, frames: list[Snapshot], scores: Array) -> list[Trend]:
+        recent = np.concatenate([self._recent[self._recent["epoch"] <= after], scores])
+        self._recent = recent[-2 * LONGEST_STRETCH :].copy()
+        known = np.concatenate([recent, self.scores])
+        _, in_order = np.unique(known["epoch"], return_index=True)
+        return trends(known[in_order], [frame.epoch for frame in frames])
 
     def _failure(self, snapshot: Snapshot) -> Failure | None:
         return find_failure(self.trainer, snapshot, self.end == (snapshot.epoch, "diverged"))

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
+from engine.data.relevance import shared_variance
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
 
@@ -28,26 +29,10 @@ def glimpse(data: Dataset, split: SplitSettings) -> Glimpse:
     train = split_rows(data, split).train
     rows = np.sort(np.random.default_rng(0).permutation(train)[:MOST_POINTS])
     X, y = data.X[rows], data.y[rows]
-    shares = _shared_variance(X, y, data.is_classification)
+    shares = shared_variance(X, y, data.is_classification)
     is_flag = (np.isnan(X) | (X == 0) | (X == 1)).all(axis=0)  # whose points would all overlap
     columns = np.lexsort((-shares, is_flag))[:2].tolist()
     return Glimpse(rows, len(train), columns, float(shares[columns[0]]))
-
-
-def _shared_variance(X: Array, y: Array, is_classification: bool) -> Array:
-    """For each column: the share of its variance that lies between classes, or else r²."""
-
-    def centred(values: Array) -> Array:
-        known = ~np.isnan(values)
-        values = np.where(known, values, 0)
-        values = values / np.maximum(np.abs(values).max(axis=0), 1e-300)  # or squares may overflow
-        return np.where(known, values - values.sum(axis=0) / np.maximum(known.sum(axis=0), 1), 0)
-
-    X = centred(X)
-    # Orthogonal columns that stand for the target, onto which X is projected.
-    basis = (y[:, None] == np.unique(y)).astype(float) if is_classification else centred(y[:, None])
-    basis /= np.maximum(np.linalg.norm(basis, axis=0), 1e-12)
-    return ((basis.T @ X) ** 2).sum(axis=0) / np.maximum((X**2).sum(axis=0), 1e-20)
 
 
 def render() -> None:

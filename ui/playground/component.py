@@ -128,11 +128,11 @@ def _message(request: dict[str, Any], is_new: bool) -> dict[str, Any]:
         if recording.id not in request.get("has", ()) or not in_this_language:
             part["scene"] = scene.describe(recording.trainer)
             part["playhead"] = recording.playhead
-            part["chunks"].append(_chunk(recording.everything()))
+            part["chunks"].append(_chunk(recording, recording.everything()))
             if recording.playhead == 0:
-                part["chunks"].append(_chunk(recording.pull(0, HEAD_START)))
+                part["chunks"].append(_chunk(recording, recording.pull(0, HEAD_START)))
         if is_new and (pull := request["pulls"].get(recording.id)):
-            part["chunks"].append(_chunk(recording.pull(**pull)))
+            part["chunks"].append(_chunk(recording, recording.pull(**pull)))
         part |= _schedule(recording)
         part["differences"] = wording.differences(recording.experiment, other.experiment)
 
@@ -152,12 +152,14 @@ def _message(request: dict[str, Any], is_new: bool) -> dict[str, Any]:
     return message if in_this_language else message | _constants()
 
 
-def _chunk(chunk: Chunk) -> dict[str, Any]:
+def _chunk(recording: LiveRun, chunk: Chunk) -> dict[str, Any]:
     return {
         "after": chunk.after,
         "epochs": [frame.epoch for frame in chunk.frames],
         "weights": np.array([frame.theta for frame in chunk.frames]),
         "scores": np.array(chunk.scores.tolist()),
+        "trends": chunk.trends,
+        "confusions": scene.confusions(recording.trainer, chunk.frames),
         "failure": wording.failure_notice(chunk.failure),
     }
 

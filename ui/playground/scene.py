@@ -6,9 +6,12 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.features import chosen_columns
+from engine.data.relevance import shared_variance
 from engine.data.targets import NumberTargets
 from engine.data.toy import HALF_WIDTH, ToyRegression
+from engine.training.confusion import confusion_matrix
 from engine.training.run import Trainer
+from engine.training.snapshot import Snapshot
 
 from ..core import names
 
@@ -18,7 +21,7 @@ MAX_CELLS = 200_000  # of each part, so that wide data sends fewer rows
 
 def describe(trainer: Trainer) -> dict[str, Any]:
     experiment, data, model = trainer.experiment, trainer.dataset, trainer.model
-    columns = list(chosen_columns(experiment.features, data.X.shape[1]))
+    columns = _columns(trainer)
     position = {column: i for i, column in enumerate(columns)}
     features, network = model.features, model.network
     input_names = names.feature_names(experiment, data)
@@ -27,13 +30,13 @@ def describe(trainer: Trainer) -> dict[str, Any]:
 
     def points(rows: Array) -> tuple[Array, Array]:
         """Numbers are sent relative to each column's mean, which float32 may not even hold."""
-        limit = min(MAX_POINTS, MAX_CELLS // len(columns))
-        rows = np.sort(np.random.default_rng(0).permutation(rows)[:limit])
+        rows = _sample(trainer, rows)
         X = np.nan_to_num(data.X[rows][:, columns] - features.fill[columns])
         y = np.searchsorted(data.classes, data.y[rows]) if data.is_classification else data.y[rows]
         return X, y
 
     train, validation = points(trainer.split.train), points(trainer.split.validation)
+    most_telling = np.argsort(-shared_variance(*train, data.is_classification))
     scene = {
         "sizes": network.sizes,
         "activation": network.activation,
@@ -50,7 +53,7 @@ def describe(trainer: Trainer) -> dict[str, Any]:
         "target": names.target_name(experiment, data),
         "classes": names.class_names(experiment, data),
         "imageOrder": data.image_order if is_picture else None,
-        "axes": _telling_pair(*train, data.is_classification),
+        "axes": sorted(most_telling[:2].tolist()),
         "train": {"X": train[0], "y": train[1], "rows": len(trainer.split.train)},
         "validation": {
             "X": validation[0],
@@ -64,11 +67,21 @@ def describe(trainer: Trainer) -> dict[str, Any]:
     return scene
 
 
-def _telling_pair(X: Array, y: Array, is_classification: bool) -> list[int]:
-    """The two columns that say most about y, which make the best slice to open on."""
-    if X.shape[1] <= 2:
-        return list(range(X.shape[1]))
-    Y = (y[:, None] == np.unique(y)).astype(float) if is_classification else y[:, None]
-    Y = Y - Y.mean(axis=0)
-    strength = ((X.T @ Y) ** 2).sum(axis=1) / np.maximum((X**2).sum(axis=0), 1e-300)
-    return sorted(np.argsort(-strength)[:2].tolist())
+def confusions(trainer: Trainer, frames: list[Snapshot]) -> list[Array]:
+    """Each frame's confusion matrix, as the place and the count of every cell that is not 0."""
+    data, model, (train, validation, _) = trainer.dataset, trainer.model, trainer.split
+    if not data.is_classification or len(_columns(trainer)) <= 2:  # the picture shows it all
+        return []
+    rows = _sample(trainer, validation if len(validation) else train)
+    x, y = model.columns(data.X[rows], data.y[rows], model.theta.dtype)
+    matrices = (confusion_matrix(model.network, frame.theta, x, y).ravel() for frame in frames)
+    return [np.array([np.flatnonzero(cells), cells[cells > 0]]).T for cells in matrices]
+
+
+def _columns(trainer: Trainer) -> list[int]:
+    return list(chosen_columns(trainer.experiment.features, trainer.dataset.X.shape[1]))
+
+
+def _sample(trainer: Trainer, rows: Array) -> Array:
+    limit = min(MAX_POINTS, MAX_CELLS // len(_columns(trainer)))
+    return np.sort(np.random.default_rng(0).permutation(rows)[:limit])

@@ -44,11 +44,13 @@ export class FrameStore {
   }
 
   // Runs are deterministic, so a frame that is sent twice is the same frame.
-  add({ after, epochs, weights, scores, failure }) {
+  add({ after, epochs, weights, scores, trends, confusions, failure }) {
     const size = weights.length / epochs.length;
     const frames = epochs.map((epoch, i) => ({
       epoch,
       theta: weights.slice(i * size, (i + 1) * size),
+      trend: trends[i],
+      confusion: confusions[i],
     }));
     const rows = Array.from({ length: scores.length / SCORE_NAMES.length }, (_, i) =>
       Object.fromEntries(SCORE_NAMES.map((name, j) => [name, scores[i * SCORE_NAMES.length + j]])),
@@ -96,6 +98,15 @@ export class FrameStore {
 
   scoresAt(epoch) {
     return this.scores[indexAt(this.scores, epoch)];
+  }
+
+  // A row for each actual class, and a column for each predicted one.
+  confusionAt(epoch) {
+    const { classes } = this.scene;
+    const cells = this.frameAt(epoch).confusion;
+    const counts = Array(classes.length ** 2).fill(0);
+    for (let i = 0; i < cells?.length; i += 2) counts[cells[i]] = cells[i + 1];
+    return classes.map((_, k) => counts.slice(k * classes.length, (k + 1) * classes.length));
   }
 
   failureAt(epoch) {

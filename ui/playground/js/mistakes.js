@@ -1,22 +1,15 @@
 // For data with more than two inputs: a confusion matrix, or predicted against actual.
 import { begin, label, Plot, upwardLabel } from "../../web/plot.js";
-import { hypothesis, predictedClass } from "./forward.js";
+import { hypothesis } from "./forward.js";
 import { targetRange } from "./picture.js";
 
-export function drawMistakes(canvas, examples, look, words) {
-  const draw = examples.scene.classes.length ? drawConfusion : drawAgreement;
-  draw(canvas, examples, look, words);
+export function drawMistakes(canvas, examples, confusion, look, words) {
+  if (confusion.length) drawConfusion(canvas, examples.scene.classes, confusion, look, words);
+  else drawAgreement(canvas, examples, look, words);
 }
 
-export function confusion({ scene, part, z }) {
-  const counts = scene.classes.map(() => scene.classes.map(() => 0));
-  for (const [i, y] of part.y.entries()) counts[y][predictedClass(z, i)]++;
-  return counts;
-}
-
-function drawConfusion(canvas, examples, look, words) {
+function drawConfusion(canvas, classes, confusion, look, words) {
   const { ctx, width, height } = begin(canvas, look);
-  const { classes } = examples.scene;
   const longest = Math.max(...classes.map((name) => ctx.measureText(name).width));
   const left = 22 + Math.min(longest, width * 0.28);
   const [across, down] = [(width - left - 2) / classes.length, (height - 38) / classes.length];
@@ -24,7 +17,7 @@ function drawConfusion(canvas, examples, look, words) {
   label(ctx, words.predicted, (left + width) / 2, height - 9, look.text);
   ctx.font = `${Math.min(13, down - 1)}px ${look.font}`;
   const write = (...text) => down >= 8 && label(ctx, ...text);
-  for (const [k, row] of confusion(examples).entries()) {
+  for (const [k, row] of confusion.entries()) {
     const total = row.reduce((sum, count) => sum + count) || 1;
     const y = 2 + k * down;
     write(classes[k], left - 4, y + down / 2, look.text, "right", left - 21);

@@ -1,13 +1,15 @@
 // The live view's HTML: its buttons, readouts, legend and labels for screen readers.
 import { element, marker } from "../../web/plot.js";
-import { fill, formatNumber } from "../../web/text.js";
+import { fill, formatNumber, percent } from "../../web/text.js";
 import { layerPositions } from "./diagram.js";
-import { confusion } from "./mistakes.js";
 import { targetRange } from "./picture.js";
-import { headline, remark } from "./remark.js";
 
 const SPEEDS = [2, 10, 30, 60, 240, 1200];
 const MAX_LEGEND_CLASSES = 12;
+
+// Accuracy, or for regression the root of the mean squared error.
+const headline = (scene, error) =>
+  scene.classes.length ? percent(1 - error) : formatNumber(Math.sqrt(error));
 
 // Writing the same text again would still cost a layout.
 function setText(node, words) {
@@ -237,7 +239,12 @@ export class Panel {
     }
 
     this.failure = store.failureAt(epoch);
-    let sentence = this.failure?.text ?? remark(store, epoch, words);
+    const hasConverged = epoch > 0 && store.end?.[0] === epoch && store.end[1] === "converged";
+    const remark = hasConverged
+      ? words.remark_converged
+      : words[`remark_${store.frameAt(epoch).trend}`];
+    const cost = formatNumber(scores.trainCost, 2);
+    let sentence = this.failure?.text ?? fill(remark, { epoch, cost });
     if (pinnedStore === store && !this.failure) sentence = words.remark_pinned;
     if (isRevealed && !this.failure) sentence = fill(words.remark_test, revealed);
     setText($.sentence, sentence);
@@ -264,7 +271,7 @@ export class Panel {
       validation: $.validationCost.textContent,
     });
     if (!store.examples) return;
-    const rows = store.scene.classes.length ? confusion(store.examples) : [];
+    const rows = store.confusionAt(epoch);
     const counts = rows.map((row, k) => `${store.scene.classes[k]}: ${row.join(", ")}`);
     $.mistakes.ariaLabel = [$.mistakesTitle.textContent, ...counts].join("; ");
   }

@@ -95,13 +95,14 @@ class View {
   *frame(fine) {
     const { playback, look, panel } = this;
     const { store, pinnedStore, epoch } = playback;
+    const { examples } = store;
+    const confusion = examples && store.confusionAt(epoch);
     const frames = [];
     for (const run of [store, pinnedStore].filter(Boolean)) {
       const thetas = roll(run.scene.sizes, run.frameAt(epoch).theta);
       frames.push({ thetas, grid: run.grid(fine) });
       yield* frames.at(-1).grid.evaluate(thetas);
     }
-    const { examples } = store;
     if (examples) yield* examples.evaluate(frames[0].thetas);
     if (store !== playback.store) return;
 
@@ -112,7 +113,7 @@ class View {
     this.drawNetwork();
     if (panel.showsGallery) this.gallery.draw(examples, frames[0].thetas, look, words);
     else for (const [n, { grid }] of frames.entries()) this.pictures[n].draw(grid, look, words);
-    if (examples) drawMistakes(panel.$.mistakes, examples, look, words);
+    if (examples) drawMistakes(panel.$.mistakes, examples, confusion, look, words);
     const pinned = pinnedStore === store ? null : pinnedStore;
     drawCosts(panel.$.costs, { store, pinned, epoch, log }, look, words);
     playback.shown = { store, epoch };

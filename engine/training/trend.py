@@ -1,0 +1,39 @@
+"""What the costs are doing at an epoch, judged only from the epochs up to it."""
+
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Array
+
+Trend = Literal["start", "swinging", "rising", "overfitting", "falling", "level"]
+
+LONGEST_STRETCH = 200  # epochs; a trend looks back over two stretches
+
+
+@np.errstate(all="ignore")
+def trends(scores: Array, epochs: list[int]) -> list[Trend]:
+    """One for each of `epochs`. Where `scores` skips an epoch, the one before stands in."""
+    now = np.array(epochs)[:, None]
+
+    def at(name: str, when: Array) -> Array:
+        return scores[name][np.maximum(np.searchsorted(scores["epoch"], when, "right") - 1, 0)]
+
+    def growth(name: str) -> Array:
+        """Between the means of two stretches, so that noise does not make the trend flicker."""
+        stretch = np.minimum(np.ceil(now / 4), LONGEST_STRETCH)
+        samples = now - np.arange(9) * stretch / 9
+        return at(name, samples).mean(axis=1) / at(name, samples - stretch).mean(axis=1) - 1
+
+    train, validation = growth("train_cost"), growth("validation_cost")
+    recent = at("train_cost", now - np.arange(12))  # the latest first
+    jumps = (recent[:, :-1] > 1.2 * recent[:, 1:]).sum(axis=1)
+    has_gap = (now > 30) & (at("validation_cost", now) > 1.5 * at("train_cost", now))
+    first_that_holds = {
+        "start": now[:, 0] == 0,
+        "swinging": jumps >= 2,
+        "rising": train > 0.05,
+        "overfitting": has_gap[:, 0] & (train < 0) & (validation > 0.03),
+        "falling": train < -0.01,
+    }
+    return np.select([*first_that_holds.values()], [*first_that_holds], "level").tolist()
