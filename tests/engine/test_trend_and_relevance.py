@@ -38,7 +38,9 @@ def test_a_trend_is_read_from_the_past_alone(train, validation, expected):
 def test_the_confusion_matrix_equals_scikit_learns(name):
     run = engine.train(engine.Experiment(data={"name": name}, training={"epochs": 1}))
     X, y = run.dataset.X, run.dataset.y
-    found = confusion_matrix(run.network, run.theta, *run.columns(X, y, float))
+    stack = np.array([run.theta, 0 * run.theta])
+    found, of_zeros = confusion_matrix(run.network, stack, *run.columns(X, y, float))
+    assert np.count_nonzero(of_zeros.sum(axis=0)) == 1
     assert found.tolist() == metrics.confusion_matrix(y, run.predict(X)).tolist()
     assert found.trace() < len(y)
 

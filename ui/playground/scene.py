@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.features import chosen_columns
-from engine.data.relevance import shared_variance
+from engine.data.relevance import covariances
 from engine.data.targets import NumberTargets
 from engine.data.toy import HALF_WIDTH, ToyRegression
 from engine.training.confusion import confusion_matrix
@@ -36,7 +36,7 @@ def describe(trainer: Trainer) -> dict[str, Any]:
         return X, y
 
     train, validation = points(trainer.split.train), points(trainer.split.validation)
-    most_telling = np.argsort(-shared_variance(*train, data.is_classification))
+    most_telling = np.argsort(-(covariances(*train, data.is_classification) ** 2).sum(axis=1))
     scene = {
         "sizes": network.sizes,
         "activation": network.activation,
@@ -74,8 +74,13 @@ def confusions(trainer: Trainer, frames: list[Snapshot]) -> list[Array]:
         return []
     rows = _sample(trainer, validation if len(validation) else train)
     x, y = model.columns(data.X[rows], data.y[rows], model.theta.dtype)
-    matrices = (confusion_matrix(model.network, frame.theta, x, y).ravel() for frame in frames)
-    return [np.array([np.flatnonzero(cells), cells[cells > 0]]).T for cells in matrices]
+    thetas, block = np.array([frame.theta for frame in frames]), trainer.block
+    matrices = (
+        matrix.ravel()
+        for i in range(0, len(thetas), block)
+        for matrix in confusion_matrix(model.network, thetas[i : i + block], x, y)
+    )
+    return [np.array([cells.nonzero()[0], cells[cells > 0]]).T for cells in matrices]
 
 
 def _columns(trainer: Trainer) -> list[int]:
