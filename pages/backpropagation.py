@@ -2,7 +2,7 @@
 
 from ui import shell
 from ui.backprop import check, hunt, initialization, outputs, walk
-from ui.core import widgets
+from ui.backprop.controls import BackpropControls
 
 TABS = {
     "trace": walk.render,
@@ -13,4 +13,4 @@ TABS = {
 }
 
 shell.guard()
-TABS[widgets.choice("backprop_tab", list(TABS), label_visibility="collapsed")]()
+TABS[BackpropControls.tabs("backprop_tab")]()

@@ -1,8 +1,8 @@
 """Error against the model's flexibility, and how to choose between models."""
 
 from ui import shell
-from ui.core import widgets
 from ui.diagnostics import complexity, decomposition, grid, header, networks, selection
+from ui.diagnostics.controls import DiagnosticControls
 
 TABS = {
     "complexity": complexity.render,
@@ -13,5 +13,5 @@ TABS = {
 }
 
 shell.guard()
-tab = header.render(lambda: widgets.choice("bias_tab", list(TABS), label_visibility="collapsed"))
+tab = header.render(lambda: DiagnosticControls.tabs("bias_tab"))
 TABS[tab]()

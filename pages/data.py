@@ -1,8 +1,8 @@
 """Bring your own data, and use the model on new rows."""
 
 from ui import shell
-from ui.core import widgets
 from ui.data import bring, drawing, editing, equation, predicting
+from ui.data.controls import DataControls
 from ui.settings import panels
 
 TABS = {
@@ -15,7 +15,7 @@ TABS = {
 
 shell.guard()
 panels.sidebar()
-tab = widgets.choice("data_tab", list(TABS), label_visibility="collapsed")
+tab = DataControls.tabs("data_tab")
 if tab in ("draw", "predict", "formula"):
     panels.toolbar()
 TABS[tab]()

@@ -1,8 +1,8 @@
 """Gradient descent on two parameters, where the whole cost can be seen."""
 
 from ui import shell
-from ui.core import widgets
 from ui.descent import by_hand, descend, penalty, scaling, why_networks
+from ui.descent.controls import DescentControls
 
 TABS = {
     "descend": descend.single,
@@ -14,4 +14,4 @@ TABS = {
 }
 
 shell.guard()
-TABS[widgets.choice("descent_tab", list(TABS), label_visibility="collapsed")]()
+TABS[DescentControls.tabs("descent_tab")]()

@@ -7,10 +7,13 @@ from engine.errors import InputError
 from .core import routes, state, text
 from .core.text import error_text, t
 from .core.widgets import bound
+from .data.controls import DataControls
 from .lessons import frame, navigation
+from .lessons.lesson import PAGE_CONTROLS
 from .sharing import link, panel
 
 ASSETS = routes.ROOT / "ui" / "web"
+CONTROLS = (*PAGE_CONTROLS, DataControls)
 
 
 def run() -> None:
@@ -22,7 +25,7 @@ def run() -> None:
     st.html(ASSETS / "app.css")
     name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
-    link.sync()
+    link.sync(CONTROLS)
     if link.awaits_data():
         with st.sidebar:
             _language_switch()
@@ -76,6 +79,6 @@ def _sidebar_header() -> None:
     if share.open:
         with share:
             try:
-                panel.render()
+                panel.render(lambda tab: DataControls.change(data_tab=tab))
             except InputError as error:
                 st.error(error_text(error), icon=":material/error:")

@@ -42,6 +42,10 @@ class Diagnosis:
     guessing: float  # the error of always answering the commonest class, or the mean
     fold_errors: Array = field(repr=False)  # the cross-validation error of each fold
 
+    @property
+    def only_guesses(self) -> bool:
+        return self.validation.value >= 0.95 * self.guessing > 0
+
 
 def diagnose(
     experiment: Experiment,

@@ -36,6 +36,11 @@ class Attempt:
     obstacle: Obstacle | None = None
 
 
+def best_attempt(attempts: list[Attempt]) -> Attempt | None:
+    """The highest in the ranking that really helped."""
+    return next((a for a in attempts if a.finding in ("helps", "stable")), None)
+
+
 def try_remedies(
     cv: CrossValidation, diagnosis: Diagnosis, on_progress: Progress = unwatched
 ) -> list[Attempt]:

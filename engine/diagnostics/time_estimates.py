@@ -1,12 +1,14 @@
-"""About how long a sweep will take, worked out before anything is trained."""
+"""About how long a run or a sweep will take, worked out before anything is trained."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
+from ..data.dataset import Dataset
 from ..experiment import Experiment
 from ..training.setup import network_for
+from . import capacity
 from .cross_validation import CrossValidation, to_convergence
 from .diagnosis import EXTRA_STEPS, Diagnosis, fresh_start
 from .parameters import Parameter, with_value
@@ -29,12 +31,17 @@ class TimeEstimate(NamedTuple):
     seconds: float
 
 
+def of_training(experiment: Experiment, dataset: Dataset) -> TimeEstimate:
+    """Every row counts, because a run scores its cross-validation rows as it goes."""
+    return TimeEstimate(1, _seconds(dataset, experiment, 1, len(dataset)))
+
+
 def of_variants(
     cv: CrossValidation, variants: Sequence[Experiment], repeats: int = 0, rows: int = 0
 ) -> TimeEstimate:
     """Unless told otherwise, each variant is fitted once to each fold's training rows."""
     repeats, rows = repeats or len(cv.folds), rows or cv.train_size
-    seconds = sum(_seconds(cv, cv.as_trained(one), repeats, rows) for one in variants)
+    seconds = sum(_seconds(cv.dataset, cv.as_trained(one), repeats, rows) for one in variants)
     return TimeEstimate(repeats * len(variants), seconds)
 
 
@@ -54,6 +61,15 @@ def of_sizes(cv: CrossValidation, sizes: Sequence[int]) -> TimeEstimate:
     return TimeEstimate(*map(sum, zip(*each, strict=True)))
 
 
+def of_grid(cv: CrossValidation, degrees: Sequence[float], l2s: Sequence[float]) -> TimeEstimate:
+    return of_values(cv, "degree", degrees, repeats=len(l2s) * len(cv.folds))
+
+
+def of_networks(cv: CrossValidation) -> TimeEstimate:
+    small, large = (capacity.network(cv.experiment, h) for h in (capacity.SMALL, capacity.LARGE))
+    return of_variants(cv, [small, large, *[large] * len(capacity.PENALTIES)])
+
+
 def of_diagnosis(cv: CrossValidation) -> TimeEstimate:
     """Better training is tried only if the model underfits, so the longer stage sets the time."""
     own = of_variants(cv, [cv.experiment])
@@ -67,8 +83,8 @@ def of_remedies(cv: CrossValidation, diagnosis: Diagnosis) -> TimeEstimate:
     return of_variants(cv, [one for some in options if isinstance(some, list) for one in some])
 
 
-def _seconds(cv: CrossValidation, experiment: Experiment, fits: int, rows: int) -> float:
-    network, training = network_for(experiment, cv.dataset), experiment.training
+def _seconds(dataset: Dataset, experiment: Experiment, fits: int, rows: int) -> float:
+    network, training = network_for(experiment, dataset), experiment.training
     features, *units = network.sizes
     setup = fits * (1e-3 + rows * features * PER_FEATURE_VALUE)
     if training.optimizer == "normal_equation":

@@ -88,6 +88,10 @@ def errors_by_epsilon(objective: Objective, theta: Array) -> Array:
     return np.array([check(objective, theta, epsilon, limit).error() for epsilon in EPSILONS])
 
 
+def best_epsilon(by_epsilon: Array) -> float:
+    return float(EPSILONS[np.nan_to_num(by_epsilon, nan=np.inf).argmin()])
+
+
 def verdict(report: Report, by_epsilon: Array) -> CheckResult:
     if report.relative_error < PASS:
         return "agree"

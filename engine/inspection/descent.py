@@ -1,5 +1,6 @@
 """Paths down a two-parameter cost, taken by the training loop itself."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -15,6 +16,7 @@ from .curvature import hessian, largest_stable_rate
 from .problem import IN_VIEW, Problem
 
 MAX_STEPS = 1000
+MAX_FAIR_STEPS = 2000
 BLOCK = 25  # steps between looks at the cost
 # A path has arrived once J stays this close to its minimum, as a share of a constant guess's J.
 TOLERANCE = 1e-4
@@ -95,3 +97,14 @@ def _constant_cost(problem: Problem) -> float:
     theta, mean = np.zeros_like(problem.best), objective.y.mean()
     theta[0] = mean if problem.is_linear else np.log(mean / (1 - mean))
     return float(objective.cost(theta))
+
+
+def fair_descent(problem: Problem) -> Path:
+    """From θ = 0 at half the problem's own limit on α, so that problems can be compared."""
+    return descend(problem, np.zeros(2), rate_limit(problem) / 2, max_steps=MAX_FAIR_STEPS)
+
+
+def arrivals(paths: Mapping[str, Path]) -> list[str]:
+    """The names of the paths that converged, the quickest first."""
+    arrived = [name for name, path in paths.items() if path.outcome == "converged"]
+    return sorted(arrived, key=lambda name: paths[name].steps)

@@ -100,3 +100,8 @@ def _require_one_answer(x: Array, y: Array) -> None:
         raise InputError("flat_columns", "a chosen column is constant, or repeats the other")
     if np.ptp(y) == 0:
         raise InputError("flat_target", "the target is the same in every training row")
+
+
+def weight_size(theta: Array) -> float:
+    """The length of θ without θ₀: what the penalty shrinks."""
+    return float(np.linalg.norm(theta[1:]))

@@ -8,14 +8,15 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Array
-from ..experiment import OptimizerName, TrainingSettings
+from ..data.dataset import Dataset
+from ..experiment import Experiment, OptimizerName, TrainingSettings
 from ..model.activations import ACTIVATIONS
 from ..model.initialization import initial_theta
 from ..model.network import Network
 from ..model.objective import Objective
 from ..training.loop import descend
 from ..training.snapshot import Snapshot
-from .networks import InspectedNetwork
+from .networks import InspectedNetwork, small_network
 from .trace import trace
 
 UNITS = 8
@@ -57,6 +58,20 @@ def starting_thetas(network: Network) -> dict[str, Array]:
         "good": good,
         "huge": good * 30,
     }
+
+
+def compare_on_data(
+    experiment: Experiment,
+    dataset: Dataset,
+    depth: int,
+    activation: str,
+    optimizer: OptimizerName,
+    on_progress: Callable[[float], None] | None = None,
+) -> dict[str, Start]:
+    """With `depth` hidden layers, on a sample of the experiment's training rows."""
+    columns = (experiment.features.columns or range(dataset.X.shape[1]))[:MAX_INPUTS]
+    inspected = small_network(experiment, dataset, list(columns), [UNITS] * depth, activation)
+    return compare_starts(inspected.thinned(MAX_EXAMPLES), optimizer, on_progress)
 
 
 def compare_starts(

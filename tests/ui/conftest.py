@@ -2,18 +2,17 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
+from tests.ui.finding import put
 from ui.core import routes
 
 
 @pytest.fixture
 def open_page():
-    """Run a page through the shell. Keywords go into the session state."""
+    """Run a page through the shell. Keywords set controls, or else session keys."""
 
     def open_page(name="playground", language="en", **session):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-        for key, value in {"language": language, **session}.items():
-            app.session_state[key] = value
-        app.run()
+        put(app, language=language, **session).run()
         if name != "playground":
             app.switch_page(str(routes.file(name))).run()
         assert not app.exception

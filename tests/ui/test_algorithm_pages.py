@@ -7,7 +7,7 @@ import engine
 from engine.inspection import networks
 from engine.inspection.planted_bugs import BUGS
 from engine.inspection.trace import steps, trace
-from tests.ui.finding import control
+from tests.ui.finding import control, controls, put
 from ui.backprop import diagram
 from ui.backprop.working import Sheet
 from ui.core import tex
@@ -44,10 +44,8 @@ def said(app):
     return " ".join(element.value for element in shown)
 
 
-def set_and_run(app, **controls):
-    for key, value in controls.items():
-        app.session_state[key] = value
-    assert not app.run().exception, controls
+def set_and_run(app, **values):
+    assert not put(app, **values).run().exception, values
     return app
 
 
@@ -78,7 +76,7 @@ def test_the_written_update_is_the_step_that_is_taken(open_page):
     assert r"+ 2 = \mathbf{3}" in said(app)
     assert r"\theta_1 := 2 - 0.3 \cdot 1 = \mathbf{1.7}" in said(app)
     app.button(key="descent_take").click().run()
-    assert app.session_state["descent_start"] == pytest.approx((1, 1.7))
+    assert controls(app)["descent_start"] == pytest.approx((1, 1.7))
 
 
 def test_each_descent_tab_states_its_result(open_page):

@@ -7,6 +7,7 @@ import pytest
 
 from engine import Experiment
 from engine.data.real import CREDITS
+from tests.ui.finding import put
 from ui.core import routes, text
 
 QUICK = Experiment(
@@ -61,7 +62,7 @@ def test_every_tab_of_every_page_is_in_chinese(open_page, page):
     for key in [e.key.partition("-")[0] for e in app.get("button_group") if "_tab" in e.key]:
         names = set(text.section(f"control.{key}")) - {"label", "help"}
         for tab in sorted(names):
-            app.session_state[key] = tab
+            put(app, **{key: tab})
             assert not app.run().exception
             found |= english_in(app)
     assert not found, " ".join(found)

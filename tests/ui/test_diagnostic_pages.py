@@ -9,7 +9,7 @@ from engine.data.dataset import Split
 from engine.diagnostics.cross_validation import plan_cross_validation
 from engine.diagnostics.diagnosis import diagnose
 from engine.diagnostics.ranking import try_remedies
-from tests.ui.finding import control
+from tests.ui.finding import control, put
 from ui.core import routes
 from ui.diagnostics.examples import EXAMPLES
 
@@ -55,7 +55,7 @@ def test_awkward_data_gives_a_chart_or_a_plain_message(open_page, name, language
     experiment, data = awkward(name)
     app = open_page("diagnose", language, experiment=experiment, own_data=data, sweep_folds=2)
     for page, tab in VIEWS:
-        app.session_state["bias_tab"] = tab
+        put(app, bias_tab=tab or "complexity")
         app.switch_page(str(routes.file(page))).run()
         assert not app.exception, (page, tab)
         assert app.get("plotly_chart") or "diverged" in words(app).lower(), (page, tab)
@@ -124,7 +124,7 @@ def test_the_test_set_stays_sealed_and_each_look_is_counted(open_page):
     app.button("unseal_test").click().run().run()
     assert "Test cost" in words(app)
     assert "Looks at this test set: 1." in words(app)
-    app.session_state["sweep_parameter"] = "l2"
+    put(app, sweep_parameter="l2")
     assert "Test cost" not in words(app.run())
     assert "Looks at this test set: 2." in words(app.button("unseal_test").click().run())
 
@@ -143,7 +143,7 @@ def test_a_long_sweep_states_its_cost_and_offers_a_sample(open_page):
     app = open_page("learning_curves", experiment=big)
     assert "40 models, using 80,000 rows" in app.info[0].value
     assert not app.get("plotly_chart")
-    app.session_state["curve_size"] = 800
+    put(app, curve_size=800)
     app.button("sample_sweep_sizes").click().run()
     assert "1,000 of the 100,000 rows" in words(app)
     assert "The points shown are a sample" in words(app)

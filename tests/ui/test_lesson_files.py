@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.ui.finding import controls
 from ui.core.routes import ROOT, file
 from ui.lessons import conditions, lesson_files
 from ui.lessons.notebook import Entry
@@ -113,17 +114,22 @@ def test_text_that_the_engine_contradicts_is_reported_not_shown(start, open_page
     app = start(EXAMPLE.replace(old, new, 1))
     app.button("lesson_skip").click().run()
     assert clue in unescaped(app.sidebar.error[0])
-    app = open_page("lessons", lesson_file="mine").button("lesson_audit").click().run()
+    app = (
+        open_page("lessons", remembered={"lesson_file": "mine"})
+        .button("lesson_audit")
+        .click()
+        .run()
+    )
     assert clue in unescaped(app.error[0])
 
 
 def test_the_guides_example_plays_and_a_wrong_answer_is_corrected(start):
     app = start(language="zh")  # it has only English, which then serves for both
     app.button("lesson_check").click().run()
-    assert app.session_state["descent_alpha"] == 0.2  # no answer, so nothing is revealed
+    assert controls(app)["descent_alpha"] == 0.2  # no answer, so nothing is revealed
     app.radio("lesson_answer-mine/1-zh").set_value(0)
     app.button("lesson_check").click().run()
-    assert app.session_state["descent_alpha"] == 0.1
+    assert controls(app)["descent_alpha"] == 0.1
     assert app.session_state["lesson_entries"]["mine/1"] == Entry(
         done=True, answer=0, right_answer=1
     )

@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 import pytest
+from ui.lessons.controls import LEFTOVERS, Controls
 
 from engine.training.run import SCORES
 from tests.ui.finding import control
@@ -14,7 +15,6 @@ from ui.core.routes import ROOT
 from ui.core.routes import file as route
 from ui.core.text import catalogue, number, percent
 from ui.lessons import conditions, lesson_files
-from ui.lessons.controls import LEFTOVERS, Controls
 from ui.lessons.notebook import Entry
 from ui.lessons.results import PLACEHOLDER, StepResults
 

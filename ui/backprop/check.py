@@ -1,21 +1,23 @@
 """Gradient checking: by weight, by layer, against ε, and what it costs."""
 
-from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.arrays import Array
 from engine.inspection import checking
 from engine.inspection.checking import Report
 from engine.inspection.networks import InspectedNetwork
-from engine.model.gradient_check import EPSILON, numerical_gradient, relative_error
+from engine.model.gradient_check import numerical_gradient, relative_error
 
 from ..core import memo, plotting, source_code, symbols, tex
+from ..core.measurements import Measurement, Measurements, code, exact, real
 from ..core.text import number, t
-from ..core.widgets import button, remembered
+from ..core.widgets import button
 from . import check_charts, choices
+from .controls import BackpropControls
 
 FORMULA = (
     r"\frac{\partial J}{\partial \theta_i} \approx"
@@ -23,22 +25,53 @@ FORMULA = (
 )
 
 
+class GradientCheck(choices.NetworkView):
+    @property
+    def has_kinks(self) -> bool:
+        return self.original.network.activation == "relu" and len(self.original.network.sizes) > 2
+
+    @cached_property
+    def checked(self) -> tuple[InspectedNetwork, Report, Array]:
+        """The network as it was checked, the report, and the error at each ε."""
+        inspected = self.inspected.thinned(checking.MAX_EXAMPLES)
+        if self.has_kinks and self.controls.backprop_kink:
+            inspected = inspected.on_a_kink()
+        objective, theta, epsilon = (
+            inspected.objective,
+            inspected.theta,
+            self.controls.backprop_epsilon,
+        )
+        report = checking.check(objective, theta, epsilon, checking.affordable(objective))
+        sweep = partial(checking.errors_by_epsilon, objective, theta)
+        return inspected, report, memo.latest("errors_by_epsilon", objective, theta, sweep)
+
+    def measurements(self) -> Measurements:
+        inspected, report, errors = self.checked
+        best = checking.best_epsilon(errors)
+        return {
+            "verdict": code(checking.verdict(report, errors)),
+            "error": real(report.relative_error, 2),
+            "smooth_error": real(report.error(), 2),
+            "best_epsilon": Measurement(best, f"{best:g}"),
+            "weights": exact(inspected.network.weight_count),
+            "passes": exact(2 * inspected.network.weight_count),
+        }
+
+
 def render() -> None:
-    original = choices.inspected()
-    inspected, epsilon = _controls(original)
+    view = GradientCheck.from_sidebar()
+    _toolbar(view)
+    (inspected, report, errors), measured = view.checked, view.measurements()
     objective, weights = inspected.objective, inspected.network.weight_count
-    report = checking.check(objective, inspected.theta, epsilon, checking.affordable(objective))
-    sweep = partial(checking.errors_by_epsilon, objective, inspected.theta)
-    errors = memo.latest("errors_by_epsilon", objective, inspected.theta, sweep)
     timing = partial(checking.seconds, objective, inspected.theta)
     backprop, numerical = memo.latest("check_seconds", objective, inspected.theta, timing)
 
-    verdict = checking.verdict(report, errors)
+    verdict = measured["verdict"].text
     {"agree": st.success, "disagree": st.error}.get(verdict, st.warning)(
         t(
             f"backprop.check.{verdict}",
-            error=number(report.relative_error, 2),
-            smooth=number(report.error(), 2),
+            error=measured["error"].text,
+            smooth=measured["smooth_error"].text,
             kinks=report.kinked.sum(),
             size=number(float(np.linalg.norm(report.backprop)), 2),
             bar=f"{checking.PASS:g}",
@@ -56,16 +89,16 @@ def render() -> None:
         plotting.show(check_charts.by_weight(report), "check_weights", sentence)
         st.table(_layer_table(report), hide_index=True, border="horizontal")
     with right:
-        best = checking.EPSILONS[np.nan_to_num(errors, nan=np.inf).argmin()]
-        notice = "no_truncation" if best == checking.EPSILONS[-1] else "epsilon_notice"
-        sentence = t(f"backprop.check.{notice}", best=f"{best:g}")
+        best = measured["best_epsilon"]
+        notice = "no_truncation" if best.value == checking.EPSILONS[-1] else "epsilon_notice"
+        sentence = t(f"backprop.check.{notice}", best=best.text)
         if checking.swept(objective) < len(report.indices):
             sentence += " " + t("backprop.check.swept", count=checking.swept(objective))
-        plotting.show(check_charts.by_epsilon(errors, epsilon), "check_epsilon", sentence)
+        plotting.show(check_charts.by_epsilon(errors, report.epsilon), "check_epsilon", sentence)
         st.markdown(
             t(
                 "backprop.check.speed",
-                passes=2 * weights,
+                passes=measured["passes"].value,
                 numerical=number(1000 * numerical, 2),
                 backprop=number(1000 * backprop, 2),
                 ratio=number(numerical / backprop, 2),
@@ -77,26 +110,17 @@ def render() -> None:
     source_code.show(numerical_gradient, relative_error, checking.crosses_kink)
 
 
-def _controls(original: InspectedNetwork) -> tuple[InspectedNetwork, float]:
-    inspected = choices.edited(original)
+def _toolbar(view: GradientCheck) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        epsilon = remembered(
-            st.select_slider,
-            "backprop_epsilon",
-            EPSILON,
-            options=checking.EPSILONS.tolist(),
-            format_func="{:g}".format,
-            width=230,
+        BackpropControls.draw(
+            st.select_slider, "backprop_epsilon", format_func="{:g}".format, width=230
         )
-        l2 = choices.l2(original)
-        has_kinks = inspected.network.activation == "relu" and len(inspected.network.sizes) > 2
-        on_kink = remembered(st.toggle, "backprop_kink", False, disabled=not has_kinks)
-        if inspected is not original:
+        choices.rate("backprop_l2", choices.PENALTIES, view.inspected.l2)
+        BackpropControls.draw(st.toggle, "backprop_kink", disabled=not view.has_kinks)
+        if view.is_edited:
             button("backprop_undo", choices.undo_edits)
         with st.container(width="content"):
             tex.show(FORMULA)
-    inspected = replace(inspected, l2=l2).thinned(checking.MAX_EXAMPLES)
-    return inspected.on_a_kink() if has_kinks and on_kink else inspected, epsilon
 
 
 def _layer_table(report: Report) -> pd.DataFrame:

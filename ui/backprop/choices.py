@@ -1,116 +1,106 @@
 """The network that the trace and the gradient check look at, with the visitor's edits to it."""
 
 from dataclasses import replace
-from typing import get_args
+from typing import Self
 
 import streamlit as st
 
 from engine.arrays import Array
-from engine.experiment import ActivationName
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
 from engine.inspection import networks
 from engine.inspection.networks import InspectedNetwork
 
-from ..core import state
+from ..core.controls import offered
 from ..core.current_run import run_on_screen
 from ..core.names import feature_names
 from ..core.text import t
-from ..core.widgets import named, remembered
+from ..core.widgets import numbered
 from ..settings import data_picker
+from .controls import BackpropControls
 
-NETWORKS = ("xor", "data", "playground", "course")
-SHAPES = ("3", "3-3", "4-3-2")
 PENALTIES = (0, 0.1, 0.3, 1, 3, 10)
 RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
 
-def inspected() -> InspectedNetwork:
-    """Chosen in the sidebar, as it was before any edit."""
-    with st.sidebar:
-        name = remembered(
-            st.radio, "backprop_network", "xor", **named("backprop_network", NETWORKS)
-        )
+class NetworkView:
+    """What a tab computes from. Its page draws it, and a lesson asks for its `measurements`."""
+
+    def __init__(self, controls: BackpropControls, experiment: Experiment, data: Dataset) -> None:
+        self.controls, self.is_edited = controls, False
+        name, g = controls.backprop_network, controls.backprop_activation
+        hidden = [int(units) for units in controls.backprop_hidden.split("-")]
+        rates = {"l2": controls.backprop_l2, "alpha": controls.backprop_alpha}
         if name == "playground":
-            chosen = _playground()
-        elif name == "course":
-            chosen = networks.course_network(activation("backprop_activation", "sigmoid"))
+            run = run_on_screen()
+            chosen = networks.model_network(run, run.dataset, run.split.train)
+            self.epoch, (alpha, l2) = run.epoch, run.experiment.rates_at(run.epoch + 1)
+            rates = {"l2": l2, "l1": run.experiment.model.l1, "alpha": alpha}
+        elif name == "data":
+            columns = _columns(controls, data) or None
+            chosen = networks.small_network(experiment, data, columns, hidden, g)
         else:
-            chosen = _small(on_xor=name == "xor")
-        if chosen.x.shape[1] < chosen.available:
-            st.caption(t("algorithms.sampled", rows=chosen.x.shape[1], available=chosen.available))
-    return chosen
+            chosen = (
+                networks.xor_network(hidden, g) if name == "xor" else networks.course_network(g)
+            )
+        self.original = self.inspected = replace(chosen, **rates)
+
+    @classmethod
+    def from_sidebar(cls) -> Self:
+        """With the visitor's edits, which last as long as the network that they were made to."""
+        with st.sidebar:
+            name = BackpropControls.draw(st.radio, "backprop_network")
+            if name in ("xor", "data"):
+                BackpropControls.choose("backprop_hidden")
+            if name != "playground":
+                activation("backprop_activation")
+            if name == "data":
+                _pick_columns()
+            view = cls(*BackpropControls.on_screen())
+            if name == "playground":
+                st.caption(t("backprop.playground", epoch=view.epoch))
+            if (rows := view.original.x.shape[1]) < view.original.available:
+                st.caption(t("algorithms.sampled", rows=rows, available=view.original.available))
+        made_to, theta = st.session_state.get("backprop_weights", (None, None))
+        if made_to == _identity(view.original):
+            view.inspected, view.is_edited = replace(view.original, theta=theta), True
+        return view
 
 
-def _playground() -> InspectedNetwork:
-    run = run_on_screen()
-    st.caption(t("backprop.playground", epoch=run.epoch))
-    chosen = networks.model_network(run, run.dataset, run.split.train)
-    alpha, l2 = run.experiment.rates_at(run.epoch + 1)
-    return replace(chosen, l2=l2, l1=run.experiment.model.l1, alpha=alpha)
+def _columns(controls: BackpropControls, data: Dataset) -> list[int]:
+    inputs = range(data.X.shape[1])
+    return offered(controls.backprop_columns, inputs, list(inputs[:2]))
 
 
-def _small(on_xor: bool) -> InspectedNetwork:
-    shape = remembered(st.segmented_control, "backprop_hidden", "3", options=SHAPES, required=True)
-    hidden, g = (
-        [int(units) for units in shape.split("-")],
-        activation("backprop_activation", "sigmoid"),
-    )
-    if on_xor:
-        return networks.xor_network(hidden, g)
+def _pick_columns() -> None:
     data_picker.render()
-    experiment, data = state.experiment(), state.dataset()
-    inputs = feature_names(experiment, data)
-    columns = remembered(
+    controls, experiment, data = BackpropControls.on_screen()
+    BackpropControls.draw(
         st.multiselect,
         "backprop_columns",
-        list(range(len(inputs))[:2]),
-        options=range(len(inputs)),
-        format_func=dict(enumerate(inputs)).get,
+        _columns(controls, data),
         select_all=False,
         placeholder=t("control.columns.all"),
-    )
-    return networks.small_network(experiment, data, columns or None, hidden, g)
-
-
-def activation(key: str, default: str) -> str:
-    return remembered(
-        st.selectbox,
-        key,
-        default,
-        label=t("control.activation.label"),
-        help=t("control.activation.help"),
-        filter_mode=None,
-        **named("activation", get_args(ActivationName)),
+        **numbered(feature_names(experiment, data)),
     )
 
 
-def l2(original: InspectedNetwork) -> float:
-    return _rate("backprop_l2", PENALTIES, 0.1, original.l2)
+def activation(name: str) -> None:
+    BackpropControls.draw(st.selectbox, name, words="activation", filter_mode=None)
 
 
-def alpha(original: InspectedNetwork) -> float:
-    return _rate("backprop_alpha", RATES, 1, original.alpha)
-
-
-def _rate(key: str, usual: tuple[float, ...], default: float, in_playground: float) -> float:
-    """The playground's network comes with its own value, which is shown but not changed here."""
-    fixed = st.session_state.get("backprop_network") == "playground"
-    options = [in_playground] if fixed else sorted({*usual, st.session_state.get(key, default)})
-    return remembered(
+def rate(name: str, usual: tuple[float, ...], value: float) -> None:
+    """The playground's network comes with its own α and λ, which are shown but not changed here."""
+    BackpropControls.draw(
         st.selectbox,
-        key,
-        in_playground if fixed else default,
-        options=options,
+        name,
+        value,
+        options=sorted({*usual, value}),
         format_func="{:g}".format,
         filter_mode=None,
-        disabled=fixed,
+        disabled=BackpropControls.current().backprop_network == "playground",
         width=100,
     )
-
-
-def edited(original: InspectedNetwork) -> InspectedNetwork:
-    """Edits last for as long as the network that they were made to."""
-    made_to, theta = st.session_state.get("backprop_weights", (None, None))
-    return replace(original, theta=theta) if made_to == _identity(original) else original
 
 
 def set_weights(original: InspectedNetwork, theta: Array) -> None:

@@ -9,11 +9,12 @@ from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
 
 from ..core import plotting, source_code, symbols
-from ..core.text import number, t
-from ..core.widgets import bound, named, remembered
+from ..core.measurements import Measurements, code, real, texts
+from ..core.text import t
+from ..core.widgets import bound, named
 from . import check_charts
+from .controls import BackpropControls
 
-PENALTIES = (0, 1, 3, 10)
 # Not the order of the cases, which would give the answers away.
 ANSWERS = (
     "extra_slope",
@@ -26,28 +27,30 @@ ANSWERS = (
 )
 
 
+class BugHunt:
+    def __init__(self, controls: BackpropControls, *_: object) -> None:
+        self.evidence = investigate(controls.backprop_bug, controls.backprop_hunt_l2)
+
+    def measurements(self) -> Measurements:
+        error, costs = self.evidence.report.relative_error, self.evidence.costs
+        return {
+            "check": code("passes" if error < PASS else "fails"),
+            "error": real(error, 2),
+            "first_cost": real(costs[0]),
+            "last_cost": real(costs[-1]),
+        } | {f"{part}{layer}": code(seen) for (layer, part), seen in self.evidence.symptoms.items()}
+
+
 def render() -> None:
     st.sidebar.markdown(t("backprop.hunt.about"))
     guesses = st.session_state.setdefault("backprop_guesses", {})
     cases = {bug: str(case) for case, bug in enumerate(BUGS, 1)}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        bug = remembered(
-            st.segmented_control,
-            "backprop_bug",
-            next(iter(BUGS)),
-            options=list(BUGS),
-            format_func=cases.get,
-            required=True,
-        )
-        l2 = remembered(
-            st.segmented_control, "backprop_hunt_l2", 0, options=PENALTIES, required=True
-        )
-        score = st.empty()
-    evidence, real = investigate(bug, l2), investigate("none", l2)
-    error = evidence.report.relative_error
-    score.markdown(
-        t(f"backprop.hunt.{'passes' if error < PASS else 'fails'}", error=number(error, 2))
-    )
+        bug = BackpropControls.choose("backprop_bug", format_func=cases.get)
+        l2 = BackpropControls.choose("backprop_hunt_l2")
+        view = BugHunt(BackpropControls.current())
+        evidence, said = view.evidence, texts(view.measurements())
+        st.markdown(t(f"backprop.hunt.{said['check']}", **said))
 
     left, middle, right = st.columns([5, 3.4, 4], gap="medium")
     with left:
@@ -55,13 +58,10 @@ def render() -> None:
         plotting.show(check_charts.ratios(evidence.ratios), "hunt_ratios", pattern(evidence))
     with middle:
         st.markdown(f"**{t('backprop.hunt.descent')}**")
-        first, last = evidence.costs[[0, -1]]
-        sentence = t(
-            "backprop.hunt.climbs" if last > first else "backprop.hunt.falls",
-            first=number(first),
-            last=number(last),
-        )
-        plotting.show(check_charts.descent(evidence.costs, real.costs), "hunt_costs", sentence)
+        trend = "climbs" if evidence.costs[-1] > evidence.costs[0] else "falls"
+        sentence = t(f"backprop.hunt.{trend}", first=said["first_cost"], last=said["last_cost"])
+        chart = check_charts.descent(evidence.costs, investigate("none", l2).costs)
+        plotting.show(chart, "hunt_costs", sentence)
     with right:
         guess = bound(
             st.radio,

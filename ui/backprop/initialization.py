@@ -1,38 +1,43 @@
 """Five kinds of starting weights, side by side on the experiment's data."""
 
-from collections.abc import Callable
-
 import pandas as pd
 import streamlit as st
 
-from engine import limits
 from engine.data.dataset import Dataset
-from engine.experiment import Experiment, OptimizerName
+from engine.experiment import Experiment
 from engine.inspection import starts
-from engine.inspection.networks import small_network
 from engine.inspection.starts import Start
 from engine.model.initialization import initial_theta
 
-from ..core import compute, plotting, source_code, state
+from ..core import compute, plotting, source_code
+from ..core.measurements import Measurements, code, exact, real
 from ..core.text import number, t
-from ..core.widgets import named, remembered
 from ..settings import data_picker
 from . import choices, initialization_charts
+from .controls import BackpropControls
 
 
-def compare(
-    experiment: Experiment,
-    dataset: Dataset,
-    depth: int = 3,
-    activation: str = "tanh",
-    optimizer: OptimizerName = "adam",
-    on_progress: Callable[[float], None] | None = None,
-) -> dict[str, Start]:
-    columns = (experiment.features.columns or range(dataset.X.shape[1]))[: starts.MAX_INPUTS]
-    inspected = small_network(
-        experiment, dataset, list(columns), [starts.UNITS] * depth, activation
-    )
-    return starts.compare_starts(inspected.thinned(starts.MAX_EXAMPLES), optimizer, on_progress)
+class StartingWeights:
+    def __init__(self, controls: BackpropControls, experiment: Experiment, data: Dataset) -> None:
+        self.found = compute.cached(
+            starts.compare_on_data,
+            experiment,
+            data,
+            depth=controls.backprop_depth,
+            activation=controls.backprop_start_activation,
+            optimizer=controls.backprop_optimizer,
+        )
+
+    def measurements(self) -> Measurements:
+        measured: Measurements = {}
+        for name, start in self.found.items():
+            measured |= {
+                f"{name}_finding": code(start.finding),
+                f"{name}_distinct": exact(start.distinct_units),
+                f"{name}_gradient": real(start.gradient_sizes[0], 2),
+                f"{name}_cost": real(start.costs[-1]),
+            }
+        return measured
 
 
 def render() -> None:
@@ -48,20 +53,11 @@ def render() -> None:
             )
         )
     with st.container(horizontal=True, gap="medium"):
-        activation = choices.activation("backprop_start_activation", "tanh")
-        optimizer = remembered(
-            st.selectbox,
-            "backprop_optimizer",
-            "adam",
-            label=t("control.optimizer.label"),
-            filter_mode=None,
-            **named("optimizer", list(starts.RATES)),
-        )
-        depth = remembered(
-            st.slider, "backprop_depth", 3, min_value=1, max_value=limits.MAX_HIDDEN_LAYERS
-        )
-    settings = {"depth": depth, "activation": activation, "optimizer": optimizer}
-    found = compute.cached(compare, state.experiment(), state.dataset(), **settings)
+        choices.activation("backprop_start_activation")
+        about = {"help": t("control.backprop_optimizer.help"), "words": "optimizer"}
+        BackpropControls.draw(st.selectbox, "backprop_optimizer", filter_mode=None, **about)
+        BackpropControls.draw(st.slider, "backprop_depth")
+    found = StartingWeights(*BackpropControls.on_screen()).found
 
     alike = [name for name, start in found.items() if start.distinct_units == 1]
     sentence = t("backprop.starts.units_notice", count=len(alike), units=starts.UNITS)

@@ -8,35 +8,37 @@ from engine.inspection.output_layers import read_classes
 from engine.model import outputs
 
 from ..core import plotting, source_code, tex
+from ..core.measurements import Measurements, real
 from ..core.text import number, t
-from ..core.widgets import remembered
 from . import formulas, output_charts
+from .controls import REACH, BackpropControls
 
-START = (-4.0, 2.0, 1.0)  # confidently wrong about class 1, which is where the outputs differ most
-REACH = 8.0
+
+class OutputLayers:
+    def __init__(self, controls: BackpropControls, *_: object) -> None:
+        self.z = [controls.backprop_z1, controls.backprop_z2, controls.backprop_z3]
+        self.k = controls.backprop_label - 1
+        self.readings = {name: read_classes(name, self.z, self.k) for name in formulas.CHAIN}
+
+    def measurements(self) -> Measurements:
+        """`h` and `delta` are the true class's."""
+        measured: Measurements = {}
+        for name, (h, loss, delta) in self.readings.items():
+            values = {"h": h[self.k], "sum": h.sum(), "loss": loss, "delta": delta[self.k]}
+            measured |= {f"{name}_{what}": real(value) for what, value in values.items()}
+        return measured
 
 
 def render() -> None:
-    classes = range(1, len(START) + 1)
+    view = OutputLayers(BackpropControls.current())
+    z, readings, classes = view.z, view.readings, range(1, len(view.z) + 1)
     with st.container(horizontal=True, gap="large"):
-        z = [
-            remembered(
-                st.slider,
-                f"backprop_z{k}",
-                START[k - 1],
-                label=t("control.backprop_z.label", k=subscript(k)),
-                help=t("control.backprop_z.help"),
-                min_value=-REACH,
-                max_value=REACH,
-                step=0.5,
-                format="%.1f",
+        for k in classes:
+            name = t("control.backprop_z.label", k=subscript(k))
+            BackpropControls.draw(
+                st.slider, f"backprop_z{k}", words="backprop_z", label=name, step=0.5, format="%.1f"
             )
-            for k in classes
-        ]
-        label = remembered(
-            st.segmented_control, "backprop_label", 1, options=classes, required=True
-        )
-    readings = {name: read_classes(name, z, label - 1) for name in formulas.CHAIN}
+        label = BackpropControls.choose("backprop_label")
     for column, (name, reading) in zip(st.columns(3, border=True), readings.items(), strict=True):
         with column:
             st.markdown(f"**{t(f'backprop.outputs.{name}.title')}**")

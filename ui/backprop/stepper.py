@@ -2,19 +2,18 @@
 
 import html
 
-import streamlit as st
-
 from engine.inspection.trace import TraceStep
 
 from ..core import symbols
 from ..core.text import t
 from . import clickable
+from .controls import BackpropControls
 
 
 def show(order: list[TraceStep]) -> TraceStep:
-    """The present step, which is named in the session as `backprop_step`: "delta2", say."""
+    """The present step, which `backprop_step` names: "delta2", say."""
     names = [f"{kind}{layer}" for kind, layer in order]
-    current = st.session_state.get("backprop_step")
+    current = BackpropControls.current().backprop_step
     at = names.index(current) if current in names else 0
 
     def button(name: str, to: int, label: str, explanation: str, more: str) -> str:
@@ -39,6 +38,6 @@ def show(order: list[TraceStep]) -> TraceStep:
     clickable.show(
         "backprop_stepper",
         f'<nav>{moves}<span class="steps">{jumps}</span></nav>',
-        lambda to: st.session_state.update(backprop_step=names[to]),
+        lambda to: BackpropControls.change(backprop_step=names[to]),
     )
     return order[at]

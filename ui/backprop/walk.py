@@ -1,42 +1,91 @@
 """Stepping forward, then backward, through a network."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import streamlit as st
 
 from engine.arrays import Array
+from engine.errors import InputError
 from engine.inspection.networks import InspectedNetwork, WeightIndex
-from engine.inspection.trace import steps, trace
+from engine.inspection.trace import Trace, steps, trace
 
 from ..core import source_code, tex
+from ..core.controls import offered
+from ..core.measurements import Measurements, real
 from ..core.text import t
-from ..core.widgets import bound, button, remembered
+from ..core.widgets import bound, button
 from . import choices, clickable, diagram, stepper
+from .controls import BackpropControls
 from .working import Sheet
 
 STYLE = Path(__file__).with_name("working.css")
 
 
+class Walk(choices.NetworkView):
+    def places(self) -> dict[str, tuple[int, range]]:
+        """The chosen layer, row, column and example, each with what the ones before it allow."""
+
+        def place(name: str, options: range) -> dict[str, tuple[int, range]]:
+            return {name: (offered(getattr(self.controls, name), options, 1), options)}
+
+        shapes = self.inspected.network.shapes
+        layer = place("backprop_layer", range(1, len(shapes) + 1))
+        rows, columns = shapes[layer["backprop_layer"][0] - 1]
+        weight = layer | place("backprop_row", range(1, rows + 1))
+        weight |= place("backprop_column", range(columns))
+        return weight | place("backprop_example", range(1, self.inspected.x.shape[1] + 1))
+
+    def traced(self) -> Trace:
+        return trace(self.inspected.objective, self.inspected.theta, self.inspected.alpha)
+
+    def measurements(self) -> Measurements:
+        """Around the chosen weight, for the chosen example. `z` and `delta` are at its end."""
+        chosen = {name: value for name, (value, _) in self.places().items()}
+        if any(getattr(self.controls, name) != value for name, value in chosen.items()):
+            raise InputError("lesson_weight", "the network has no such weight or example")
+        layer, row, j, number = chosen.values()
+        traced, i, example = self.traced(), row - 1, number - 1
+        values = {
+            "weight": traced.Theta[layer][i, j],
+            "input": traced.a[layer][j, example],
+            "z": traced.z[layer + 1][i, example],
+            "delta": traced.delta[layer + 1][i, example],
+            "share": traced.share(layer, example)[i, j],
+            "gradient": traced.D[layer][i, j],
+            "h": traced.h[0, example],
+            "loss": traced.loss[example],
+        }
+        if layer + 1 in traced.a:
+            values["slope"] = traced.slope(layer + 1)[i, example]
+        return {name: real(value) for name, value in values.items()} | {
+            "new_weight": real(traced.new_Theta[layer][i, j], 4),
+            "cost": real(traced.cost, 6),
+            "new_cost": real(traced.new_cost, 6),
+        }
+
+
 def render() -> None:
-    original = choices.inspected()
-    inspected = choices.edited(original)
+    view = Walk.from_sidebar()
+    original, inspected, places = view.original, view.inspected, view.places()
+    example, examples = places.pop("backprop_example")
     st.html(STYLE)
     top = st.container()
     left, right = st.columns([4, 5], gap="medium")
     drawing = left.container()
     with left.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        focus = _weight_editor(original, inspected)
-    with left.container(horizontal=True, gap="xsmall"):
-        last = inspected.x.shape[1]
-        example = remembered(
-            st.number_input, "backprop_example", 1, min_value=1, max_value=last, width=140
+        layer, i, j = (
+            BackpropControls.draw(st.selectbox, name, value, options=options, width=66)
+            for name, (value, options) in places.items()
         )
-        inspected, alpha = replace(inspected, l2=choices.l2(original)), choices.alpha(original)
-    traced = trace(inspected.objective, inspected.theta, alpha)
-
-    sheet = Sheet(traced, example - 1, focus)
+        _weight_editor(view, layer, i, j)
+    with left.container(horizontal=True, gap="xsmall"):
+        span = {"min_value": 1, "max_value": len(examples)}
+        BackpropControls.draw(st.number_input, "backprop_example", example, width=140, **span)
+        choices.rate("backprop_l2", choices.PENALTIES, inspected.l2)
+        choices.rate("backprop_alpha", choices.RATES, inspected.alpha)
+    traced = view.traced()
+    sheet = Sheet(traced, example - 1, (layer, i, j))
 
     # A step redraws only this much, and reuses the trace.
     @st.fragment
@@ -63,16 +112,8 @@ def render() -> None:
     show_step()
 
 
-def _weight_editor(original: InspectedNetwork, inspected: InspectedNetwork) -> WeightIndex:
-    """Each list offers only what the one before it allows."""
-    shapes = inspected.network.shapes
-
-    def pick(key: str, options: range) -> int:
-        return remembered(st.selectbox, key, 1, options=options, width=66)
-
-    layer = pick("backprop_layer", range(1, len(shapes) + 1))
-    rows, columns = shapes[layer - 1]
-    i, j = pick("backprop_row", range(1, rows + 1)), pick("backprop_column", range(columns))
+def _weight_editor(view: Walk, layer: int, i: int, j: int) -> None:
+    original, inspected = view.original, view.inspected
     bound(
         st.number_input,
         "backprop_weight",
@@ -82,15 +123,16 @@ def _weight_editor(original: InspectedNetwork, inspected: InspectedNetwork) -> W
         format="%.4g",
         width=130,
     )
-    button("backprop_undo", choices.undo_edits, disabled=inspected is original)
-    return layer, i, j
+    button("backprop_undo", choices.undo_edits, disabled=not view.is_edited)
 
 
 def _choose(entry: WeightIndex) -> None:
-    keys = ("backprop_layer", "backprop_row", "backprop_column")
-    st.session_state.update(dict(zip(keys, entry, strict=True)), backprop_redraw=True)
+    layer, i, j = entry
+    BackpropControls.change(backprop_layer=layer, backprop_row=i, backprop_column=j)
+    st.session_state["backprop_redraw"] = True
 
 
 def _go_round(original: InspectedNetwork, theta: Array) -> None:
     choices.set_weights(original, theta)
-    st.session_state.update(backprop_step=None, backprop_redraw=True)
+    BackpropControls.change(backprop_step=BackpropControls().backprop_step)
+    st.session_state["backprop_redraw"] = True

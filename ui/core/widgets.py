@@ -59,15 +59,14 @@ def _same(a: object, b: object) -> bool:
 
 
 def remembered(widget: Callable[..., Any], key: str, default: Value, **options: Any) -> Value:
-    """A page's own control. Its value is `st.session_state[key]`, which a lesson may set."""
-    value: Any = st.session_state.get(key, default)
-    if "options" in options:
-        chosen = value if isinstance(value, list) else [value]
-        if any(item not in options["options"] for item in chosen):
-            value = default
-    elif "min_value" in options and not options["min_value"] <= value <= options["max_value"]:
+    """A passing choice, which is no part of a link or a lesson. See `Controls` for those."""
+    kept = st.session_state.setdefault("remembered", {})
+    value = kept.get(key, default)
+    if value not in (
+        options.get("options") or range(options["min_value"], options["max_value"] + 1)
+    ):
         value = default
-    return bound(widget, key, value, lambda new: st.session_state.update({key: new}), **options)
+    return bound(widget, key, value, lambda new: kept.update({key: new}), **options)
 
 
 def named(key: str, options: Sequence[str]) -> dict[str, Any]:
@@ -76,11 +75,9 @@ def named(key: str, options: Sequence[str]) -> dict[str, Any]:
     return {"options": list(options), "format_func": lambda option: names.get(option, option)}
 
 
-def choice(key: str, options: Sequence[str], **more: Any) -> str:
-    """One of a few named options, side by side. As tabs, it lets a page compute only one."""
-    return remembered(
-        st.segmented_control, key, options[0], required=True, **named(key, options), **more
-    )
+def numbered(names: Sequence[str]) -> dict[str, Any]:
+    """The same, for options that are known by their positions."""
+    return {"options": range(len(names)), "format_func": dict(enumerate(names)).get}
 
 
 def button(key: str, on_click: Callable[[], None] | None = None, **options: Any) -> bool:

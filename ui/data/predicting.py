@@ -15,10 +15,11 @@ from engine.files.tables.options import ReadOptions
 from engine.files.tables.table import Table
 from engine.training.run import Run
 
-from ..core import downloads, names, own_data, state, trained, widgets
+from ..core import downloads, names, own_data, trained
 from ..core.text import error_text, language, plain, t
 from ..core.uploads import uploader
 from . import wording
+from .controls import DataControls
 
 _MOST_CELLS_SHOWN = 30_000
 
@@ -26,7 +27,7 @@ _MOST_CELLS_SHOWN = 30_000
 def render() -> None:
     top = st.container(horizontal=True, vertical_alignment="center")
     with top:
-        way = widgets.choice("predict_from", ["typed", "file"], label_visibility="collapsed")
+        way = DataControls.tabs("predict_from")
         run = trained.model("data_train")
     if run is None:
         return
@@ -64,7 +65,7 @@ def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
     }
     rows = st.data_editor(
         pd.DataFrame([typical_row(run, inputs)], columns=positions, dtype="str"),
-        key=f"predict_rows-{language()}-{id(state.dataset())}",
+        key=f"predict_rows-{language()}-{run.dataset.fingerprint}-{hash(repr(inputs))}",
         num_rows="dynamic",
         hide_index=True,
         placeholder="",

@@ -17,6 +17,7 @@ from engine.files.tables.workbook import ZIP_SIGNATURE, sheet_names
 from ..core import own_data, widgets
 from ..core.text import language, t
 from .choices import Choices, in_order
+from .controls import DataControls
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar", "，": "wide"}
 _MARKS = {".": "point", ",": "comma"}
@@ -31,7 +32,7 @@ def render(attempt: own_data.Upload) -> None:
             _overrides(attempt)
     if table is None:
         return
-    if widgets.choice("data_view", ["rows", "columns"], label_visibility="collapsed") == "columns":
+    if DataControls.tabs("data_view") == "columns":
         _column_list(table, attempt)
         return
     part = table.frame.iloc[:_ROWS, :_COLUMNS]
@@ -107,7 +108,7 @@ def _column_list(table: Table, attempt: own_data.Upload) -> None:
             "remark": [t(f"left_out.{c.left_out}") if c.left_out else "" for c in columns],
         }
     )
-    key = f"data_columns-{language()}-{id(attempt.source)}"
+    key = f"data_columns-{language()}-{attempt.source.fingerprint}-{hash(repr(recipe))}"
 
     def apply() -> None:
         chosen, kinds = set(inputs), dict(recipe.kinds)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine.errors import InputError
-from engine.inspection import surface
-from engine.inspection.descent import descend, rate_limit
+from engine.inspection.descent import descend
 from engine.inspection.problem import Problem
 from engine.inspection.trace import Trace, trace
 from engine.model.objective import Objective
@@ -14,27 +13,42 @@ from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
 
 from ..core import source_code, tex
+from ..core.measurements import Measurements, real
 from ..core.text import error_text, number, t
 from ..core.widgets import button
 from . import choices, picture
+from .controls import DescentControls
 
 DIGITS = 4
 
 
+class StepByHand(choices.DescentView):
+    def traced(self) -> Trace:
+        theta = self.problem.theta(self.start)
+        return trace(self.problem.objective, theta, self.controls.descent_alpha)
+
+    def measurements(self) -> Measurements:
+        traced = self.traced()
+        values = {"cost": traced.cost, "new_cost": traced.new_cost}
+        for j in range(2):
+            values |= {f"slope{j}": traced.D[1][0, j], f"new_theta{j}": traced.new_theta[j]}
+        return {name: real(value, DIGITS) for name, value in values.items()}
+
+
 def render() -> None:
-    examples = choices.examples()
+    view = StepByHand.from_sidebar()
     with st.sidebar:
-        problem = examples.problem(choices.scaled(), choices.l2())
-        alpha = choices.alpha(rate_limit(problem))
-    _work_by_hand(examples, problem, alpha)
+        choices.scaled_and_l2()
+        choices.alpha(view)
+    _work_by_hand(view)
 
 
 @st.fragment  # moving θ leaves the rest of the page alone
-def _work_by_hand(examples: choices.Examples, problem: Problem, alpha: float) -> None:
-    low, high = surface.window(problem)
+def _work_by_hand(view: StepByHand) -> None:
+    view.controls, problem = DescentControls.current(), view.problem
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices.start_inputs(problem, high - low)
-        step = descend(problem, choices.start(), alpha, max_steps=1)
+        choices.start_inputs(view)
+        step = descend(problem, view.start, view.controls.descent_alpha, max_steps=1)
         button(
             "descent_best",
             lambda: choices.set_start(problem.centre),
@@ -43,14 +57,14 @@ def _work_by_hand(examples: choices.Examples, problem: Problem, alpha: float) ->
         button("descent_take", lambda: choices.set_start(step.points[-1]), type="primary")
 
     try:
-        traced = trace(problem.objective, problem.theta(choices.start()), alpha)
+        traced = view.traced()
     except InputError as error:  # the shell does not see a fragment's errors
         st.error(error_text(error))
         return
 
     left, right = st.columns([1.25, 1], gap="medium")
     with left:
-        picture.show(examples, problem, {"θ": step}, by_hand=True)
+        picture.show(view.examples, problem, {"θ": step}, by_hand=True)
         change = "falls" if traced.new_cost <= traced.cost * (1 + 1e-12) else "rises"
         costs = {"old": number(traced.cost, DIGITS), "new": number(traced.new_cost, DIGITS)}
         st.markdown(t(f"descent.hand.{change}", **costs))

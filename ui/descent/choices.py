@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from math import floor, isclose, log10
+from typing import Self
 
 import numpy as np
 import streamlit as st
@@ -11,19 +12,21 @@ import streamlit as st
 from engine.arrays import Array
 from engine.data.dataset import Dataset, subscript
 from engine.data.splits import split_rows
-from engine.inspection import samples
+from engine.experiment import Experiment
+from engine.inspection import samples, surface
+from engine.inspection.descent import rate_limit
 from engine.inspection.problem import MAX_ROWS, Problem, make_problem
 
 from ..core import names, state
+from ..core.controls import offered
 from ..core.text import number, t
-from ..core.widgets import bound, button, named, remembered
+from ..core.widgets import bound, button, numbered
 from ..settings import data_picker
+from .controls import DescentControls
 
 SAMPLES = {"houses": samples.houses, "exams": samples.exams}
 PENALTIES = (0, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000)
 SHARES = (0.1, 0.5, 0.99, 1.01)
-ALPHA = 0.25
-FARTHEST = 1e12  # of a θ set by hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,7 @@ class Examples:
     target_name: str
     class_names: Sequence[str] = ()  # of y = 0 and y = 1
     positive: int = -1
+    available: int = 0  # training rows, of which `rows` may be a sample
 
     def problem(self, scaled: bool, l2: float) -> Problem:
         return make_problem(
@@ -44,129 +48,131 @@ class Examples:
         )
 
 
-def sample(name: str) -> Examples:
+class DescentView:
+    """What a tab computes from. Its page draws it, and a lesson asks for its `measurements`."""
+
+    def __init__(self, controls: DescentControls, experiment: Experiment, data: Dataset) -> None:
+        self.controls, name = controls, controls.descent_data
+        self.examples = _sample(name) if name in SAMPLES else _own(controls, experiment, data)
+
+    @classmethod
+    def from_sidebar(cls) -> Self:
+        with st.sidebar:
+            is_made_up = DescentControls.draw(st.radio, "descent_data") in SAMPLES
+            if is_made_up:
+                st.caption(t("descent.made_up"))
+            else:
+                data_picker.render()
+            view = cls(*DescentControls.on_screen())
+            if not is_made_up:
+                _pick_columns(view.examples)
+        return view
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.examples.problem(self.controls.descent_scaled, self.controls.descent_l2)
+
+    @property
+    def start(self) -> Array:
+        return np.array(self.controls.descent_start, float)
+
+
+def _sample(name: str) -> Examples:
     data = SAMPLES[name]()
     classes = [t(f"descent.{name}.class_{k}") for k in data.classes]
     x, y = t(f"descent.{name}.x"), t(f"descent.{name}.y")
     return Examples(data, np.arange(len(data)), [0], [x], y, classes)
 
 
-def examples() -> Examples:
-    """Chosen in the sidebar."""
-    with st.sidebar:
-        source = remembered(
-            st.radio, "descent_data", "houses", **named("descent_data", [*SAMPLES, "experiment"])
-        )
-        if source in SAMPLES:
-            st.caption(t("descent.made_up"))
-            return sample(source)
-        data_picker.render()
-        return _experiment_examples()
-
-
-def _experiment_examples() -> Examples:
-    experiment, data = state.experiment(), state.dataset()
+def _own(controls: DescentControls, experiment: Experiment, data: Dataset) -> Examples:
     inputs, labels = names.feature_names(experiment, data), names.class_names(experiment, data)
     train = split_rows(data, experiment.split).train
     rows = samples.at_most(MAX_ROWS, data, train)
     varying = np.flatnonzero(np.fmax.reduce(data.X[rows]) > np.fmin.reduce(data.X[rows]))
     usual = [int(column) for column in varying[: 2 if len(inputs) == 2 else 1]] or [0]
-    columns = remembered(
+    columns, positive = offered(controls.descent_columns, range(len(inputs)), usual), 1
+    if len(labels) > 2:
+        positive = offered(controls.descent_class, range(len(labels)), len(labels) - 1)
+        labels = [t("descent.other_classes"), labels[positive]]
+    chosen, target = [inputs[c] for c in columns], names.target_name(experiment, data)
+    return Examples(data, rows, columns, chosen, target, labels, positive, len(train))
+
+
+def _pick_columns(examples: Examples) -> None:
+    inputs = names.feature_names(state.experiment(), examples.dataset)
+    DescentControls.draw(
         st.multiselect,
         "descent_columns",
-        usual,
-        options=range(len(inputs)),
-        format_func=dict(enumerate(inputs)).get,
+        examples.columns,
         max_selections=2,
         select_all=False,
         placeholder=t("control.descent_columns.label"),
+        **numbered(inputs),
     )
-    positive = 1
-    if len(labels) > 2:
-        options = {"options": range(len(labels)), "format_func": dict(enumerate(labels)).get}
-        positive = remembered(st.selectbox, "descent_class", len(labels) - 1, **options)
-        labels = [t("descent.other_classes"), labels[positive]]
-    if len(rows) < len(train):
-        st.caption(t("algorithms.sampled", rows=len(rows), available=len(train)))
-    if len(columns) == 2:
+    if len(labels := names.class_names(state.experiment(), examples.dataset)) > 2:
+        DescentControls.draw(st.selectbox, "descent_class", examples.positive, **numbered(labels))
+    if len(examples.rows) < examples.available:
+        st.caption(t("algorithms.sampled", rows=len(examples.rows), available=examples.available))
+    if len(examples.columns) == 2:
         st.caption(t("descent.held_bias"))
-    target = names.target_name(experiment, data)
-    return Examples(data, rows, columns, [inputs[c] for c in columns], target, labels, positive)
 
 
 def toolbar() -> st.delta_generator.DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 
 
-def scaled() -> bool:
-    return remembered(st.toggle, "descent_scaled", False)
+def scaled_and_l2() -> None:
+    DescentControls.draw(st.toggle, "descent_scaled")
+    l2()
 
 
-def l2() -> float:
-    options = sorted({*PENALTIES, st.session_state.get("descent_l2", 0)})
-    return remembered(
-        st.select_slider, "descent_l2", 0, options=options, format_func="{:g}".format, width=190
+def l2() -> None:
+    options = sorted({*PENALTIES, DescentControls.current().descent_l2})
+    DescentControls.draw(
+        st.select_slider, "descent_l2", options=options, format_func="{:g}".format, width=190
     )
 
 
-def alpha(limit: float) -> float:
-    """Typed in, or set to a share of `limit`."""
-
-    def set_alpha(value: float) -> None:
-        st.session_state["descent_alpha"] = value
-
-    rate = float(st.session_state.get("descent_alpha", ALPHA))
-    bound(
-        st.number_input,
-        "descent_alpha",
-        rate,
-        set_alpha,
-        min_value=1e-200,
-        max_value=1e200,
-        step=10.0 ** floor(log10(rate) - 1),
-        format="%.4g",
-        width=150,
-    )
+def alpha(view: DescentView) -> None:
+    """Typed in, or set to a share of the limit."""
+    rate, limit = view.controls.descent_alpha, rate_limit(view.problem)
+    step = 10.0 ** floor(log10(rate) - 1)
+    DescentControls.draw(st.number_input, "descent_alpha", step=step, format="%.4g", width=150)
     bound(
         st.segmented_control,
         "descent_share",
         next((share for share in SHARES if isclose(rate, share * limit)), None),
-        lambda share: set_alpha(share * limit if share else rate),
+        lambda share: DescentControls.change(descent_alpha=share * limit if share else rate),
         label=t("control.descent_share.label", limit=number(limit, 4)),
         options=SHARES,
         format_func="{:g} ×".format,
         size="large",
     )
-    return rate
 
 
 def parameter_names(problem: Problem) -> list[str]:
     return [f"θ{subscript(j + problem.holds_bias)}" for j in range(2)]
 
 
-def start() -> Array:
-    return np.array(st.session_state.get("descent_start", (0, 0)), float)
-
-
 def set_start(point: Sequence[float] | Array) -> None:
-    st.session_state["descent_start"] = tuple(np.clip(point, -FARTHEST, FARTHEST).tolist())
+    DescentControls.change(descent_start=tuple(point))
 
 
-def start_inputs(problem: Problem, spans: Array) -> None:
-    """`spans` are the sides of the picture, which set how far one click moves θ."""
+def start_inputs(view: DescentView) -> None:
+    low, high = surface.window(view.problem)  # the picture's sides set how far a click moves θ
 
     def set_one(j: int, value: float) -> None:
-        set_start(np.where(np.arange(2) == j, value, start()))
+        set_start(np.where(np.arange(2) == j, value, DescentControls.current().descent_start))
 
-    for j, name in enumerate(parameter_names(problem)):
+    for j, name in enumerate(parameter_names(view.problem)):
         bound(
             st.number_input,
             f"descent_theta_{j}",
-            float(start()[j]),
+            float(view.start[j]),
             partial(set_one, j),
             label=t("control.descent_theta.label", name=name),
             help=t("control.descent_theta.help"),
-            step=10.0 ** floor(log10(spans[j] / 20)),
+            step=10.0 ** floor(log10((high - low)[j] / 20)),
             format="%.4g",
             width=122,
         )

@@ -1,33 +1,61 @@
 """One run of gradient descent, and several raced from the same start."""
 
+from functools import cached_property, partial
+
 import pandas as pd
 import streamlit as st
 
 from engine.experiment import OptimizerName
-from engine.inspection import curvature, surface
-from engine.inspection.descent import MAX_STEPS, Path, descend, rate_limit
-from engine.inspection.problem import Problem
+from engine.inspection import curvature
+from engine.inspection.descent import MAX_STEPS, Path, arrivals, descend, rate_limit
 from engine.training import loop, optimizers
 
 from ..core import source_code
+from ..core.measurements import Measurements, code
 from ..core.text import number, t
-from ..core.widgets import choice, remembered
 from . import choices, picture, verdicts
+from .controls import RACE_SHARES, DescentControls
 
-RACE_SHARES = (0.01, 0.1, 0.5, 0.9, 0.99, 1.01, 2, 5)
 RACE_OPTIMIZERS: tuple[OptimizerName, ...] = ("gd", "momentum", "adam", "lbfgs")
 
 
+class Descent(choices.DescentView):
+    @cached_property
+    def path(self) -> Path:
+        return descend(self.problem, self.start, self.controls.descent_alpha)
+
+    def measurements(self) -> Measurements:
+        return verdicts.of_descent(self.problem, self.path)
+
+
+class Race(choices.DescentView):
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """A runner is named after its optimiser, or its α in per cent of the limit: `at50`."""
+        run, limit = partial(descend, self.problem, self.start), rate_limit(self.problem)
+        if self.controls.descent_race == "rates":
+            return {
+                f"at{100 * s:.0f}": run(s * limit) for s in sorted(self.controls.descent_shares)
+            }
+        return {name: run(self.controls.descent_alpha, name) for name in RACE_OPTIMIZERS}
+
+    def measurements(self) -> Measurements:
+        measured = {"winner": code([*arrivals(self.paths), "none"][0])}
+        for name, path in self.paths.items():
+            measured |= verdicts.of_path(path, f"{name}_")
+        return measured
+
+
 def single() -> None:
-    examples = choices.examples()
+    view = Descent.from_sidebar()
     with choices.toolbar():
-        problem = examples.problem(choices.scaled(), choices.l2())
-        alpha = choices.alpha(rate_limit(problem))
-    _start_in_sidebar(problem)
-    path = descend(problem, choices.start(), alpha)
-    picture.show(examples, problem, {f"α = {number(alpha, 4)}": path})
+        choices.scaled_and_l2()
+        choices.alpha(view)
+    _start_in_sidebar(view)
+    problem, path = view.problem, view.path
+    picture.show(view.examples, problem, {f"α = {number(path.alpha, 4)}": path})
     tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
-    tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, alpha)}")
+    tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, path)}")
     st.markdown(verdicts.minimum(problem))
     source_code.show(
         optimizers.gradient_descent,
@@ -38,57 +66,46 @@ def single() -> None:
 
 
 def race() -> None:
-    examples = choices.examples()
+    view = Race.from_sidebar()
     with choices.toolbar():
-        of_rates = choice("descent_race", ["rates", "optimizers"], size="large") == "rates"
-        problem = examples.problem(choices.scaled(), choices.l2())
-        runners = _rates(problem) if of_rates else _optimizers(problem)
-    _start_in_sidebar(problem)
-    if not runners:
+        of_rates = DescentControls.choose("descent_race", size="large") == "rates"
+        choices.scaled_and_l2()
+        (_shares if of_rates else choices.alpha)(view)
+    _start_in_sidebar(view)
+    paths = {
+        f"α = {number(path.alpha)}" if of_rates else t(f"control.optimizer.{name}"): path
+        for name, path in view.paths.items()
+    }
+    if not paths:
         st.info(t("descent.race.nobody"))
         return
-    paths = {}
-    for name, (alpha, optimizer) in runners.items():
-        paths[name] = descend(problem, choices.start(), alpha, optimizer)
-    picture.show(examples, problem, paths)
+    picture.show(view.examples, view.problem, paths)
     st.markdown(_winner(paths))
-    rows = [(name, verdicts.outcome(problem, path)) for name, path in paths.items()]
+    rows = [(name, verdicts.outcome(view.problem, path)) for name, path in paths.items()]
     headers = [t("descent.race.runner"), t("descent.race.result")]
     st.table(pd.DataFrame(rows, columns=headers), hide_index=True, border="horizontal")
     source_code.show(*(optimizer.update for optimizer in optimizers.OPTIMIZERS.values()))
 
 
-def _rates(problem: Problem) -> dict[str, tuple[float, OptimizerName]]:
-    limit = rate_limit(problem)
-    shares = remembered(
+def _shares(view: choices.DescentView) -> None:
+    DescentControls.draw(
         st.pills,
         "descent_shares",
-        [0.1, 0.5, 0.9, 1.01],
-        label=t("control.descent_shares.label", limit=number(limit, 4)),
+        label=t("control.descent_shares.label", limit=number(rate_limit(view.problem), 4)),
         options=RACE_SHARES,
         format_func="{:g}".format,
         selection_mode="multi",
     )
-    return {f"α = {number(share * limit)}": (share * limit, "gd") for share in sorted(shares)}
-
-
-def _optimizers(problem: Problem) -> dict[str, tuple[float, OptimizerName]]:
-    alpha = choices.alpha(rate_limit(problem))
-    return {t(f"control.optimizer.{name}"): (alpha, name) for name in RACE_OPTIMIZERS}
 
 
 def _winner(paths: dict[str, Path]) -> str:
-    arrived = {name: path.steps for name, path in paths.items() if path.outcome == "converged"}
-    if not arrived:
+    if not (arrived := arrivals(paths)):
         return t("descent.race.no_winner", steps=MAX_STEPS)
-    name = min(arrived, key=arrived.__getitem__)
-    return t(
-        "descent.race.winner", name=name, steps=arrived[name], arrived=len(arrived), all=len(paths)
-    )
+    name, steps = arrived[0], paths[arrived[0]].steps
+    return t("descent.race.winner", name=name, steps=steps, arrived=len(arrived), all=len(paths))
 
 
-def _start_in_sidebar(problem: Problem) -> None:
-    low, high = surface.window(problem)
+def _start_in_sidebar(view: choices.DescentView) -> None:
     st.sidebar.caption(t("descent.start"))
     with st.sidebar.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        choices.start_inputs(problem, high - low)
+        choices.start_inputs(view)

@@ -3,19 +3,27 @@
 import numpy as np
 import streamlit as st
 
+from engine.inspection.problem import weight_size
 from engine.model.objective import Objective
 
 from ..core import plotting, source_code
+from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import choices, plane_charts
 
 
+class Minimum(choices.DescentView):
+    def measurements(self) -> Measurements:
+        return {"size": real(weight_size(self.problem.best)), "theta0": real(self.problem.best[0])}
+
+
 def render() -> None:
-    examples = choices.examples()
+    view = Minimum.from_sidebar()
     with choices.toolbar():
-        scaled, l2 = choices.scaled(), choices.l2()
-    problems = {each: examples.problem(scaled, each) for each in {*choices.PENALTIES, l2}}
-    problem = problems[l2]
+        choices.scaled_and_l2()
+    problem, scaled, l2 = view.problem, view.controls.descent_scaled, view.controls.descent_l2
+    problems = {each: view.examples.problem(scaled, each) for each in choices.PENALTIES}
+    problems[l2] = problem
     minima = {each: p.best for each, p in sorted(problems.items()) if p.has_minimum}
     trail = np.array(list(minima.values()))
 
@@ -30,11 +38,11 @@ def render() -> None:
             sentence = t(
                 "descent.penalty.weights",
                 l2=f"{l2:g}",
-                size=number(float(np.linalg.norm(problem.best[1:]))),
+                size=view.measurements()["size"].text,
                 least=f"{min(minima):g}",
-                largest=number(float(np.linalg.norm(trail[0, 1:]))),
+                largest=number(weight_size(trail[0])),
                 most=f"{max(minima):g}",
-                smallest=number(float(np.linalg.norm(trail[-1, 1:]))),
+                smallest=number(weight_size(trail[-1])),
             )
         plotting.show(chart, "penalty_plane", sentence)
     with right:

@@ -1,33 +1,42 @@
 """The same descent without and with feature scaling, side by side."""
 
-import numpy as np
+from collections.abc import Iterator
+
 import streamlit as st
 
 from engine.data.features import FeatureMap, mean_and_scale
 from engine.inspection import surface
-from engine.inspection.descent import Path, descend, rate_limit
+from engine.inspection.descent import Path, fair_descent
 from engine.inspection.problem import Problem
 
 from ..core import plotting, source_code, tex
+from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import choices, plane_charts, verdicts
 
-MAX_STEPS = 2000
 
+class Scaling(choices.DescentView):
+    def sides(self) -> Iterator[tuple[str, Problem, Path]]:
+        for name in ("raw", "scaled"):
+            problem = self.examples.problem(name == "scaled", self.controls.descent_l2)
+            yield name, problem, fair_descent(problem)
 
-def fair_descent(problem: Problem) -> Path:
-    """From θ = 0 at half the problem's own limit on α, so that neither side is handicapped."""
-    return descend(problem, np.zeros(2), rate_limit(problem) / 2, max_steps=MAX_STEPS)
+    def measurements(self) -> Measurements:
+        measured: Measurements = {}
+        for name, problem, path in self.sides():
+            measured |= verdicts.of_path(path, f"{name}_")
+            measured[f"{name}_stretch"] = real(surface.stretch(problem))
+        return measured
 
 
 def render() -> None:
-    examples = choices.examples()
+    view = Scaling.from_sidebar()
     with choices.toolbar():
-        l2 = choices.l2()
+        choices.l2()
         st.caption(t("descent.scaling.rule"))
-    for column, name in zip(st.columns(2, gap="medium"), ("raw", "scaled"), strict=True):
-        problem = examples.problem(name == "scaled", l2)
-        path = fair_descent(problem)
+    for column, (name, problem, path) in zip(
+        st.columns(2, gap="medium"), view.sides(), strict=True
+    ):
         with column:
             st.markdown(f"**{t(f'descent.scaling.{name}')}**")
             chart = plane_charts.contours(problem, choices.parameter_names(problem), square=True)

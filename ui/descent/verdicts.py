@@ -1,31 +1,41 @@
-"""What became of a descent, in words."""
+"""What became of a descent, as measurements and in words."""
 
 from engine.inspection.descent import Path, rate_limit
 from engine.inspection.problem import Problem
 
+from ..core.measurements import Measurements, code, exact, real, texts
 from ..core.text import number, t
 from .choices import parameter_names
 
 
+def of_path(path: Path, prefix: str = "") -> Measurements:
+    return {
+        f"{prefix}outcome": code(path.outcome),
+        f"{prefix}steps": exact(path.steps),
+        f"{prefix}last_cost": real(path.costs[-1], 4),
+    }
+
+
+def of_descent(problem: Problem, path: Path) -> Measurements:
+    return of_path(path) | {
+        "first_cost": real(path.costs[0]),
+        "lowest_cost": real(float(problem.cost(problem.centre)), 4),
+        "limit": real(rate_limit(problem), 4),
+        "curvature": real(2 / rate_limit(problem), 4),
+        "theta0": real(problem.centre[0], 4),
+        "theta1": real(problem.centre[1], 4),
+    }
+
+
 def outcome(problem: Problem, path: Path) -> str:
-    code = "endless" if path.outcome == "descending" and not problem.has_minimum else path.outcome
-    return t(
-        f"descent.outcome.{code}",
-        steps=path.steps,
-        first=number(path.costs[0]),
-        last=number(path.costs[-1], 4),
-        lowest=number(float(problem.cost(problem.centre)), 4),
-    )
+    key = "endless" if path.outcome == "descending" and not problem.has_minimum else path.outcome
+    return t(f"descent.outcome.{key}", **texts(of_descent(problem, path)) | {"steps": path.steps})
 
 
-def limit(problem: Problem, alpha: float) -> str:
-    largest = rate_limit(problem)
-    return t(
-        "descent.limit.linear" if problem.is_linear else "descent.limit.logistic",
-        curvature=number(2 / largest, 4),
-        limit=number(largest, 4),
-        share=number(alpha / largest),
-    )
+def limit(problem: Problem, path: Path) -> str:
+    key = "descent.limit.linear" if problem.is_linear else "descent.limit.logistic"
+    share = number(path.alpha / rate_limit(problem))
+    return t(key, share=share, **texts(of_descent(problem, path)))
 
 
 def minimum(problem: Problem) -> str:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation, Measure
-from engine.diagnostics.curve_summary import CurveSides, read_sides, summarize
+from engine.diagnostics.curve_summary import CurveSides, best_value, read_sides, summarize
 from engine.diagnostics.curves import Curve, sweep_values
 from engine.diagnostics.parameters import (
     Parameter,
@@ -18,19 +18,41 @@ from engine.diagnostics.parameters import (
 )
 
 from ..core import plotting
+from ..core.measurements import Measurements, exact
 from ..core.text import t
 from . import header, history, jobs, pictures
+from .controls import DiagnosticControls
 from .curve_charts import validation_chart
 from .fit_charts import Canvas
+from .view import DiagnosticView, errors
 from .wording import amount, divergence_note, download, sentences, setting
 
 
+class Complexity(DiagnosticView):
+    def sweep(self) -> tuple[jobs.Job[Curve], time_estimates.TimeEstimate]:
+        cv, parameter, values = self.cv, self.parameter, usual_values(self.cv, self.parameter)
+        cost = time_estimates.of_values(cv, parameter, values)
+        return jobs.Job(sweep_values, regardless_of(cv, parameter), (parameter, values)), cost
+
+    def measurements(self) -> Measurements:
+        summary = summarize(self.sweep()[0].run().table, "value", self.measure)
+        ordered = simplest_first(self.parameter, list(summary.index))
+        best = best_value(summary, self.parameter)
+        measured: Measurements = {}
+        for name, value in {"best": best, "simplest": ordered[0], "flexible": ordered[-1]}.items():
+            if value is not None:
+                both = {f"{name}_{part}": summary[part][value] for part in ("train", "validation")}
+                measured |= {name: exact(value)} | errors(self.measure, **both)
+        return measured
+
+
 def render() -> None:
-    cv = header.cv()
+    view = Complexity(*DiagnosticControls.on_screen())
+    cv, parameter, measure = view.cv, view.parameter, view.measure
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
-        parameter = header.parameter_control()
-        measure = header.measure_control(cv)
+        header.parameter_control(view)
+        header.measure_control(view)
         st.space("stretch")
 
     def draw(curve: Curve) -> None:
@@ -42,15 +64,7 @@ def render() -> None:
         if reading:
             _three_fits(cv, parameter, measure, curve, reading)
 
-    jobs.show(*sweep(cv, parameter), draw, partial(_preview, parameter, measure))
-
-
-def sweep(
-    cv: CrossValidation, parameter: Parameter
-) -> tuple[jobs.Job[Curve], time_estimates.TimeEstimate]:
-    values = usual_values(cv, parameter)
-    cost = time_estimates.of_values(cv, parameter, values)
-    return jobs.Job(sweep_values, regardless_of(cv, parameter), (parameter, values)), cost
+    jobs.show(*view.sweep(), draw, partial(_preview, parameter, measure))
 
 
 def regardless_of(cv: CrossValidation, parameter: Parameter) -> CrossValidation:

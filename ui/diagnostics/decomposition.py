@@ -1,66 +1,76 @@
 """Many fits on resampled training sets, and the bias, variance and noise that they show."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import pandas as pd
 import streamlit as st
 
 from engine.diagnostics import time_estimates
-from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.decomposition import Decomposition, decompose, resampled_size
 from engine.diagnostics.parameters import Parameter, current_value, usual_values, with_value
 
-from ..core import plotting, widgets
+from ..core import plotting
+from ..core.controls import offered
+from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import header, jobs
 from .bias_variance_charts import decomposition_chart
 from .complexity import regardless_of
+from .controls import DiagnosticControls
 from .fit_charts import MOST_POINTS, Canvas
+from .view import DiagnosticView
 from .wording import download, parameter_axis, sentences, setting
 
-REPEATS = (10, 20, 50, 200)
 POINTS = 2_000
+TERMS = ("bias_squared", "variance", "noise", "total")
+
+
+class ManyFits(DiagnosticView):
+    @cached_property
+    def values(self) -> list[float]:
+        return usual_values(self.cv, self.parameter)
+
+    @property
+    def picked(self) -> float:
+        """Unless another is chosen, the experiment's own value of the setting that varies."""
+        current, middle = current_value(self.experiment, self.parameter), len(self.values) // 2
+        usual = offered(current, self.values, self.values[middle])
+        picked = offered(self.controls.decomposition_value, self.values, usual)
+        return self.values[self.values.index(picked)]
+
+    def sweep(self) -> tuple[jobs.Job[list[Decomposition]], time_estimates.TimeEstimate]:
+        cv, parameter, repeats = self.cv, self.parameter, self.controls.decomposition_repeats
+        plain = regardless_of(cv, parameter)
+        variants = [with_value(plain.experiment, parameter, value) for value in self.values]
+        cost = time_estimates.of_values(cv, parameter, self.values, repeats, resampled_size(cv))
+        return jobs.Job(decompose, plain, (variants, repeats, POINTS)), cost
+
+    def measurements(self) -> Measurements:
+        result = self.sweep()[0].run()[self.values.index(self.picked)]
+        return {term: real(getattr(result, term)) for term in TERMS}
 
 
 def render() -> None:
-    cv = header.cv()
+    view = ManyFits(*DiagnosticControls.on_screen())
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        parameter = header.parameter_control()
-        repeats = widgets.remembered(
-            st.segmented_control, "decomposition_repeats", 20, options=REPEATS, required=True
-        )
-        values = usual_values(cv, parameter)
-        picked = _pick(cv, parameter, values)
-    plain = regardless_of(cv, parameter)
-    variants = [with_value(plain.experiment, parameter, value) for value in values]
-    jobs.show(
-        jobs.Job(decompose, plain, (variants, repeats, POINTS)),
-        time_estimates.of_values(cv, parameter, values, repeats, resampled_size(cv)),
-        partial(_draw, cv, parameter, values, picked),
-    )
+        header.parameter_control(view)
+        DiagnosticControls.choose("decomposition_repeats")
+        if len(view.values) > 1:
+            DiagnosticControls.draw(
+                st.select_slider,
+                "decomposition_value",
+                view.picked,
+                options=view.values,
+                format_func="{:g}".format,
+                label=t(
+                    "control.decomposition_value.label", parameter=parameter_axis(view.parameter)
+                ),
+            )
+    jobs.show(*view.sweep(), partial(_draw, view))
 
 
-def _pick(cv: CrossValidation, parameter: Parameter, values: list[float]) -> float:
-    if len(values) == 1:
-        return values[0]
-    current = current_value(cv.experiment, parameter)
-    return widgets.remembered(
-        st.select_slider,
-        "decomposition_value",
-        values[values.index(current)] if current in values else values[len(values) // 2],
-        options=values,
-        format_func="{:g}".format,
-        label=t("control.decomposition_value.label", parameter=parameter_axis(parameter)),
-    )
-
-
-def _draw(
-    cv: CrossValidation,
-    parameter: Parameter,
-    values: list[float],
-    picked: float,
-    results: list[Decomposition],
-) -> None:
+def _draw(view: ManyFits, results: list[Decomposition]) -> None:
+    cv, parameter, values, picked = view.cv, view.parameter, view.values, view.picked
     kind = "toy" if cv.dataset.toy else "bootstrap"
     table, result = _table(values, results, kind), results[values.index(picked)]
     left, right = st.columns(2, gap="medium")
@@ -91,9 +101,8 @@ def _draw(
 
 
 def _table(values: list[float], results: list[Decomposition], kind: str) -> pd.DataFrame:
-    terms = ("bias_squared", "variance", "noise", "total", "diverged")
     table = pd.DataFrame(
-        {term: [getattr(result, term) for result in results] for term in terms},
+        {term: [getattr(result, term) for result in results] for term in (*TERMS, "diverged")},
         index=pd.Index(values, name="value"),
     )
     if kind == "toy":

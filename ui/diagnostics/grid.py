@@ -12,7 +12,9 @@ from ..core import plotting
 from ..core.text import t
 from . import header, history, jobs
 from .complexity import regardless_of
+from .controls import DiagnosticControls
 from .curve_charts import grid_chart
+from .view import DiagnosticView
 from .wording import amount, divergence_note, download, listed, sentences, setting
 
 DEGREES = (1, 2, 3, 5, 8, 12)
@@ -20,11 +22,12 @@ PENALTIES = (0, 0.01, 0.1, 1, 10, 100)
 
 
 def render() -> None:
-    cv = header.cv()
+    view = DiagnosticView(*DiagnosticControls.on_screen())
+    cv, measure = view.cv, view.measure
     degrees = [degree for degree in usual_values(cv, "degree") if degree in DEGREES]
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
-        measure = header.measure_control(cv)
+        header.measure_control(view)
         st.space("stretch")
 
     def preview(table: pd.DataFrame) -> None:
@@ -53,5 +56,5 @@ def render() -> None:
         )
 
     plain = regardless_of(regardless_of(cv, "degree"), "l2")
-    cost = time_estimates.of_values(cv, "degree", degrees, repeats=len(PENALTIES) * len(cv.folds))
+    cost = time_estimates.of_grid(cv, degrees, PENALTIES)
     jobs.show(jobs.Job(sweep_grid, plain, (degrees, PENALTIES)), cost, draw, preview)

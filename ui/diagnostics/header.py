@@ -6,20 +6,17 @@ from typing import TypeVar
 
 import streamlit as st
 
-from engine.diagnostics.cross_validation import CrossValidation, Measure, plan_cross_validation
-from engine.diagnostics.parameters import PARAMETERS, Parameter
-from engine.experiment import Experiment
+from engine.diagnostics.parameters import PARAMETERS
 
 from ..core import state, widgets
 from ..core.text import t
 from ..settings import panels
 from . import history
+from .controls import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
 from .examples import EXAMPLES
+from .view import DiagnosticView
 
 Lead = TypeVar("Lead")
-
-FOLDS = (2, 3, 5, 10)
-SAMPLES = (1_000, 5_000, 20_000)
 
 
 def render(lead: Callable[[], Lead]) -> Lead:
@@ -45,40 +42,14 @@ def title(page: str) -> Callable[[], object]:
     return lambda: st.subheader(t(f"{page}.title"), anchor=False, width="content")
 
 
-def cv(experiment: Experiment | None = None) -> CrossValidation:
-    return plan_cross_validation(
-        experiment or state.experiment(),
-        state.dataset(),
-        folds=st.session_state.get("sweep_folds", 5),
-        converge=st.session_state.get("sweep_converge", False),
-        max_rows=sample_size(),
-    )
+def measure_control(view: DiagnosticView) -> None:
+    if view.data.is_classification:
+        DiagnosticControls.choose("curve_measure")
 
 
-def sample_size() -> int | None:
-    rows = st.session_state.get("sweep_rows", 0)
-    return rows if 0 < rows < len(state.dataset()) else None
-
-
-def given_baseline() -> float | None:
-    """A baseline belongs to the data that it was typed for."""
-    data, level = st.session_state.get("known_baseline", (None, None))
-    return level if data == state.dataset().fingerprint else None
-
-
-def measure_control(cv: CrossValidation) -> Measure:
-    if not cv.dataset.is_classification:
-        return "cost"
-    chosen = widgets.choice("curve_measure", ["error", "cost"])
-    return "error" if chosen == "error" else "cost"
-
-
-def parameter_control() -> Parameter:
-    default: Parameter = "width" if state.experiment().model.hidden else "degree"
+def parameter_control(view: DiagnosticView) -> None:
     options = widgets.named("sweep_parameter", PARAMETERS)
-    return widgets.remembered(
-        st.segmented_control, "sweep_parameter", default, required=True, **options
-    )
+    DiagnosticControls.choose("sweep_parameter", view.parameter, **options)
 
 
 def _examples() -> None:
@@ -89,25 +60,22 @@ def _examples() -> None:
 
 
 def _options() -> None:
-    data = state.dataset()
-    widgets.remembered(st.toggle, "sweep_converge", False)
+    controls, _, data = DiagnosticControls.on_screen()
+    controls.draw(st.toggle, "sweep_converge")
     if data.given_split is not None and len(data.given_split.validation):
         st.caption(t("diagnostics.given_split"))
     else:
-        widgets.remembered(st.segmented_control, "sweep_folds", 5, options=FOLDS, required=True)
+        controls.choose("sweep_folds")
     if samples := [rows for rows in SAMPLES if rows < len(data)]:
         names = {0: t("control.sweep_rows.all")} | {rows: f"{rows:,}" for rows in samples}
-        widgets.remembered(
-            st.selectbox, "sweep_rows", 0, options=list(names), format_func=names.get
-        )
+        size = controls.sample_size(data) or 0
+        controls.draw(st.selectbox, "sweep_rows", size, options=list(names), format_func=names.get)
 
-    scale, level = 100 if data.is_classification else 1, given_baseline()
+    scale, level = 100 if data.is_classification else 1, controls.baseline(data)
 
     def set_baseline(typed: float | None) -> None:
-        st.session_state["known_baseline"] = (
-            state.dataset().fingerprint,
-            None if typed is None else typed / scale,
-        )
+        known = None if typed is None else typed / scale
+        controls.change(known_baseline=known, baseline_data="" if known is None else tag(data))
 
     widgets.bound(
         st.number_input,
@@ -117,7 +85,7 @@ def _options() -> None:
         label=t(f"control.known_baseline.{data.task}"),
         placeholder=t("control.known_baseline.automatic"),
         min_value=0.0,
-        max_value=100.0 if data.is_classification else 1e100,
+        max_value=100.0 if data.is_classification else LARGEST_BASELINE,
         format="%g",
         step=1.0 if data.is_classification else 0.01,
     )

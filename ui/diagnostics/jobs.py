@@ -13,7 +13,7 @@ from engine.diagnostics.time_estimates import TimeEstimate
 
 from ..core import compute, plotting
 from ..core.text import t
-from . import header
+from .controls import SAMPLES, DiagnosticControls
 from .wording import duration
 
 Result = TypeVar("Result")
@@ -89,7 +89,7 @@ def show(
         result = job.run()
     notice.empty()
     warm_up.empty()
-    if header.sample_size():
+    if DiagnosticControls.current().sample_size(job.cv.dataset):
         notice.caption(t("sweep.sampled", rows=len(job.cv.rows), total=len(job.cv.dataset)))
     with slot.container():
         draw(result)
@@ -111,7 +111,7 @@ def _ask(job: Job[Any], cost: str) -> None:
         started = [*st.session_state.get("started", []), job.identity]
         st.session_state["started"] = started[-REMEMBERED_STARTS:]
 
-    name, sample = job.task.__name__, header.SAMPLES[0]
+    name, sample = job.task.__name__, SAMPLES[0]
     st.info(cost, icon=":material/hourglass_top:")
     with st.container(horizontal=True):
         st.button(
@@ -126,5 +126,5 @@ def _ask(job: Job[Any], cost: str) -> None:
                 t("control.use_sample.label", rows=sample),
                 key=f"sample_{name}",
                 help=t("control.use_sample.help"),
-                on_click=lambda: st.session_state.update(sweep_rows=sample),
+                on_click=lambda: DiagnosticControls.change(sweep_rows=sample),
             )

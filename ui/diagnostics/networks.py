@@ -11,16 +11,17 @@ from engine.diagnostics.cross_validation import CrossValidation
 
 from ..core import plotting
 from ..core.text import number, t
-from . import header, history, jobs
+from . import history, jobs
 from .bias_variance_charts import network_errors_chart, network_times_chart
+from .controls import DiagnosticControls
+from .view import DiagnosticView
 from .wording import amount, download, sentences
 
 
 def render() -> None:
-    cv = header.cv()
-    small, large = (network(cv.experiment, hidden) for hidden in (SMALL, LARGE))
-    cost = time_estimates.of_variants(cv, [small, large, *[large] * len(PENALTIES)])
-    jobs.show(jobs.Job(compare_networks, cv.of(small)), cost, partial(_draw, cv))
+    cv = DiagnosticView(*DiagnosticControls.on_screen()).cv
+    job = jobs.Job(compare_networks, cv.of(network(cv.experiment, SMALL)))
+    jobs.show(job, time_estimates.of_networks(cv), partial(_draw, cv))
 
 
 def _draw(cv: CrossValidation, table: pd.DataFrame) -> None:

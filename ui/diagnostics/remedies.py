@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.diagnosis import Diagnosis
-from engine.diagnostics.ranking import Attempt, try_remedies
+from engine.diagnostics.ranking import Attempt, best_attempt, try_remedies
 from engine.diagnostics.remedies import REMEDIES
 
 from ..core import plotting
@@ -20,11 +20,15 @@ BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red
 COLUMNS = (4, 3, 5, 1.4)
 
 
+def job(cv: CrossValidation, diagnosis: Diagnosis) -> jobs.Job[list[Attempt]]:
+    return jobs.Job(try_remedies, cv, (diagnosis,))
+
+
 def render(cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator) -> None:
     """The chart goes `beside` the verdict, and the full list below."""
     with beside:
         attempts = jobs.show(
-            jobs.Job(try_remedies, cv, (diagnosis,)),
+            job(cv, diagnosis),
             time_estimates.of_remedies(cv, diagnosis),
             lambda attempts: _overview(cv, diagnosis, attempts),
         )
@@ -37,7 +41,7 @@ def render(cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator) ->
 
 
 def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]) -> None:
-    best = next((a for a in attempts if a.finding in ("helps", "stable")), None)
+    best = best_attempt(attempts)
     words = t("remedies.nothing_stable" if diagnosis.diverged_fits else "remedies.nothing_helps")
     if best and best.experiment:
         words = t(

@@ -1,41 +1,82 @@
 """Choose, refit and unseal; and what choosing on the test set would have cost."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import pandas as pd
 import streamlit as st
 
+from engine.data.dataset import Dataset
 from engine.data.splits import split_rows
 from engine.diagnostics import selection, time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.curves import Curve
-from engine.diagnostics.parameters import Parameter, usual_values, with_value
+from engine.diagnostics.parameters import usual_values, with_value
+from engine.experiment import Experiment
 
 from ..core import plotting, state, widgets
+from ..core.measurements import Measurements
 from ..core.text import t
 from . import complexity, header, jobs
 from .bias_variance_charts import optimism_chart
+from .controls import DiagnosticControls
+from .view import errors
 from .wording import amount, download, setting
 
 
-def render() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        parameter = header.parameter_control()
-        scheme = widgets.remembered(
-            st.segmented_control,
-            "selection_scheme",
-            selection.SCHEMES[0],
-            required=True,
-            disabled=state.dataset().given_split is not None,
-            **widgets.named("selection_scheme", selection.SCHEMES),
+class Selection(complexity.Complexity):
+    """`cv` has the folds to choose on, and `whole` has every row outside the test set."""
+
+    def __init__(self, controls: DiagnosticControls, experiment: Experiment, data: Dataset) -> None:
+        super().__init__(controls, experiment, data)
+        self.measure = "error" if data.is_classification else "cost"
+
+    @cached_property
+    def whole(self) -> CrossValidation:
+        return self.plan(selection.with_scheme(self.experiment, self.controls.selection_scheme))
+
+    @cached_property
+    def cv(self) -> CrossValidation:
+        return selection.folds_to_choose_on(self.whole, self.controls.selection_scheme)
+
+    def test(self, best: float) -> jobs.Job[selection.Unsealed]:
+        chosen = with_value(self.cv.experiment, self.parameter, best)
+        return jobs.Job(
+            selection.unseal, self.cv.of(chosen), (chosen, self.controls.selection_refit)
         )
-    whole = header.cv(selection.with_scheme(state.experiment(), scheme))
-    cv = selection.folds_to_choose_on(whole, scheme)
-    if jobs.show(*complexity.sweep(cv, parameter), partial(_draw, cv, parameter)):
-        _optimism(whole, parameter)
+
+    def optimism(self) -> tuple[jobs.Job[pd.DataFrame], time_estimates.TimeEstimate]:
+        cv, parameter, values = self.whole, self.parameter, usual_values(self.whole, self.parameter)
+        plain = complexity.regardless_of(cv, parameter)
+        cost = time_estimates.of_values(cv, parameter, values, selection.TRAINING_SETS)
+        return jobs.Job(selection.optimism, plain, (parameter, values)), cost
+
+    def measurements(self) -> Measurements:
+        measured = super().measurements()
+        if "best" not in measured:
+            return measured
+        test = self.test(float(measured["best"].value)).run().error
+        (low, high), splits = test.interval(), self.optimism()[0].run()
+        means = {"peeked": splits.peeked.mean(), "untouched": splits.untouched.mean()}
+        return measured | errors(
+            self.measure, test=test.value, test_low=low, test_high=high, **means
+        )
 
 
-def _draw(cv: CrossValidation, parameter: Parameter, curve: Curve) -> None:
+def render() -> None:
+    view = Selection(*DiagnosticControls.on_screen())
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        header.parameter_control(view)
+        DiagnosticControls.choose("selection_scheme", disabled=view.data.given_split is not None)
+    if jobs.show(*view.sweep(), partial(_draw, view)):
+        _optimism(view)
+
+
+def seal() -> None:
+    st.session_state.pop("unsealed", None)
+
+
+def _draw(view: Selection, curve: Curve) -> None:
+    cv, parameter = view.cv, view.parameter
     left, right = st.columns((3, 2), gap="medium")
     with left:
         reading = complexity.show_curve(cv, parameter, cv.measure, curve)
@@ -54,12 +95,11 @@ def _draw(cv: CrossValidation, parameter: Parameter, curve: Curve) -> None:
                 rows=len(cv.rows),
             )
         )
-        complexity.apply_best(header.cv(), parameter, reading.best)
+        complexity.apply_best(view.plan(view.experiment), parameter, reading.best)
         st.markdown(t("selection.refit"))
         label = t("control.selection_refit.label", rows=len(cv.rows))
-        refit = widgets.remembered(st.toggle, "selection_refit", True, label=label)
-        chosen = with_value(cv.experiment, parameter, reading.best)
-        _test_set(jobs.Job(selection.unseal, cv.of(chosen), (chosen, refit)))
+        DiagnosticControls.draw(st.toggle, "selection_refit", label=label)
+        _test_set(view.test(reading.best))
 
 
 def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
@@ -88,7 +128,9 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         st.caption(t("selection.one_look" if looks else "selection.no_looks"))
 
 
-def _optimism(cv: CrossValidation, parameter: Parameter) -> None:
+def _optimism(view: Selection) -> None:
+    cv = view.whole
+
     def draw(table: pd.DataFrame) -> None:
         if table.empty:
             st.warning(t("complexity.no_best"), icon=":material/warning:")
@@ -109,6 +151,4 @@ def _optimism(cv: CrossValidation, parameter: Parameter) -> None:
     if len(cv.rows) < selection.FEWEST_ROWS:
         st.info(t("error.too_few_to_resplit", limit=selection.FEWEST_ROWS))
         return
-    values = usual_values(cv, parameter)
-    job = jobs.Job(selection.optimism, complexity.regardless_of(cv, parameter), (parameter, values))
-    jobs.show(job, time_estimates.of_values(cv, parameter, values, selection.TRAINING_SETS), draw)
+    jobs.show(*view.optimism(), draw)

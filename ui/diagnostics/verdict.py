@@ -6,18 +6,43 @@ import streamlit as st
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds
+from engine.diagnostics.ranking import best_attempt
 
 from ..core import names, plotting
+from ..core.measurements import Measurements, code
 from ..core.text import plain, t
-from . import header, jobs, remedies
+from . import jobs, remedies
+from .controls import DiagnosticControls
 from .verdict_charts import evidence, evidence_chart
+from .view import DiagnosticView, errors
 from .wording import amount, download, gap, listed, sentences
 
 MOST_NAMED_CLASSES = 5
 
 
+class WhatNext(DiagnosticView):
+    def job(self) -> jobs.Job[Diagnosis]:
+        return jobs.Job(diagnose_folds, self.cv, (self.controls.baseline(self.data),))
+
+    def measurements(self) -> Measurements:
+        diagnosis = self.job().run()
+        attempts = remedies.job(self.cv, diagnosis).run()
+        best = best_attempt(attempts)
+        codes = {"verdict": diagnosis.verdict, "best_remedy": best.remedy if best else "none"}
+        codes |= {attempt.remedy: attempt.finding for attempt in attempts}
+        return {name: code(word) for name, word in codes.items()} | errors(
+            self.cv.measure,
+            baseline=diagnosis.baseline.level.value,
+            train=diagnosis.train.value,
+            validation=diagnosis.validation.value,
+            retrained=(diagnosis.retrained or diagnosis.train).value,
+            **{f"with_{attempt.remedy}": attempt.error for attempt in attempts},
+        )
+
+
 def render() -> None:
-    cv = header.cv()
+    view = WhatNext(*DiagnosticControls.on_screen())
+    cv = view.cv
 
     def draw(diagnosis: Diagnosis) -> None:
         left, right = st.columns((5, 6), gap="medium")
@@ -27,8 +52,7 @@ def render() -> None:
                 _evidence(cv, diagnosis)
         remedies.render(cv, diagnosis, right)
 
-    job = jobs.Job(diagnose_folds, cv, (header.given_baseline(),))
-    jobs.show(job, time_estimates.of_diagnosis(cv), draw)
+    jobs.show(view.job(), time_estimates.of_diagnosis(cv), draw)
 
 
 def _banner(cv: CrossValidation, diagnosis: Diagnosis) -> None:
@@ -85,9 +109,8 @@ def _caution(cv: CrossValidation, diagnosis: Diagnosis) -> str:
         return ""
     missed = [plain(names.label_name(cv.experiment, c)) for c in diagnosis.missed_classes]
     shown = missed[:MOST_NAMED_CLASSES] + ["…"] * (len(missed) > MOST_NAMED_CLASSES)
-    guesses = diagnosis.validation.value >= 0.95 * diagnosis.guessing > 0
     guessing = amount(diagnosis.guessing, cv.measure)
     return sentences(
         t("evidence.missed", classes=listed(shown)) if missed else "",
-        t(f"evidence.guessing_{cv.dataset.task}", error=guessing) if guesses else "",
+        t(f"evidence.guessing_{cv.dataset.task}", error=guessing) if diagnosis.only_guesses else "",
     )

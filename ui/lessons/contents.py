@@ -118,7 +118,7 @@ def _for_teachers(lessons: dict[str, list[NumberedStep]]) -> None:
         results = StepResults(numbered)
         try:
             results.check()
-            figures = ", ".join(f"`{n}` {plain(f.text)}" for n, f in results.figures().items())
+            figures = ", ".join(f"`{n}` {plain(m.text)}" for n, m in results.measurements().items())
         except InputError as error:
             st.error(answers.fault_text(numbered.fault(error)), icon=":material/error:")
         else:

@@ -4,13 +4,17 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from engine.diagnostics.parameters import Parameter
 from engine.errors import InputError
 from engine.experiment import Experiment, Section
 
+from ..backprop.controls import BackpropControls
 from ..core.text import language
+from ..descent.controls import DescentControls
+from ..diagnostics.controls import DiagnosticControls
 from . import conditions
-from .controls import Controls
 
+PAGE_CONTROLS = (DescentControls, BackpropControls, DiagnosticControls)
 PageName = Literal[
     "playground",
     "learning_curves",
@@ -19,6 +23,18 @@ PageName = Literal[
     "gradient_descent",
     "backpropagation",
 ]
+
+
+class StepControls(DescentControls, BackpropControls, DiagnosticControls):
+    """A step sets them all, so nothing that a student did earlier can change its result."""
+
+    backprop_network: Literal["xor", "data", "course"] = "xor"  # not the student's own run
+    sweep_parameter: Parameter = "degree"  # whatever the model
+    known_baseline: None = None  # it belongs to the data that a student typed it for
+
+    def use(self) -> None:
+        for kind in PAGE_CONTROLS:
+            kind(**{name: getattr(self, name) for name in kind.model_fields}).use()
 
 
 class Words(Section):
@@ -53,7 +69,7 @@ class Setup(NamedTuple):
 
     page: PageName
     experiment: Experiment
-    controls: Controls
+    controls: StepControls
 
 
 class Changes(Section):
@@ -62,7 +78,7 @@ class Changes(Section):
     controls: dict[str, Any] = Field(default_factory=dict)
 
     def applied_to(self, base: Setup) -> Setup:
-        controls = Controls(**base.controls.model_dump(exclude_unset=True) | self.controls)
+        controls = StepControls(**base.controls.model_dump(exclude_unset=True) | self.controls)
         return Setup(self.page or base.page, base.experiment.changed(**self.experiment), controls)
 
 
@@ -105,6 +121,6 @@ class Lesson(Changes):
 
     def setups(self, step: Step) -> dict[str, Setup]:
         """The step's own is under "", and the others under the names that its text uses."""
-        own = step.applied_to(self.applied_to(Setup("playground", Experiment(), Controls())))
+        own = step.applied_to(self.applied_to(Setup("playground", Experiment(), StepControls())))
         others = step.compare | ({"before": step.before} if step.before else {})
         return {"": own} | {name: changes.applied_to(own) for name, changes in others.items()}

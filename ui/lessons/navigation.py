@@ -6,10 +6,11 @@ import streamlit as st
 
 from engine.errors import InputError
 
+from ..backprop.choices import undo_edits
 from ..core import current_run, routes, state, text
+from ..diagnostics.selection import seal
 from . import lesson_files, notebook
-from .controls import LEFTOVERS
-from .lesson import Setup
+from .lesson import PAGE_CONTROLS, Setup, StepControls
 from .lesson_files import Fault, NumberedStep
 from .results import StepResults
 
@@ -59,10 +60,9 @@ def _set_up(numbered: NumberedStep) -> None:
     page, experiment, controls = setup(numbered)
     state.use(experiment)
     current_run.pin(False)
-    for key, value in [*controls, *dict.fromkeys(LEFTOVERS).items()]:
-        st.session_state[key] = value
-        if value is None:
-            del st.session_state[key]
+    controls.use()
+    undo_edits()
+    seal()
     st.session_state.update(lesson_at=(numbered.name, numbered.number), lesson_page=page)
     current_run.cue(page == "playground" and not holds_back(numbered))
     if not numbered.step.question:
@@ -126,7 +126,9 @@ def _follow(query: dict[str, str]) -> None:
         state.report(InputError("no_such_step", "no such step", lesson=name, step=step))
         st.session_state["lesson_page"] = "lessons"
         return
-    in_link = state.experiment()
+    in_link, controls = state.experiment(), [kind.current() for kind in PAGE_CONTROLS]
     _set_up(numbered)
     if "s" in query and is_revealed(numbered):  # a reload, which keeps the student's own changes
         state.use(in_link)
+        for own in controls if query.keys() & StepControls.model_fields.keys() else ():
+            own.use()

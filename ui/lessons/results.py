@@ -1,43 +1,43 @@
-"""What the engine gives for one step: its figures, its right answer and whether its claims hold."""
+"""One step's measurements, its right answer and whether its claims hold."""
 
 import re
 
 from engine.errors import InputError
 
+from ..core.measurements import Measurement, Measurements
 from . import conditions
 from .lesson import Words
 from .lesson_files import NumberedStep
-from .measures import measure
-from .measures.figure import Figure, Figures
+from .views import measure
 
 # Braces between dollar signs are TeX's.
 PLACEHOLDER = re.compile(rf"\$[^$]*\$|\{{({conditions.NAME})\}}")
 
 
 class StepResults:
-    """Each of the step's setups is measured when one of its figures is first needed."""
+    """Each of the step's setups is measured when one of its measurements is first needed."""
 
     def __init__(self, numbered: NumberedStep) -> None:
         self.numbered = numbered
-        self._measured: dict[str, Figures] = {}
+        self._measured: dict[str, Measurements] = {}
 
-    def figures(self, setup: str = "") -> Figures:
+    def measurements(self, setup: str = "") -> Measurements:
         if setup not in self._measured:
             self._measured[setup] = measure(self.numbered.setups[setup])
         return self._measured[setup]
 
-    def figure(self, name: str) -> Figure:
+    def measurement(self, name: str) -> Measurement:
         setup, _, own_name = name.rpartition(".")
-        if setup not in self.numbered.setups or own_name not in self.figures(setup):
-            known = ", ".join(self.figures())
+        if setup not in self.numbered.setups or own_name not in self.measurements(setup):
+            known = ", ".join(self.measurements())
             raise InputError("lesson_name", f"no measurement {name}", name=name, known=known)
-        return self.figures(setup)[own_name]
+        return self.measurements(setup)[own_name]
 
     def value(self, name: str) -> conditions.Operand:
-        return self.figure(name).value
+        return self.measurement(name).value
 
     def filled(self, text: Words | str) -> str:
-        return PLACEHOLDER.sub(lambda m: self.figure(m[1]).text if m[1] else m[0], str(text))
+        return PLACEHOLDER.sub(lambda m: self.measurement(m[1]).text if m[1] else m[0], str(text))
 
     def right_answer(self) -> float:
         """The number to be estimated, or the position of the one option whose condition holds."""

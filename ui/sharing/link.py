@@ -1,4 +1,6 @@
-"""The experiment in the address bar, so that a reload or a link brings it back."""
+"""The experiment and the controls in the address bar, so that a reload or a link restores them."""
+
+from collections.abc import Iterable
 
 import streamlit as st
 
@@ -8,7 +10,7 @@ from engine.files.export import link
 from engine.files.export.document import DataRecord
 from engine.files.export.saved import looks_saved
 
-from ..core import own_data, presets, state, widgets
+from ..core import controls, own_data, presets, state, widgets
 from ..core.text import error_text, plain, t
 from ..core.uploads import uploader
 from . import files
@@ -28,12 +30,16 @@ def current() -> tuple[str, link.Carries]:
     return remembered[1]
 
 
-def sync() -> None:
+def sync(kinds: Iterable[type[controls.Controls]]) -> None:
     """Read the link on a visit's first run, and keep it up to date afterwards."""
     if "link_read" not in st.session_state:
         st.session_state["link_read"] = True
-        if token := st.query_params.get("s"):
+        query = st.query_params.to_dict()
+        for kind in kinds:
+            kind.follow(query)
+        if token := query.get("s"):
             _follow(token)
+    controls.show_in_address()
     token = st.session_state["link_awaits"][0] if awaits_data() else current()[0]
     if st.query_params.get("s") != token:
         st.query_params["s"] = token

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -12,12 +13,13 @@ from engine.files.export.script import numpy_script
 from engine.training.run import Run
 
 from ..core import current_run, downloads, own_data, routes, state, text, trained, widgets
+from ..core.controls import query
 from ..core.text import plain, t
 from ..core.uploads import uploader
 from . import files, link
 
 
-def render() -> None:
+def render(open_data_tab: Callable[[str], None]) -> None:
     with st.container(width=440, gap="xsmall"):
         _link()
         st.markdown(f"**{t('sharing.save')}**")
@@ -36,14 +38,15 @@ def render() -> None:
             _exports(run)
         with st.container(horizontal=True, gap="xsmall"):
             for tab in ("predict", "formula"):
-                if widgets.button(f"go_{tab}", partial(_leave_for, tab), type="tertiary"):
+                if widgets.button(f"go_{tab}", partial(open_data_tab, tab), type="tertiary"):
                     st.switch_page(routes.file("data"))
 
 
 def _link() -> None:
     token, carries = link.current()
     st.markdown(f"**{t('sharing.link')}**")
-    st.code(f"{st.context.url or ''}?lang={text.language()}&s={token}", language=None)
+    parameters = urlencode({"lang": text.language(), **query(), "s": token}, safe=",")
+    st.code(f"{st.context.url or ''}?{parameters}", language=None)
     mine = own_data.in_use()
     st.caption(t(f"sharing.carries.{carries}", name=plain(mine.source.name) if mine else ""))
     if mine and carries == "fingerprint" and mine.source.origin != "file":
@@ -76,7 +79,3 @@ def _download(key: str, file_name: str, make: Callable[[], bytes]) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-
-
-def _leave_for(tab: str) -> None:
-    st.session_state["data_tab"] = tab

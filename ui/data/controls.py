@@ -1,0 +1,11 @@
+"""The controls of the data page. docs/controls.md describes them."""
+
+from typing import Literal
+
+from ..core.controls import Controls
+
+
+class DataControls(Controls):
+    data_tab: Literal["table", "edit", "draw", "predict", "formula"] = "table"
+    data_view: Literal["rows", "columns"] = "rows"
+    predict_from: Literal["typed", "file"] = "typed"

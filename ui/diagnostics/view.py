@@ -1,0 +1,37 @@
+"""What each diagnostic view computes from."""
+
+from functools import cached_property
+
+from engine.data.dataset import Dataset
+from engine.diagnostics.cross_validation import CrossValidation, Measure, plan_cross_validation
+from engine.diagnostics.parameters import Parameter
+from engine.experiment import Experiment
+
+from ..core.measurements import Measurement, Measurements
+from .controls import DiagnosticControls
+from .wording import amount
+
+
+class DiagnosticView:
+    """Its page draws it, and a lesson asks for its `measurements`. They share its cached jobs."""
+
+    def __init__(self, controls: DiagnosticControls, experiment: Experiment, data: Dataset) -> None:
+        self.controls, self.experiment, self.data = controls, experiment, data
+        self.measure: Measure = controls.curve_measure if data.is_classification else "cost"
+        usual: Parameter = "width" if experiment.model.hidden else "degree"
+        self.parameter = controls.sweep_parameter or usual
+
+    def plan(self, experiment: Experiment) -> CrossValidation:
+        folds, converge = self.controls.sweep_folds, self.controls.sweep_converge
+        rows = self.controls.sample_size(self.data)
+        return plan_cross_validation(experiment, self.data, folds, converge, max_rows=rows)
+
+    @cached_property
+    def cv(self) -> CrossValidation:
+        return self.plan(self.experiment)
+
+
+def errors(measure: Measure, **values: float) -> Measurements:
+    """A 0/1 error is in per cent, as a student would type it."""
+    scale = 100 if measure == "error" else 1
+    return {name: Measurement(scale * float(v), amount(v, measure)) for name, v in values.items()}
