@@ -7,14 +7,14 @@ import re
 
 import numpy as np
 import pytest
-from ui.lessons.controls import LEFTOVERS, Controls
 
 from engine.training.run import SCORES
-from tests.ui.finding import control
+from tests.ui.finding import control, controls
 from ui.core.routes import ROOT
 from ui.core.routes import file as route
 from ui.core.text import catalogue, number, percent
 from ui.lessons import conditions, lesson_files
+from ui.lessons.lesson import StepControls
 from ui.lessons.notebook import Entry
 from ui.lessons.results import PLACEHOLDER, StepResults
 
@@ -107,13 +107,13 @@ def test_the_page_shows_what_the_step_sets_and_quotes(numbered, open_page):
     quoted = {name for name in names_in(numbered.step.result.en) if "." not in name}
     if numbered.setups[""].page == "playground":
         shown = final_scores(app)
-        assert all(results.figure(name).text == shown[name] for name in quoted & set(shown))
+        assert all(results.measurement(name).text == shown[name] for name in quoted & set(shown))
         return
     if "test" in quoted:
         app.switch_page(page_file("bias_variance")).button("unseal_test").click().run()
     words, plotted = on_page(app)
     for name in quoted:
-        value, text = results.figure(name)
+        value, text = results.measurement(name)
         is_plotted = np.isclose(plotted[:, None], [value, value / 100], rtol=1e-6, atol=0).any()
         assert re.search(rf"(?<![\d.]){re.escape(text)}(?!\d)", words) or is_plotted, (name, text)
 
@@ -132,6 +132,7 @@ def assert_set_up(app, setup):
     assert not app.sidebar.error
     assert app.session_state["experiment"] == setup.experiment
     for key, value in setup.controls:
+        assert controls(app)[key] == value, key
         if (widget := control(app, key)) is not None and value is not None:
             assert widget.value == value, key
 
@@ -171,7 +172,7 @@ def numbers_in(value):
 
 
 def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
-    drawn, undrawn = set(), {"descent_start", "backprop_step"}  # these are not Streamlit widgets
+    drawn, undrawn = set(), {"descent_start", "backprop_step", "baseline_data"}  # not widgets
     views = [("gradient_descent", {"descent_tab": tab}) for tab in ("descend", "race", "why")] + [
         ("backpropagation", {"backprop_tab": tab})
         for tab in ("trace", "outputs", "check", "hunt", "init")
@@ -180,15 +181,15 @@ def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
         STEPS[0]
         .setups[""]
         .experiment.changed(
-            data={"name": "blobs", "size": 30}, model={"hidden": []}, training={"epochs": 5}
+            data={"name": "blobs", "size": 30, "classes": 3},
+            model={"hidden": []},
+            training={"epochs": 5},
         )
     )
     views += [("bias_variance", {"bias_tab": tab}) for tab in ("decomposition", "selection")]
-    for page, controls in [*views, ("learning_curves", {})]:
-        app = open_page(page, experiment=blobs, **controls)
-        drawn |= {key for key in Controls.model_fields if control(app, key) is not None}
-    assert set(Controls.model_fields) - drawn == undrawn
-
-    folders = (ROOT / "ui" / name for name in ("backprop", "descent", "diagnostics"))
-    source = "".join(file.read_text("utf-8") for f in folders for file in f.glob("*.py"))
-    assert all(f'"{key}"' in source for key in (*LEFTOVERS, *undrawn))
+    views += [("gradient_descent", {"descent_data": "experiment"})]
+    views += [("backpropagation", {"backprop_network": "data"})]
+    for page, chosen in [*views, ("learning_curves", {})]:
+        app = open_page(page, experiment=blobs, **chosen)
+        drawn |= {key for key in StepControls.model_fields if control(app, key) is not None}
+    assert set(StepControls.model_fields) - drawn == undrawn | {"sweep_rows"}  # for big data only

@@ -25,7 +25,7 @@ FORMULA = (
 )
 
 
-class GradientCheck(choices.NetworkView):
+class CheckedNetwork(choices.NetworkView):
     @property
     def has_kinks(self) -> bool:
         return self.original.network.activation == "relu" and len(self.original.network.sizes) > 2
@@ -59,7 +59,7 @@ class GradientCheck(choices.NetworkView):
 
 
 def render() -> None:
-    view = GradientCheck.from_sidebar()
+    view = CheckedNetwork.from_sidebar()
     _toolbar(view)
     (inspected, report, errors), measured = view.checked, view.measurements()
     objective, weights = inspected.objective, inspected.network.weight_count
@@ -110,7 +110,7 @@ def render() -> None:
     source_code.show(numerical_gradient, relative_error, checking.crosses_kink)
 
 
-def _toolbar(view: GradientCheck) -> None:
+def _toolbar(view: CheckedNetwork) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         BackpropControls.draw(
             st.select_slider, "backprop_epsilon", format_func="{:g}".format, width=230

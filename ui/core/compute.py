@@ -72,6 +72,10 @@ def is_cached(
     return key in results
 
 
+def forget_own_results() -> None:
+    st.session_state.pop("results", None)
+
+
 def _place(
     function: Callable[..., Any], experiment: Experiment, dataset: Dataset, keywords: dict[str, Any]
 ) -> tuple[Hashable, OrderedDict[Hashable, Any], int]:

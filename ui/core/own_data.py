@@ -12,7 +12,7 @@ from engine.files.tables.options import Note
 from engine.files.tables.source import OwnData, Source
 from engine.files.tables.table import Table
 
-from . import state
+from . import compute, state
 
 # Another encoding, separator, header line or sheet may cure these, so the file is kept as a draft.
 _MISREADINGS = (
@@ -108,7 +108,7 @@ def _keep(attempt: Upload) -> None:
         st.session_state["own_previous"] = old.source
     st.session_state["own_kept"] = attempt
     # Results on the old data can never be asked for again, and each holds on to that data.
-    st.session_state.pop("results", None)
+    compute.forget_own_results()
     discard_draft()
 
 

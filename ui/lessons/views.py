@@ -3,7 +3,7 @@
 from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.experiment import Experiment
-from engine.training.run import SCORES, train
+from engine.training.run import train
 
 from ..backprop import check, hunt, initialization, outputs, walk
 from ..core import compute
@@ -26,7 +26,7 @@ VIEWS: dict[str, type] = {
     "why": why_networks.Growth,
     "trace": walk.Walk,
     "outputs": outputs.OutputLayers,
-    "check": check.GradientCheck,
+    "check": check.CheckedNetwork,
     "hunt": hunt.BugHunt,
     "init": initialization.StartingWeights,
     "learning_curves": learning.LearningCurve,
@@ -47,7 +47,7 @@ def measure(setup: Setup) -> Measurements:
 
 def _end_of_run(experiment: Experiment, data: Dataset) -> Measurements:
     run = compute.cached(train, experiment, data)
-    last = dict(zip(SCORES, run.scores[-1], strict=True))
+    last = run.scores[-1]
     measured = {
         "status": code(run.status),
         "epoch": exact(run.epoch),
