@@ -25,7 +25,8 @@ def run() -> None:
     st.html(ASSETS / "app.css")
     name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
-    link.sync(CONTROLS)
+    link.read_once(CONTROLS)
+    link.sync()
     if link.awaits_data():
         with st.sidebar:
             _language_switch()

@@ -4,11 +4,11 @@ import base64
 import json
 import math
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from engine.training.run import SCORES
 from tests.ui.finding import control, controls
 from ui.core.routes import ROOT
 from ui.core.routes import file as route
@@ -107,15 +107,18 @@ def test_the_page_shows_what_the_step_sets_and_quotes(numbered, open_page):
     quoted = {name for name in names_in(numbered.step.result.en) if "." not in name}
     if numbered.setups[""].page == "playground":
         shown = final_scores(app)
-        assert all(results.measurement(name).text == shown[name] for name in quoted & set(shown))
+        assert quoted
+        assert {n: results.measurement(n).text for n in quoted} == {n: shown[n] for n in quoted}
         return
     if "test" in quoted:
         app.switch_page(page_file("bias_variance")).button("unseal_test").click().run()
-    words, plotted = on_page(app)
+    page, words = numbered.setups[""].page, page_text(app)
     for name in quoted:
         value, text = results.measurement(name)
-        is_plotted = np.isclose(plotted[:, None], [value, value / 100], rtol=1e-6, atol=0).any()
-        assert re.search(rf"(?<![\d.]){re.escape(text)}(?!\d)", words) or is_plotted, (name, text)
+        if (point := plotted(app, page, name, results)) is not None:
+            assert value == pytest.approx(point * (100 if text.endswith("%") else 1)), name
+        else:
+            assert re.search(rf"(?<![\d.]){re.escape(text)}(?!\d)", words), (name, text)
 
 
 def page_file(name):
@@ -143,32 +146,40 @@ def final_scores(app):
     epoch = 0
     while frames := recording.pull(epoch, 1000).frames:
         epoch = frames[-1].epoch
-    last, shown = dict(zip(SCORES, recording.scores[-1], strict=True)), {}
+    last, sizes = recording.scores[-1], recording.run_at_playhead().network.sizes
+    weights = sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+    shown = {"features": f"{sizes[0]:,}", "weights": f"{weights:,}"}
     for part in ("train", "validation"):
         shown[f"{part}_cost"] = number(last[f"{part}_cost"])
         shown[f"{part}_accuracy"] = percent(1 - last[f"{part}_error"])
     return shown
 
 
-def on_page(app):
-    """All of the page's text, and every number in its charts."""
+def page_text(app):
     kinds = app.main.markdown, app.main.success, app.main.warning, app.main.error, app.main.info
     words = [element.value for kind in (*kinds, app.main.metric) for element in kind]
     words += [table.value.to_csv(sep=" ") for table in app.main.table]
-    charts = [json.loads(chart.proto.spec)["data"] for chart in app.main.get("plotly_chart")]
-    return " ".join(words), np.array(list(numbers_in(charts)), float)
+    return " ".join(words)
 
 
-def numbers_in(value):
-    if isinstance(value, dict) and "bdata" in value:
-        yield from np.frombuffer(base64.b64decode(value["bdata"]), value["dtype"])
-    elif isinstance(value, dict):
-        yield from numbers_in([value.get("x"), value.get("y")])
-    elif isinstance(value, list):
-        for item in value:
-            yield from numbers_in(item)
-    elif isinstance(value, int | float):
-        yield value
+def plotted(app, page, name, results):
+    """The one point of the page's main chart that stands for a measurement, if any does."""
+    where, _, part = name.rpartition("_")
+    words = catalogue("en")
+    labels = {"baseline": "baseline.name", "retrained": "evidence.retrained"}
+    if part not in ("train", "validation", *labels):
+        return None
+    label = words[labels.get(part, f"part.{part}")]
+    chart = json.loads(app.main.get("plotly_chart")[0].proto.spec)
+    if page == "diagnose":
+        (bars,) = chart["data"]
+        return bars["x"][bars["y"].index(label)]
+    (line,) = (trace["y"] for trace in chart["data"] if trace.get("name", "").startswith(label))
+    if isinstance(line, dict):
+        line = np.frombuffer(base64.b64decode(line["bdata"]), line["dtype"])
+    if page == "learning_curves":
+        return line[0 if where == "first" else -1]
+    return line[chart["layout"]["xaxis"]["ticktext"].index(results.measurement(where).text)]
 
 
 def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):

@@ -30,20 +30,20 @@ class NetworkView:
         self.controls, self.is_edited = controls, False
         name, g = controls.backprop_network, controls.backprop_activation
         hidden = [int(units) for units in controls.backprop_hidden.split("-")]
-        rates = {"l2": controls.backprop_l2, "alpha": controls.backprop_alpha}
+        alpha, l2, l1 = controls.backprop_alpha, controls.backprop_l2, 0.0
         if name == "playground":
             run = run_on_screen()
             chosen = networks.model_network(run, run.dataset, run.split.train)
             self.epoch, (alpha, l2) = run.epoch, run.experiment.rates_at(run.epoch + 1)
-            rates = {"l2": l2, "l1": run.experiment.model.l1, "alpha": alpha}
+            l1 = run.experiment.model.l1
         elif name == "data":
             columns = _columns(controls, data) or None
             chosen = networks.small_network(experiment, data, columns, hidden, g)
+        elif name == "xor":
+            chosen = networks.xor_network(hidden, g)
         else:
-            chosen = (
-                networks.xor_network(hidden, g) if name == "xor" else networks.course_network(g)
-            )
-        self.original = self.inspected = replace(chosen, **rates)
+            chosen = networks.course_network(g)
+        self.original = self.inspected = replace(chosen, alpha=alpha, l2=l2, l1=l1)
 
     @classmethod
     def from_sidebar(cls) -> Self:

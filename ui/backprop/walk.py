@@ -80,8 +80,14 @@ def render() -> None:
         )
         _weight_editor(view, layer, i, j)
     with left.container(horizontal=True, gap="xsmall"):
-        span = {"min_value": 1, "max_value": len(examples)}
-        BackpropControls.draw(st.number_input, "backprop_example", example, width=140, **span)
+        BackpropControls.draw(
+            st.number_input,
+            "backprop_example",
+            example,
+            min_value=1,
+            max_value=len(examples),
+            width=140,
+        )
         choices.rate("backprop_l2", choices.PENALTIES, inspected.l2)
         choices.rate("backprop_alpha", choices.RATES, inspected.alpha)
     traced = view.traced()

@@ -30,8 +30,8 @@ def current() -> tuple[str, link.Carries]:
     return remembered[1]
 
 
-def sync(kinds: Iterable[type[controls.Controls]]) -> None:
-    """Read the link on a visit's first run, and keep it up to date afterwards."""
+def read_once(kinds: Iterable[type[controls.Controls]]) -> None:
+    """On a visit's first run."""
     if "link_read" not in st.session_state:
         st.session_state["link_read"] = True
         query = st.query_params.to_dict()
@@ -39,6 +39,9 @@ def sync(kinds: Iterable[type[controls.Controls]]) -> None:
             kind.follow(query)
         if token := query.get("s"):
             _follow(token)
+
+
+def sync() -> None:
     controls.show_in_address()
     token = st.session_state["link_awaits"][0] if awaits_data() else current()[0]
     if st.query_params.get("s") != token:
