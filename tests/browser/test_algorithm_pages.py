@@ -28,7 +28,7 @@ def reading(player, name):
 def test_descent_is_stepped_played_and_restarted_by_a_click(visit):
     page = visit("gradient-descent")
     player = page.get_by_test_id("descent")
-    path = descend(make_problem(houses(), np.arange(30)), np.zeros(2), 0.25)
+    path = descend(make_problem(houses(), np.arange(30)), np.zeros(2), 0.1)
     expect(player).to_have_attribute("data-step", str(path.steps))
     assert player.bounding_box()["y"] + player.bounding_box()["height"] < 768
 
