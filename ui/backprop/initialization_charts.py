@@ -17,7 +17,7 @@ HEIGHT = 235
 def first_layers(found: Mapping[str, Start]) -> go.Figure:
     """Θ⁽¹⁾ after training, each on its own colour scale. Identical units make plain stripes."""
     figure = plotting.figure("", t("backprop.starts.unit"), 200, margin={"t": 44})
-    scale = [[0, palette.NEGATIVE], [0.5, "#EEEFF4"], [1, palette.POSITIVE]]
+    scale = [[0, palette.NEGATIVE], [0.5, palette.PALE], [1, palette.POSITIVE]]
     axes, titles = {}, []
     for k, (name, start) in enumerate(found.items()):
         weights, suffix = start.first_layer[:, :COLUMNS], str(k + 1) if k else ""

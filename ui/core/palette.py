@@ -4,6 +4,9 @@ TRAIN = "#6F63E8"
 VALIDATION = "#E5484D"
 TEST = "#12A594"
 NEUTRAL = "#8B90A0"  # baselines, true functions and other references
+STAR = "#FFD43B"
+# A heat map's cells stay pale in either theme, so the numbers on them are always dark.
+PALE, PALE_GREEN, PALE_RED, INK = "#EEEFF4", "#BFE8DF", "#F4B0B2", "#1D2130"
 
 # Mostly Okabe and Ito's colour-blind-safe hues. Past ten classes, they come round again.
 CLASS_COLORS = (

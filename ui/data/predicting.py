@@ -16,7 +16,7 @@ from engine.files.tables.table import Table
 from engine.training.run import Run
 
 from ..core import downloads, names, own_data, trained
-from ..core.text import error_text, language, plain, t
+from ..core.text import error_text, language, number, plain, t
 from ..core.uploads import uploader
 from . import wording
 from .controls import DataControls
@@ -110,7 +110,7 @@ def _results(run: Run, table: Table, inputs: Sequence[Input], with_inputs: bool)
     ]
     if len(answers) == 1:
         value = answers.iloc[0, 0]
-        shown = plain(value) if data.is_classification else f"{value:,.6g}"
+        shown = plain(value) if data.is_classification else number(value, 6)
         st.metric(t("data.predicted", target=plain(target)), shown)
     everything = side_by_side(answers, table.frame)
     visible = (everything if with_inputs else answers).iloc[

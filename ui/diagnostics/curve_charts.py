@@ -84,8 +84,8 @@ def grid_chart(
         z=shades.to_numpy(),
         text=table.map(lambda error: amount(error, measure)).to_numpy(),
         texttemplate="%{text}",
-        colorscale=["#FDF0F0", "#F4B0B2", palette.VALIDATION],
-        textfont={"color": "#1D2130", "size": 14},
+        colorscale=[palette.PALE, palette.PALE_RED, palette.VALIDATION],
+        textfont={"color": palette.INK, "size": 14},
         showscale=False,
         hoverinfo="text",
         xgap=3,
@@ -183,7 +183,7 @@ def _two_curves(
 
 def _add_star(chart: go.Figure, x: float, y: float) -> None:
     outline = {"color": palette.VALIDATION, "width": 1.5}
-    marker = {"symbol": "star", "size": 20, "color": "#FFD43B", "line": outline}
+    marker = {"symbol": "star", "size": 20, "color": palette.STAR, "line": outline}
     chart.add_scatter(
         x=[x],
         y=[y],

@@ -184,7 +184,7 @@ def _diverging(opacity: float) -> list[tuple[float, str]]:
     return [
         (0, low),
         (0.2, low),
-        (0.5, palette.faded("#DDDDDD", opacity / 3)),
+        (0.5, palette.faded(palette.PALE, opacity / 3)),
         (0.8, high),
         (1, high),
     ]

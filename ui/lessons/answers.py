@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from ..core import downloads
-from ..core.text import error_text, plain, t
+from ..core.text import error_text, number, plain, t
 from . import notebook
 from .lesson import Step
 from .lesson_files import Fault, NumberedStep
@@ -29,7 +29,7 @@ def worded(step: Step, answer: float | None) -> str:
     if answer is None:
         return ""
     if step.estimate:
-        return f"{answer:,.0f}" if 1e3 <= abs(answer) < 1e15 else f"{answer:.4g}"
+        return number(answer, 4)
     return str(step.options[int(answer)]) if answer in range(len(step.options)) else ""
 
 
