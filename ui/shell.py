@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.errors import InputError
 
-from .core import routes, state, text
+from .core import palette, routes, state, text
 from .core.text import error_text, t
 from .core.widgets import bound
 from .data.controls import DataControls
@@ -22,7 +22,7 @@ def run() -> None:
     page = st.navigation(routes.pages(), position="top")
     st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
-    st.html(ASSETS / "app.css")
+    st.html(f"<style>{palette.CSS_VARIABLES}{(ASSETS / 'app.css').read_text('utf-8')}</style>")
     name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
     link.read_once(CONTROLS)

@@ -54,16 +54,8 @@ def check(
         numerical = numerical_gradient(objective, theta, indices, epsilon)
         kinked = np.array([crosses_kink(objective, theta, i, epsilon) for i in indices])
     noise = np.finfo(float).eps * max(float(cost), 1) / epsilon * np.sqrt(len(indices))
-    return Report(
-        indices,
-        numerical,
-        gradient[indices],
-        where[:, indices],
-        kinked,
-        objective.m,
-        epsilon,
-        noise,
-    )
+    found = numerical, gradient[indices], where[:, indices], kinked
+    return Report(indices, *found, objective.m, epsilon, noise)
 
 
 def crosses_kink(objective: Objective, theta: Array, index: int, epsilon: float) -> bool:

@@ -36,12 +36,9 @@ class CheckedNetwork(choices.NetworkView):
         inspected = self.inspected.thinned(checking.MAX_EXAMPLES)
         if self.has_kinks and self.controls.backprop_kink:
             inspected = inspected.on_a_kink()
-        objective, theta, epsilon = (
-            inspected.objective,
-            inspected.theta,
-            self.controls.backprop_epsilon,
-        )
-        report = checking.check(objective, theta, epsilon, checking.affordable(objective))
+        objective, theta = inspected.objective, inspected.theta
+        limit = checking.affordable(objective)
+        report = checking.check(objective, theta, self.controls.backprop_epsilon, limit)
         sweep = partial(checking.errors_by_epsilon, objective, theta)
         return inspected, report, memo.latest("errors_by_epsilon", objective, theta, sweep)
 

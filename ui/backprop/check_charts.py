@@ -33,13 +33,8 @@ def by_weight(report: Report) -> go.Figure:
         ("numerical", ~report.kinked, {"color": palette.POSITIVE, "size": size}),
         ("kinked", report.kinked, {"color": palette.VALIDATION, "size": size + 3, "symbol": "x"}),
     ):
-        figure.add_scatter(
-            x=names[chosen].tolist(),
-            y=report.numerical[chosen],
-            name=t(f"backprop.check.{name}"),
-            mode="markers",
-            marker=marker,
-        )
+        x, y = names[chosen].tolist(), report.numerical[chosen]
+        plotting.points(figure, x, y, t(f"backprop.check.{name}"), marker)
     found, firsts = np.unique(layers, return_index=True)
     ticks = {"tickvals": names[firsts].tolist(), "ticktext": list(map(symbols.theta, found))}
     return figure.update_xaxes(showgrid=True, **ticks).update_yaxes(exponentformat="e")
@@ -47,21 +42,11 @@ def by_weight(report: Report) -> go.Figure:
 
 def by_epsilon(errors: Array, epsilon: float) -> go.Figure:
     figure = plotting.figure("ε", t("backprop.check.error"), HEIGHT)
-    figure.add_scatter(
-        x=EPSILONS,
-        y=np.where(np.isfinite(errors) & (errors > 0), errors, np.nan),
-        mode="lines+markers",
-        line={"color": palette.TRAIN},
-        marker={"size": [15 if each == epsilon else 6 for each in EPSILONS], "opacity": 1},
-        showlegend=False,
-    )
-    figure.add_scatter(
-        x=EPSILONS[[0, -1]],
-        y=[PASS, PASS],
-        name=t("backprop.check.bar"),
-        mode="lines",
-        line={"color": palette.NEUTRAL, "dash": "dash", "width": 1},
-    )
+    y = np.where(np.isfinite(errors) & (errors > 0), errors, np.nan)
+    sizes = [15 if each == epsilon else 6 for each in EPSILONS]
+    plotting.line(figure, EPSILONS, y, None, palette.TRAIN, size=sizes)
+    bar = t("backprop.check.bar")
+    plotting.line(figure, EPSILONS[[0, -1]], [PASS, PASS], bar, palette.NEUTRAL, "dash", 1)
     on_page = {"xref": "paper", "yref": "paper", "y": 1, "showarrow": False}
     labels = [
         {"text": t("backprop.check.round_off_side"), "x": 0.15, "xanchor": "left", **on_page},
@@ -103,8 +88,6 @@ def ratios(matrices: Sequence[Array]) -> go.Figure:
 
 def descent(suspect: Array, real: Array) -> go.Figure:
     figure = plotting.figure(t("descent.view.iteration"), "J", 330)
-    figure.add_scatter(
-        y=real, name=t("backprop.hunt.real"), line={"color": palette.NEUTRAL, "dash": "dash"}
-    )
-    figure.add_scatter(y=suspect, name=t("backprop.hunt.suspect"), line={"color": palette.TRAIN})
+    plotting.line(figure, None, real, t("backprop.hunt.real"), palette.NEUTRAL, "dash")
+    plotting.line(figure, None, suspect, t("backprop.hunt.suspect"), palette.TRAIN)
     return figure

@@ -50,26 +50,19 @@ def gradient_sizes(found: Mapping[str, Start]) -> go.Figure:
     figure = plotting.figure(t("backprop.check.layer"), t("backprop.starts.gradient"), HEIGHT)
     for k, (name, start) in enumerate(found.items()):
         sizes = start.gradient_sizes
-        figure.add_scatter(
-            x=[symbols.theta(layer + 1) for layer in range(len(sizes))],
-            y=np.where(sizes > 0, sizes, np.nan),
-            mode="lines+markers",
-            **_look(k, name),
-        )
+        layers = [symbols.theta(layer + 1) for layer in range(len(sizes))]
+        _add_line(figure, layers, np.where(sizes > 0, sizes, np.nan), k, name)
     return figure.update_yaxes(type="log", exponentformat="power")
 
 
 def costs(found: Mapping[str, Start]) -> go.Figure:
     figure = plotting.figure(t("backprop.starts.epoch"), t("descent.view.log_cost"), HEIGHT)
     for k, (name, start) in enumerate(found.items()):
-        figure.add_scatter(x=start.epochs, y=start.costs, mode="lines+markers", **_look(k, name))
+        _add_line(figure, start.epochs, start.costs, k, name)
     figure.update_traces(marker={"maxdisplayed": 6})
     return figure.update_yaxes(type="log", exponentformat="power", dtick=1)
 
 
-def _look(k: int, name: str) -> dict[str, object]:
-    return {
-        "name": t(f"backprop.starts.name.{name}"),
-        "line": {"color": palette.class_color((9, 1, 0, 2, 4)[k])},
-        "marker": {"symbol": palette.class_symbol(k), "size": 8},
-    }
+def _add_line(figure: go.Figure, x: object, y: object, k: int, name: str) -> None:
+    color, symbol = palette.class_color((9, 1, 0, 2, 4)[k]), palette.class_symbol(k)
+    plotting.line(figure, x, y, t(f"backprop.starts.name.{name}"), color, size=8, symbol=symbol)

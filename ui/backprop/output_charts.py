@@ -16,12 +16,7 @@ def chart(field: str, marked: float, reach: float) -> go.Figure:
     figure = plotting.figure(t("backprop.outputs.x"), t(f"backprop.outputs.{field}"), 230)
     z = np.union1d(np.linspace(-reach, reach, 81), [marked])
     for k, (output, name) in enumerate(LOSSES.items()):
-        figure.add_scatter(
-            x=z,
-            y=getattr(read_positive(output, z), field),
-            name=t(f"backprop.outputs.{name}"),
-            mode="lines+markers",
-            line={"color": palette.class_color(k), "dash": "dash" if k else "solid"},
-            marker={"size": (12 * (z == marked)).tolist(), "opacity": 1},
-        )
+        y, label = getattr(read_positive(output, z), field), t(f"backprop.outputs.{name}")
+        dash, sizes = "dash" if k else "solid", (12 * (z == marked)).tolist()
+        plotting.line(figure, z, y, label, palette.class_color(k), dash, size=sizes)
     return figure

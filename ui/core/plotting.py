@@ -21,6 +21,32 @@ def figure(x_title: str, y_title: str, height: int = 380, **layout: Any) -> go.F
     ).update_layout(**layout)
 
 
+def line(
+    chart: go.Figure,
+    x: Any,
+    y: Any,
+    name: str | None,
+    color: str,
+    dash: str = "solid",
+    width: float = 2,
+    size: Any = None,
+    symbol: str = "circle",
+    **more: Any,
+) -> None:
+    """A `size` adds markers. A line with no name stays out of the legend."""
+    marker = {"size": size, "symbol": symbol, "opacity": 1}
+    look = {"line": {"color": color, "dash": dash, "width": width}, "marker": marker}
+    mode = "lines" if size is None else "lines+markers"
+    chart.add_scatter(x=x, y=y, name=name, showlegend=bool(name), mode=mode, **look, **more)
+
+
+def points(
+    chart: go.Figure, x: Any, y: Any, name: str | None, marker: dict[str, Any], **more: Any
+) -> None:
+    more = {"mode": "markers", "showlegend": bool(name), **more}
+    chart.add_scatter(x=x, y=y, name=name, marker=marker, **more)
+
+
 def show(chart: go.Figure, key: str, sentence: str | None = None) -> None:
     """`sentence` is Markdown that says what to notice, computed from what the chart shows."""
     st.plotly_chart(chart, key=key, config={"displayModeBar": False}, alt=sentence)

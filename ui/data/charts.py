@@ -9,7 +9,7 @@ from engine.arrays import Array
 from engine.data.dataset import Dataset
 
 from ..core import palette
-from ..core.plotting import chart_text, figure
+from ..core.plotting import chart_text, figure, points
 
 HEIGHT = 400
 _MOST_IN_A_ROW = 10  # classes in a legend above the chart; more go beside it, where it scrolls
@@ -34,19 +34,10 @@ def scatter(
 
     names = [chart_text(label) for label in labels]
     for k, label in enumerate(data.classes):
-        points = X[y == label]
-        chart.add_scatter(
-            x=points[:, 0],
-            y=points[:, 1] if is_plane else np.full(len(points), k),
-            name=names[k],
-            mode="markers",
-            marker={
-                "color": palette.class_color(k),
-                "symbol": palette.class_symbol(k),
-                "size": size,
-            },
-            opacity=0.85,
-        )
+        own = X[y == label]
+        marker = {"color": palette.class_color(k), "symbol": palette.class_symbol(k), "size": size}
+        height = own[:, 1] if is_plane else np.full(len(own), k)
+        points(chart, own[:, 0], height, names[k], marker, opacity=0.85)
     if not is_plane:
         chart.update_yaxes(tickvals=list(range(len(names))), ticktext=names, zeroline=False)
     if len(names) > _MOST_IN_A_ROW:

@@ -14,20 +14,13 @@ from ..core.text import t
 def chart(sizes: Sequence[int], inputs: int, degree: int, hidden: int) -> go.Figure:
     figure = plotting.figure(t("descent.why.x"), t("descent.why.y"), 420)
     figure.update_xaxes(type="log", dtick=1).update_yaxes(type="log", exponentformat="power")
-
-    def add(name: str, counts: list[int], **line: object) -> None:
-        marker = {"size": [11 * (size == inputs) for size in sizes], "opacity": 1}
-        y = [float(count) for count in counts]
-        figure.add_scatter(x=sizes, y=y, name=name, mode="lines+markers", line=line, marker=marker)
-
+    marks = [11 * (size == inputs) for size in sizes]
     for each in sorted({2, 3, degree}):
-        add(
-            t("descent.why.polynomial", degree=each),
-            [polynomial_count(size, each) for size in sizes],
-            color=palette.POSITIVE if each == degree else palette.NEUTRAL,
-            dash="solid" if each == degree else "dot" if each == 2 else "dash",
-            width=3 if each == degree else 1.5,
-        )
+        terms = [float(polynomial_count(size, each)) for size in sizes]
+        faint = palette.NEUTRAL, "dot" if each == 2 else "dash", 1.5
+        look = (palette.POSITIVE, "solid", 3) if each == degree else faint
+        plotting.line(figure, sizes, terms, t("descent.why.polynomial", degree=each), *look, marks)
     weights = [network_weights(size, hidden) for size in sizes]
-    add(t("descent.why.network", hidden=hidden), weights, color=palette.NEGATIVE, width=3)
+    name = t("descent.why.network", hidden=hidden)
+    plotting.line(figure, sizes, weights, name, palette.NEGATIVE, width=3, size=marks)
     return figure

@@ -1,6 +1,7 @@
 """Still pictures of a two-parameter cost: its contours, and its minimum against λ."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -31,41 +32,24 @@ def contours(
     figure.update_yaxes(range=up, showgrid=False, zeroline=False)
     if window.is_square:
         figure.update_yaxes(scaleanchor="x")
-    levels, rings = surface.contours(problem)
-    figure.add_traces(
-        [
-            go.Scatter(
-                x=np.append(ring[:, 0], ring[0, 0]),
-                y=np.append(ring[:, 1], ring[0, 1]),
-                name=f"J = {number(level)}",
-                mode="lines",
-                line={"color": palette.faded(palette.NEUTRAL, 0.7), "width": 1},
-                fill="toself",
-                fillcolor=palette.faded(palette.NEGATIVE, 0.035),
-                hoverinfo="name",
-                hoveron="points",
-                showlegend=False,
-            )
-            for level, ring in zip(levels, rings, strict=True)
-        ]
-    )
+    edge, fill = palette.faded(palette.NEUTRAL, 0.7), palette.faded(palette.NEGATIVE, 0.035)
+    for level, ring in zip(*surface.contours(problem), strict=True):
+        x, y = np.vstack([ring, ring[:1]]).T
+        hover: dict[str, Any] = {
+            "text": f"J = {number(level)}",
+            "hoverinfo": "text",
+            "hoveron": "points",
+        }
+        plotting.line(figure, x, y, None, edge, width=1, fill="toself", fillcolor=fill, **hover)
     if problem.has_minimum:
-        figure.add_scatter(
-            x=problem.centre[:1],
-            y=problem.centre[1:],
-            name=t("descent.view.minimum"),
-            mode="markers",
-            marker={"symbol": "star", "size": 16, "color": palette.POSITIVE},
-            zorder=1,
-        )
+        (x, y), star = problem.centre, {"symbol": "star", "size": 16, "color": palette.POSITIVE}
+        plotting.points(figure, [x], [y], t("descent.view.minimum"), star, zorder=1)
     return figure
 
 
 def add_trail(figure: go.Figure, points: Array, name: str) -> None:
-    marker = {"size": 5 if len(points) > 30 else 7, "color": palette.TRAIN}
-    figure.add_scatter(
-        x=points[:, 0], y=points[:, 1], name=name, mode="lines+markers", marker=marker
-    )
+    (x, y), size = points.T, 5 if len(points) > 30 else 7
+    plotting.line(figure, x, y, name, palette.TRAIN, size=size)
 
 
 def shrinkage(minima: Mapping[float, Array], l2: float) -> go.Figure:
@@ -73,17 +57,9 @@ def shrinkage(minima: Mapping[float, Array], l2: float) -> go.Figure:
     figure = plotting.figure(t("descent.penalty.x"), t("descent.penalty.y"), HEIGHT)
     labels = [f"{each:g}" for each in minima]
     figure.update_xaxes(type="category")
+    sizes = [16 if each == l2 else 6 for each in minima]
     for j, values in enumerate(np.array(list(minima.values())).T):
-        figure.add_scatter(
-            x=labels,
-            y=values,
-            name=t("descent.penalty.weight" if j else "descent.penalty.bias", j=subscript(j)),
-            mode="lines+markers",
-            line={"color": palette.class_color(2 * j), "dash": "solid" if j else "dash"},
-            marker={
-                "symbol": palette.class_symbol(j),
-                "size": [16 if each == l2 else 6 for each in minima],
-                "opacity": 1,
-            },
-        )
+        name = t("descent.penalty.weight" if j else "descent.penalty.bias", j=subscript(j))
+        color, dash = palette.class_color(2 * j), "solid" if j else "dash"
+        plotting.line(figure, labels, values, name, color, dash, 2, sizes, palette.class_symbol(j))
     return figure

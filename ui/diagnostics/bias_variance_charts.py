@@ -8,9 +8,9 @@ from engine.diagnostics.cross_validation import Measure
 from engine.diagnostics.parameters import Parameter
 
 from ..core import palette
-from ..core.plotting import figure
+from ..core.plotting import figure, line
 from ..core.text import number, t
-from .curve_charts import LOG_ABOVE, PARTS, error_axis, headroom, label_positions, log_axis, mark
+from .curve_charts import PARTS, error_axis, fitted_axis, label_positions, mark
 from .wording import amount, parameter_axis
 
 TERMS = {
@@ -25,23 +25,13 @@ BINS = 24
 
 def decomposition_chart(table: pd.DataFrame, parameter: Parameter, picked: float) -> go.Figure:
     """`table` has a row for each value, and a column for each term that could be measured."""
-    title, axis = t("decomposition.axis"), error_axis("cost")
-    lowest, highest = table.total.min(), table.total.max()
-    if highest > LOG_ABOVE * lowest > 0:
-        title = t("measure.log_scale", measure=title)
-        axis |= log_axis(lowest / 100, highest)
-    else:
-        axis |= headroom(highest)
+    title, best = t("decomposition.axis"), table.total.min()
+    axis = fitted_axis("cost", title, best, best / 100, table.total.max())
     chart = figure(parameter_axis(parameter), title, 360, yaxis=axis, hovermode="x unified")
     for term, (color, dash, symbol) in TERMS.items():
         if term in table:
-            chart.add_scatter(
-                y=table[term].clip(1e-300),
-                mode="lines+markers",
-                line={"color": color, "dash": dash, "width": 4 if term == "total" else 2.5},
-                marker={"symbol": symbol, "size": 8},
-                name=t(f"heading.{term}"),
-            )
+            y, width = table[term].clip(1e-300), 4 if term == "total" else 2.5
+            line(chart, None, y, t(f"heading.{term}"), color, dash, width, 8, symbol)
     label_positions(chart, list(table.index))
     mark(chart, table.index.get_loc(picked), t("curve.picked"))
     return chart

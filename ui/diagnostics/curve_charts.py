@@ -13,7 +13,7 @@ from engine.diagnostics.curve_summary import CurveSides
 from engine.diagnostics.parameters import Parameter
 
 from ..core import palette
-from ..core.plotting import figure
+from ..core.plotting import figure, line, points
 from ..core.text import t
 from .wording import amount, parameter_axis
 
@@ -28,14 +28,9 @@ def learning_chart(
     chart = _two_curves(summary, list(summary.index), t("curve.size_axis"), measure, 400)
     chart.update_xaxes(rangemode="tozero")
     if baseline and np.isfinite(baseline.level.value):
-        chart.add_scatter(
-            x=[0, summary.index[-1]],
-            y=[baseline.level.value] * 2,
-            mode="lines",
-            line={"color": palette.NEUTRAL, "dash": "dash"},
-            name=t("baseline.named", source=t(f"baseline.{baseline.source}")),
-            hoverinfo="skip",
-        )
+        x, y = [0, summary.index[-1]], [baseline.level.value] * 2
+        name = t("baseline.named", source=t(f"baseline.{baseline.source}"))
+        line(chart, x, y, name, palette.NEUTRAL, "dash", hoverinfo="skip")
     if picked is not None:
         mark(chart, picked, t("curve.picked"))
     return chart
@@ -105,19 +100,17 @@ def error_axis(measure: Measure) -> dict[str, Any]:
     return {"rangemode": "tozero", **(percent if measure == "error" else {"hoverformat": ".3g"})}
 
 
-def headroom(top: float) -> dict[str, Any]:
-    return {"autorangeoptions": {"include": HEADROOM * top}} if top > 0 else {}
-
-
-def log_axis(low: float, high: float) -> dict[str, Any]:
-    span = np.log10([max(low, 1e-300) / 1.5, max(high, 1e-300)])
-    span[1] = span[0] + HEADROOM * (span[1] - span[0])
-    return {
-        "type": "log",
-        "range": span.tolist(),
-        "exponentformat": "power",
-        "dtick": _decades(span),
-    }
+def fitted_axis(
+    measure: Measure, title: str, best: float, floor: float, top: float
+) -> dict[str, Any]:
+    """Room for labels above `top`. Costs that reach far above `best` get a log scale from `floor`."""
+    axis = error_axis(measure)
+    if measure == "error" or not top > LOG_ABOVE * best > 0:
+        return axis | ({"autorangeoptions": {"include": HEADROOM * top}} if top > 0 else {})
+    low, high = np.log10([max(floor, 1e-300) / 1.5, top])
+    span = HEADROOM * (high - low)
+    axis |= {"type": "log", "range": [low, low + span], "dtick": int(span) // 7 + 1}
+    return axis | {"exponentformat": "power", "title": t("measure.log_scale", measure=title)}
 
 
 def label_positions(chart: go.Figure, values: Sequence[float]) -> None:
@@ -126,13 +119,9 @@ def label_positions(chart: go.Figure, values: Sequence[float]) -> None:
 
 
 def mark(chart: go.Figure, x: float, text: str) -> None:
-    line = {"color": palette.NEUTRAL, "dash": "dot", "width": 1.5}
-    chart.add_shape(type="line", x0=x, x1=x, y0=0, y1=0.87, yref="paper", line=line)
+    dots = {"color": palette.NEUTRAL, "dash": "dot", "width": 1.5}
+    chart.add_shape(type="line", x0=x, x1=x, y0=0, y1=0.87, yref="paper", line=dots)
     chart.add_annotation(x=x, y=0.87, yref="paper", yanchor="bottom", text=text, showarrow=False)
-
-
-def _decades(span: np.ndarray) -> int:
-    return int(span[1] - span[0]) // 7 + 1
 
 
 def _ticks(values: Sequence[float]) -> dict[str, Any]:
@@ -147,15 +136,13 @@ def _ticks(values: Sequence[float]) -> dict[str, Any]:
 def _two_curves(
     summary: pd.DataFrame, x: Sequence[float], x_title: str, measure: Measure, height: int
 ) -> go.Figure:
-    title, axis = t(f"measure.{measure}"), error_axis(measure)
-    lowest, highest = summary.validation.min(), summary.validation_high.max()
-    if measure == "cost" and highest > LOG_ABOVE * lowest > 0:
-        title = t("measure.log_scale", measure=title)
-        # An exact fit's cost is rounding error, many decades below anything of interest.
-        floor = min(lowest, max(summary.train.max(), lowest / 1e6)) / 100
-        axis |= log_axis(max(min(summary.train.min(), lowest), floor), highest)
-    else:
-        axis |= headroom(max(highest, summary.train_high.max()))
+    title, best = t(f"measure.{measure}"), summary.validation.min()
+    # An exact fit's cost is rounding error, many decades below anything of interest.
+    floor = max(
+        min(summary.train.min(), best), min(best, max(summary.train.max(), best / 1e6)) / 100
+    )
+    top = max(summary.validation_high.max(), summary.train_high.max())
+    axis = fitted_axis(measure, title, best, floor, top)
     chart = figure(x_title, title, height, yaxis=axis, hovermode="x unified")
     for part, color in PARTS.items():
         known = summary[part].notna().to_numpy()
@@ -169,27 +156,13 @@ def _two_curves(
             showlegend=False,
             hoverinfo="skip",
         )
-        chart.add_scatter(
-            x=list(x),
-            y=summary[part].clip(1e-300),
-            mode="lines+markers",
-            line={"color": color, "width": 3},
-            marker={"symbol": "circle" if part == "train" else "diamond", "size": 8},
-            name=t(f"part.{part}"),
-            cliponaxis=axis.get("type") == "log",
-        )
+        symbol, y = "circle" if part == "train" else "diamond", summary[part].clip(1e-300)
+        look: dict[str, Any] = {"width": 3, "size": 8, "cliponaxis": axis.get("type") == "log"}
+        line(chart, list(x), y, t(f"part.{part}"), color, symbol=symbol, **look)
     return chart.update_layout(legend_traceorder="normal")
 
 
 def _add_star(chart: go.Figure, x: float, y: float) -> None:
     outline = {"color": palette.VALIDATION, "width": 1.5}
     marker = {"symbol": "star", "size": 20, "color": palette.STAR, "line": outline}
-    chart.add_scatter(
-        x=[x],
-        y=[y],
-        mode="markers",
-        marker=marker,
-        name=t("curve.best"),
-        hoverinfo="skip",
-        cliponaxis=False,
-    )
+    points(chart, [x], [y], t("curve.best"), marker, hoverinfo="skip", cliponaxis=False)

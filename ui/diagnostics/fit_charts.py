@@ -13,7 +13,7 @@ from engine.diagnostics.plane import boundary, plane_of
 from engine.training.fitted import Model
 
 from ..core import names, palette
-from ..core.plotting import chart_text, figure
+from ..core.plotting import chart_text, figure, points
 from ..core.text import t
 
 MOST_POINTS = 500
@@ -100,11 +100,11 @@ class Canvas:
 
     def _along_line(self, function: Callable[[Array], Array]) -> tuple[Array, Array]:
         """Along the first axis, through the middle of the second."""
-        points = np.tile(np.mean(self.ranges, axis=1), (LINE_POINTS, 1))
-        points[:, 0] = np.linspace(self.ranges[0][0], self.ranges[0][1], LINE_POINTS)
+        at = np.tile(np.mean(self.ranges, axis=1), (LINE_POINTS, 1))
+        at[:, 0] = np.linspace(self.ranges[0][0], self.ranges[0][1], LINE_POINTS)
         low, high = self.y_range
         far = 20 * (high - low)
-        return points[:, 0], function(self.plane.inputs(points)).clip(low - far, high + far)
+        return at[:, 0], function(self.plane.inputs(at)).clip(low - far, high + far)
 
     def _on_grid(self, function: Callable[[Array], Array]) -> tuple[Array, Array]:
         axes = [np.linspace(low, high, GRID) for low, high in self.ranges]
@@ -151,7 +151,7 @@ class Canvas:
                 height = own[:, 1] if self.inputs > 1 else np.ones(len(own))
                 marker = _marker(palette.class_color(k), held_out, opacity, palette.class_symbol(k))
                 name = None if held_out or len(self.labels) > 10 else self.labels[k]
-                _add_markers(chart, own[:, 0], height, name, marker)
+                points(chart, own[:, 0], height, name, marker, hoverinfo="x+y")
         elif self.inputs == 1:
             _add_part(chart, at[:, 0], y, held_out, opacity)
         elif not held_out:
@@ -160,7 +160,7 @@ class Canvas:
             colors = {"colorscale": _diverging(1), "cmin": low, "cmax": high, "colorbar": bar}
             outline = {"color": palette.NEUTRAL, "width": 1}
             marker = {"color": y, "size": 8, "line": outline, **colors}
-            _add_markers(chart, at[:, 0], at[:, 1], None, marker)
+            points(chart, at[:, 0], at[:, 1], None, marker, hoverinfo="x+y")
 
     def _predicted_against_actual(self, model: Model, rows: Array, height: int) -> go.Figure:
         span = self.y_range
@@ -197,15 +197,7 @@ def _marker(color: str, hollow: bool, opacity: float, symbol: str = "circle") ->
 
 def _add_part(chart: go.Figure, x: Array, y: Array, held_out: bool, opacity: float) -> None:
     part, color = ("validation", palette.VALIDATION) if held_out else ("train", palette.TRAIN)
-    _add_markers(chart, x, y, t(f"part.{part}"), _marker(color, held_out, opacity))
-
-
-def _add_markers(
-    chart: go.Figure, x: Array, y: Array, name: str | None, marker: dict[str, Any]
-) -> None:
-    chart.add_scatter(
-        x=x, y=y, mode="markers", marker=marker, name=name, showlegend=bool(name), hoverinfo="x+y"
-    )
+    points(chart, x, y, t(f"part.{part}"), _marker(color, held_out, opacity), hoverinfo="x+y")
 
 
 def _add_segments(chart: go.Figure, paths: Array, name: str | None, line: dict[str, Any]) -> None:
