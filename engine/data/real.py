@@ -20,21 +20,13 @@ _TARGETS = {"iris": "species", "wine": "cultivar", "breast_cancer": "diagnosis",
 def load_real(name: str) -> Dataset:
     from sklearn import datasets  # takes a second to import, and toy data does not need it
 
-    if name == "diabetes":
-        raw = datasets.load_diabetes(scaled=False)
-        return Dataset(
-            raw.data,
-            raw.target,
-            "regression",
-            feature_names=raw.feature_names,
-            target_name="progression",
-        )
-    raw = getattr(datasets, f"load_{name}")()
+    is_number = name == "diabetes"
+    raw = getattr(datasets, f"load_{name}")(**({"scaled": False} if is_number else {}))
     return Dataset(
         raw.data,
-        np.asarray(raw.target_names)[raw.target],
-        "classification",
+        raw.target if is_number else np.asarray(raw.target_names)[raw.target],
+        "regression" if is_number else "classification",
         feature_names=None if name == "digits" else raw.feature_names,
-        target_name=_TARGETS[name],
+        target_name="progression" if is_number else _TARGETS[name],
         image_order="C" if name == "digits" else None,
     )

@@ -16,15 +16,7 @@ from . import check_charts
 from .controls import BackpropControls
 
 # Not the order of the cases, which would give the answers away.
-ANSWERS = (
-    "extra_slope",
-    "penalty_not_averaged",
-    "bias_penalized",
-    "missing_slope",
-    "flipped_sigmoid",
-    "wrong_sign",
-    "none",
-)
+ANSWERS = sorted(BUGS, key=lambda bug: (bug == "none", bug))
 
 
 class BugHunt:

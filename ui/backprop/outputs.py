@@ -5,7 +5,7 @@ import streamlit as st
 
 from engine.data.dataset import subscript
 from engine.inspection.output_layers import read_classes
-from engine.model import outputs
+from engine.model.outputs import OUTPUTS
 
 from ..core import plotting, source_code, tex
 from ..core.measurements import Measurements, real
@@ -70,10 +70,5 @@ def render() -> None:
             plotting.show(
                 output_charts.chart(field, z[label - 1], REACH), f"output_{field}", sentence
             )
-    source_code.show(
-        outputs.logistic_loss,
-        outputs.softmax,
-        outputs.softmax_loss,
-        outputs.plain_delta,
-        outputs.sigmoid_squared_delta,
-    )
+    shown = (function for name in formulas.CHAIN for function in OUTPUTS[name])
+    source_code.show(*dict.fromkeys(shown))

@@ -1,7 +1,5 @@
 """Stepping forward, then backward, through a network."""
 
-from pathlib import Path
-
 import numpy as np
 import streamlit as st
 
@@ -18,8 +16,6 @@ from ..core.widgets import bound, button
 from . import choices, clickable, diagram, stepper
 from .controls import BackpropControls
 from .working import Sheet
-
-STYLE = Path(__file__).with_name("working.css")
 
 
 class Walk(choices.NetworkView):
@@ -69,7 +65,6 @@ def render() -> None:
     view = Walk.from_sidebar()
     original, inspected, places = view.original, view.inspected, view.places()
     example, examples = places.pop("backprop_example")
-    st.html(STYLE)
     top = st.container()
     left, right = st.columns([4, 5], gap="medium")
     drawing = left.container()

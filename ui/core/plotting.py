@@ -3,6 +3,7 @@
 import html
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -45,6 +46,12 @@ def points(
 ) -> None:
     more = {"mode": "markers", "showlegend": bool(name), **more}
     chart.add_scatter(x=x, y=y, name=name, marker=marker, **more)
+
+
+def error_bars(values: Any, bounds: Any, color: str) -> dict[str, Any]:
+    """`bounds` has a low and a high for each value."""
+    low, high = np.subtract(np.transpose(bounds), values)
+    return {"array": high, "arrayminus": -low, "color": color, "thickness": 2}
 
 
 def show(chart: go.Figure, key: str, sentence: str | None = None) -> None:

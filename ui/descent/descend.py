@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.experiment import OptimizerName
-from engine.inspection import curvature
+from engine.inspection.curvature import hessian, largest_stable_rate
 from engine.inspection.descent import MAX_STEPS, Path, arrivals, descend, rate_limit
 from engine.training import loop, optimizers
 
@@ -57,12 +57,7 @@ def single() -> None:
     tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
     tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, path)}")
     st.markdown(verdicts.minimum(problem))
-    source_code.show(
-        optimizers.gradient_descent,
-        loop.descend,
-        curvature.hessian,
-        curvature.largest_stable_rate,
-    )
+    source_code.show(optimizers.gradient_descent, loop.descend, hessian, largest_stable_rate)
 
 
 def race() -> None:

@@ -34,18 +34,14 @@ def render() -> None:
     with choices.toolbar():
         choices.l2()
         st.caption(t("descent.scaling.rule"))
-    for column, (name, problem, path) in zip(
-        st.columns(2, gap="medium"), view.sides(), strict=True
-    ):
+    columns = st.columns(2, gap="medium")
+    for column, (name, problem, path) in zip(columns, view.sides(), strict=True):
         with column:
             st.markdown(f"**{t(f'descent.scaling.{name}')}**")
             chart = plane_charts.contours(problem, choices.parameter_names(problem), square=True)
             plane_charts.add_trail(chart, path.points, t("descent.scaling.path"))
-            shape = t(
-                "descent.scaling.shape",
-                stretch=number(surface.stretch(problem)),
-                alpha=number(path.alpha),
-            )
+            stretch = number(surface.stretch(problem))
+            shape = t("descent.scaling.shape", stretch=stretch, alpha=number(path.alpha))
             plotting.show(chart, f"scaling_{name}", f"{shape} {verdicts.outcome(problem, path)}")
     scaling = zip(problem.features.mean, problem.features.scale, strict=True)
     with column:

@@ -8,7 +8,7 @@ from engine.diagnostics.cross_validation import Measure
 from engine.diagnostics.parameters import Parameter
 
 from ..core import palette
-from ..core.plotting import figure, line
+from ..core.plotting import error_bars, figure, line
 from ..core.text import number, t
 from .curve_charts import PARTS, error_axis, fitted_axis, label_positions, mark
 from .wording import amount, parameter_axis
@@ -65,14 +65,11 @@ def optimism_chart(table: pd.DataFrame, measure: Measure) -> go.Figure:
 def network_errors_chart(table: pd.DataFrame, measure: Measure) -> go.Figure:
     chart = figure(t("networks.axis"), t(f"measure.{measure}"), 360, yaxis=error_axis(measure))
     for part, color in PARTS.items():
+        ranges = table[[f"{part}_low", f"{part}_high"]].to_numpy()
         chart.add_bar(
             x=_network_names(table),
             y=table[part],
-            error_y={
-                "array": table[f"{part}_high"] - table[part],
-                "arrayminus": table[part] - table[f"{part}_low"],
-                "color": palette.NEUTRAL,
-            },
+            error_y=error_bars(table[part].to_numpy(), ranges, palette.NEUTRAL),
             hovertext=[amount(error, measure) for error in table[part]],
             hoverinfo="text",
             marker_color=color,

@@ -103,7 +103,7 @@ def error_axis(measure: Measure) -> dict[str, Any]:
 def fitted_axis(
     measure: Measure, title: str, best: float, floor: float, top: float
 ) -> dict[str, Any]:
-    """Room for labels above `top`. Costs that reach far above `best` get a log scale from `floor`."""
+    """Room for labels above `top`. Costs far above `best` get a log scale, from `floor`."""
     axis = error_axis(measure)
     if measure == "error" or not top > LOG_ABOVE * best > 0:
         return axis | ({"autorangeoptions": {"include": HEADROOM * top}} if top > 0 else {})

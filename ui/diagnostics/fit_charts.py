@@ -13,7 +13,7 @@ from engine.diagnostics.plane import boundary, plane_of
 from engine.training.fitted import Model
 
 from ..core import names, palette
-from ..core.plotting import chart_text, figure, points
+from ..core.plotting import chart_text, figure, line, points
 from ..core.text import t
 
 MOST_POINTS = 500
@@ -64,8 +64,8 @@ class Canvas:
             chart = self._plane_axes(height)
             self._add_points(chart, self.cv.folds[0].train[:MOST_POINTS], opacity=0.45)
             edges = [self._edges(self._predictor(model)) for model in models]
-            line = {"color": palette.faded(palette.TRAIN, 0.4), "width": 1}
-            _add_segments(chart, np.concatenate(edges), t("fit.fits"), line)
+            look = {"color": palette.faded(palette.TRAIN, 0.4), "width": 1}
+            _add_segments(chart, np.concatenate(edges), t("fit.fits"), look)
             if truth := self._truth():
                 bold = {"color": palette.NEUTRAL, "width": 4}
                 _add_segments(chart, self._edges(truth), t("fit.true_boundary"), bold)
@@ -118,10 +118,10 @@ class Canvas:
         x, H = zip(*(self._along_line(self._predictor(model)) for model in models), strict=True)
         for k in range(H[0].shape[1]):
             color = palette.class_color(k) if self.classes else FIT
-            line = {"color": palette.faded(color, 1 if len(models) == 1 else 0.45), "width": width}
+            look = {"color": palette.faded(color, 1 if len(models) == 1 else 0.45), "width": width}
             curves = np.stack([np.array(x), np.array(H)[..., k]], axis=-1)
             name = t("fit.fit" if len(models) == 1 else "fit.fits")
-            _add_segments(chart, curves, None if self.classes else name, line)
+            _add_segments(chart, curves, None if self.classes else name, look)
 
     def _add_truth_line(self, chart: go.Figure) -> None:
         if truth := self._truth():
@@ -181,13 +181,8 @@ def _padded(values: Array, share: float) -> list[float]:
 
 def _diverging(opacity: float) -> list[tuple[float, str]]:
     low, high = (palette.faded(color, opacity) for color in (palette.NEGATIVE, palette.POSITIVE))
-    return [
-        (0, low),
-        (0.2, low),
-        (0.5, palette.faded(palette.PALE, opacity / 3)),
-        (0.8, high),
-        (1, high),
-    ]
+    middle = palette.faded(palette.PALE, opacity / 3)
+    return [(0, low), (0.2, low), (0.5, middle), (0.8, high), (1, high)]
 
 
 def _marker(color: str, hollow: bool, opacity: float, symbol: str = "circle") -> dict[str, Any]:
@@ -200,12 +195,10 @@ def _add_part(chart: go.Figure, x: Array, y: Array, held_out: bool, opacity: flo
     points(chart, x, y, t(f"part.{part}"), _marker(color, held_out, opacity), hoverinfo="x+y")
 
 
-def _add_segments(chart: go.Figure, paths: Array, name: str | None, line: dict[str, Any]) -> None:
+def _add_segments(chart: go.Figure, paths: Array, name: str | None, look: dict[str, Any]) -> None:
     """Many paths, count × points × 2, as one trace with a gap after each."""
     x, y = np.pad(paths, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
-    chart.add_scatter(
-        x=x, y=y, mode="lines", line=line, name=name, showlegend=bool(name), hoverinfo="skip"
-    )
+    line(chart, x, y, name, **look, hoverinfo="skip")
 
 
 def _add_shading(chart: go.Figure, grid: Array, z: Array, **colors: Any) -> None:

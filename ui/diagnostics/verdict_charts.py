@@ -8,7 +8,7 @@ from engine.diagnostics.ranking import Attempt
 from engine.diagnostics.resampling import Estimate
 
 from ..core import palette
-from ..core.plotting import figure
+from ..core.plotting import error_bars, figure, points
 from ..core.text import t
 from .curve_charts import error_axis
 from .wording import amount
@@ -44,7 +44,7 @@ def evidence_chart(diagnosis: Diagnosis, measure: Measure) -> go.Figure:
         x=values,
         orientation="h",
         marker_color=colors,
-        error_x=_error_bars(values, bounds, palette.NEUTRAL),
+        error_x=error_bars(values, bounds, palette.NEUTRAL),
         hoverinfo="skip",
     )
     for name, value, (_, high) in zip(names, values, bounds, strict=True):
@@ -67,25 +67,11 @@ def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) ->
             changes = [min(attempt.change, edge) for attempt in group]
             bounds = [(max(min(a.low, edge), -edge), min(a.high, edge)) for a in group]
             symbols = ["triangle-right" if a.change > edge else symbol for a in group]
-            chart.add_scatter(
-                y=[names[attempt.remedy] for attempt in group],
-                x=changes,
-                mode="markers",
-                marker={"color": color, "symbol": symbols, "size": 12},
-                error_x=_error_bars(changes, bounds, color),
-                name=t(f"finding.{finding}"),
-                hovertext=[amount(attempt.change, measure, signed=True) for attempt in group],
-                hoverinfo="text",
+            rows, marker = (
+                [names[a.remedy] for a in group],
+                {"color": color, "symbol": symbols, "size": 12},
             )
+            words = [amount(attempt.change, measure, signed=True) for attempt in group]
+            more = {"error_x": error_bars(changes, bounds, color), "hovertext": words}
+            points(chart, changes, rows, t(f"finding.{finding}"), marker, hoverinfo="text", **more)
     return chart.update_yaxes(categoryorder="array", categoryarray=list(names.values())[::-1])
-
-
-def _error_bars(
-    values: list[float], bounds: list[tuple[float, float]], color: str
-) -> dict[str, object]:
-    return {
-        "array": [high - value for value, (_, high) in zip(values, bounds, strict=True)],
-        "arrayminus": [value - low for value, (low, _) in zip(values, bounds, strict=True)],
-        "color": color,
-        "thickness": 2,
-    }
