@@ -17,9 +17,10 @@ def chart(sizes: Sequence[int], inputs: int, degree: int, hidden: int) -> go.Fig
     marks = [11 * (size == inputs) for size in sizes]
     for each in sorted({2, 3, degree}):
         terms = [float(polynomial_count(size, each)) for size in sizes]
-        faint = palette.NEUTRAL, "dot" if each == 2 else "dash", 1.5
-        look = (palette.POSITIVE, "solid", 3) if each == degree else faint
-        plotting.line(figure, sizes, terms, t("descent.why.polynomial", degree=each), *look, marks)
+        color = palette.POSITIVE if each == degree else palette.NEUTRAL
+        dash, width = ("solid", 3) if each == degree else ("dot" if each == 2 else "dash", 1.5)
+        name = t("descent.why.polynomial", degree=each)
+        plotting.line(figure, sizes, terms, name, color, dash, width, marks)
     weights = [network_weights(size, hidden) for size in sizes]
     name = t("descent.why.network", hidden=hidden)
     plotting.line(figure, sizes, weights, name, palette.NEGATIVE, width=3, size=marks)
