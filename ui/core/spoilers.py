@@ -1,0 +1,31 @@
+"""What a page keeps back while a lesson waits for the student's prediction.
+
+Pictures and raw figures stay. Verdicts, hints, cures, "best" marks and Apply buttons ask `held()`.
+"""
+
+from collections.abc import Collection
+from typing import Literal
+
+import streamlit as st
+
+from .text import t
+
+# What a step can also `hide` after its own answer, because a later step asks about it.
+Spoiler = Literal["epsilon_curve", "bug_names", "test_score", "optimism"]
+
+
+def hold(everything: bool, parts: Collection[Spoiler] = ()) -> None:
+    """Once in each run, before the page."""
+    st.session_state.update(spoilers=(everything, parts), spoilers_noted=False)
+
+
+def held(part: Spoiler | None = None) -> bool:
+    everything, parts = st.session_state.get("spoilers", (False, ()))
+    return everything or part in parts
+
+
+def note() -> None:
+    """In place of a verdict. A page says it once."""
+    if not st.session_state.get("spoilers_noted"):
+        st.session_state["spoilers_noted"] = True
+        st.caption(f":material/visibility_off: {t('lessons.held')}")
