@@ -7,6 +7,8 @@ import streamlit as st
 
 from .text import t
 
+FORMULA_STARTS = ("=", "+", "-", "@")
+
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     safe = frame.rename(columns=_defused).apply(
@@ -32,5 +34,5 @@ def csv_button(
 
 
 def _defused(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

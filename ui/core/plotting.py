@@ -7,6 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from . import spoilers
+
 
 def figure(x_title: str, y_title: str, height: int = 380, **layout: Any) -> go.Figure:
     """An empty figure with labelled axes. Streamlit's theme colours it in the browser."""
@@ -56,9 +58,13 @@ def error_bars(values: Any, bounds: Any, color: str) -> dict[str, Any]:
 
 def show(chart: go.Figure, key: str, sentence: str | None = None) -> None:
     """`sentence` is Markdown that says what to notice, computed from what the chart shows."""
+    is_held = bool(sentence) and spoilers.held()
+    sentence = None if is_held else sentence
     st.plotly_chart(chart, key=key, config={"displayModeBar": False}, alt=sentence)
     if sentence:
         st.markdown(sentence)
+    if is_held:
+        spoilers.note()
 
 
 def chart_text(text: object) -> str:

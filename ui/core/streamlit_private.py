@@ -27,3 +27,6 @@ def plotly_address() -> str | None:
     served = Path(streamlit.__file__).parent / "static"
     files = served.glob("static/js/PlotlyChart.*.js")
     return next((file.relative_to(served).as_posix() for file in files), None)
+
+
+SCROLLING_PANES = '[data-testid="stSidebarContent"], [data-testid="stMain"]'
