@@ -1,7 +1,7 @@
 """Model selection: choose without the test rows, refit, and only then score on them."""
 
 from dataclasses import replace
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,6 @@ from .resampling import Estimate, estimate
 from .trials import Trial, fit_and_score, fold_trials, in_groups
 
 Scheme = Literal["60_20_20", "70_30", "k_fold"]
-SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 # The test share, and the share of the other rows that is held out to choose on.
 _SHARES: dict[Scheme, tuple[float, float]] = {
     "60_20_20": (0.2, 0.25),

@@ -49,9 +49,7 @@ class Network:
     @cached_property
     def _spans(self) -> list[tuple[slice, tuple[int, int]]]:
         ends = np.cumsum([0, *(rows * columns for rows, columns in self.shapes)]).tolist()
-        return [
-            (slice(*span), shape) for span, shape in zip(pairwise(ends), self.shapes, strict=True)
-        ]
+        return [(slice(*ends[i : i + 2]), shape) for i, shape in enumerate(self.shapes)]
 
     def roll(self, theta: Array) -> list[Array]:
         """The Θ matrices, as views of the unrolled vector θ."""

@@ -1,3 +1,5 @@
+from typing import get_args
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -186,7 +188,7 @@ def everything(experiment, data):
     results = [diagnosis, try_remedies(cv, diagnosis), decompose(cv, [experiment], 3)]
     tables = [learning_curve(experiment, data, folds=2), selection.optimism(cv, "l2", [0, 1])]
     tables.append(validation_curve(experiment, data, values=[0, 1], folds=2))
-    for scheme in selection.SCHEMES:
+    for scheme in get_args(selection.Scheme):
         whole = plan_cross_validation(selection.with_scheme(experiment, scheme), data, folds=2)
         tables.append(sweep_values(selection.folds_to_choose_on(whole, scheme), "l2", [0, 1]).table)
     return repr(results), [table.to_csv() for table in tables]

@@ -73,13 +73,10 @@ def _trimmed(
     match node:
         case ast.ImportFrom():
             yield f"from {node.module} import {name}"
-        case ast.Assign(value=ast.Dict() as table) | ast.AnnAssign(value=ast.Dict() as table) if (
-            name in kept
-        ):
-            entries = dict(
-                zip((getattr(key, "value", None) for key in table.keys), table.values, strict=True)
-            )
-            yield f'{name} = {{"{kept[name]}": {ast.unparse(entries[kept[name]])}}}'
+        case ast.Assign(value=table) | ast.AnnAssign(value=table) if name in kept:
+            assert isinstance(table, ast.Dict)
+            at = [getattr(key, "value", "") for key in table.keys].index(kept[name])
+            yield f'{name} = {{"{kept[name]}": {ast.unparse(table.values[at])}}}'
         case ast.ClassDef():
             yield lines[node.lineno - 1]
             for member in node.body:
