@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.errors import InputError
 
-from .core import palette, routes, state, text
+from .core import palette, routes, state, test_looks, text
 from .core.text import error_text, t
 from .core.widgets import bound
 from .data.controls import DataControls
@@ -23,6 +23,7 @@ def run() -> None:
     st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
     st.html(f"<style>{palette.CSS_VARIABLES}{(ASSETS / 'app.css').read_text('utf-8')}</style>")
+    test_looks.SHELF.mount()
     name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
     link.read_once(CONTROLS)

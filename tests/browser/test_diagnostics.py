@@ -34,3 +34,18 @@ def test_a_sweep_gives_way_when_a_setting_changes(visit):
     expect(page.get_by_role("progressbar")).to_be_visible()
     button(page, "Underfit").click()
     expect(page.get_by_role("heading", name="High bias")).to_be_visible(timeout=15_000)
+
+
+def test_looks_at_the_test_set_outlast_a_reload_and_add_up_across_tabs(visit, server):
+    url = harness.address(server, "bias-variance", UNDERFIT) + "&bias_tab=selection"
+    first = visit(url=url)
+    expect(first.get_by_text("It is still sealed")).to_be_visible()
+    second = first.context.new_page()
+    second.goto(url)
+    harness.settle(second)
+    button(first, "Unseal the test set").click()
+    expect(second.get_by_text("Looks at this test set: 1.")).to_be_visible()
+    button(second, "Unseal the test set").click()
+    expect(first.get_by_text("Looks at this test set: 2.")).to_be_visible()
+    first.reload()
+    expect(first.get_by_text("Looks at this test set: 2.")).to_be_visible()

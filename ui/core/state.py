@@ -73,18 +73,5 @@ def take_problem() -> InputError | None:
     return st.session_state.pop("problem", None)
 
 
-def looks_at_test() -> int:
-    """How often the present test rows have been scored."""
-    return st.session_state.get("looks", {}).get(_test_rows(), 0)
-
-
-def count_look_at_test() -> None:
-    st.session_state.setdefault("looks", {})[_test_rows()] = looks_at_test() + 1
-
-
-def _test_rows() -> tuple[object, ...]:
-    return dataset().fingerprint, experiment().split.test, experiment().split.seed
-
-
 def _data_of(settings: Experiment, own: Dataset | None) -> Dataset:
     return own if settings.data.name == "own" and own is not None else load(settings.data)

@@ -13,7 +13,7 @@ from engine.diagnostics.curves import Curve
 from engine.diagnostics.parameters import usual_values, with_value
 from engine.experiment import Experiment
 
-from ..core import plotting, state, widgets
+from ..core import plotting, test_looks, widgets
 from ..core.measurements import Measurements
 from ..core.text import t
 from . import complexity, header, jobs
@@ -105,7 +105,7 @@ def _draw(view: Selection, curve: Curve) -> None:
 def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
     def unseal() -> None:
         st.session_state["unsealed"] = job.identity
-        state.count_look_at_test()
+        test_looks.count(job.cv.experiment.split)
 
     cv, measure = job.cv, job.cv.measure
     rows = len(split_rows(cv.dataset, cv.experiment.split).test)
@@ -121,11 +121,11 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         st.markdown(t(key, score=score, low=low, high=high, rows=trained_on))
     else:
         widgets.button("unseal_test", unseal, icon=":material/lock_open:")
-    looks = state.looks_at_test()
-    if looks > 1:
-        st.warning(t("selection.many_looks", looks=looks), icon=":material/visibility:")
+    looks = test_looks.looks(cv.experiment.split)
+    if looks.times > looks.saw_all:  # anything but no look, or one at these very rows
+        st.warning(looks.sentence(), icon=":material/visibility:")
     else:
-        st.caption(t("selection.one_look" if looks else "selection.no_looks"))
+        st.caption(looks.sentence())
 
 
 def _optimism(view: Selection) -> None:

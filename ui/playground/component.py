@@ -15,7 +15,7 @@ from engine import limits
 from engine.errors import InputError
 from engine.training.failures import cured
 
-from ..core import compute, cpu_queue, current_run, state, text
+from ..core import compute, cpu_queue, current_run, state, test_looks, text
 from ..core.live_run import Chunk, LiveRun
 from ..core.streamlit_private import plotly_address
 from ..sharing import link
@@ -91,12 +91,12 @@ def _act(action: dict[str, Any]) -> None:
             state.use(compute.cached(cured, state.experiment(), state.dataset(), cure=value))
         case "reveal":
             run = current_run.run_on_screen()
-            state.count_look_at_test()
+            test_looks.count()
             st.session_state["revealed"] = {
                 "run": recording.id,
                 "epoch": run.epoch,
                 "score": wording.test_score(run),
-                "looks": state.looks_at_test(),
+                "looks": test_looks.looks().times,
             }
 
 

@@ -12,7 +12,17 @@ from engine.files.export.saved import save
 from engine.files.export.script import numpy_script
 from engine.training.run import Run
 
-from ..core import current_run, downloads, own_data, routes, state, text, trained, widgets
+from ..core import (
+    current_run,
+    downloads,
+    own_data,
+    routes,
+    state,
+    test_looks,
+    text,
+    trained,
+    widgets,
+)
 from ..core.controls import query
 from ..core.text import plain, t
 from ..core.uploads import uploader
@@ -55,7 +65,7 @@ def _link() -> None:
 
 
 def _exports(run: Run) -> None:
-    mine, with_test = own_data.in_use(), state.looks_at_test() > 0
+    mine, with_test = own_data.in_use(), test_looks.looks().saw_all
     lines = mine.encoded.lines if mine else None
     with st.container(horizontal=True, gap="xsmall"):
         _download("export_script", "thetalab_model.py", lambda: numpy_script(run).encode())

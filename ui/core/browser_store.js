@@ -1,0 +1,46 @@
+// Keeps a shelf of entries in localStorage, and tells the session what is on it.
+
+// With storage switched off or full, entries last as long as the session does.
+function read(place) {
+  try {
+    return { ...JSON.parse(localStorage.getItem(place)) };
+  } catch {
+    return {};
+  }
+}
+
+// The shelf is read afresh and each change is made once, so another tab's entries are kept.
+function write(place, changes, most) {
+  const entries = read(place);
+  for (const [key, { value }] of changes) {
+    delete entries[key];
+    if (value !== null) entries[key] = value;
+  }
+  try {
+    const newest = Object.entries(entries).slice(-most);
+    localStorage.setItem(place, JSON.stringify(Object.fromEntries(newest)));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export default function mount({ data, setStateValue }) {
+  const place = `thetalab.${data.name}`;
+  globalThis.thetaLabWritten ??= {};
+  const written = globalThis.thetaLabWritten;
+  written[data.visit] ??= 0;
+  const fresh = Object.entries(data.changes).filter(([, { at }]) => at > written[data.visit]);
+  if (fresh.length && write(place, fresh, data.most)) written[data.visit] = data.at;
+
+  // A report reruns the page, so a visitor with an empty shelf is spared it.
+  const report = () =>
+    setStateValue("stored", { entries: read(place), at: written[data.visit], time: Date.now() });
+  const isOthers = (key) => !(key in data.changes);
+  if (!data.loaded && (data.waits || Object.keys(read(place)).some(isOthers))) report();
+  globalThis.thetaLabShelves ??= {};
+  const listeners = globalThis.thetaLabShelves;
+  removeEventListener("storage", listeners[place]);
+  listeners[place] = (event) => event.key === place && report();
+  addEventListener("storage", listeners[place]);
+}

@@ -1,0 +1,67 @@
+"""Entries that the visitor's browser keeps, so they outlast a reload, a tab and the server."""
+
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+
+@dataclass
+class _Copy:
+    """What one session knows of a shelf. Its own changes are numbered by `at`."""
+
+    visit: str = field(default_factory=lambda: secrets.token_hex(6))
+    stored: dict[str, Any] | None = None
+    changes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    at: int = 0
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One JSON object in localStorage, under "thetalab.<name>". The oldest past `most` are dropped.
+
+    An empty shelf is never reported, unless a page `waits` until it `is_loaded`.
+    """
+
+    name: str
+    most: int
+    waits: bool = False
+
+    def is_loaded(self) -> bool:
+        return self._copy.stored is not None
+
+    def entries(self) -> dict[str, Any]:
+        """They come from the browser, so check their form before use."""
+        changed = {key: change["value"] for key, change in self._copy.changes.items()}
+        merged = (self._copy.stored or {}) | changed
+        return {key: value for key, value in merged.items() if value is not None}
+
+    def write(self, key: str, value: Any) -> None:
+        """None removes the entry. The browser hears of it at the next `mount`."""
+        self._copy.at += 1
+        self._copy.changes[key] = {"at": self._copy.at, "value": value}
+
+    def mount(self) -> None:
+        """Once in every full run and always in the same slot, or what is below is remounted."""
+        copy, key = self._copy, f"shelf_{self.name}"
+        data = {"visit": copy.visit, "changes": copy.changes, "at": copy.at} | vars(self)
+        st.components.v2.component("thetalab_shelf", js=_SCRIPT)(
+            key=key,
+            data=data | {"loaded": self.is_loaded()},
+            on_stored_change=lambda: self._load(st.session_state[key]["stored"]),
+        )
+
+    @property
+    def _copy(self) -> _Copy:
+        return st.session_state.setdefault("shelves", {}).setdefault(self.name, _Copy())
+
+    def _load(self, report: dict[str, Any] | None) -> None:
+        """Changes that the browser has made are its to keep, or another tab's to undo."""
+        if report:
+            copy = self._copy
+            copy.stored = dict(list(report["entries"].items())[-self.most :])
+            copy.changes = {k: c for k, c in copy.changes.items() if c["at"] > report["at"]}
