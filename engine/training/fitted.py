@@ -78,6 +78,10 @@ class Model:
         """As `row_scores`, for prepared columns and any θ or stack of them."""
         with np.errstate(over="ignore", invalid="ignore"):
             z = output_z(self.network, self.network.roll(theta), x)
+        return self.output_scores(z, y)
+
+    def output_scores(self, z: Array, y: Array) -> Score:
+        with np.errstate(over="ignore", invalid="ignore"):
             loss = OUTPUTS[self.network.output].loss(z, y).astype(float) * self.targets.cost_scale
             if not isinstance(self.targets, ClassTargets):
                 return Score(loss, 2 * loss)

@@ -18,6 +18,7 @@ from .snapshot import Snapshot
 MEMORY = 10
 MAX_BACKTRACKS = 30
 TOLERANCE = 1e-14  # a step that lowers J by a smaller share than this has gained nothing
+ORDINARY = (1e-3, 1e9)  # sizes of y that need no unit of their own
 
 
 class State(NamedTuple):
@@ -33,18 +34,28 @@ def lbfgs(objective: Objective, _settings: object, last: Snapshot) -> Iterator[S
     theta, state = last.theta, last.state
     if state is None or not np.array_equal(state.l2_over_m, objective.l2_over_m):
         state = _first_state(objective, theta)
+    negligible = 1e-15 * np.minimum(_unit(objective.y.std(axis=(-2, -1))), 1) ** 2
     for epoch in count(last.epoch + 1):
-        theta, state = _step(objective, theta, state)
+        theta, state = _step(objective, theta, state, negligible)
         yield Snapshot(epoch, theta, state, state.converged[..., 0])
 
 
 def _first_state(objective: Objective, theta: Array) -> State:
     cost, gradient = _evaluate(objective, theta)
-    gamma = 1 / np.maximum(np.sqrt(_dot(gradient, gradient)), 1e-12)
+    length = _unit(np.abs(objective.y).max(axis=(-2, -1)))  # of the first step
+    gamma = length / np.maximum(np.sqrt(_dot(gradient, gradient)), 1e-12 * length)
     return State(objective.l2_over_m, cost, gradient, (), gamma, np.zeros(cost.shape, bool))
 
 
-def _step(objective: Objective, theta: Array, state: State) -> tuple[Array, State]:
+def _unit(size: Array) -> Array:
+    """Beside a y of 10¹⁵ a step of 1 changes nothing, and beside 10⁻⁹ every cost looks like 0."""
+    is_ordinary = (size == 0) | ((ORDINARY[0] <= size) & (size <= ORDINARY[1]))
+    return np.where(is_ordinary, 1.0, size)[..., None]
+
+
+def _step(
+    objective: Objective, theta: Array, state: State, negligible: Array
+) -> tuple[Array, State]:
     slope = _steepest_slope(objective, theta, state.gradient)
     direction = np.where(state.converged, 0, -_times_inverse_hessian(slope, state))
     if objective.has_l1:
@@ -59,7 +70,7 @@ def _step(objective: Objective, theta: Array, state: State) -> tuple[Array, Stat
     gamma = np.divide(curvature, _dot(y, y), out=state.gamma.copy(), where=usable)
     # Where it curves downward the step was too timid, so the next one starts out longer.
     gamma = np.where(usable | state.converged, gamma, 2 * gamma)
-    converged = state.converged | (state.cost - cost <= TOLERANCE * cost) | (cost < 1e-15)
+    converged = state.converged | (state.cost - cost <= TOLERANCE * cost) | (cost < negligible)
     pairs = (*state.pairs, (s, y, rho))[-MEMORY:]
     return new_theta, State(state.l2_over_m, cost, gradient, pairs, gamma, converged)
 

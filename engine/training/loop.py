@@ -12,11 +12,14 @@ from .lbfgs import lbfgs
 from .least_squares import normal_equation
 from .optimizers import OPTIMIZERS
 from .snapshot import Snapshot
+from .target_scale import in_units_of, scales_to_target
 
 
 def descend(objective: Objective, settings: TrainingSettings, last: Snapshot) -> Iterator[Snapshot]:
     """For each batch of each epoch: find the gradient D, and step against it."""
     init, update = OPTIMIZERS[settings.optimizer]
+    if scales_to_target(objective.network, settings):
+        update = in_units_of(objective.y, update)
     theta, state = last.theta, init(last.theta) if last.state is None else last.state
     for epoch in count(last.epoch + 1):
         for x, y in batches(objective, settings, epoch):

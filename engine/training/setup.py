@@ -15,6 +15,7 @@ from ..model.initialization import initial_theta
 from ..model.network import Network
 from .fitted import Model
 from .optimizers import OPTIMIZERS
+from .target_scale import scales_to_target
 
 
 def network_for(experiment: Experiment, dataset: Dataset) -> Network:
@@ -54,6 +55,8 @@ def untrained_model(experiment: Experiment, dataset: Dataset, rows: Array) -> Mo
         # So that prices in dollars train at the same α as toy data.
         targets = NumberTargets.standardizing(dataset.y[rows])
     theta = initial_theta(network, experiment.model.init, experiment.training.seed)
+    if scales_to_target(network, experiment.training):
+        theta[0] = dataset.y[rows].mean()
     features = fit_features(experiment.features, dataset.X[rows])
     return Model(
         network, features, targets, theta.astype(precision(experiment)), dataset.allow_missing

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...data.features import chosen_columns
 from ...training.run import SCORES, Run
+from ...training.target_scale import scales_to_target
 from ..tables.numbers import as_text
 from . import script_main
 from .excerpt import excerpt
@@ -59,6 +60,7 @@ def _values(run: Run) -> dict[str, Any]:
         "LAMBDA_1": model.l1,
         "BATCH_SIZE": training.batch_size,
         "SEED": training.seed,
+        "SCALE_TO_TARGET": scales_to_target(run.network, training),
         "DEGREE": features.degree,
         "SINES": features.sines,
         "STANDARDIZE": features.standardize,

@@ -24,6 +24,7 @@ SCHEDULE = [(100, 0.1, 0.0)]  # for each stretch of the run: its last epoch, α 
 LAMBDA_1 = 0.0
 BATCH_SIZE = None
 SEED = 0
+SCALE_TO_TARGET = False  # for linear regression by Adam
 DEGREE = 1
 SINES = False
 STANDARDIZE = True
@@ -36,11 +37,14 @@ DATA = "0,1,1"  # each row: its part (0 training, 1 cross-validation, 2 test), t
 
 
 def train(network: Network, x: Array, y: Array) -> Snapshot:
+    settings: Any = SimpleNamespace(
+        optimizer=OPTIMIZER, batch_size=BATCH_SIZE, seed=SEED, scale_to_target=SCALE_TO_TARGET
+    )
     last = Snapshot(0, initial_theta(network, INIT, SEED).astype(DTYPE))
+    if SCALE_TO_TARGET:
+        last.theta[0] = y.mean()
     for until, alpha, l2 in SCHEDULE:
-        settings: Any = SimpleNamespace(
-            optimizer=OPTIMIZER, learning_rate=alpha, batch_size=BATCH_SIZE, seed=SEED
-        )
+        settings.learning_rate = alpha
         epochs = LOOPS[OPTIMIZER](Objective(network, x, y, l2, LAMBDA_1), settings, last)
         for snapshot in islice(epochs, until - last.epoch):
             last = snapshot
