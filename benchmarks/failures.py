@@ -100,7 +100,9 @@ def reference(settings: DataSettings, degree: int, hidden: tuple[int, ...]) -> A
     def with_penalty(l2: float) -> Array:
         if hidden:
             kind = MLPClassifier if data.is_classification else MLPRegressor
-            model = kind(hidden, "tanh", solver="lbfgs", alpha=l2, max_iter=300, random_state=0)
+            model = kind(
+                hidden, activation="tanh", solver="lbfgs", alpha=l2, max_iter=300, random_state=0
+            )
         else:
             model = LogisticRegression(C=1 / l2) if data.is_classification else Ridge(l2)
         terms = PolynomialFeatures(degree, include_bias=False)

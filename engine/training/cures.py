@@ -1,4 +1,4 @@
-"""The changes of setting that might cure a failed run, likeliest first. `explanation.py` tries them.
+"""The changes of setting that might cure a failed run. `explanation.py` tries them.
 
 None changes the data, the features or the layers: that is a choice of model, not of training.
 """

@@ -130,8 +130,8 @@ class _Search:
         """Lowest is best: by held-out error, among the runs that have no symptom of their own."""
         if (marks := trial.marks) is None:
             return True, np.inf, np.inf
-        error = marks.train_error if np.isnan(marks.validation_error) else marks.validation_error
-        return marks.has_gap(self.guess) or marks.is_chance(self.guess), error, marks.train_cost
+        has_symptom = marks.has_gap(self.guess) or marks.is_chance(self.guess)
+        return has_symptom, marks.judged_error, marks.train_cost
 
 
 def _is_badly_scaled(trainer: Trainer) -> bool:

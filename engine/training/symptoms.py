@@ -46,6 +46,14 @@ class Marks(NamedTuple):
             train, validation = (model.score(X[part], y[part]) for part in rows[:2])
         return cls(*train, *validation)
 
+    @property
+    def has_held_out(self) -> bool:
+        return not np.isnan(self.validation_error)
+
+    @property
+    def judged_error(self) -> float:
+        return self.validation_error if self.has_held_out else self.train_error
+
     def is_chance(self, guess: "Marks") -> bool:
         return self.train_cost > CHANCE * guess.train_cost
 
@@ -56,8 +64,7 @@ class Marks(NamedTuple):
     def behind(self, other: "Marks", guess: "Marks") -> tuple[float, float]:
         """The extra error on training and on held-out rows, as a share of guessing's."""
         train = self.train_error - other.train_error
-        validation = self.validation_error - other.validation_error
-        held_out = train if np.isnan(validation) else validation
+        held_out = self.judged_error - other.judged_error
         return train / guess.train_error, held_out / guess.train_error
 
 

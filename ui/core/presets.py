@@ -9,7 +9,8 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.training.setup import network_for
 
-OPENING = Experiment(data={"noise": 0.02}, model={"hidden": [8, 8]}, training={"epochs": 1000})
+_TRAINING = {"epochs": 1000, "scale_to_target": True}
+OPENING = Experiment(data={"noise": 0.02}, model={"hidden": [8, 8]}, training=_TRAINING)
 
 _NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1}
 _REGRESSION_NOISE = 0.25
@@ -33,8 +34,6 @@ _SOLUTIONS: dict[str, tuple[list[int], int, float]] = {
     "diabetes": ([], 1, 10),
     "own": ([16, 16], 1, 1),
 }
-# Adam's steps are about α long, far too short for weights in this target's units.
-_TRAINING = {"diabetes": {"optimizer": "gd", "learning_rate": 0.03}}
 
 
 def solution(current: Experiment) -> Experiment:
@@ -45,7 +44,7 @@ def solution(current: Experiment) -> Experiment:
         split=current.split,
         features={"degree": degree},
         model={"hidden": hidden, "l2": l2},
-        training={"epochs": 1000, **_TRAINING.get(current.data.name, {})},
+        training=_TRAINING,
     )
 
 
@@ -55,7 +54,15 @@ def adjusted(current: Experiment, sections: Mapping[str, Mapping[str, Any]]) -> 
     model = sections.get("model", {})
     if current.training.optimizer == "normal_equation" and (model.get("hidden") or model.get("l1")):
         training.setdefault("optimizer", "adam")
-    return current.changed(**{**sections, "training": training})
+    new = current.changed(**{**sections, "training": training})
+    # An old link keeps its plain Adam only for as long as it stays the same linear model.
+    if _is_linear_by_adam(new) and not _is_linear_by_adam(current):
+        return new.changed(training={"scale_to_target": True})
+    return new
+
+
+def _is_linear_by_adam(experiment: Experiment) -> bool:
+    return experiment.training.optimizer == "adam" and not experiment.model.hidden
 
 
 def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
@@ -67,6 +74,8 @@ def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
         changes["model"] = {"output": "auto"}
     if data.is_classification and current.training.optimizer == "normal_equation":
         changes["training"] = {"optimizer": "adam"}
+    if not data.is_classification:
+        changes["training"] = {"scale_to_target": True}
     new = adjusted(current, changes)
     try:
         network_for(new, data)
