@@ -100,9 +100,8 @@ def reference(settings: DataSettings, degree: int, hidden: tuple[int, ...]) -> A
     def with_penalty(l2: float) -> Array:
         if hidden:
             kind = MLPClassifier if data.is_classification else MLPRegressor
-            model = kind(
-                hidden, activation="tanh", solver="lbfgs", alpha=l2, max_iter=300, random_state=0
-            )
+            model = kind(activation="tanh", solver="lbfgs", max_iter=300, random_state=0)
+            model.set_params(hidden_layer_sizes=hidden, alpha=l2)
         else:
             model = LogisticRegression(C=1 / l2) if data.is_classification else Ridge(l2)
         terms = PolynomialFeatures(degree, include_bias=False)

@@ -46,13 +46,14 @@ def with_value(experiment: Experiment, parameter: str, value: float) -> Experime
 def with_hidden(experiment: Experiment, hidden: Any) -> Experiment:
     """A network has no exact solution, so it takes the default training in place of that."""
     exact = hidden and experiment.training.optimizer == "normal_equation"
-    return experiment.changed(
-        model={"hidden": hidden}, training=default_training() if exact else {}
-    )
+    training = default_training() if exact else {}
+    if experiment.model.hidden and not hidden:  # the network standardised y, and so coped with it
+        training["scale_to_target"] = True
+    return experiment.changed(model={"hidden": hidden}, training=training)
 
 
 def default_training() -> dict[str, Any]:
-    return TrainingSettings().model_dump(exclude={"seed"})
+    return TrainingSettings().model_dump(exclude={"seed", "scale_to_target"})
 
 
 def current_value(experiment: Experiment, parameter: Parameter) -> float | None:

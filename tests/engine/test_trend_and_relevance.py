@@ -22,6 +22,7 @@ DECAY = np.exp(-EPOCHS / 50)
         (DECAY, 0.01 / DECAY, "falling"),  # rising, but still below the training cost
         (1 / DECAY, 1, "rising"),
         (1 + EPOCHS % 2, 1, "swinging"),
+        (np.maximum(DECAY, DECAY[62]), 1, "level"),  # it fell, but no longer
         (1, 1, "level"),
         (0, 0, "level"),
     ],

@@ -1,0 +1,81 @@
+"""The words for a failed run, and the paths by which the app arrives at linear regression."""
+
+import numpy as np
+import pytest
+
+import engine
+from engine.training import cures
+from engine.training.run import Trainer
+from ui.core import compute, presets, text
+from ui.playground import failures
+
+LINE = engine.Experiment(
+    data={"name": "line", "size": 100, "noise": 0.1},
+    model={"hidden": []},
+    training={"optimizer": "gd", "learning_rate": 10, "epochs": 200},
+)
+
+
+@pytest.fixture(autouse=True)
+def without_a_page(monkeypatch):
+    monkeypatch.setattr(
+        compute, "cached", lambda function, *given, **more: function(*given, **more)
+    )
+    monkeypatch.setattr(text, "language", lambda: "en")
+
+
+def explained(experiment):
+    return failures.explained_notice(engine.train(experiment), experiment.training.epochs)
+
+
+def test_the_symptom_claims_no_cause_and_the_explanation_names_its_cure():
+    trainer = Trainer(LINE)
+    snapshots, _, _ = trainer.advance(trainer.start, 200)
+    assert "α" not in failures.symptom_notice(trainer, snapshots[-1], True)["text"]
+    notice, cure = explained(LINE)
+    assert "With α = 10, the steps overshoot." in notice["text"]
+    assert notice["label"] == f"Retrain with α = {cure.training.learning_rate:g}"
+
+
+@pytest.mark.parametrize("lowered_to", [0.1, 0.0001])
+def test_after_a_divergence_the_lowered_rate_is_not_said_to_overshoot(lowered_to):
+    notice, cure = explained(LINE.branched(4, lowered_to, 0.1))
+    assert "already blown up before the change at epoch 4" in notice["text"]
+    assert "overshoot" not in notice["text"]
+    assert engine.train(cure).scores["validation_error"][-1] < 0.02
+
+
+def test_a_model_that_is_too_simple_points_to_what_next():
+    notice, cure = explained(
+        LINE.changed(data={"name": "circles"}, training={"learning_rate": 0.1})
+    )
+    assert "Training is not at fault" in notice["text"] and "What next?" in notice["text"]
+    assert (notice["label"], cure) == ("", None)
+
+
+def test_every_change_is_worded():
+    keys = text.catalogue("en")
+    for name in cures.SECTIONS:
+        assert f"change.{name}" in keys
+        assert {f"cause.{name}", f"cause.{name}_low"} & set(keys)
+
+
+@pytest.mark.parametrize("size", [1e-9, 1e15])
+def test_every_way_to_linear_regression_fits_the_target(size):
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    data = engine.Dataset(X, size * (5 + X @ [1, -2]), task="regression")
+    old_network = engine.Experiment(data={"name": "own"}, model={"l2": 0}, training={"epochs": 300})
+    old_line = old_network.changed(model={"hidden": []})
+    by_descent, exact = (
+        old_line.changed(training={"optimizer": o}) for o in ("gd", "normal_equation")
+    )
+    for experiment in (
+        presets.adjusted(old_network, {"model": {"hidden": []}}),
+        presets.adjusted(by_descent, {"training": {"optimizer": "adam"}}),
+        presets.adjusted(exact, {"model": {"l1": size * 1e-20}}),
+        presets.moved(old_line.changed(data={"name": "line"}), "own", data),
+    ):
+        assert engine.train(experiment, data).predict(X) / size == pytest.approx(
+            data.y / size, abs=0.05
+        )
+    assert not presets.adjusted(old_line, {"model": {"l2": 1}}).training.scale_to_target
