@@ -95,7 +95,7 @@ def single_cures(
 def combined_cures(experiment: Experiment, network: Network, l2: float) -> Iterator[list[Changes]]:
     """Everything that may be amiss put right at once, at each α, with the user's own optimiser."""
     sound = sound_training(experiment)
-    mended = {name: sound[name] for name in ("standardize", "l1", "init") if name in sound}
+    mended: Changes = {name: sound[name] for name in ("standardize", "l1", "init") if name in sound}
     mended["l2"] = l2
     if needs_target_scale(network, experiment.training.optimizer):
         mended["scale_to_target"] = True

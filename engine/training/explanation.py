@@ -95,12 +95,13 @@ class _Search:
         base, network = self.bench.base, self.bench.network
         singles = cures.single_cures(base, network, _is_badly_scaled(self.bench.trainer))
         together = cures.combined_cures(base, network, self.sound["l2"])
-        for ideas, until in (
-            ([[{}]], np.inf),
+        stages: list[tuple[Iterable[list[Changes]], float]] = [
+            ([[{}]], np.inf),  # a fresh start, without the mid-run changes
             (singles, SINGLES_UNTIL),
             (together, COMBINATIONS_UNTIL),
             ([[self.sound]], np.inf),
-        ):
+        ]
+        for ideas, until in stages:
             for changes in self._working(ideas, until):
                 (trial,) = self.bench.attempt([self._pared(changes)])
                 # A stack does not notice an explosion along the way, which stops a real run.
