@@ -28,9 +28,13 @@ SECTIONS = {
     "scale_to_target": "training",
     "learning_rate": "training",
 }
-RATES = (1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
+RATES = {  # the likeliest first
+    "gd": (0.3, 0.1, 1, 0.01),
+    "momentum": (0.1, 0.03, 0.3, 0.003),
+    "adam": (0.03, 0.01, 0.1, 0.001),
+}
 PENALTIES = (0.01, 0.1, 1, 10)
-AMPLE_EPOCHS = 1000
+SOUND_EPOCHS, AMPLE_EPOCHS = 500, 1000
 
 
 def setting(experiment: Experiment, name: str) -> Any:
@@ -59,16 +63,23 @@ def sound_training(experiment: Experiment) -> Changes:
     if hidden:
         rate = 0.03 if sum(hidden) <= 64 else 0.01 if sum(hidden) <= 200 else 0.003
         changes |= {"optimizer": "adam", "learning_rate": rate, "batch_size": None}
-        changes |= {"activation": "tanh", "init": "he", "epochs": AMPLE_EPOCHS}
+        changes |= {"activation": "tanh", "init": "he", "epochs": SOUND_EPOCHS}
     elif experiment.training.optimizer != "normal_equation":
         changes |= {"optimizer": "lbfgs", "epochs": 200}
     return changes
 
 
+def penalty_cures(experiment: Experiment) -> Iterator[list[Changes]]:
+    """Each list tries one idea, in one stack."""
+    yield [{"l1": 0}]
+    yield [{"l2": l2} for l2 in PENALTIES if l2 < experiment.model.l2]
+    yield [{"l2": l2} for l2 in PENALTIES if l2 > experiment.model.l2]
+
+
 def single_cures(
-    experiment: Experiment, network: Network, badly_scaled: bool
+    experiment: Experiment, network: Network, badly_scaled: bool, diverges: bool
 ) -> Iterator[list[Changes]]:
-    """Each list tries one idea. The order settles which is named when several would work."""
+    """The order settles which is named when several would work."""
     model, training = experiment.model, experiment.training
     if needs_target_scale(network, training.optimizer):
         yield [{"scale_to_target": True}]
@@ -77,11 +88,12 @@ def single_cures(
         return  # nothing else can tell the units apart
     if badly_scaled:
         yield [{"standardize": True}]
-    yield from ([rate] for rate in _other_rates(experiment))
-    yield [{"l1": 0}]
-    yield [{"l2": l2} for l2 in PENALTIES if l2 < model.l2]
-    yield [{"l2": l2} for l2 in PENALTIES if l2 > model.l2]
-    yield [{"epochs": max(training.epochs, AMPLE_EPOCHS)}]
+    for rate in RATES.get(training.optimizer, ()):
+        if not (diverges and rate > training.learning_rate):
+            yield [{"learning_rate": rate}]
+    yield from penalty_cures(experiment)
+    if not diverges:
+        yield [{"epochs": max(training.epochs, AMPLE_EPOCHS)}]
     yield [{"standardize": True}]
     if model.output == "sigmoid_squared":
         yield [{"output": "auto"}]
@@ -94,19 +106,10 @@ def single_cures(
 
 def combined_cures(experiment: Experiment, network: Network, l2: float) -> Iterator[list[Changes]]:
     """Everything that may be amiss put right at once, at each α, with the user's own optimiser."""
-    sound = sound_training(experiment)
+    sound, training = sound_training(experiment), experiment.training
     mended: Changes = {name: sound[name] for name in ("standardize", "l1", "init") if name in sound}
     mended["l2"] = l2
-    if needs_target_scale(network, experiment.training.optimizer):
+    if needs_target_scale(network, training.optimizer):
         mended["scale_to_target"] = True
-    for rate in ({}, *_other_rates(experiment)):
-        yield [mended | rate]
-
-
-def _other_rates(experiment: Experiment) -> list[Changes]:
-    """The optimiser's usual α first, then ever further from it."""
-    if experiment.training.optimizer not in OPTIMIZERS:
-        return []
-    usual = RATES.index({"gd": 0.3, "momentum": 0.1, "adam": 0.03}[experiment.training.optimizer])
-    nearest = sorted(RATES, key=lambda rate: abs(RATES.index(rate) - usual - 0.6))
-    return [{"learning_rate": rate} for rate in nearest[:5]]
+    for rate in RATES.get(training.optimizer, [training.learning_rate]):
+        yield [mended | {"learning_rate": rate}]

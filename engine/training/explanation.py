@@ -16,7 +16,7 @@ from . import cures
 from .cures import Changes
 from .run import Trainer
 from .symptoms import FAR, Marks, guessing
-from .workbench import ENOUGH_EPOCHS, Trial, Workbench
+from .workbench import Trial, Workbench
 
 NEAR = FAR / 2  # a cure must do clearly better than merely to escape the symptom
 # The share of the work after which each stage gives way to the next.
@@ -74,13 +74,16 @@ def explain(
 class _Search:
     def __init__(self, bench: Workbench) -> None:
         self.bench, self.guess = bench, guessing(bench.trainer)
+        self.held_out = len(bench.rows.validation) or np.inf
         sound = cures.sound_training(bench.base)
         options = [sound | {"l2": l2} for l2 in cures.PENALTIES]
-        trials = bench.attempt(options)
+        *trials, self.with_own_penalty = bench.attempt(
+            [*options, sound | {"l1": bench.base.model.l1}]
+        )
         best = min(range(len(trials)), key=lambda i: self._rank(trials[i]))
         self.sound, self.best = options[best], trials[best].marks
         epochs = trials[best].experiment.training.epochs
-        self.is_thorough = epochs >= min(sound.get("epochs", 0), ENOUGH_EPOCHS)
+        self.is_thorough = epochs >= sound.get("epochs", 0)
 
     def is_healthy(self, trial: Trial) -> bool:
         marks, best, guess = trial.marks, self.best, self.guess
@@ -89,11 +92,19 @@ class _Search:
         if best.is_chance(guess):  # then to match guessing is all that can be asked
             return marks.train_cost < 1.05 * guess.train_cost
         behind = marks.behind(best, guess)
-        return not marks.is_chance(guess) and min(behind) <= NEAR and behind[1] <= FAR
+        # The standard was chosen on these held-out rows, which flatters it if they are few.
+        luck = best.judged_error / guess.train_error * (2 / self.held_out) ** 0.5
+        return not marks.is_chance(guess) and min(behind) <= NEAR and behind[1] <= FAR + luck
 
     def cure(self) -> Trial | None:
         base, network = self.bench.base, self.bench.network
-        singles = cures.single_cures(base, network, _is_badly_scaled(self.bench.trainer))
+        if self.is_healthy(self.with_own_penalty):
+            diverges = self.bench.attempt([{}])[0].marks is None
+            singles = cures.single_cures(
+                base, network, _is_badly_scaled(self.bench.trainer), diverges
+            )
+        else:  # sound training fails with this penalty, so the penalty must change
+            singles = cures.penalty_cures(base)
         together = cures.combined_cures(base, network, self.sound["l2"])
         stages: list[tuple[Iterable[list[Changes]], float]] = [
             ([[{}]], np.inf),  # a fresh start, without the mid-run changes

@@ -25,7 +25,9 @@ PLATEAU_EPOCHS = 200  # and before this, it may still be no better than guessing
 # Each of these is a share of what guessing scores.
 CHANCE = 0.9  # a training cost above this has learnt next to nothing
 FAR = 0.12  # an error this far above the same model's, well trained, falls short
-GAP = (0.5, 1.5)  # a training cost below the first, with a held-out cost above the second
+
+# It has memorised if J_cv is this many times J_train, and above this share of guessing's.
+GAPS = ((3, 1.0), (1000, 0.5))
 
 FLAT = 0.02  # the spread of h, as a share of the spread of y
 QUICK_ROWS, QUICK_EPOCHS, QUICK_EFFORT = 500, 400, 6e8  # for the well-trained model
@@ -58,8 +60,10 @@ class Marks(NamedTuple):
         return self.train_cost > CHANCE * guess.train_cost
 
     def has_gap(self, guess: "Marks") -> bool:
-        fits = self.train_cost < GAP[0] * guess.train_cost
-        return fits and self.validation_cost > GAP[1] * guess.validation_cost
+        return not self.is_chance(guess) and any(
+            self.validation_cost > max(times * self.train_cost, share * guess.validation_cost)
+            for times, share in GAPS
+        )
 
     def behind(self, other: "Marks", guess: "Marks") -> tuple[float, float]:
         """The extra error on training and on held-out rows, as a share of guessing's."""

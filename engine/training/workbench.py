@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..experiment import Experiment
 from . import effort
-from .cures import Changes, differing, with_changes
+from .cures import SOUND_EPOCHS, Changes, differing, with_changes
 from .fitted import Model
 from .run import Trainer, train
 from .stack import Fit, fit_many
@@ -17,7 +17,6 @@ from .symptoms import Marks, sample_of
 TRIAL_EFFORT = 4e9  # a longer run is cut short, and then so is the cure that is offered
 TOTAL_EFFORT = 3e10
 FEWEST_ROWS = 200
-ENOUGH_EPOCHS = 500  # big data is sampled so that a trial has time for this many
 
 
 class Trial(NamedTuple):
@@ -29,7 +28,8 @@ class Workbench:
     def __init__(self, trainer: Trainer, on_progress: Callable[[float], None] | None) -> None:
         self.trainer, self.network = trainer, trainer.model.network
         self.base = trainer.experiment.changed(training={"earlier": ()})
-        affordable = int(TRIAL_EFFORT / ENOUGH_EPOCHS / effort.per_row(self.network))
+        # Big data is sampled, so that a trial has time for enough epochs.
+        affordable = int(TRIAL_EFFORT / SOUND_EPOCHS / effort.per_row(self.network))
         self.rows = sample_of(trainer, max(affordable, FEWEST_ROWS))
         self.share = len(self.rows.train) / len(trainer.split.train)
         self.spent = 0.0  # as a share of TOTAL_EFFORT

@@ -146,3 +146,14 @@ def test_big_data_is_tried_on_a_sample_within_the_budget(monkeypatch):
     assert found.cure.training.epochs == found.changes["epochs"] < 500
     assert engine.train(found.cure).scores["validation_error"][-1] < 0.02
     assert shares == sorted(shares) and shares[-1] <= 1
+
+
+def test_a_network_that_fits_every_row_is_not_just_converged():
+    exact = Experiment(
+        data={"name": "diabetes"},
+        split={"test": 0.6},
+        model={"hidden": [16], "l2": 0},
+        training={"optimizer": "lbfgs", "epochs": 400},
+    )
+    assert symptom(exact) == "gap"
+    assert set(explain(exact).changes) == {"l2"}

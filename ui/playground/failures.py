@@ -47,7 +47,7 @@ def _sentences(
     run: Run, planned: int, symptom: Symptom, found: Explanation, changes: str
 ) -> list[str]:
     is_classification = run.dataset.is_classification
-    if (epoch := blown_up_by(run)) is not None and symptom.code == "diverged":
+    if (epoch := blown_up_by(run)) is not None and symptom.code not in ("gap", "short"):
         opening = t("cause.blown_up", epoch=epoch)
     else:
         opening = _symptom(symptom, is_classification)
@@ -61,7 +61,8 @@ def _sentences(
         return [opening, t(key, changes=changes, score=score)]
     causes = _causes(run, planned, found.changes)
     if not causes and run.experiment.training.earlier:
-        causes = [t("cause.earlier", alpha=run.experiment.training.learning_rate)]
+        alpha, l2 = run.experiment.training.learning_rate, run.experiment.model.l2
+        causes = [t("cause.earlier", alpha=alpha, l2=l2)]
     return [opening, *causes, t("explained.cured", score=score)]
 
 
