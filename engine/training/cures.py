@@ -11,7 +11,7 @@ from ..model.network import Network
 from .optimizers import OPTIMIZERS
 from .target_scale import needs_target_scale
 
-Changes = dict[str, Any]  # a setting's name, and its new value
+NewSettings = dict[str, Any]  # a setting's name, and its new value
 
 # Every setting that a cure may change, the most drastic first.
 SECTIONS = {
@@ -41,23 +41,23 @@ def setting(experiment: Experiment, name: str) -> Any:
     return getattr(getattr(experiment, SECTIONS[name]), name)
 
 
-def with_changes(experiment: Experiment, changes: Changes) -> Experiment:
-    sections: dict[str, Changes] = {}
+def with_changes(experiment: Experiment, changes: NewSettings) -> Experiment:
+    sections: dict[str, NewSettings] = {}
     for name, value in changes.items():
         sections.setdefault(SECTIONS[name], {})[name] = value
     return experiment.changed(**sections)
 
 
-def differing(experiment: Experiment, changes: Changes) -> Changes:
+def differing(experiment: Experiment, changes: NewSettings) -> NewSettings:
     """Those of `changes` that change something, in the order of SECTIONS."""
     names = (name for name in SECTIONS if name in changes)
     return {name: changes[name] for name in names if changes[name] != setting(experiment, name)}
 
 
-def sound_training(experiment: Experiment) -> Changes:
+def sound_training(experiment: Experiment) -> NewSettings:
     """A way to train these layers that seldom fails. It leaves λ to the caller."""
     hidden = experiment.model.hidden
-    changes: Changes = {"standardize": True, "l1": 0}
+    changes: NewSettings = {"standardize": True, "l1": 0}
     if experiment.model.output == "sigmoid_squared":
         changes["output"] = "auto"
     if hidden:
@@ -69,7 +69,7 @@ def sound_training(experiment: Experiment) -> Changes:
     return changes
 
 
-def penalty_cures(experiment: Experiment) -> Iterator[list[Changes]]:
+def penalty_cures(experiment: Experiment) -> Iterator[list[NewSettings]]:
     """Each list tries one idea, in one stack."""
     yield [{"l1": 0}]
     yield [{"l2": l2} for l2 in PENALTIES if l2 < experiment.model.l2]
@@ -78,7 +78,7 @@ def penalty_cures(experiment: Experiment) -> Iterator[list[Changes]]:
 
 def single_cures(
     experiment: Experiment, network: Network, badly_scaled: bool, diverges: bool
-) -> Iterator[list[Changes]]:
+) -> Iterator[list[NewSettings]]:
     """The order settles which is named when several would work."""
     model, training = experiment.model, experiment.training
     if needs_target_scale(network, training.optimizer):
@@ -104,10 +104,14 @@ def single_cures(
         yield [{"seed": (training.seed + 1) % 2**32}]
 
 
-def combined_cures(experiment: Experiment, network: Network, l2: float) -> Iterator[list[Changes]]:
+def combined_cures(
+    experiment: Experiment, network: Network, l2: float
+) -> Iterator[list[NewSettings]]:
     """Everything that may be amiss put right at once, at each α, with the user's own optimiser."""
     sound, training = sound_training(experiment), experiment.training
-    mended: Changes = {name: sound[name] for name in ("standardize", "l1", "init") if name in sound}
+    mended: NewSettings = {
+        name: sound[name] for name in ("standardize", "l1", "init") if name in sound
+    }
     mended["l2"] = l2
     if needs_target_scale(network, training.optimizer):
         mended["scale_to_target"] = True

@@ -13,10 +13,10 @@ from ..data.dataset import Dataset
 from ..data.features import mean_and_scale
 from ..experiment import Experiment
 from . import cures
-from .cures import Changes
+from .cures import NewSettings
 from .run import Trainer
 from .symptoms import FAR, Marks, guessing
-from .workbench import Trial, Workbench
+from .workbench import CureTrial, Workbench
 
 NEAR = FAR / 2  # a cure must do clearly better than merely to escape the symptom
 # The share of the work after which each stage gives way to the next.
@@ -32,7 +32,7 @@ class Explanation(NamedTuple):
     """
 
     code: Literal["cured", "unfinished", "too_simple", "unknown"]
-    changes: Changes  # all that differs in the trial that gave `marks`
+    changes: NewSettings  # all that differs in the trial that gave `marks`
     marks: Marks | None = None
     cure: Experiment | None = None
     sample: int | None = None  # the training rows that the trials used, if not all
@@ -85,7 +85,7 @@ class _Search:
         epochs = trials[best].experiment.training.epochs
         self.is_thorough = epochs >= sound.get("epochs", 0)
 
-    def is_healthy(self, trial: Trial) -> bool:
+    def is_healthy(self, trial: CureTrial) -> bool:
         marks, best, guess = trial.marks, self.best, self.guess
         if marks is None or best is None or marks.has_gap(guess):
             return False
@@ -96,7 +96,7 @@ class _Search:
         luck = best.judged_error / guess.train_error * (2 / self.held_out) ** 0.5
         return not marks.is_chance(guess) and min(behind) <= NEAR and behind[1] <= FAR + luck
 
-    def cure(self) -> Trial | None:
+    def cure(self) -> CureTrial | None:
         base, network = self.bench.base, self.bench.network
         if self.is_healthy(self.with_own_penalty):
             diverges = self.bench.attempt([{}])[0].marks is None
@@ -106,7 +106,7 @@ class _Search:
         else:  # sound training fails with this penalty, so the penalty must change
             singles = cures.penalty_cures(base)
         together = cures.combined_cures(base, network, self.sound["l2"])
-        stages: list[tuple[Iterable[list[Changes]], float]] = [
+        stages: list[tuple[Iterable[list[NewSettings]], float]] = [
             ([[{}]], np.inf),  # a fresh start, without the mid-run changes
             (singles, SINGLES_UNTIL),
             (together, COMBINATIONS_UNTIL),
@@ -121,7 +121,7 @@ class _Search:
                     return confirmed
         return None
 
-    def _working(self, ideas: Iterable[list[Changes]], until: float) -> Iterable[Changes]:
+    def _working(self, ideas: Iterable[list[NewSettings]], until: float) -> Iterable[NewSettings]:
         """The best form of each idea that ends healthy."""
         for options in ideas:
             if self.bench.spent > until:
@@ -130,7 +130,7 @@ class _Search:
             if healthy := [pair for pair in tried if self.is_healthy(pair[1])]:
                 yield min(healthy, key=lambda pair: self._rank(pair[1]))[0]
 
-    def _pared(self, changes: Changes) -> Changes:
+    def _pared(self, changes: NewSettings) -> NewSettings:
         changes = cures.differing(self.bench.base, changes)
         for name in list(changes):
             fewer = {other: value for other, value in changes.items() if other != name}
@@ -138,7 +138,7 @@ class _Search:
                 changes = fewer
         return changes
 
-    def _rank(self, trial: Trial) -> tuple[bool, float, float]:
+    def _rank(self, trial: CureTrial) -> tuple[bool, float, float]:
         """Lowest is best: by held-out error, among the runs that have no symptom of their own."""
         if (marks := trial.marks) is None:
             return True, np.inf, np.inf

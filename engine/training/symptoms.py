@@ -72,13 +72,13 @@ class Marks(NamedTuple):
         return train / guess.train_error, held_out / guess.train_error
 
 
-class Symptom(NamedTuple):
+class RunSymptom(NamedTuple):
     code: Literal["diverged", "flat", "chance", "gap", "short"]
     marks: Marks
     other: Marks  # what shows it up: the start, guessing or the same model well trained
 
 
-def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -> Symptom | None:
+def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -> RunSymptom | None:
     """A pass or two over the data. Only the end of a poor run also costs one short training."""
     is_over = snapshot.converged or snapshot.epoch >= max(trainer.experiment.training.epochs, 1)
     if not (exploded or is_over or snapshot.epoch >= SETTLING_EPOCHS):
@@ -89,25 +89,25 @@ def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
         for record in (scores, trainer.start_scores)
     )
     if exploded or has_diverged(scores, trainer.start_scores)[0]:
-        return Symptom("diverged", marks, start)
+        return RunSymptom("diverged", marks, start)
     guess = guessing(trainer)
     if guess.train_error == 0:  # every y is the same, so there is nothing to learn
         return None
     has_had_time = is_over or snapshot.epoch >= PLATEAU_EPOCHS
     if marks.is_chance(guess):
         if _is_flat(trainer, snapshot.theta):
-            return Symptom("flat", marks, guess)
-        return Symptom("chance", marks, guess) if has_had_time else None
+            return RunSymptom("flat", marks, guess)
+        return RunSymptom("chance", marks, guess) if has_had_time else None
     if has_had_time and marks.has_gap(guess):
-        return Symptom("gap", marks, guess)
+        return RunSymptom("gap", marks, guess)
     if is_over and marks.train_error > FAR * guess.train_error:
         reachable = _well_trained(trainer)
         if reachable and min(marks.behind(reachable, guess)) > FAR:
-            return Symptom("short", marks, reachable)
+            return RunSymptom("short", marks, reachable)
     return None
 
 
-def symptom_of(run: Run, planned: int) -> Symptom | None:
+def symptom_of(run: Run, planned: int) -> RunSymptom | None:
     """The same, for a run that has got this far towards `planned` epochs."""
     trainer = Trainer(run.experiment.changed(training={"epochs": planned}), run.dataset)
     snapshot = Snapshot(run.epoch, run.theta, converged=run.status == "converged")

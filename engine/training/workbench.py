@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..experiment import Experiment
 from . import effort
-from .cures import SOUND_EPOCHS, Changes, differing, with_changes
+from .cures import SOUND_EPOCHS, NewSettings, differing, with_changes
 from .fitted import Model
 from .run import Trainer, train
 from .stack import Fit, fit_many
@@ -19,7 +19,7 @@ TOTAL_EFFORT = 3e10
 FEWEST_ROWS = 200
 
 
-class Trial(NamedTuple):
+class CureTrial(NamedTuple):
     experiment: Experiment
     marks: Marks | None  # None if it diverged
 
@@ -36,7 +36,7 @@ class Workbench:
         self._tried: dict[Experiment, Marks | None] = {}
         self._on_progress = on_progress
 
-    def attempt(self, cures: Sequence[Changes]) -> list[Trial]:
+    def attempt(self, cures: Sequence[NewSettings]) -> list[CureTrial]:
         """Train the experiment afresh with each of `cures`, in a stack where they allow it."""
         experiments = [self._affordable(differing(self.base, changes)) for changes in cures]
         new = [experiment for experiment in experiments if experiment not in self._tried]
@@ -45,16 +45,16 @@ class Workbench:
             self._tried |= zip(new, map(self._marks, models), strict=True)
         except InputError:  # unscaled features can overflow
             self._tried |= dict.fromkeys(new)
-        return [Trial(experiment, self._tried[experiment]) for experiment in experiments]
+        return [CureTrial(experiment, self._tried[experiment]) for experiment in experiments]
 
-    def in_full(self, experiment: Experiment) -> Trial | None:
+    def in_full(self, experiment: Experiment) -> CureTrial | None:
         """Exactly as the playground will run it, or None if that is too much work."""
         if self.share < 1 or self._effort(experiment) > TRIAL_EFFORT:
             return None
         run = train(experiment, self.trainer.dataset, on_progress=self._charge([experiment]))
-        return Trial(experiment, self._marks(run))
+        return CureTrial(experiment, self._marks(run))
 
-    def _affordable(self, changes: Changes) -> Experiment:
+    def _affordable(self, changes: NewSettings) -> Experiment:
         experiment = with_changes(self.base, changes)
         if self._effort(experiment) <= TRIAL_EFFORT:
             return experiment

@@ -7,7 +7,7 @@ from engine.training.run import Run, Trainer
 from engine.training.snapshot import Snapshot
 from engine.training.symptoms import (
     Marks,
-    Symptom,
+    RunSymptom,
     blown_up_by,
     dead_layer,
     find_symptom,
@@ -44,7 +44,7 @@ def explained_notice(run: Run, planned: int) -> tuple[dict[str, str], Experiment
 
 
 def _sentences(
-    run: Run, planned: int, symptom: Symptom, found: Explanation, changes: str
+    run: Run, planned: int, symptom: RunSymptom, found: Explanation, changes: str
 ) -> list[str]:
     is_classification = run.dataset.is_classification
     if (epoch := blown_up_by(run)) is not None and symptom.code not in ("gap", "short"):
@@ -66,7 +66,7 @@ def _sentences(
     return [opening, *causes, t("explained.cured", score=score)]
 
 
-def _symptom(symptom: Symptom, is_classification: bool) -> str:
+def _symptom(symptom: RunSymptom, is_classification: bool) -> str:
     marks, other = symptom.marks, symptom.other
     return t(
         f"symptom.{symptom.code}",
@@ -86,7 +86,7 @@ def _score(marks: Marks, is_classification: bool) -> str:
     return t(f"explained.{part}_rmse", value=number(marks.judged_error**0.5))
 
 
-def _causes(run: Run, planned: int, changes: cures.Changes) -> list[str]:
+def _causes(run: Run, planned: int, changes: cures.NewSettings) -> list[str]:
     experiment = run.experiment.changed(training={"epochs": planned})
     causes = []
     if dead := dead_layer(run):
