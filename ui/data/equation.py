@@ -12,6 +12,7 @@ from engine.training.run import Run
 
 from ..core import downloads, names, state, trained, widgets
 from ..core.text import plain, t
+from . import caution
 
 _MOST_TERMS = 40
 _WIDTH = 84
@@ -23,8 +24,12 @@ def render() -> None:
         widgets.button("data_no_layers", lambda: state.change(model={"hidden": []}), type="primary")
         return
     run = trained.model("data_train")
-    if run is None:
-        return
+    if run is not None:
+        with caution.if_failed(run):
+            _show(run)
+
+
+def _show(run: Run) -> None:
     experiment, data = run.experiment, run.dataset
     learnt = formula(run, names.feature_names(experiment, data))
     target, labels = names.target_name(experiment, data), names.class_names(experiment, data)
