@@ -18,7 +18,7 @@ from engine.training.run import Run
 from ..core import downloads, names, own_data, trained
 from ..core.text import error_text, language, number, plain, t
 from ..core.uploads import uploader
-from . import wording
+from . import caution, wording
 from .controls import DataControls
 
 _MOST_CELLS_SHOWN = 30_000
@@ -29,8 +29,12 @@ def render() -> None:
     with top:
         way = DataControls.tabs("predict_from")
         run = trained.model("data_train")
-    if run is None:
-        return
+    if run is not None:
+        with caution.if_failed(run):
+            _ask(run, way)
+
+
+def _ask(run: Run, way: str) -> None:
     mine = own_data.in_use()
     built_in = [Input(name) for name in names.feature_names(run.experiment, run.dataset)]
     inputs = mine.encoded.inputs if mine else built_in

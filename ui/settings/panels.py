@@ -9,6 +9,8 @@ import streamlit as st
 from engine import limits
 from engine.data.toy import MULTICLASS
 from engine.experiment import ActivationName, InitName, OptimizerName
+from engine.training.setup import network_for
+from engine.training.target_scale import needs_target_scale
 
 from ..core import presets, state
 from ..core.names import feature_names
@@ -158,6 +160,9 @@ def _rare_settings() -> None:
         _pick("model", "output", ["auto", "softmax", "sigmoid", "sigmoid_squared"])
     _pick("model", "init", get_args(InitName), disabled=not state.experiment().model.hidden)
     _number("model", "l1", PENALTIES)
+    network = network_for(state.experiment(), state.dataset())
+    if needs_target_scale(network, state.experiment().training.optimizer):
+        _setting(st.toggle, "training", "scale_to_target")
     _setting(st.number_input, "training", "seed", min_value=0, max_value=2**32 - 1)
 
 
