@@ -6,7 +6,7 @@ import pytest
 import engine
 from engine.training import cures
 from engine.training.run import Trainer
-from ui.core import compute, presets, text
+from ui.core import presets, text
 from ui.playground import failures
 
 LINE = engine.Experiment(
@@ -17,15 +17,15 @@ LINE = engine.Experiment(
 
 
 @pytest.fixture(autouse=True)
-def without_a_page(monkeypatch):
-    monkeypatch.setattr(
-        compute, "cached", lambda function, *given, **more: function(*given, **more)
-    )
+def in_english(monkeypatch):
     monkeypatch.setattr(text, "language", lambda: "en")
 
 
 def explained(experiment):
-    return failures.explained_notice(engine.train(experiment), experiment.training.epochs)
+    def uncached(function, *given, **more):
+        return function(*given, **more)
+
+    return failures.explained_notice(engine.train(experiment), experiment.training.epochs, uncached)
 
 
 def test_the_symptom_claims_no_cause_and_the_explanation_names_its_cure():

@@ -1,5 +1,7 @@
 """What the live view says of a failed run: its symptom at once, then its cause and a cure."""
 
+from collections.abc import Callable
+
 from engine.experiment import Experiment
 from engine.training import cures
 from engine.training.explanation import Explanation, explain
@@ -24,7 +26,9 @@ def symptom_notice(trainer: Trainer, snapshot: Snapshot, exploded: bool) -> dict
     return symptom and {"text": _symptom(symptom, trainer.dataset.is_classification)}
 
 
-def explained_notice(run: Run, planned: int) -> tuple[dict[str, str], Experiment | None]:
+def explained_notice(
+    run: Run, planned: int, cached: Callable[..., Explanation] = compute.cached
+) -> tuple[dict[str, str], Experiment | None]:
     """For a run that ends at the playhead. The label is empty if there is no cure to offer."""
     symptom = symptom_of(run, planned)
     if symptom is None:
@@ -32,7 +36,7 @@ def explained_notice(run: Run, planned: int) -> tuple[dict[str, str], Experiment
     # A run that cannot go on is as far as it will ever get.
     is_over = run.status == "converged" or run.epoch >= planned
     experiment = run.experiment.changed(training={"epochs": planned if is_over else run.epoch})
-    found = compute.cached(explain, experiment, run.dataset, planned=planned)
+    found = cached(explain, experiment, run.dataset, planned=planned)
 
     changes = t("change.and").join(_change(*change) for change in found.changes.items())
     sentences = _sentences(run, planned, symptom, found, changes)
