@@ -1,16 +1,20 @@
 """What surrounds every page: navigation, language, the address bar, lessons and errors."""
 
+from functools import partial
+
 import streamlit as st
 
 from engine.errors import InputError
 
-from .core import palette, routes, state, test_looks, text
+from .core import palette, routes, state, test_looks, text, undo
+from .core.streamlit_private import came_by_history
 from .core.text import error_text, t
-from .core.widgets import bound
+from .core.widgets import bound, button
 from .data.controls import DataControls
 from .lessons import frame, navigation
 from .lessons.lesson import PAGE_CONTROLS
 from .sharing import link, panel
+from .web import bundle
 
 ASSETS = routes.ROOT / "ui" / "web"
 CONTROLS = (*PAGE_CONTROLS, DataControls)
@@ -18,7 +22,8 @@ CONTROLS = (*PAGE_CONTROLS, DataControls)
 
 def run() -> None:
     st.session_state["shell_has_run"] = True
-    text.settle_language()
+    text.settle_language(afresh=came_by_history())
+    link.read(CONTROLS)
     page = st.navigation(routes.pages(), position="top")
     st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
@@ -26,8 +31,8 @@ def run() -> None:
     test_looks.SHELF.mount()
     name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
-    link.read_once(CONTROLS)
     link.sync()
+    _undo_buttons(name)
     if link.awaits_data():
         with st.sidebar:
             _language_switch()
@@ -52,6 +57,22 @@ def guard() -> None:
     if not st.session_state.pop("shell_has_run", False):
         st.navigation(routes.pages(), position="top")
         st.rerun()
+
+
+def _undo_buttons(page: str) -> None:
+    """The stylesheet lifts them into the top bar."""
+    with st.container(horizontal=True, gap="xxsmall", width="content", key="undo_buttons"):
+        for key, step in (("undo", -1), ("redo", 1)):
+            button(
+                key,
+                partial(undo.take_step, step),
+                # The playground changes settings without rerunning the shell.
+                disabled=not (undo.can_step(step) or (page, key) == ("playground", "undo")),
+                icon=f":material/{key}:",
+                type="tertiary",
+            )
+        script = bundle.script(ASSETS / "shell.js")
+        st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
 
 
 def _language_switch() -> None:

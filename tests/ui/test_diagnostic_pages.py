@@ -94,20 +94,12 @@ def test_exercise_5_on_the_pages(open_page, reference):
 def test_apply_and_undo(open_page):
     app = open_page("diagnose", experiment=UNDERFIT)
     assert "High bias" in app.warning[0].value
-    assert app.button("undo_apply").disabled
+    assert app.button("undo").disabled
     app.button("apply_best").click().run()
     assert app.session_state["experiment"].features.degree > 1
     assert "Good fit" in app.success[0].value
-    app.button("undo_apply").click().run()
+    app.button("undo").click().run()
     assert app.session_state["experiment"] == UNDERFIT
-
-
-def test_undo_never_discards_a_later_edit(open_page):
-    app = open_page("learning_curves", experiment=UNDERFIT)
-    app.button("example_overfit").click().run()
-    assert not app.button("undo_apply").disabled
-    control(app, "l2").set_value(1).run()
-    assert app.button("undo_apply").disabled
 
 
 def test_the_best_value_is_one_click_away(open_page):

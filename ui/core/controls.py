@@ -50,24 +50,32 @@ class Controls(Section):
 
     def use(self) -> None:
         """Also in the address bar, because a fragment's rerun does not reach the shell."""
-        st.session_state["controls"] = _in_use() | {type(self).__name__: self}
+        self._keep()
         show_in_address()
+
+    def _keep(self) -> None:
+        st.session_state["controls"] = _in_use() | {type(self).__name__: self}
 
     @classmethod
     def change(cls, **fields: Any) -> None:
         """For callbacks. A refusal is shown, and changes nothing."""
+        cls._with(fields).use()
+
+    @classmethod
+    def _with(cls, fields: Mapping[str, Any]) -> Self:
         try:
-            cls(**dict(cls.current()) | fields).use()
+            return cls(**{**dict(cls.current()), **fields})
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
             state.report(invalid_setting(name, fields[name], "a value that the page offers"))
+            return cls.current()
 
     @classmethod
-    def follow(cls, link: Mapping[str, str]) -> None:
-        """One at a time, so that a bad value spoils no other."""
-        cls.current().use()
+    def follow(cls, link: Mapping[str, str], afresh: bool = False) -> None:
+        """One at a time, so that a bad value spoils no other. `afresh` resets all the others."""
+        (cls() if afresh else cls.current())._keep()
         for name in cls.model_fields.keys() & link.keys():
-            cls.change(**{name: link[name]})
+            cls._with({name: link[name]})._keep()
 
     @classmethod
     def draw(
@@ -115,10 +123,12 @@ def query() -> dict[str, str]:
     }
 
 
-def show_in_address() -> None:
-    names = {name for controls in _in_use().values() for name, _ in controls}
+def show_in_address(**more: str | None) -> None:
+    """In one write, with `more` parameters, of which the empty ones are taken out."""
+    names = {name for controls in _in_use().values() for name, _ in controls} | set(more)
     shown = st.query_params.to_dict()
     wanted = {key: value for key, value in shown.items() if key not in names} | query()
+    wanted |= {key: value for key, value in more.items() if value}
     if wanted != shown:
         st.query_params.from_dict(wanted)
 

@@ -59,3 +59,13 @@ def run_on_screen() -> Run:
 def restore(theta: Array, scores: Array) -> None:
     """Show saved weights (unrolled) and their `Run.scores`. Call it after `state.use`."""
     recording().restore(theta, scores)
+
+
+def keep() -> LiveRun | None:
+    number, current = st.session_state.get("recording", (None, None))
+    return current if number == state.run_number() else None
+
+
+def put_back(kept: LiveRun | None) -> None:
+    if kept:
+        st.session_state["recording"] = state.run_number(), kept

@@ -1,6 +1,6 @@
 """The visitor's one experiment, which every page reads and edits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -13,6 +13,8 @@ from engine.experiment import Experiment
 from engine.training.setup import network_for
 
 from . import presets
+
+before_change: Callable[[], None] = lambda: None  # noqa: E731  # `undo` listens here
 
 
 def experiment() -> Experiment:
@@ -29,6 +31,10 @@ def own_data() -> Dataset | None:
     return st.session_state.get("own_data")
 
 
+def lacks_data() -> bool:
+    return experiment().data.name == "own" and own_data() is None
+
+
 def run_number() -> int:
     """Goes up whenever training must start again from epoch 0."""
     return st.session_state.get("run_number", 0)
@@ -41,6 +47,12 @@ def use(new: Experiment, own: Dataset | None = None) -> None:
         data = _data_of(new, own)
         network_for(new, data)
         split_rows(data, new.split)
+    before_change()
+    put_back(new, own)
+
+
+def put_back(new: Experiment, own: Dataset | None) -> None:
+    """For what is known to fit. It leaves no step to undo."""
     st.session_state.update(experiment=new, own_data=own, run_number=run_number() + 1)
 
 
@@ -54,7 +66,14 @@ def change(**sections: Mapping[str, Any]) -> None:
 
 def carry_on(new: Experiment) -> None:
     """Replace the experiment without starting the playground's run again."""
+    if new != experiment():
+        before_change()
     st.session_state["experiment"] = new
+
+
+def drop_own_data() -> None:
+    before_change()
+    put_back(experiment(), None)
 
 
 def switch_data(name: str, own: Dataset | None = None) -> None:
@@ -64,9 +83,20 @@ def switch_data(name: str, own: Dataset | None = None) -> None:
     use(presets.moved(experiment(), name, data), own)
 
 
+def leave_own_data() -> None:
+    try:
+        switch_data(presets.OPENING.data.name)
+    except InputError:  # the settings do not suit the opening data
+        use(presets.OPENING)
+
+
 def report(error: InputError) -> None:
     """Have the shell show this error on the next run."""
     st.session_state["problem"] = error
+
+
+def has_problem() -> bool:
+    return "problem" in st.session_state
 
 
 def take_problem() -> InputError | None:

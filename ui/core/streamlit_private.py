@@ -9,6 +9,13 @@ from typing import Any
 
 import streamlit
 from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def came_by_history() -> bool:
+    """The browser's Back or Forward started this run, so the address says what to show."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
 
 
 def session_manager() -> Any:

@@ -41,13 +41,11 @@ def set_language(code: str) -> None:
     st.session_state["language"] = code
 
 
-def settle_language() -> None:
-    """A new visit takes the link's language, or else the browser's. The address bar keeps it."""
-    if "language" not in st.session_state:
+def settle_language(afresh: bool) -> None:
+    """A new visit takes the link's language, or else the browser's."""
+    if afresh or "language" not in st.session_state:
         wanted = st.query_params.get("lang") or st.context.locale or "en"
         set_language("zh" if wanted.lower().startswith("zh") else "en")
-    if st.query_params.get("lang") != language():
-        st.query_params["lang"] = language()
 
 
 def t(key: str, /, **values: object) -> str:

@@ -15,7 +15,7 @@ from engine.errors import InputError
 from engine.files.tables.source import OwnData, Source
 from engine.training.run import SCORES, Run
 
-from ..core import own_data, palette, text, trained
+from ..core import own_data, palette, state, text, trained
 from ..core.text import error_text, percent, t
 from ..web import bundle
 from . import bring
@@ -69,7 +69,9 @@ def render() -> None:
                 type="primary",
                 on_click=lambda: _use(drawing.points),
             )
-        bring.way_back()
+        if state.experiment().data.name != "own":
+            name = t(f"data_set.{state.experiment().data.name}.name")
+            st.caption(t("shell.meanwhile", name=name))
     with pad:
         bundle.component("thetalab_pad", Path(__file__).parent / "pad")(
             key=KEY,
@@ -101,9 +103,18 @@ def _is_drawing(mine: OwnData) -> bool:
 def _use(points: list[Point]) -> None:
     points = points[:MOST_POINTS]
     error = own_data.try_to_use(source_of(points)).error
+    if error and (mine := own_data.loaded()) and _is_drawing(mine):
+        _give_up_drawing()
     st.session_state["drawing"] = Drawing(
         st.session_state["drawing"].id, points, own_data.loaded(), error
     )
+
+
+def _give_up_drawing() -> None:
+    """Too little is left of it to learn from, so no page may go on showing it."""
+    if own_data.in_use():
+        state.leave_own_data()
+    state.drop_own_data()
 
 
 def _scores(run: Run) -> None:

@@ -34,7 +34,6 @@ def render(lead: Callable[[], Lead]) -> Lead:
             _examples()
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
-            history.undo_button()
     return chosen
 
 

@@ -98,15 +98,10 @@ def _layers(hidden: tuple[int, ...]) -> None:
         state.change(model={"hidden": (*hidden, hidden[-1] if hidden else 4)})
 
     shape = "-".join(map(str, hidden)) or t("settings.no_layers")
-    menu = st.popover(
-        t("settings.layers", shape=shape),
-        key="layers",
-        help=t("settings.layers_help"),
-        on_change="rerun",
-    )
-    if not menu.open:
-        return
-    with menu:
+    # With `on_change`, Streamlit would take each new label for another menu, and that starts shut.
+    with st.popover(
+        t("settings.layers", shape=shape), key="layers", help=t("settings.layers_help")
+    ):
         for layer, units in enumerate(hidden):
             bound(
                 st.number_input,

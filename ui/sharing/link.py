@@ -9,11 +9,15 @@ from engine.experiment import Experiment
 from engine.files.export import link
 from engine.files.export.document import DataRecord
 from engine.files.export.saved import looks_saved
+from engine.files.tables.source import OwnData
 
-from ..core import controls, own_data, presets, state, widgets
-from ..core.text import error_text, plain, t
+from ..core import controls, own_data, presets, state, undo, widgets
+from ..core.streamlit_private import came_by_history
+from ..core.text import error_text, language, plain, t
 from ..core.uploads import uploader
 from . import files
+
+MOMENT = "at"  # names a moment of this visit, for Back and Forward
 
 
 def encode(experiment: Experiment) -> str:
@@ -30,37 +34,59 @@ def current() -> tuple[str, link.Carries]:
     return remembered[1]
 
 
-def read_once(kinds: Iterable[type[controls.Controls]]) -> None:
-    """On a visit's first run."""
-    if "link_read" not in st.session_state:
-        st.session_state["link_read"] = True
-        query = st.query_params.to_dict()
-        for kind in kinds:
-            kind.follow(query)
+def read(kinds: Iterable[type[controls.Controls]]) -> None:
+    """Follow the address on a visit's first run, and after Back or Forward."""
+    is_first, query = "link_opened" not in st.session_state, st.query_params.to_dict()
+    if not (is_first or came_by_history()):
+        return
+    for kind in kinds:
+        kind.follow(query, afresh=not is_first)
+    moment = query.get(MOMENT, "")[:16]
+    is_kept = undo.go_to(moment)
+    if not is_kept:
+        undo.begin(moment)
+    if is_first or not is_kept:
         if token := query.get("s"):
             _follow(token)
+        elif not is_first:
+            state.use(presets.OPENING)
+    st.session_state["link_opened"] = is_first and not state.has_problem()
 
 
 def sync() -> None:
-    controls.show_in_address()
+    """Show the present state in the address, which ends one action of the visitor's."""
+    undo.settle()
+    # The address of arrival leads here already. Another would leave Back a step that does nothing.
+    if st.session_state.get("link_opened"):
+        st.session_state["link_opened"] = False
+        return
     token = st.session_state["link_awaits"][0] if awaits_data() else current()[0]
-    if st.query_params.get("s") != token:
-        st.query_params["s"] = token
+    controls.show_in_address(lang=language(), s=token, **{MOMENT: undo.now()})
 
 
 def awaits_data() -> bool:
-    is_missing = state.experiment().data.name == "own" and state.own_data() is None
-    return is_missing and "link_awaits" in st.session_state
+    return state.lacks_data() and "link_awaits" in st.session_state
 
 
 def _follow(token: str) -> None:
     try:
         experiment, record, data = link.unpack(token)
+        if experiment.data.name == "own" and data is None:
+            data = _from_loaded_file(record)
+            if data is None:
+                state.drop_own_data()  # it is not what the link was made from
         files.put_to_use(experiment, data)
     except InputError as error:
         state.report(error)
     else:
         st.session_state["link_awaits"] = token, record
+
+
+def _from_loaded_file(record: DataRecord | None) -> OwnData | None:
+    mine = own_data.loaded()
+    if record and mine and mine.source.fingerprint == record.sha256:
+        return record.load(mine.source.content)
+    return None
 
 
 def ask_for_data() -> None:
@@ -83,11 +109,4 @@ def ask_for_data() -> None:
         uploader("link_file", receive, name or t("control.open_file.label"))
         if problem := state.take_problem():
             st.error(error_text(problem), icon=":material/error:")
-        widgets.button("link_skip", _carry_on_without)
-
-
-def _carry_on_without() -> None:
-    try:
-        state.switch_data(presets.OPENING.data.name)
-    except InputError:  # the link's settings do not suit the opening data
-        state.use(presets.OPENING)
+        widgets.button("link_skip", state.leave_own_data)

@@ -1,0 +1,20 @@
+// What the whole page needs from the browser. The shell sends it with every run, and it acts once.
+if (!window.thetaLabShell) {
+  window.thetaLabShell = true;
+
+  // Streamlit adds a history entry for each write to the address, and a change of page writes up
+  // to three times, once with no query. Here an action adds one entry, which later writes amend.
+  let hasActed = false;
+  for (const type of ["pointerup", "click", "keydown", "change", "drop", "popstate"]) {
+    addEventListener(type, () => (hasActed = type !== "popstate"), true);
+  }
+  const push = history.pushState.bind(history);
+  history.pushState = (state, unused, address) => {
+    const url = new URL(address, location.href);
+    url.search ||= location.search;
+    if (url.href === location.href) return;
+    if (hasActed) push(state, unused, url);
+    else history.replaceState(state, unused, url);
+    hasActed = false;
+  };
+}
