@@ -1,5 +1,7 @@
 """The words for a failed run, and the paths by which the app arrives at linear regression."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -79,3 +81,15 @@ def test_every_way_to_linear_regression_fits_the_target(size):
             data.y / size, abs=0.05
         )
     assert not presets.adjusted(old_line, {"model": {"l2": 1}}).training.scale_to_target
+
+
+def test_an_old_links_formula_is_warned_about_and_cured(open_page):
+    X = np.arange(30.0)[:, None]
+    prices = engine.Dataset(X, 100_000 + 5_000 * X[:, 0], task="regression")
+    old = engine.Experiment(data={"name": "own"}, model={"hidden": [], "l2": 0})
+    app = open_page("data", experiment=old, own_data=prices, data_tab="formula")
+    assert "Adam's steps" in app.warning[0].value
+    app.button("data_cure").click().run()
+    assert not app.warning
+    intercept, slope = re.findall(r"[\d.]+(?:e\+\d+)?", app.code[0].value.replace(",", ""))[:2]
+    assert (float(intercept), float(slope)) == pytest.approx((100_000, 5_000), rel=0.01)
