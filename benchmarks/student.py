@@ -19,6 +19,7 @@ from engine import Experiment
 from ui.sharing.link import encode
 
 SPEED = 60  # epochs a second, as the live view opens
+LEAD_SECONDS, PULL_SECONDS = 1.5, 5  # as in playback.js
 PATIENCE_SECONDS = 900
 
 
@@ -59,7 +60,7 @@ class Student:
                     await self.click("New points")
 
     async def play(self, until: float, click_every: tuple[float, float]) -> None:
-        """Pulls as the live view does: a second and a half of frames, when under one is left."""
+        """Pulls as the live view does: whenever few frames are left."""
         clock, loaded, run, then = 0.0, 0, "", time.monotonic()
         next_click = then + self.random.uniform(0, click_every[1])
         while (now := time.monotonic()) < until:
@@ -75,18 +76,21 @@ class Student:
             if now > next_click:
                 next_click = now + self.random.uniform(*click_every)
                 await self.click("New points")
-            elif loaded < clock + SPEED:
+            elif loaded < clock + LEAD_SECONDS * SPEED:
                 await asyncio.gather(self._pull(run, int(clock), loaded), asyncio.sleep(0.06))
             else:
-                await asyncio.sleep(min((loaded - clock - SPEED) / SPEED + 0.01, next_click - now))
+                await asyncio.sleep(
+                    min((loaded - clock) / SPEED - LEAD_SECONDS + 0.01, next_click - now)
+                )
 
     async def _pull(self, run: str, playhead: int, after: int) -> None:
         request = {
             "id": uuid4().hex,
             "run": run,
             "playhead": playhead,
-            "branch": False,
-            "pulls": {run: {"after": after, "count": 3 * SPEED // 2, "stride": 1}},
+            "playing": True,
+            "resting": False,
+            "pulls": {run: {"after": after, "count": PULL_SECONDS * SPEED, "stride": 1}},
             "has": [run],
             "language": "en",
         }

@@ -6,5 +6,5 @@ from ui.settings import panels
 
 shell.guard()
 panels.sidebar()
-panels.toolbar(mid_run=True)
+panels.toolbar(component.rate_controls)
 component.render()

@@ -12,6 +12,7 @@ from ..arrays import Array
 from ..model.network import Network
 from ..model.objective import Objective
 from ..model.propagation import forward
+from .pauses import before_pass
 
 # A pass holds every unit's value for every example. This many values fit the processor's cache.
 VALUES_PER_PART = 500_000
@@ -25,7 +26,10 @@ def parts(network: Network, m: int) -> list[slice]:
 
 def output_z(network: Network, thetas: Sequence[Array], x: Array) -> Array:
     """z⁽ᴸ⁾, K × m, for when the layers before it are not needed."""
-    each = [forward(network, thetas, x[..., part])[0][-1] for part in parts(network, x.shape[-1])]
+    each = []
+    for part in parts(network, x.shape[-1]):
+        before_pass.get()()
+        each.append(forward(network, thetas, x[..., part])[0][-1])
     return np.concatenate(each, axis=-1)
 
 
@@ -41,9 +45,11 @@ class ObjectiveInParts(Objective):
         """D is an average over examples, so it is the average of the parts' D, by their size."""
         m = x.shape[-1]
         if m <= self._part_size:
+            before_pass.get()()
             return super().backpropagate(theta, x, y)
         outputs, D = [], np.zeros_like(theta)
         for part in parts(self.network, m):
+            before_pass.get()()
             z, part_D = super().backpropagate(theta, x[..., part], y[..., part])
             outputs.append(z)
             D += (part.stop - part.start) / m * part_D

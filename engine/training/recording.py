@@ -1,15 +1,15 @@
 """A run that can be rewound and branched: checkpoints to replay from, in bounded memory."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ..arrays import Array
-from ..data.dataset import Dataset
 from ..experiment import Experiment
-from .divergence import Status
+from .divergence import EXPLODES_ABOVE, Status, has_diverged
 from .run import Run, Trainer
 from .snapshot import Snapshot
 
@@ -18,19 +18,31 @@ CHECKPOINT_BYTES = 8_000_000
 MAX_SCORE_ROWS = 5_001
 
 
+def snapshot_bytes(experiment: Experiment, snapshot: Snapshot) -> int:
+    """At most, with the optimiser's state and each array's own overhead."""
+    copies_of_theta = 22 if experiment.training.optimizer == "lbfgs" else 3
+    return copies_of_theta * (snapshot.theta.nbytes + 200)
+
+
 class Recording:
-    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
-        self.trainer = Trainer(experiment, dataset)
+    def __init__(self, trainer: Trainer) -> None:
+        self.trainer = trainer
         self.scores = self.trainer.start_scores
         self.end: tuple[int, Status] | None = None  # where the run cannot go on, and why
         self.checkpoints = [self.trainer.start]
         self._cursor = self.trainer.start  # the latest snapshot worked on
-        self._restored: Snapshot | None = None  # from a file: weights, but no optimiser state
+        self._restored: Snapshot | None = None  # trained elsewhere: no optimiser state
         self._checkpoint_stride = self._score_stride = 1
 
     @property
     def experiment(self) -> Experiment:
         return self.trainer.experiment
+
+    @property
+    def last_epoch(self) -> int:
+        """As far as is known."""
+        epochs = self.experiment.training.epochs
+        return min(epochs, self.end[0]) if self.end else epochs
 
     def advance(self, last: Snapshot, epochs: int) -> tuple[list[Snapshot], Array, Status | None]:
         """As `Trainer.advance`, and remembered."""
@@ -40,13 +52,20 @@ class Recording:
         for snapshot in snapshots:
             self._keep_checkpoint(snapshot)
         if status:
-            self.end = self._cursor.epoch, status
+            self.end = [last, *snapshots][-1].epoch, status
         return snapshots, scores, status
 
-    def branch(self, epoch: int, learning_rate: float, l2: float) -> None:
-        """Forget what came after `epoch`, and carry on from there with another α and λ."""
-        experiment = self.experiment.branched(epoch, learning_rate, l2)
-        self.trainer.experiment, self.end = experiment, None
+    def continued(self, experiment: Experiment, epoch: int | None) -> Self:
+        """A copy for `experiment`, whose run is the same up to `epoch`, or else throughout."""
+        new = copy(self)
+        new.trainer, new.checkpoints = copy(self.trainer), self.checkpoints.copy()
+        new.trainer.experiment = experiment
+        if epoch is not None:
+            new._forget_after(epoch)
+        return new
+
+    def _forget_after(self, epoch: int) -> None:
+        self.end = None
         self.checkpoints = [kept for kept in self.checkpoints if kept.epoch <= epoch]
         self.scores = self.scores[self.scores["epoch"] <= epoch]
         if self._cursor.epoch > epoch:
@@ -57,9 +76,13 @@ class Recording:
             self.scores = self.trainer.start_scores = self.trainer.score([self.trainer.start])
             self._checkpoint_stride = self._score_stride = 1
 
-    def restore(self, theta: Array, scores: Array) -> None:
-        self.scores, dtype = scores, self.trainer.start.theta.dtype
-        self._restored = Snapshot(int(scores["epoch"][-1]), theta.astype(dtype))
+    def restore(self, run: Run) -> None:
+        """Take in a run of this experiment. Its other epochs are replayed when they are wanted."""
+        self.scores, dtype = run.scores, self.trainer.start.theta.dtype
+        has_converged = run.status == "converged"
+        self._restored = Snapshot(run.epoch, run.theta.astype(dtype), converged=has_converged)
+        if has_converged or has_diverged(run.scores[-1], run.scores[0], EXPLODES_ABOVE):
+            self.end = run.epoch, "converged" if has_converged else "diverged"
 
     def run_at(self, epoch: int, between_epochs: Callable[[], Any] = lambda: None) -> Run:
         """What `engine.train` gives for the run's own `experiment`, which ends at `epoch`."""
@@ -81,9 +104,20 @@ class Recording:
         later = self.trainer.snapshots_after(last)
         while last.epoch < epoch and not self.trainer.has_settled(last) and not out_of_time():
             last = self._cursor = next(later)
+            self._keep_checkpoint(last)
+        if last.epoch < epoch and self.trainer.has_settled(last):  # sooner than a file's run did
+            self.end = epoch, "converged"
         return last
 
+    def known_until(self, epoch: int) -> list[Snapshot]:
+        """The snapshots up to `epoch` that need no replay, in order."""
+        known = filter(None, (*self.checkpoints, self._cursor, self._restored))
+        by_epoch = {kept.epoch: kept for kept in known if kept.epoch <= epoch}
+        return [by_epoch[at] for at in sorted(by_epoch)]
+
     def scores_until(self, snapshot: Snapshot) -> Array:
+        if snapshot.epoch == 0:
+            return self.trainer.start_scores
         earlier = self.scores[self.scores["epoch"] < snapshot.epoch]
         return np.concatenate([earlier, self.trainer.score([snapshot])])
 
@@ -101,8 +135,7 @@ class Recording:
         if snapshot.epoch <= self.checkpoints[-1].epoch or snapshot.epoch % self._checkpoint_stride:
             return
         self.checkpoints.append(snapshot)
-        copies_of_theta = 22 if self.experiment.training.optimizer == "lbfgs" else 3
-        fitting = CHECKPOINT_BYTES // (copies_of_theta * snapshot.theta.nbytes)
+        fitting = CHECKPOINT_BYTES // snapshot_bytes(self.experiment, snapshot)
         if len(self.checkpoints) > min(max(fitting, 2), MAX_CHECKPOINTS):
             stride = self._checkpoint_stride = 2 * self._checkpoint_stride
             self.checkpoints = [kept for kept in self.checkpoints if kept.epoch % stride == 0]

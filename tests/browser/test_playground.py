@@ -3,11 +3,13 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix
 
 import engine
 from benchmarks import harness
 from engine import Experiment
+from engine.files.export.saved import open_saved
 from engine.model.activations import ACTIVATIONS
 from engine.model.outputs import OUTPUTS
 from engine.model.propagation import hypothesis, with_bias
@@ -149,11 +151,71 @@ def test_a_pinned_run_plays_beside_the_changed_one(visit):
     assert page.evaluate("thetaLabPlayback.pinnedStore.loaded") >= 100
 
 
+def test_a_change_at_the_end_takes_effect_and_a_pin_keeps_its_own_pace_and_data(visit):
+    line = Experiment(
+        data={"name": "line", "noise": 0.2},
+        model={"hidden": []},
+        training={"optimizer": "gd", "epochs": 40},
+    )
+    page = visit(experiment=line)
+    play_past(page, 40)
+    penalty = page.get_by_role("combobox", name="L2 penalty")
+    for key in ("ArrowDown", "End", "ArrowUp", "ArrowUp", "Enter"):
+        penalty.press(key)
+    flat = line.changed(model={"l2": 1000})
+    expect(page).to_have_url(re.compile(f"s={re.escape(link.encode(flat))}"))
+    expect_epoch(page, 0)
+    page.reload()
+    expect(penalty).to_have_text("1000")
+    play_past(page, 40)
+    expect(page.locator("#rates")).to_have_text("α = 0.03, λ = 1,000")
+    expect_weights_of(page, flat)
+
+    press(page, "Pin to compare")
+    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+    harness.select(page, "Optimiser", "Normal equation")
+    expect_epoch(page, 0)
+    play_past(page, 40)
+    expect(page.locator("#currentTitle")).to_contain_text("converged at epoch 1")
+    rms = text.number(engine.train(flat).scores["validation_error"][-1] ** 0.5)
+    expect(page.locator("#pinnedScores")).to_contain_text(f"held-out {rms}")
+    press(page, "New points")
+    expect(page.get_by_role("button", name="Pin to compare")).to_be_visible()
+
+
+def test_downloads_during_play_hold_the_frame_on_screen_and_open_to_be_rewound(visit):
+    page = visit()
+    play_past(page, 60)
+    page.get_by_role("button", name="Save and share").click()
+    paths = []
+    for name in ("NumPy script", "Save everything"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=name).click()
+        paths.append(download.value.path())
+    script, saved = (path.read_bytes() for path in paths)
+    shown = open_saved(saved).run.epoch
+    expect_epoch(page, shown)
+    assert f"SCHEDULE = [({shown}, ".encode() in script
+
+    file = {"name": "work.json", "mimeType": "application/json", "buffer": saved}
+    before = page.evaluate("thetaLabPlayback.current")
+    page.locator("input[type=file]").set_input_files(file)
+    page.wait_for_function(f"thetaLabPlayback.current !== '{before}'")
+    page.keyboard.press("Escape")
+    rewind(page, shown - 23)
+    expect_weights_of(page, OPENING)
+    play_past(page, shown + 10)
+    pause(page)
+    expect_weights_of(page, OPENING)
+
+
 def test_a_failure_is_explained_and_cured_in_one_click(visit):
     page = visit(experiment=Experiment(data={"name": "circles"}, model={"init": "zeros"}))
     play_past(page, 70)
-    expect(page.locator("#notice")).to_contain_text("All weights started at zero")
-    press(page, "Start from random weights")
+    expect(page.locator("#notice")).to_have_class(re.compile("failure"))
+    pause(page)
+    expect(page.locator("#notice")).to_contain_text("started at zero")
+    page.locator("#cure").click()
     expect(page.locator("#trainScore")).to_have_text("100.0%")
 
 
@@ -222,6 +284,10 @@ def test_the_test_score_waits_to_be_asked_and_the_mistakes_follow_the_frame(visi
     run = engine.train(iris)
     right = run.predict(run.dataset.X[run.split.test]) == run.dataset.y[run.split.test]
     expect(page.locator("#testScore")).to_have_text(f"{right.mean():.1%}")
+    for rows, place in ((run.split.test, "#sentence"), (run.split.validation, "#spread")):
+        hits = int((run.predict(run.dataset.X[rows]) == run.dataset.y[rows]).sum())
+        low, high = binomtest(hits, len(rows)).proportion_ci()
+        expect(page.locator(place)).to_contain_text(f"95% interval {low:.1%} to {high:.1%}")
 
     for shown, remark in ((30, "test rows"), (1, "still falling"), (0, "starting weights")):
         rewind(page, shown)

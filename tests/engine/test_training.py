@@ -12,8 +12,6 @@ import engine
 from engine import Experiment
 from engine.experiment import OptimizerName
 from engine.training import optimizers
-from engine.training.failures import cured, find_failure
-from engine.training.run import Trainer
 from engine.training.stack import Fit, fit_many
 
 
@@ -154,47 +152,3 @@ def test_divergence_stops_with_finite_weights(settings):
     assert run.epoch < 500
     assert np.isfinite(run.theta).all()
     assert np.isfinite(run.history).all(axis=None)
-
-
-def failure_of(experiment):
-    trainer = Trainer(experiment)
-    snapshots, _, status = trainer.advance(trainer.start, 200)
-    return find_failure(trainer, snapshots[-1], status == "diverged")
-
-
-@pytest.mark.parametrize(
-    ("code", "name", "settings"),
-    [
-        ("diverged", "line", {"training": {"optimizer": "gd", "learning_rate": 10}}),
-        (
-            "diverged",
-            "wine",
-            {
-                "features": {"standardize": False},
-                "model": {"hidden": []},
-                "training": {"optimizer": "gd"},
-            },
-        ),
-        ("identical_units", "circles", {"model": {"init": "zeros"}}),
-        ("flat", "circles", {"model": {"l2": 1000}}),
-        ("flat", "circles", {"model": {"l1": 100}}),
-        ("flat", "line", {"model": {"l2": 10_000, "hidden": []}}),
-        (
-            "dead_relus",
-            "circles",
-            {"model": {"activation": "relu"}, "training": {"learning_rate": 10}},
-        ),
-    ],
-)
-def test_each_failure_is_named_and_its_cure_works(code, name, settings):
-    experiment = Experiment(data={"name": name}, **settings)
-    failure = failure_of(experiment)
-    assert failure.code == code
-    fixed = cured(experiment, Trainer(experiment).dataset, failure.cure)
-    assert failure_of(fixed) is None
-    assert engine.train(fixed).scores["train_error"][-1] < 0.05
-
-
-@pytest.mark.parametrize("model", [{}, {"activation": "relu"}, {"hidden": []}])
-def test_healthy_runs_and_mere_underfitting_are_not_failures(model):
-    assert failure_of(Experiment(data={"name": "circles"}, model=model)) is None

@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,8 @@ import engine
 from engine import Experiment
 from engine.data.named import load
 from engine.training import recording
+from engine.training.optimizers import OPTIMIZERS
+from ui.core import errands
 from ui.core.live_run import LiveRun
 
 
@@ -33,9 +37,9 @@ def test_any_rewinding_and_branching_gives_what_the_engine_gives(optimizer, batc
     run = LiveRun(experiment, load(experiment.data))
     play(run, 90)
     for share, alpha, l2 in changes:
-        epoch = round(share * run.playhead)
-        run.branch(epoch, alpha, l2)
-        play(run, epoch + 40, epoch)
+        run.move_playhead(round(share * run.playhead))
+        run = run.with_rates(alpha, l2)
+        play(run, run.playhead + 40, run.playhead)
     shown = run.run_at_playhead()
     retrained = engine.train(shown.experiment)
     assert np.array_equal(shown.theta, retrained.theta)
@@ -51,7 +55,7 @@ def test_only_a_new_lambda_moves_a_converged_run(optimizer, alpha, l2, goes_on):
     run = LiveRun(experiment, load(experiment.data))
     play(run, 100)
     converged = run.playhead
-    run.branch(converged, alpha, l2)
+    run = run.continued(run.experiment.branched(converged, alpha, l2), converged)  # as in old links
     play(run, 100, converged)
     assert run.end == (run.playhead, "converged")
     assert (run.playhead > converged) == goes_on
@@ -70,5 +74,56 @@ def test_a_long_run_is_held_in_bounded_memory(monkeypatch):
     play(run, 3000)
     everything = run.everything()
     assert 100 <= len(everything.scores) <= 201
-    assert 32 <= len(everything.frames) <= recording.MAX_CHECKPOINTS + 1
+    assert 32 <= len(everything.frames) <= recording.MAX_CHECKPOINTS + 2
     assert np.array_equal(everything.frames[-1].theta, engine.train(experiment).theta)
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """The thread of each gradient descent step taken."""
+    taken, (init, update) = [], OPTIMIZERS["gd"]
+
+    def counted(*arguments):
+        taken.append(threading.current_thread())
+        return update(*arguments)
+
+    monkeypatch.setitem(OPTIMIZERS, "gd", (init, counted))
+    return taken
+
+
+def test_a_class_trains_the_same_run_once_but_never_shares_own_data(steps):
+    experiment = Experiment(data={"seed": 77}, model={"hidden": [2]}, training={"optimizer": "gd"})
+    data = load(experiment.data)
+    for settings, expected in ((experiment, 500), (experiment.changed(data={"name": "own"}), 1000)):
+        steps.clear()
+        for _ in range(2):
+            play(LiveRun(settings, data), 500)
+        assert len(steps) == expected
+
+
+def test_an_epoch_can_be_held_up_carried_on_or_dropped_part_way(steps, monkeypatch):
+    experiment = Experiment(
+        data={"name": "own"}, training={"optimizer": "gd", "batch_size": 1, "epochs": 1}
+    )
+    data = load(Experiment(data={"size": 1000}).data)
+    waiting = errands.Errands()
+    monkeypatch.setattr(errands, "SLICE_SECONDS", 0.002)
+
+    def ask(key):
+        try:
+            return waiting.result(key, lambda: LiveRun(experiment, data).pull(0, 1))
+        except errands.Unfinished:
+            return None
+
+    while not steps:
+        ask("left")
+    for _ in range(2):  # the first call only notes that it was asked for
+        waiting.drop_the_rest()
+    steps[0].join()
+    assert len(steps) < 600
+
+    steps.clear()
+    while not (chunk := ask("kept")):
+        pass
+    assert len(steps) == 600
+    assert np.array_equal(chunk.frames[0].theta, engine.train(experiment, data).theta)

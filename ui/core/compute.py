@@ -56,12 +56,23 @@ def cached(
 
         try:
             result = function(experiment, dataset, on_progress=on_progress, **keywords)
-            with _bookkeeping:
-                results[key] = result
-                if len(results) > capacity:
-                    results.popitem(last=False)
+            _remember(key, result, results, capacity)
         finally:
             del _under_way[key]
+    return result
+
+
+def cached_or(
+    make: Callable[[], Result],
+    function: Callable[..., Result],
+    experiment: Experiment,
+    dataset: Dataset,
+    **keywords: Any,
+) -> Result:
+    """As `cached`, for a caller with its own way to `make` the result. Nothing is drawn."""
+    key, results, capacity = _place(function, experiment, dataset, keywords)
+    result = results.get(key) or make()
+    _remember(key, result, results, capacity)
     return result
 
 
@@ -74,6 +85,15 @@ def is_cached(
 
 def forget_own_results() -> None:
     st.session_state.pop("results", None)
+
+
+def _remember(
+    key: Hashable, result: object, results: OrderedDict[Hashable, Any], capacity: int
+) -> None:
+    with _bookkeeping:
+        results[key] = result
+        if len(results) > capacity:
+            results.popitem(last=False)
 
 
 def _place(

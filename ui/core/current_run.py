@@ -1,8 +1,9 @@
-"""The visitor's run in the playground, and the one pinned beside it."""
+"""The visitor's one current model: the playground's run at its playhead. Also the pinned run."""
+
+from typing import NamedTuple
 
 import streamlit as st
 
-from engine.arrays import Array
 from engine.training.run import Run
 
 from . import state
@@ -10,29 +11,54 @@ from .cpu_queue import CpuSlot
 from .live_run import LiveRun
 
 
+class KeptRuns(NamedTuple):
+    current: LiveRun | None
+    pinned: LiveRun | None
+
+
 def recording() -> LiveRun:
-    """The present run. Any change of settings, other than a mid-run one, starts a new one."""
-    number, current = st.session_state.get("recording", (None, None))
-    if number != state.run_number():
-        current = LiveRun(state.experiment(), state.dataset())
-        st.session_state["recording"] = state.run_number(), current
+    """The run of `state.experiment()`. Only `carry_on` changes that without starting again."""
+    current = _up_to_date()
+    if current is None:
+        current = _use(LiveRun(state.experiment(), state.dataset()))
     return current
 
 
-def rates() -> tuple[float, float]:
-    """The α and λ that the controls show."""
-    return state.experiment().training.learning_rate, state.experiment().model.l2
+def run_on_screen() -> Run:
+    """The run at the playground's playhead: epoch 0 if it has not been played."""
+    with CpuSlot() as slot:
+        return recording().run_at_playhead(slot.give_way)
 
 
-def awaits_branch() -> bool:
-    """α or λ has changed, and the browser has yet to say which frame was on screen."""
-    recorded = recording().experiment
-    return rates() != (recorded.training.learning_rate, recorded.model.l2)
+def carry_on(run: LiveRun) -> None:
+    """Put a run that was made from the present one in its place, with its settings."""
+    state.carry_on(run.experiment)
+    _use(run)
+
+
+def change_rates(learning_rate: float | None = None, l2: float | None = None) -> None:
+    """From the playhead on. Beside a pinned run it starts again, to keep the comparison fair."""
+    run = recording()
+    learning_rate = (
+        run.experiment.training.learning_rate if learning_rate is None else learning_rate
+    )
+    l2 = run.experiment.model.l2 if l2 is None else l2
+    carry_on(run.with_rates(learning_rate, l2, afresh=pinned() is not None))
+
+
+def restore(run: Run) -> None:
+    """Make a trained run of the present experiment the current model, and hold the player there."""
+    recording().restore(run)
+    cue(False)
 
 
 def pinned() -> LiveRun | None:
+    """Scores on other rows cannot be compared, so a pin ends with its data or its split."""
     kept: LiveRun | None = st.session_state.get("pinned")
-    if kept and kept.experiment.data.name != state.experiment().data.name:
+    if kept and (
+        kept.trainer.dataset.fingerprint != state.dataset().fingerprint
+        or kept.experiment.split != state.experiment().split
+    ):
         kept = st.session_state["pinned"] = None
     return kept
 
@@ -42,7 +68,7 @@ def pin(on: bool) -> None:
 
 
 def cue(playing: bool) -> None:
-    """Have the player start, or hold, when it is next drawn."""
+    """Have the player start, or hold, when it is next given a run."""
     st.session_state["player_cue"] = playing
 
 
@@ -50,22 +76,27 @@ def take_cue() -> bool | None:
     return st.session_state.pop("player_cue", None)
 
 
-def run_on_screen() -> Run:
-    """The run at the playground's playhead: epoch 0 if it has not been played."""
-    with CpuSlot() as slot:
-        return recording().run_at_playhead(slot.give_way)
+def keep() -> KeptRuns:
+    """The trained run, its playhead and its pin, for `put_back`. Call it before the change.
+
+    It trains and copies nothing: a change of settings leaves the old run as it was.
+    """
+    return KeptRuns(_up_to_date(), st.session_state.get("pinned"))
 
 
-def restore(theta: Array, scores: Array) -> None:
-    """Show saved weights (unrolled) and their `Run.scores`. Call it after `state.use`."""
-    recording().restore(theta, scores)
+def put_back(kept: KeptRuns) -> None:
+    """Call it once `state` holds the experiment and the data that `keep` was called with."""
+    current = kept.current and _use(kept.current.renewed())
+    st.session_state["pinned"] = current if kept.pinned is kept.current else kept.pinned
+    cue(False)
 
 
-def keep() -> LiveRun | None:
+def _up_to_date() -> LiveRun | None:
     number, current = st.session_state.get("recording", (None, None))
-    return current if number == state.run_number() else None
+    is_current = number == state.run_number() and current.experiment == state.experiment()
+    return current if is_current else None
 
 
-def put_back(kept: LiveRun | None) -> None:
-    if kept:
-        st.session_state["recording"] = state.run_number(), kept
+def _use(run: LiveRun) -> LiveRun:
+    st.session_state["recording"] = state.run_number(), run
+    return run

@@ -1,85 +1,128 @@
-"""A recording with a playhead, which hands the browser its frames a chunk at a time."""
+"""A recording with a playhead, which hands the browser its frames a chunk at a time.
+
+An `id` stands for one sequence of frames. A change of settings therefore makes a new run, so an
+answer that comes late can never put a frame in the wrong one.
+"""
 
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
+from engine.data.named import load
+from engine.diagnostics import time_estimates
 from engine.experiment import Experiment
-from engine.training.failures import Failure, find_failure
 from engine.training.recording import Recording
-from engine.training.run import Run
+from engine.training.run import Run, Trainer
 from engine.training.snapshot import Snapshot
 from engine.training.trend import LONGEST_STRETCH, Trend, trends
 
+from .shared_training import SharedTrainer
+
 CHUNK_BYTES = 1_000_000
-CHUNK_SECONDS = 0.04
+CHUNK_SECONDS = 0.06
+LIGHT_EPOCH_SECONDS = 0.001
 
 
 class Chunk(NamedTuple):
-    """What follows epoch `after`."""
-
-    after: int
     frames: list[Snapshot]
     scores: Array
     trends: list[Trend]  # one for each frame
-    failure: Failure | None  # as of the last frame
+
+
+class Parentage(NamedTuple):
+    """A run has the same frames as the run `id`, up to `until` or else throughout."""
+
+    id: str
+    until: int | None
 
 
 class LiveRun(Recording):
     def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
-        super().__init__(experiment, dataset)
+        is_built_in = experiment.data.name != "own" and dataset is load(experiment.data)
+        super().__init__((SharedTrainer if is_built_in else Trainer)(experiment, dataset))
         self.id = uuid4().hex
+        self.parent: Parentage | None = None
         self.playhead = 0
+        self.is_playing = False
+        hundred = experiment.changed(training={"epochs": 100})
+        seconds = time_estimates.of_training(hundred, dataset).seconds
+        self.is_light = seconds < 100 * LIGHT_EPOCH_SECONDS  # enough to train ahead unasked
         self._recent = self.scores  # of every epoch, which a long recording does not keep
 
-    def everything(self) -> Chunk:
-        """For a browser that has none of this run."""
-        frames = {
-            frame.epoch: frame for frame in (*self.checkpoints, self.snapshot_at(self.playhead))
-        }
-        shown = [frames[epoch] for epoch in sorted(frames) if epoch <= self.playhead]
-        scores = self.scores_until(shown[-1])
-        found = trends(scores, [frame.epoch for frame in shown])
-        return Chunk(-1, shown, scores, found, self._failure(shown[-1]))
+    def with_rates(self, learning_rate: float, l2: float, afresh: bool = False) -> Self:
+        """Carried on from the playhead. A run with no epoch left to take them starts again."""
+        epoch = 0 if afresh or self.playhead >= self.last_epoch else self.playhead
+        return self._child(self.experiment.branched(epoch, learning_rate, l2), epoch)
 
-    def pull(self, after: int, count: int, stride: int = 1) -> Chunk:
-        """Every `stride`th of the next `count` epochs, or as many as a short turn allows."""
-        deadline = time.thread_time() + CHUNK_SECONDS
-        last = self.replay(after, lambda: time.thread_time() > deadline)
-        goal = min(after + count, self.end[0] if self.end else self.experiment.training.epochs)
-        room = max(1, CHUNK_BYTES // last.theta.nbytes)
-        frames: list[Snapshot] = []
-        rows = [self.scores[:0]]
-        while after <= last.epoch < goal and len(frames) < room:
-            # Small blocks if each epoch has many steps, so that the deadline is noticed in time.
-            block = 2 if self.experiment.training.batch_size else min(self.trainer.block, 30)
-            snapshots, scores, status = self.advance(last, min(block, goal - last.epoch))
-            frames += [snapshot for snapshot in snapshots if snapshot.epoch % stride == 0]
-            rows.append(scores)
-            last = snapshots[-1] if snapshots else last
-            if status or time.thread_time() > deadline:
-                break
-        if last.epoch > after and (not frames or frames[-1] is not last):
-            frames.append(last)
-        failure = self._failure(last) if last.epoch >= after else None
-        scores = np.concatenate(rows)
-        return Chunk(after, frames, scores, self._trends(after, frames, scores), failure)
+    def stopping_at(self, epochs: int) -> Self:
+        longer = self.experiment.changed(training={"epochs": epochs})
+        reached = without_unreached_changes(longer)
+        return self._child(reached, None if reached is longer else epochs)
 
-    def stop_at(self, epochs: int) -> None:
-        self.trainer.experiment = self.experiment.changed(training={"epochs": epochs})
-        self.playhead = min(self.playhead, epochs)
+    def renewed(self) -> Self:
+        """A copy, which the browser takes for a run that it has not seen."""
+        run = self._child(self.experiment, None)
+        run.parent = None
+        return run
 
-    def restore(self, theta: Array, scores: Array) -> None:
-        super().restore(theta, scores)
-        self.playhead = int(scores["epoch"][-1])
+    def restore(self, run: Run) -> None:
+        super().restore(run)
+        self.id, self.parent, self.playhead, self.is_playing = uuid4().hex, None, run.epoch, False
+
+    def move_playhead(self, epoch: int) -> None:
+        self.playhead = max(0, min(epoch, self.last_epoch))
 
     def run_at_playhead(self, between_epochs: Callable[[], Any] = lambda: None) -> Run:
         return self.run_at(self.playhead, between_epochs)
+
+    def everything(self) -> Chunk:
+        """For a browser that has none of this run. It pulls the playhead's frame if need be."""
+        known = self.known_until(self.playhead)
+        if self.is_light and known[-1].epoch < self.playhead:
+            self.replay(self.playhead, _timer())
+            known = self.known_until(self.playhead)
+        scores = self.scores_until(known[-1])
+        return Chunk(known, scores, trends(scores, [frame.epoch for frame in known]))
+
+    def pull(self, after: int, count: int, stride: int = 1, stop: int | None = None) -> Chunk:
+        """Every `stride`th of the next `count` epochs or so, or as many as a short turn allows.
+
+        `stop` takes the place of the run's own last epoch.
+        """
+        out_of_time = _timer()
+        last = self.replay(after, out_of_time)
+        stop = self.experiment.training.epochs if stop is None else stop
+        stop = min(stop, self.end[0]) if self.end else stop
+        goal, room = min(after + count, stop), max(1, CHUNK_BYTES // last.theta.nbytes)
+        # Whole blocks, so that everybody who plays this run asks for the same ones.
+        block = min(self.trainer.block, 2 if self.experiment.training.batch_size else 30)
+        frames: list[Snapshot] = []
+        rows = [self.scores[:0]]
+        while after <= last.epoch < goal and len(frames) < room:
+            epochs = min(block - last.epoch % block, stop - last.epoch)
+            snapshots, scores, status = self.advance(last, epochs)
+            frames += [one for one in snapshots if one.epoch % stride == 0 or one.epoch == goal]
+            rows.append(scores)
+            last = snapshots[-1] if snapshots else last
+            if status or out_of_time():
+                break
+        if last.epoch > after and (not frames or frames[-1] is not last):
+            frames.append(last)
+        scores = np.concatenate(rows)
+        return Chunk(frames, scores, self._trends(after, frames, scores))
+
+    def _child(self, experiment: Experiment, until: int | None) -> Self:
+        run = self.continued(experiment, until)
+        run.id, run.parent = uuid4().hex, Parentage(self.id, until)
+        if until is not None:
+            run._recent = self._recent[self._recent["epoch"] <= until]
+        run.move_playhead(self.playhead if until is None else min(self.playhead, until))
+        return run
 
     def _trends(self, after: int, frames: list[Snapshot], scores: Array) -> list[Trend]:
         recent = np.concatenate([self._recent[self._recent["epoch"] <= after], scores])
@@ -88,5 +131,20 @@ class LiveRun(Recording):
         _, in_order = np.unique(known["epoch"], return_index=True)
         return trends(known[in_order], [frame.epoch for frame in frames])
 
-    def _failure(self, snapshot: Snapshot) -> Failure | None:
-        return find_failure(self.trainer, snapshot, self.end == (snapshot.epoch, "diverged"))
+
+def has_unreached_change(experiment: Experiment) -> bool:
+    """The run stops before its latest α and λ come into force."""
+    return any(phase.until >= experiment.training.epochs for phase in experiment.training.earlier)
+
+
+def without_unreached_changes(experiment: Experiment) -> Experiment:
+    """The same run, with the α and λ that it ends on as its latest."""
+    last = experiment.training.epochs
+    if has_unreached_change(experiment):
+        return experiment.branched(last, *experiment.rates_at(last))
+    return experiment
+
+
+def _timer() -> Callable[[], bool]:
+    deadline = time.thread_time() + CHUNK_SECONDS
+    return lambda: time.thread_time() > deadline

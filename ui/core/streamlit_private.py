@@ -37,3 +37,4 @@ def plotly_address() -> str | None:
 
 
 SCROLLING_PANES = '[data-testid="stSidebarContent"], [data-testid="stMain"]'
+WHILE_RERUNNING = '[data-test-script-state="running"], [data-test-script-state="rerunRequested"]'

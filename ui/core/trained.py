@@ -1,4 +1,4 @@
-"""Which model predictions, formulas and exports use."""
+"""The current model, for views that need it trained. Training it here moves the playground too."""
 
 import streamlit as st
 
@@ -12,25 +12,40 @@ QUICK_SECONDS = 2
 
 
 def model(button_key: str) -> Run | None:
-    """The playground's model if it has been played, or else one trained to the last epoch.
+    """One that has not been played is first trained to its last epoch.
 
     Long training waits for a click, and until then this is None.
     """
-    if current_run.recording().playhead > 0:
-        run = current_run.run_on_screen()
-        st.caption(t("data.model.played", epoch=run.epoch))
-    else:
+    if current_run.recording().playhead == 0:
         experiment, data = state.experiment(), state.dataset()
         is_quick = time_estimates.of_training(experiment, data).seconds < QUICK_SECONDS
-        if not (is_quick or compute.is_cached(train, experiment, data)):
-            offer = st.empty()
-            with offer.container():
-                st.caption(t("data.model.waits", epochs=experiment.training.epochs, rows=len(data)))
-                if not widgets.button(button_key, type="primary"):
-                    return None
-            offer.empty()
-        run = compute.cached(train, experiment, data)
-        st.caption(t("data.model.trained", epoch=run.epoch))
+        if is_quick or compute.is_cached(train, experiment, data):
+            train_to_the_end()
+        elif not offer_training(
+            button_key, t("data.model.waits", epochs=experiment.training.epochs, rows=len(data))
+        ):
+            return None
+    run = current_run.run_on_screen()
+    was_trained_here = st.session_state.get("trained") == (current_run.recording().id, run.epoch)
+    st.caption(t(f"data.model.{'trained' if was_trained_here else 'played'}", epoch=run.epoch))
     if run.status == "diverged":
         st.warning(t("data.model.diverged"))
     return run
+
+
+def offer_training(button_key: str, reason: str) -> bool:
+    """Whether the offer was taken."""
+    offer = st.empty()
+    with offer.container():
+        st.caption(reason)
+        if not widgets.button(button_key, type="primary"):
+            return False
+    offer.empty()
+    train_to_the_end()
+    return True
+
+
+def train_to_the_end() -> None:
+    run = compute.cached(train, state.experiment(), state.dataset())
+    current_run.restore(run)
+    st.session_state["trained"] = current_run.recording().id, run.epoch

@@ -10,6 +10,7 @@ from engine.data.relevance import covariances
 from engine.data.targets import NumberTargets
 from engine.data.toy import HALF_WIDTH, ToyRegression
 from engine.training.confusion import confusion_matrix
+from engine.training.optimizers import OPTIMIZERS
 from engine.training.run import Trainer
 from engine.training.snapshot import Snapshot
 
@@ -41,6 +42,7 @@ def describe(trainer: Trainer) -> dict[str, Any]:
         "sizes": network.sizes,
         "activation": network.activation,
         "output": network.output,
+        "usesAlpha": experiment.training.optimizer in OPTIMIZERS,
         "terms": [[position[column] for column in term] for term in features.terms],
         "sines": [position[column] for column in features.sines],
         "centre": features.fill[columns].tolist(),

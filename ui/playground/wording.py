@@ -1,9 +1,13 @@
-"""The live view's sentences that need the engine: failures, the test score and what differs."""
+"""The live view's sentences that need the engine: scores with intervals, and what differs."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
+
+from engine.arrays import Array
+from engine.diagnostics.intervals import score_interval
 from engine.experiment import Experiment
-from engine.training.failures import Failure
 from engine.training.run import Run
 
 from ..core.text import catalogue, language, number, percent, t
@@ -12,22 +16,18 @@ _SYMBOLS = {"learning_rate": "α", "l2": "λ", "l1": "λ₁"}
 _CONTROLS = {("split", "seed"): "split_seed", ("data", "seed"): "resample"}
 
 
-def failure_notice(failure: Failure | None) -> dict[str, str] | None:
-    if failure is None:
-        return None
-    key = failure.code + ("_unscaled" if failure.cure == "standardize" else "")
-    key += "_l1" if failure.details.get("l1", 0) > failure.details.get("l2", 0) / 10 else ""
-    return {
-        "text": t(f"failure.{key}", **failure.details),
-        "cure": failure.cure,
-        "label": t(f"cure.{failure.cure}"),
-    }
-
-
-def test_score(run: Run) -> str:
-    rows = run.split.test
-    _, error = run.score(run.dataset.X[rows], run.dataset.y[rows])
-    return percent(1 - error) if run.dataset.is_classification else number(error**0.5)
+def score_with_interval(run: Run, rows: Array) -> dict[str, Any]:
+    """Accuracy or RMS error on these rows, with its 95% interval."""
+    data = run.dataset
+    errors = run.row_scores(data.X[rows], data.y[rows]).error
+    if data.is_classification:
+        worst_last = errors.mean(), *score_interval(errors, "error")
+        score, high, low = (percent(1 - error) for error in worst_last)
+    else:
+        with np.errstate(all="ignore"):
+            squares = errors.mean(), *score_interval(errors, "cost")
+        score, low, high = (number(square**0.5) for square in squares)
+    return {"score": score, "low": low, "high": high, "rows": len(rows)}
 
 
 def differences(this: Experiment, other: Experiment) -> str:
@@ -37,6 +37,8 @@ def differences(this: Experiment, other: Experiment) -> str:
 
 def _differences(this: Experiment, other: Experiment) -> Iterator[str]:
     words = catalogue(language())
+    if this.training.earlier and this.training.earlier != other.training.earlier:
+        yield t("player.changed_mid_run")
     for section, settings in this:
         for name, value in settings:
             if name in ("earlier", "epochs") or value == getattr(getattr(other, section), name):

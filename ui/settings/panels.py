@@ -25,19 +25,22 @@ SIZES = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
 SHARES = (0, 0.1, 0.2, 0.3, 0.4)
 
 
-def toolbar(mid_run: bool = False) -> None:
-    """With `mid_run`, a change of α or λ carries the playground's run on."""
+def toolbar(rate_controls: Callable[..., None] | None = None) -> None:
+    """The playground brings its own controls for α and λ, which carry its run on."""
     experiment, data = state.experiment(), state.dataset()
     model, training = experiment.model, experiment.training
     optimizers = list(get_args(OptimizerName))
     if data.is_classification or model.hidden or model.l1:
         optimizers.remove("normal_equation")
     needs_no_rate = training.optimizer in ("lbfgs", "normal_equation")
-    change = _change_mid_run if mid_run else state.change
 
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
-        _number("training", "learning_rate", LEARNING_RATES, change=change, disabled=needs_no_rate)
-        _number("model", "l2", PENALTIES, change=change)
+        if rate_controls:
+            usual = {"learning_rate": LEARNING_RATES, "l2": PENALTIES}
+            rate_controls(usual, disabled={"learning_rate": needs_no_rate})
+        else:
+            _number("training", "learning_rate", LEARNING_RATES, disabled=needs_no_rate)
+            _number("model", "l2", PENALTIES)
         _pick("model", "activation", get_args(ActivationName), disabled=not model.hidden)
         _pick("training", "optimizer", optimizers)
         bound(
@@ -170,11 +173,10 @@ def _setting(
     section: str,
     name: str,
     key: str | None = None,
-    change: Callable[..., None] = state.change,
     **options: Any,
 ) -> None:
     def on_change(value: Any) -> None:
-        change(**{section: {name: value}})
+        state.change(**{section: {name: value}})
 
     bound(widget, key or name, _value(section, name), on_change, **options)
 
@@ -197,7 +199,3 @@ def _number(
 
 def _batch_name(all_rows: str, size: int) -> str:
     return str(size) if size else all_rows
-
-
-def _change_mid_run(**sections: dict[str, Any]) -> None:
-    state.carry_on(state.experiment().changed(**sections))

@@ -1,18 +1,40 @@
-"""Opening what somebody saved or shared."""
+"""The files made from the current model, and opening what somebody saved or shared."""
+
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.files.export.saved import open_saved
+from engine.files.export import frames
+from engine.files.export.saved import open_saved, save
+from engine.files.export.script import numpy_script
 from engine.files.tables.source import OwnData
 
-from ..core import current_run, own_data, state
+from ..core import current_run, own_data, state, test_looks
+from ..core.live_run import has_unreached_change, without_unreached_changes
 from ..core.text import plain, t
+
+
+def downloads_of_model() -> dict[str, Callable[[], Any]]:
+    """Each makes its file when called, from the frame then on screen, and needs no session."""
+    recording, mine = current_run.recording(), own_data.in_use()
+    run, stop_at = recording.run_at_playhead, recording.experiment.training.epochs
+    with_test, lines = test_looks.looks().saw_all, mine.encoded.lines if mine else None
+    return {
+        "saved": lambda: save(run(), mine, stop_at),
+        "script": lambda: numpy_script(run()).encode(),
+        "weights": lambda: frames.weights_frame(run()),
+        "history": lambda: frames.history_frame(run()),
+        "predictions": lambda: frames.predictions_frame(run(), with_test, lines),
+    }
 
 
 def put_to_use(experiment: Experiment, data: OwnData | None) -> None:
     """Raises InputError, and changes nothing, if the two do not fit."""
+    if has_unreached_change(experiment):  # as a change at the end of a run does, start again
+        experiment = experiment.changed(training={"earlier": ()})
     state.use(experiment, data.encoded.dataset if data else None)
     if data:
         own_data.adopt(data)
@@ -22,9 +44,9 @@ def open_saved_file(name: str, content: bytes) -> None:
     """For callbacks. A refusal is shown, and changes nothing."""
     try:
         run, data = open_saved(content)
-        put_to_use(run.experiment, data)
+        put_to_use(without_unreached_changes(run.experiment), data)
     except InputError as error:
         state.report(error)
         return
-    current_run.restore(run.theta, run.scores)
+    current_run.restore(run)
     st.toast(t("sharing.opened", name=plain(name), epoch=run.epoch), icon=":material/check:")

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from engine.errors import InputError
-from engine.files.export import frames
-from engine.files.export.saved import save
-from engine.files.export.script import numpy_script
-from engine.training.run import Run
 
 from ..core import (
     current_run,
@@ -26,26 +23,25 @@ from ..core import (
 from ..core.controls import query
 from ..core.text import plain, t
 from ..core.uploads import uploader
-from . import files, link
+from . import link
+from .files import downloads_of_model, open_saved_file
 
 
 def render(open_data_tab: Callable[[str], None]) -> None:
-    with st.container(width=440, gap="xsmall"):
+    with st.container(width=440, gap="xsmall", key="share_menu"):  # see playground/js/exits.js
         _link()
         st.markdown(f"**{t('sharing.save')}**")
-        # The recording, not a copy of it: the click may come some epochs later.
-        recording, mine = current_run.recording(), own_data.in_use()
-        if mine is None and state.experiment().data.name == "own":
+        if own_data.in_use() is None and state.experiment().data.name == "own":
             raise InputError("no_source", "only data that was read from a table can be saved")
-        _download(
-            "save_file",
-            f"{state.experiment().data.name}.thetalab.json",
-            lambda: save(recording.run_at_playhead(), mine, recording.experiment.training.epochs),
-        )
-        uploader("open_file", files.open_saved_file)
+        recording = current_run.recording()
+        is_untrained = recording.playhead == 0 and not recording.is_playing
+        if not is_untrained or trained.offer_training("export_train", t("sharing.untrained")):
+            st.caption(t("sharing.current_model"))
+        files = downloads_of_model()
+        _download("save_file", f"{state.experiment().data.name}.thetalab.json", files["saved"])
+        uploader("open_file", open_saved_file)
         st.markdown(f"**{t('sharing.export')}**")
-        if run := trained.model("export_train"):
-            _exports(run)
+        _exports(files)
         with st.container(horizontal=True, gap="xsmall"):
             for tab in ("predict", "formula"):
                 if widgets.button(f"go_{tab}", partial(open_data_tab, tab), type="tertiary"):
@@ -64,18 +60,13 @@ def _link() -> None:
         _download("export_source", mine.source.name, lambda: content)
 
 
-def _exports(run: Run) -> None:
-    mine, with_test = own_data.in_use(), test_looks.looks().saw_all
-    lines = mine.encoded.lines if mine else None
+def _exports(files: dict[str, Callable[[], Any]]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        _download("export_script", "thetalab_model.py", lambda: numpy_script(run).encode())
-        for name, make in (
-            ("weights", partial(frames.weights_frame, run)),
-            ("history", partial(frames.history_frame, run)),
-            ("predictions", partial(frames.predictions_frame, run, with_test, lines)),
-        ):
-            downloads.csv_button(make, f"thetalab_{name}", t(f"sharing.{name}"))
-    if len(run.split.test) and not with_test:
+        _download("export_script", "thetalab_model.py", files["script"])
+        for name in ("weights", "history", "predictions"):
+            downloads.csv_button(files[name], f"thetalab_{name}", t(f"sharing.{name}"))
+    looks = test_looks.looks()
+    if looks.rows and not looks.saw_all:
         st.caption(t("sharing.test_stays_hidden"))
 
 

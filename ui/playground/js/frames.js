@@ -44,7 +44,7 @@ export class FrameStore {
   }
 
   // Runs are deterministic, so a frame that is sent twice is the same frame.
-  add({ after, epochs, weights, scores, trends, confusions, failure }) {
+  add({ epochs, weights, scores, trends, confusions, failures }) {
     const size = weights.length / epochs.length;
     const frames = epochs.map((epoch, i) => ({
       epoch,
@@ -57,7 +57,7 @@ export class FrameStore {
     );
     this.frames = merged(this.frames, frames);
     this.scores = merged(this.scores, rows);
-    this.failures = merged(this.failures, [{ epoch: epochs.at(-1) ?? after, failure }]);
+    this.failures = merged(this.failures, failures);
   }
 
   // Keeps old frames evenly spaced, so that the whole run can still be rewound.
@@ -71,11 +71,13 @@ export class FrameStore {
     });
   }
 
-  cutAfter(epoch) {
+  // The store of a run that has the same frames up to `until`, or else throughout.
+  child(id, until) {
+    const store = Object.assign(new FrameStore(id), this, { id });
     for (const name of ["frames", "scores", "failures"]) {
-      this[name] = this[name].filter((item) => item.epoch <= epoch);
+      store[name] = this[name].filter(({ epoch }) => epoch <= (until ?? Infinity));
     }
-    this.end = null;
+    return store;
   }
 
   slice(axes) {
@@ -96,8 +98,16 @@ export class FrameStore {
     return this.frames[indexAt(this.frames, epoch)];
   }
 
+  // The last epoch, from `start` towards `horizon`, before a gap of more than `stride`.
+  unbroken(start, horizon, stride) {
+    const { frames } = this;
+    let i = indexAt(frames, start);
+    while (frames[i].epoch < horizon && frames[i + 1]?.epoch - frames[i].epoch <= stride) i++;
+    return frames[i].epoch;
+  }
+
   scoresAt(epoch) {
-    return this.scores[indexAt(this.scores, epoch)];
+    return this.scores[indexAt(this.scores, this.frameAt(epoch).epoch)];
   }
 
   // A row for each actual class, and a column for each predicted one.
@@ -113,9 +123,11 @@ export class FrameStore {
     return this.failures.findLast((item) => item.epoch <= epoch)?.failure;
   }
 
-  // α and λ for the step after `epoch`.
+  // α and λ for the step after `epoch`, and the epoch of the next change if there is one.
   ratesAt(epoch) {
-    return this.phases.find(([until]) => epoch < until).slice(1);
+    const phase = this.phases.find(([until]) => epoch < until);
+    const [until, alpha, l2] = phase;
+    return { alpha, l2, until: phase === this.phases.at(-1) ? null : until };
   }
 }
 

@@ -11,6 +11,13 @@ const MAX_LEGEND_CLASSES = 12;
 const headline = (scene, error) =>
   scene.classes.length ? percent(1 - error) : formatNumber(Math.sqrt(error));
 
+function ratesText(run, epoch, words) {
+  const { alpha, l2, until } = run.ratesAt(epoch);
+  const values = { alpha: formatNumber(alpha, 6), l2: formatNumber(l2, 6) };
+  const rates = fill(run.scene.usesAlpha ? words.rates : words.rates_no_alpha, values);
+  return until === null ? rates : fill(words.rates_until, { rates, epoch: until });
+}
+
 // Writing the same text again would still cost a layout.
 function setText(node, words) {
   if (node.textContent !== words) node.textContent = words;
@@ -29,10 +36,7 @@ export class Panel {
     };
     $.step.onclick = () => playback.step(1);
     $.reset.onclick = () => playback.reset();
-    $.scrubber.oninput = () => {
-      playback.playing = false;
-      playback.seek($.scrubber.valueAsNumber);
-    };
+    $.scrubber.oninput = () => playback.seek($.scrubber.valueAsNumber);
     $.scrubber.onkeydown = (event) => {
       const epochs = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!epochs) return;
@@ -50,10 +54,7 @@ export class Panel {
       playback.pause();
       playback.act("reveal");
     };
-    $.cure.onclick = () => {
-      playback.act("cure", this.failure.cure);
-      playback.playOnNewRun = true;
-    };
+    $.cure.onclick = () => playback.act("cure");
     $.log.onchange = $.view.onchange = () => {
       Object.assign(playback, { log: $.log.checked, showSlice: $.view.value === "slice" });
       this.builtFor = null;
@@ -77,7 +78,7 @@ export class Panel {
     const { store, pinnedStore, words, language, limits } = this.playback;
     const { $, root } = this;
     const { scene } = store;
-    const inputs = [scene, store.axes, pinnedStore, words, look, root.clientWidth];
+    const inputs = [scene, store.axes, Boolean(pinnedStore), words, look, root.clientWidth];
     if (inputs.every((input, i) => input === this.builtFor?.[i])) return;
     this.builtFor = inputs;
     root.lang = language;
@@ -103,7 +104,8 @@ export class Panel {
     $.picture.hidden = $.legend.hidden = this.showsGallery;
     $.slice.hidden = $.held.hidden = !isWide || this.showsGallery;
     $.mistakesPane.hidden = !isWide;
-    $.pinnedPane.hidden = $.currentTitle.hidden = $.dashed.hidden = !pinnedStore;
+    for (const node of [$.pinnedPane, $.currentTitle, $.currentScores, $.dashed])
+      node.hidden = !pinnedStore;
     for (const [n, select] of isWide ? [$.across, $.up].entries() : []) {
       select.replaceChildren(...scene.inputs.map((name, column) => new Option(name, column)));
       select.value = store.axes[n];
@@ -111,7 +113,7 @@ export class Panel {
     if (isWide)
       $.mistakesTitle.textContent = fill(words.mistakes, { part: words[store.examples.name] });
     $.measure.textContent = scene.classes.length ? words.accuracy : words.rmse;
-    $.validationScore.parentElement.hidden = !scene.validation.rows;
+    $.splitNote.hidden = $.validationScore.parentElement.hidden = !scene.validation.rows;
     this.buildLegend(scene, look, words);
     this.buildLayerButtons(scene, words, limits);
   }
@@ -206,12 +208,16 @@ export class Panel {
     const { store, pinnedStore, words, revealed, stopAt, hasTest, playing } = this.playback;
     const { $ } = this;
     const scores = store.scoresAt(epoch);
-    const [alpha, l2] = store.ratesAt(epoch);
+    const ownEpoch = store.frameAt(epoch).epoch;
+    const { alpha, l2 } = store.ratesAt(ownEpoch);
     this.showPlayButton();
     Object.assign(this.root.dataset, { epoch, learningRate: alpha, l2 });
-    Object.assign($.scrubber, { max: this.playback.lastEpoch(store), value: epoch });
+    Object.assign($.scrubber, { max: this.playback.last, value: Math.floor(this.playback.clock) });
     if (this.root.getRootNode().activeElement !== $.stop) $.stop.value = stopAt;
     setText($.epoch, String(epoch));
+    setText($.rates, ratesText(store, ownEpoch, words));
+    $.rates.classList.toggle("earlier", store.ratesAt(ownEpoch).until !== null);
+    $.rates.title = words.rates_help;
     setText($.pin, pinnedStore ? words.unpin : words.pin);
     $.pin.title = words.pin_help;
     setText($.trainCost, formatNumber(scores.trainCost));
@@ -219,39 +225,55 @@ export class Panel {
     setText($.trainScore, headline(store.scene, scores.trainError));
     setText($.validationScore, headline(store.scene, scores.validationError));
 
-    const isRevealed = revealed?.run === store.id && revealed.epoch === epoch;
+    const isRevealed = revealed?.run === store.id && revealed.epoch === ownEpoch;
     $.test.hidden = !hasTest;
     $.reveal.hidden = isRevealed;
     setText($.testScore, isRevealed ? revealed.score : "");
+    const rest = this.playback.atRest;
+    const spread = rest?.spread
+      ? fill(words.one_split_spread, rest.spread)
+      : fill(words.one_split, store.scene.validation);
+    setText($.spread, spread);
     if (pinnedStore) {
-      for (const [title, run, name] of [
-        [$.pinnedTitle, pinnedStore, words.pinned],
-        [$.currentTitle, store, words.current],
-      ]) {
-        const at = run.scoresAt(epoch);
-        const score = headline(
-          run.scene,
-          run.scene.validation.rows ? at.validationError : at.trainError,
-        );
-        setText(title, [name, run.differences, score].filter(Boolean).join(" · "));
-        title.title = title.textContent;
-      }
+      this.showSide("pinned", pinnedStore, epoch);
+      this.showSide("current", store, epoch);
     }
+    this.showNotice(ownEpoch, rest, isRevealed);
+    if (!playing) this.describe(epoch);
+  }
 
-    this.failure = store.failureAt(epoch);
+  showSide(side, run, epoch) {
+    const { words } = this.playback;
+    const [title, line] = [this.$[`${side}Title`], this.$[`${side}Scores`]];
+    const { trainError, validationError, trainCost, epoch: at } = run.scoresAt(epoch);
+    const ending = run.end?.[0] === at && fill(words[`ended_${run.end[1]}`], { epoch: at });
+    setText(title, [words[side], run.differences, ending].filter(Boolean).join(" · "));
+    title.title = title.textContent;
+    const scores = fill(run.scene.validation.rows ? words.side_scores : words.side_score, {
+      measure: this.$.measure.textContent,
+      train: headline(run.scene, trainError),
+      validation: headline(run.scene, validationError),
+    });
+    setText(line, `${scores}\n${ratesText(run, at, words)} · J = ${formatNumber(trainCost)}`);
+  }
+
+  showNotice(epoch, rest, isRevealed) {
+    const { store, pinnedStore, words, revealed } = this.playback;
+    const { $ } = this;
+    const failure = rest && "failure" in rest ? rest.failure : store.failureAt(epoch);
     const hasConverged = epoch > 0 && store.end?.[0] === epoch && store.end[1] === "converged";
     const remark = hasConverged
       ? words.remark_converged
       : words[`remark_${store.frameAt(epoch).trend}`];
-    const cost = formatNumber(scores.trainCost, 2);
-    let sentence = this.failure?.text ?? fill(remark, { epoch, cost });
-    if (pinnedStore === store && !this.failure) sentence = words.remark_pinned;
-    if (isRevealed && !this.failure) sentence = fill(words.remark_test, revealed);
+    let sentence = fill(remark, { epoch, cost: formatNumber(store.scoresAt(epoch).trainCost, 2) });
+    if (pinnedStore === store) sentence = words.remark_pinned;
+    sentence = failure?.text ?? sentence;
+    if (isRevealed) sentence = [fill(words.remark_test, revealed), failure?.text].join(" ").trim();
     setText($.sentence, sentence);
-    setText($.cure, this.failure?.label ?? "");
-    $.cure.hidden = !this.failure;
-    $.notice.classList.toggle("failure", Boolean(this.failure));
-    if (!playing) this.describe(epoch);
+    $.looking.hidden = !failure || this.playback.playing || Boolean(rest?.isComplete);
+    setText($.cure, failure?.label ?? "");
+    $.cure.hidden = !failure?.label;
+    $.notice.classList.toggle("failure", Boolean(failure));
   }
 
   describe(epoch) {

@@ -1,53 +1,52 @@
 // The playhead, and the requests that keep frames coming ahead of it. It knows nothing of the page.
+// protocol.py is the other side.
 import { FrameStore } from "./frames.js";
 
 const RETRY_MS = 2500;
 const BREATHER_MS = 60; // between pulls, so that a slow run leaves the server some air
+const LEAD_SECONDS = 1.5; // of frames in hand, below which more are asked for
+const PULL_SECONDS = 5;
+const SEEK_FRAMES = 30; // shown on the way to an epoch whose frame must be worked out again
 
 const newId = () => Math.random().toString(36).slice(2);
 
 export class Playback {
   constructor() {
     this.stores = new Map();
+    this.actions = []; // the clock stands still until the server has done them all
     this.clock = 0;
     this.speed = 60; // epochs a second
-    this.playing = this.playOnNewRun = false;
+    this.playing = false;
     this.version = 0; // goes up whenever the same frame must be drawn again
-    this.sentAt = 0;
+    this.sentAt = -Infinity;
   }
 
   receive(message) {
-    const { runs, answers, ...news } = message;
-    const answered = answers && answers === this.request?.id ? this.request : null;
+    const { runs, answers, done, cue, ...news } = message;
+    const answered = answers && answers === this.request?.id;
     const previous = this.current;
     Object.assign(this, news);
-    for (const id of this.stores.keys()) if (!runs[id]) this.stores.delete(id);
+    const old = this.stores;
+    this.stores = new Map();
     for (const [id, part] of Object.entries(runs)) {
-      if (!this.stores.has(id) && part.scene) this.stores.set(id, new FrameStore(id));
-      if (answered?.branch && id === answered.run) this.stores.get(id)?.cutAfter(answered.playhead);
-      // Frames in a late answer may belong to a branch that has since been cut off.
-      const chunks = answered || part.scene ? part.chunks : [];
-      this.stores.get(id)?.update({ ...part, chunks }, this.clock);
+      const store =
+        old.get(id) ??
+        (part.scene ? new FrameStore(id) : old.get(part.parent?.id)?.child(id, part.parent.until));
+      store?.update(part, this.clock);
+      if (store) this.stores.set(id, store);
+      // Saying what has arrived stops the server from sending it again.
+      if (!store || part.scene || part.parent) this.mustReport = true;
     }
+    if (answered) Object.assign(this, { reported: this.request.state, request: null });
+    if (done && done === this.actions[0]?.id) this.actions.shift();
     if (this.current !== previous) {
-      Object.assign(this, {
-        clock: runs[this.current].playhead ?? 0,
-        branching: false,
-        goal: null,
-      });
-      Object.assign(this, { playing: this.playing || this.playOnNewRun, playOnNewRun: false });
-      this.request = null;
+      const { parent, playhead } = runs[this.current];
+      const hasSameFrames = parent && parent.id === previous && parent.until === null;
+      if (!hasSameFrames) this.clock = playhead;
+      Object.assign(this, { playing: cue ?? this.playing, request: null });
     }
-    if (answered) {
-      this.request = null;
-      if (answered.branch) this.branching = false;
-    }
-    if (this.awaitsBranch && !this.branching) this.branch();
-    // Saying what has arrived stops the server from sending it again.
-    if (message.words || Object.values(runs).some((part) => part.scene)) this.mustReport = true;
-    if (!this.store || (this.pinned && !this.stores.has(this.pinned))) this.mustReport = true;
-    if (this.store) this.clock = Math.min(this.clock, this.lastEpoch(this.store));
-    if (!this.playing || !answered) this.version++;
+    if (this.store) this.clock = Math.min(this.clock, this.last);
+    if (!this.playing || !answered || this.current !== previous) this.version++;
   }
 
   get store() {
@@ -58,106 +57,157 @@ export class Playback {
     return this.stores.get(this.pinned);
   }
 
+  // Of two runs side by side, the one that ends first stays on its last frame.
+  furthest(epochOf) {
+    return Math.max(0, ...[...this.stores.values()].map(epochOf));
+  }
+
+  // The epoch on screen. At rest, it is the clock's as soon as that frame has come.
   get epoch() {
-    return this.store?.frameAt(this.clock).epoch ?? 0;
+    return this.furthest((store) => store.frameAt(this.clock).epoch);
+  }
+
+  get last() {
+    return this.furthest((store) => this.lastEpoch(store));
   }
 
   lastEpoch(store) {
     return Math.min(this.stopAt, store.end?.[0] ?? Infinity);
   }
 
+  placeOf(store) {
+    return Math.min(Math.floor(this.clock), this.lastEpoch(store));
+  }
+
+  // What the server must be told whenever it changes.
+  get state() {
+    return this.playing || !this.store ? "playing" : `${this.current} ${this.placeOf(this.store)}`;
+  }
+
+  // The server's current model is the frame on screen, and will stay so.
+  get isSettled() {
+    return !this.playing && !this.actions.length && this.reported === this.state;
+  }
+
+  // What the server has worked out about the frame at which the run stands still.
+  get atRest() {
+    const { rest, store } = this;
+    const isOfFrame = rest?.run === store.id && rest.epoch === store.frameAt(this.clock).epoch;
+    return !this.playing && isOfFrame ? rest : null;
+  }
+
+  // The latest α and λ, which the controls show. Earlier ones may be in force at the playhead.
+  get rates() {
+    const [, learning_rate, l2] = this.store.phases.at(-1);
+    const changes = this.actions.filter(({ kind }) => kind === "rates").map(({ value }) => value);
+    return Object.assign({ learning_rate, l2 }, ...changes);
+  }
+
   play() {
-    this.clock = this.epoch >= this.lastEpoch(this.store) ? 0 : this.epoch;
+    const mayGoOn = this.actions.some(({ kind }) => kind === "stop_at");
+    if (this.clock >= this.last && !mayGoOn) this.clock = 0;
     this.playing = true;
+    this.version++;
   }
 
   pause() {
-    this.playing = false;
-    this.seek(this.epoch);
-  }
-
-  seek(epoch) {
-    if (this.branching) return;
-    this.clock = this.store.frameAt(Math.min(epoch, this.stopAt)).epoch;
-    this.goal = null;
-    this.mustReport = true;
-    this.version++;
+    if (this.playing) this.goTo(this.epoch);
   }
 
   // Exactly this epoch, which the server replays if its frame was skipped or thinned out.
   goTo(epoch) {
     this.playing = false;
-    this.goal = Math.max(0, Math.min(epoch, this.lastEpoch(this.store)));
+    this.version++;
+    if (!this.actions.length) this.clock = Math.max(0, Math.min(epoch, this.last));
+  }
+
+  // To any epoch trained so far.
+  seek(epoch) {
+    const trained = this.furthest((store) => store.loaded);
+    this.goTo(Math.min(epoch, Math.max(trained, Math.floor(this.clock))));
   }
 
   step(epochs) {
-    this.goTo((this.goal ?? this.epoch) + epochs);
+    this.pause();
+    this.goTo(Math.floor(this.clock) + epochs);
   }
 
   reset() {
-    this.playing = this.branching = false;
-    this.seek(0);
-    if (this.store.phases.length > 1) this.branch();
+    this.goTo(0);
+    if (this.store.phases.length > 1 || this.actions.length) this.act("reset");
   }
 
-  // Holds the frame on screen until the server has carried on from it.
-  branch() {
-    this.clock =
-      this.shown?.store === this.store ? Math.min(this.shown.epoch, this.epoch) : this.epoch;
-    Object.assign(this, { branching: true, goal: null, request: null, sentAt: 0 });
+  // `{ learning_rate }`, `{ l2 }` or both. Of those that come in a stream, only the last is sent.
+  setRates(rates) {
+    const waiting = this.actions.at(-1);
+    if (waiting?.kind === "rates" && !waiting.isSent) Object.assign(waiting.value, rates);
+    else this.act("rates", { ...rates });
   }
 
   act(kind, value = null) {
-    this.send("action", { id: newId(), kind, value, run: this.current, playhead: this.epoch });
+    // Painting can lag behind the clock, and the action is meant for the frame that was seen.
+    const seen = this.shown?.store === this.store ? this.shown.epoch : Infinity;
+    if (this.playing && !this.actions.length) this.clock = Math.min(seen, this.epoch);
+    if (!this.actions.length) Object.assign(this, { request: null, sentAt: -Infinity });
+    this.actions.push({ id: newId(), kind, value });
+    this.version++;
   }
 
   tick(now, seconds, maySend) {
-    if (this.store && !this.branching) this.advance(seconds);
+    if (this.store && this.playing && !this.actions.length) this.advance(seconds);
     if (!maySend || now - this.sentAt < (this.request ? RETRY_MS : BREATHER_MS)) return;
+    const [action] = this.actions;
     const pulls = [...this.stores.values()]
-      .map((store) => [store.id, this.wanted(store)])
+      .map((store) => [store.id, !action && this.wanted(store)])
       .filter(([, pull]) => pull);
-    if (!pulls.length && !this.mustReport && !this.request) return;
-    this.mustReport = false;
-    this.sentAt = now;
-    this.request = {
-      // A retry keeps the id, so that a slow answer to the first try still counts.
-      id: this.request?.id ?? newId(),
+    const resting = Boolean(this.store) && !this.playing && !action && !pulls.length;
+    const hasNews = this.mustReport || this.reported !== this.state;
+    const awaits = action || pulls.length || (resting && !this.atRest?.isComplete);
+    if (!hasNews && !awaits && !this.request) return;
+    const { state } = this;
+    // A slow answer to the first try still counts, unless it was about something else.
+    const id = this.request?.state === state ? this.request.id : newId();
+    if (action) action.isSent = true;
+    Object.assign(this, { mustReport: false, sentAt: now, request: { id, state } });
+    this.send("request", {
+      id,
       sentAt: now,
-      run: this.current,
-      playhead: this.epoch,
-      branch: Boolean(this.branching),
+      run: this.store ? this.current : null,
+      playhead: this.store ? this.placeOf(this.store) : 0,
+      playing: this.playing,
+      resting,
+      action,
       pulls: Object.fromEntries(pulls),
       has: [...this.stores.keys()],
       language: this.words ? this.language : null,
-    };
-    this.send("request", this.request);
+    });
+  }
+
+  get stride() {
+    return Math.ceil(this.speed / 60);
+  }
+
+  // How far this run can be played from the clock without a gap.
+  readyUntil(store) {
+    const horizon = Math.min(this.clock + LEAD_SECONDS * this.speed, this.lastEpoch(store));
+    const ready = store.unbroken(this.placeOf(store), horizon, this.stride);
+    return ready >= horizon ? Infinity : ready;
   }
 
   advance(seconds) {
-    if (this.goal != null && this.store.frameAt(this.goal).epoch === this.goal)
-      this.seek(this.goal);
-    else if (this.goal > this.lastEpoch(this.store)) this.goTo(this.goal);
-    if (!this.playing) return;
-    const unfinished = [...this.stores.values()].filter(
-      (store) => store.loaded < this.lastEpoch(store),
-    );
-    const ready = Math.min(this.lastEpoch(this.store), ...unfinished.map((store) => store.loaded));
-    this.clock = Math.max(this.clock, Math.min(this.clock + seconds * this.speed, ready));
-    if (this.clock >= this.lastEpoch(this.store)) this.pause();
+    const ready = [...this.stores.values()].map((store) => this.readyUntil(store));
+    const later = Math.min(this.clock + seconds * this.speed, this.last, ...ready);
+    this.clock = Math.max(this.clock, later);
+    if (this.clock >= this.last) this.goTo(this.last);
   }
 
-  // About two seconds' worth of frames, whenever less than one is left.
   wanted(store) {
-    const stride = this.playing ? Math.ceil(this.speed / 60) : 1;
-    if (store === this.store && this.branching)
-      return { after: this.epoch, count: this.speed, stride };
-    if (store === this.store && this.goal != null) {
-      const after = store.frameAt(this.goal).epoch === this.goal ? this.goal : this.goal - 1;
-      return { after, count: 10, stride };
+    if (this.playing) {
+      const [after, count] = [this.readyUntil(store), PULL_SECONDS * this.speed];
+      return after < Infinity && { after, count, stride: this.stride };
     }
-    const lead = this.playing ? this.speed : 1;
-    if (store.loaded >= Math.min(this.clock + lead, this.lastEpoch(store))) return null;
-    return { after: store.loaded, count: Math.ceil(1.5 * this.speed), stride };
+    const after = store.frameAt(this.clock).epoch;
+    const count = this.placeOf(store) - after;
+    return count > 0 && { after, count, stride: Math.ceil(count / SEEK_FRAMES) };
   }
 }

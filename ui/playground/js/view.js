@@ -2,11 +2,13 @@
 import { readLook } from "../../web/plot.js";
 import { drawCosts } from "./costs.js";
 import { Diagram } from "./diagram.js";
+import { Exits } from "./exits.js";
 import { roll } from "./forward.js";
 import { Gallery } from "./gallery.js";
 import { Inspector } from "./inspector.js";
 import { drawMistakes } from "./mistakes.js";
 import { Panel } from "./panel.js";
+import { showPickers } from "./pickers.js";
 import { Picture } from "./picture.js";
 import { Playback } from "./playback.js";
 import { Preload } from "./preload.js";
@@ -15,12 +17,6 @@ import { unpack } from "./wire.js";
 const COMPUTE_MS = 9; // of each animation frame
 const REFINE_MS = 150; // of standing still, before the picture is drawn on a finer grid
 const CLICK_MS = 300; // from a click on a control until its rerun has surely been asked for
-
-// A request that crosses a rerun of the page can make Streamlit mount the view again.
-const isRerunning = () =>
-  ["running", "rerunRequested"].includes(
-    document.querySelector("[data-test-script-state]")?.dataset.testScriptState,
-  );
 
 class View {
   constructor(root, playback) {
@@ -36,15 +32,19 @@ class View {
     this.observer = new ResizeObserver(redraw);
     for (const pane of [$.diagram, $.picture]) this.observer.observe(pane);
     this.clickedAt = -Infinity;
-    this.noteClick = (event) => {
-      if (!event.composedPath().includes(root)) this.clickedAt = event.timeStamp;
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    const noteClick = (event) => {
+      const isOurs = (node) => node === root || node === globalThis.thetaLabPickers?.root;
+      if (!event.composedPath().some(isOurs)) this.clickedAt = event.timeStamp;
     };
-    addEventListener("pointerup", this.noteClick, true);
+    addEventListener("pointerup", noteClick, { capture: true, signal });
+    this.exits = new Exits(playback, signal);
     // Pulling from the animation loop means that a hidden tab costs the server nothing.
     const loop = (now) => {
       this.handle = requestAnimationFrame(loop);
-      const maySend = !isRerunning() && (playback.branching || now - this.clickedAt > CLICK_MS);
-      playback.tick(now, Math.min(now - (this.lastTick ?? now), 100) / 1000, maySend);
+      playback.tick(now, Math.min(now - (this.lastTick ?? now), 100) / 1000, this.maySend(now));
+      this.exits.tick(now);
       this.lastTick = now;
       playback.preload?.tick(now, playback.playing);
       if (playback.store && playback.words && root.clientWidth) this.work(now);
@@ -52,10 +52,17 @@ class View {
     this.handle = requestAnimationFrame(loop);
   }
 
+  // A request that crosses a rerun of the page can make Streamlit mount the view again.
+  maySend(now) {
+    const { whileRerunning } = this.playback;
+    if (whileRerunning && document.querySelector(whileRerunning)) return false;
+    return Boolean(this.exits.held) || now - this.clickedAt > CLICK_MS;
+  }
+
   close() {
     cancelAnimationFrame(this.handle);
     this.observer.disconnect();
-    removeEventListener("pointerup", this.noteClick, true);
+    this.listening.abort();
   }
 
   readTheme() {
@@ -68,6 +75,7 @@ class View {
 
   work(now) {
     const { store, epoch, version, playing } = this.playback;
+    showPickers(this.playback);
     const wanted = `${store.id} ${epoch} ${version}`;
     // A frame under way is finished while playing, or a large network would never show one.
     const mayInterrupt = !playing || this.jobStore !== store;
@@ -104,7 +112,7 @@ class View {
       yield* frames.at(-1).grid.evaluate(thetas);
     }
     if (examples) yield* examples.evaluate(frames[0].thetas);
-    if (store !== playback.store) return;
+    if (store !== playback.store || pinnedStore !== playback.pinnedStore) return;
 
     const { words, log } = playback;
     panel.build(look);

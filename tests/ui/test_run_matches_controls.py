@@ -1,0 +1,276 @@
+"""The real playback.js, under Node, against the real server side, over a line that loses answers.
+
+Whatever the visitor did, the frame on screen and every export are what `engine.train` gives.
+"""
+
+import base64
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import playwright
+import pytest
+import streamlit
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+import engine
+from engine import Experiment
+from engine.files.export import frames, link
+from engine.files.export.saved import open_saved
+from engine.files.export.script import numpy_script
+from ui.core import current_run, state, trained
+from ui.playground import component, wire
+from ui.playground.protocol import Responder
+from ui.sharing import files
+from ui.web import bundle
+
+SMALL = Experiment(data={"name": "plane", "size": 40, "noise": 0.2}, training={"epochs": 90})
+STARTS = [
+    SMALL.changed(model={"hidden": []}, training={"optimizer": "gd"}),
+    SMALL.changed(model={"hidden": []}, training={"optimizer": "lbfgs"}),
+    SMALL.changed(model={"hidden": []}, training={"optimizer": "normal_equation"}),
+    SMALL.changed(model={"hidden": [3]}, training={"optimizer": "momentum", "batch_size": 16}),
+    SMALL.changed(model={"hidden": [3]}, data={"name": "moons"}),
+]
+RATES = [{"learning_rate": 0.01}, {"learning_rate": 0.1}, {"l2": 0}, {"l2": 3}, {"l2": 100}]
+
+
+@pytest.fixture
+def node(tmp_path):
+    """Evaluates an expression beside the live view's scripts. Playwright brings a Node."""
+    names = ("forward", "probes", "frames", "playback", "wire")
+    scripts = [component.FOLDER / "js" / f"{name}.js" for name in names]
+    module = tmp_path / "browser.mjs"
+    driver = Path(__file__).with_name("playback_driver.js")
+    module.write_text(bundle.script(*bundle.KIT, *scripts, driver), "utf-8")
+    program = shutil.which("node", path=Path(playwright.__file__).parent / "driver") or "node"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([program, module], encoding="utf-8", **pipes) as process:
+
+        def evaluate(expression):
+            print(expression, file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        yield evaluate
+
+
+def until(experiment, epoch):
+    return engine.train(experiment.changed(training={"epochs": epoch}))
+
+
+def assert_side_is(side, experiment, epoch):
+    run = until(experiment, epoch)
+    assert side["epoch"] == side["scores"]["epoch"] == run.epoch
+    np.testing.assert_array_equal(np.float32(side["theta"]), np.float32(run.theta))
+    costs = [side["scores"][name] for name in ("trainCost", "validationCost")]
+    np.testing.assert_allclose(costs, [*run.scores[["train_cost", "validation_cost"]][-1]], 1e-4)
+    assert (side["inForce"]["alpha"], side["inForce"]["l2"]) == experiment.rates_at(run.epoch + 1)
+    return run
+
+
+def rates_of(experiment):
+    return {"learning_rate": experiment.training.learning_rate, "l2": experiment.model.l2}
+
+
+class Visit(RuleBasedStateMachine):
+    """`chosen` and `pinned` are what the visitor asked for, kept apart from the app's own state."""
+
+    def __init__(self, node):
+        super().__init__()
+        self.js, self.saved, self.kept = node, None, None
+
+    @initialize(experiment=st.sampled_from(STARTS))
+    def arrive(self, experiment):
+        streamlit.session_state.clear()
+        files.put_to_use(experiment, None)
+        self.js("browser.open()")
+        self.responder, self.chosen, self.pinned = Responder(), rates_of(experiment), None
+        self.answer()
+
+    def answer(self, is_lost=False):
+        packed = base64.b64encode(wire.pack(self.responder.answer())).decode()
+        if not is_lost:
+            self.js(f"browser.receive('{packed}')")
+
+    def exchange(self, frames, is_lost=False):
+        if request := self.js(f"browser.wait({frames})"):
+            self.responder.receive(request)
+            self.answer(is_lost)
+        return request
+
+    def settle(self, frames=30):
+        """Until the browser has nothing more to ask. The search for a cure is left unanswered."""
+        for _ in range(200):
+            request = self.exchange(frames)
+            screen = self.js("browser.screen()")
+            if not request or (request["resting"] and screen["isSettled"]):
+                return screen
+        pytest.fail("the browser never stops asking")
+
+    def stand_still(self):
+        self.js("playback.pause()")
+        return self.settle()
+
+    @rule(speed=st.sampled_from([30, 60, 240]), losses=st.lists(st.booleans(), max_size=3))
+    def play(self, speed, losses):
+        self.js(f"(playback.speed = {speed}, playback.play())")
+        for is_lost in [False, *losses]:
+            self.exchange(3, is_lost)
+
+    @rule()
+    def finish(self):
+        self.js("(playback.speed = 240, playback.play())")
+        screen = self.settle()
+        ends = [engine.train(one).epoch for one in filter(None, [state.experiment(), self.pinned])]
+        assert (screen["playing"], screen["epoch"]) == (False, max(ends))
+        self.pause()
+
+    @rule(share=st.floats(0, 1))
+    def rewind(self, share):
+        epoch = round(share * self.stand_still()["epoch"])
+        self.js(f"playback.seek({epoch})")
+        assert self.settle()["epoch"] == epoch
+        self.pause()
+
+    @rule(rates=st.sampled_from(RATES), is_lost=st.booleans())
+    def change(self, rates, is_lost):
+        before = state.experiment()
+        self.js(f"playback.setRates({json.dumps(rates)})")
+        epoch = self.js("Math.floor(playback.clock)")
+        while self.js("playback.actions.length"):
+            self.exchange(30, is_lost)
+            is_lost = False
+        self.chosen |= rates
+        if self.pinned or epoch >= engine.train(before).epoch:
+            epoch = 0
+        assert state.experiment() == before.branched(epoch, **self.chosen)
+        assert self.js("playback.epoch") == epoch
+
+    @rule()
+    def diverge(self):
+        self.change({"learning_rate": 10}, False)
+        self.finish()
+
+    @rule()
+    def reset(self):
+        self.js("playback.reset()")
+        assert self.settle()["epoch"] == 0
+        assert state.experiment().training.earlier == ()
+
+    @rule(epochs=st.sampled_from([20, 90, 130]))
+    def stop_at(self, epochs):
+        before = state.experiment()
+        self.js(f"(playback.pause(), playback.act('stop_at', {epochs}))")
+        self.settle()
+        self.chosen = dict(zip(self.chosen, before.rates_at(epochs), strict=True))
+        self.pinned = self.pinned and self.pinned.changed(training={"epochs": epochs})
+
+    @rule(on=st.booleans())
+    def pin(self, on):
+        self.js(f"(playback.pause(), playback.act('pin', {json.dumps(on)}))")
+        self.settle()
+        self.pinned = state.experiment() if on else None
+
+    @rule(optimizer=st.sampled_from(["gd", "lbfgs", "adam"]))
+    def switch_optimizer(self, optimizer):
+        state.change(training={"optimizer": optimizer})
+        self.page_reruns()
+
+    @rule(how=st.sampled_from(["moons", "line", "points", "split"]))
+    def switch_data(self, how):
+        seed = {"seed": state.experiment().data.seed + state.experiment().split.seed + 1}
+        if how in ("points", "split"):
+            state.change(**{"data" if how == "points" else "split": seed})
+        else:
+            state.switch_data(how)
+        self.page_reruns()
+
+    def page_reruns(self):
+        now, pinned = state.experiment(), self.pinned
+        has_same_rows = pinned and (pinned.data, pinned.split) == (now.data, now.split)
+        self.pinned = (
+            pinned.changed(training={"epochs": now.training.epochs}) if has_same_rows else None
+        )
+        self.chosen = rates_of(now)
+        self.answer()
+
+    @rule()
+    def train_it_now(self):
+        if self.stand_still()["epoch"] == 0:
+            trained.train_to_the_end()
+            self.page_reruns()
+            assert self.settle()["current"]["epoch"] == engine.train(state.experiment()).epoch
+
+    @rule()
+    def save(self):
+        screen = self.stand_still()
+        self.saved = files.downloads_of_model()["saved"](), state.experiment(), screen["current"]
+        self.kept = current_run.keep(), self.pinned
+
+    @precondition(lambda self: self.saved)
+    @rule(by_undo=st.booleans())
+    def open(self, by_undo):
+        content, experiment, shown = self.saved
+        if by_undo:
+            state.use(experiment)
+            current_run.put_back(self.kept[0])
+            self.pinned = self.kept[1]
+        else:
+            files.open_saved_file("work.json", content)
+        self.page_reruns()
+        assert state.experiment() == experiment
+        assert self.settle()["current"]["theta"] == shown["theta"] or by_undo
+        self.pause()
+
+    @rule()
+    def reload(self):
+        before = state.experiment()
+        self.arrive(link.unpack(link.pack(before))[0])
+        assert state.experiment() == before
+
+    @rule()
+    def pause(self):
+        screen, experiment = self.stand_still(), state.experiment()
+        assert screen["rates"] == self.chosen == rates_of(experiment)
+        last = experiment.training.epochs
+        assert experiment.rates_at(last) == tuple(self.chosen.values()), "they are never in force"
+        assert (screen["pinned"] is None) == (self.pinned is None)
+        if self.pinned:
+            assert_side_is(screen["pinned"], self.pinned, screen["epoch"])
+        run = assert_side_is(screen["current"], experiment, screen["epoch"])
+
+        np.testing.assert_array_equal(current_run.run_on_screen().theta, run.theta)
+        made = files.downloads_of_model()
+        saved = open_saved(made["saved"]()).run
+        assert (saved.experiment, saved.epoch) == (experiment, run.epoch)
+        np.testing.assert_array_equal(saved.theta, run.theta)
+        self.made, self.run = made, run
+
+    def teardown(self):
+        """The slower exports are compared once, at the end of each visit."""
+        if not hasattr(self, "responder"):
+            return
+        self.pause()
+        made, run = self.made, self.run
+        after_docstring = made["script"]().decode().split('"""', 2)[2]
+        assert after_docstring == numpy_script(run).split('"""', 2)[2]
+        pd.testing.assert_frame_equal(made["weights"](), frames.weights_frame(run))
+        pd.testing.assert_frame_equal(made["history"](), frames.history_frame(run), rtol=1e-4)
+        pd.testing.assert_frame_equal(made["predictions"](), frames.predictions_frame(run, False))
+
+
+def test_the_screen_and_every_export_are_the_engines_after_any_sequence(node, monkeypatch):
+    monkeypatch.setattr(streamlit, "session_state", {})
+    steps = settings(max_examples=30, stateful_step_count=14)
+    run_state_machine_as_test(lambda: Visit(node), settings=steps)

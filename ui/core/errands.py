@@ -1,0 +1,83 @@
+"""Work that is done a slice at a time, so that no request holds the server for long.
+
+Each errand has a thread, which runs only while somebody waits for it and sleeps in between, even
+in the middle of an epoch. It must not use Streamlit. One that nobody asks for any more is dropped.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import CancelledError, Future, wait
+from typing import Any, TypeVar
+
+from engine.training.pauses import before_pass
+
+Result = TypeVar("Result")
+
+SLICE_SECONDS = 0.14
+PATIENCE_SECONDS = 20
+
+
+class Unfinished(Exception):
+    """Ask again."""
+
+
+class _Errand:
+    def __init__(self, work: Callable[[], Any]) -> None:
+        self.outcome: Future[Any] = Future()
+        self.is_dropped = False
+        self._woken = threading.Condition()
+        self._until = time.monotonic() + SLICE_SECONDS
+        threading.Thread(target=self._run, args=[work], name="errand", daemon=True).start()
+
+    def run_a_slice(self) -> None:
+        with self._woken:
+            self._until = time.monotonic() + SLICE_SECONDS
+            self._woken.notify()
+        if not wait([self.outcome], SLICE_SECONDS).done or self.is_dropped:
+            raise Unfinished
+
+    def drop(self) -> None:
+        with self._woken:
+            self.is_dropped = True
+            self._woken.notify()
+
+    def _run(self, work: Callable[[], Any]) -> None:
+        before_pass.set(self._wait_for_a_slice)
+        try:
+            self.outcome.set_result(work())
+        except Exception as error:
+            self.outcome.set_exception(error)
+
+    def _wait_for_a_slice(self) -> None:
+        with self._woken:
+            while not self.is_dropped and time.monotonic() > self._until:
+                if not self._woken.wait(PATIENCE_SECONDS):
+                    self.is_dropped = True
+        if self.is_dropped:
+            raise CancelledError
+
+
+class Errands:
+    def __init__(self) -> None:
+        self._under_way: dict[Hashable, _Errand] = {}
+        self._asked: set[Hashable] = set()
+
+    def result(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """`work()`, started or carried on for one slice. Raises Unfinished if that is too short."""
+        if key not in self._under_way or self._under_way[key].is_dropped:
+            self._under_way[key] = _Errand(work)
+        self.carry_on(key)
+        return self._under_way[key].outcome.result()
+
+    def carry_on(self, key: Hashable) -> None:
+        """The same, for when finding out what the work is would take time of its own."""
+        self._asked.add(key)
+        if (errand := self._under_way.get(key)) and not errand.is_dropped:
+            errand.run_a_slice()
+
+    def drop_the_rest(self) -> None:
+        """Those that have not been asked for since the last call."""
+        for key in self._under_way.keys() - self._asked:
+            self._under_way.pop(key).drop()
+        self._asked = set()

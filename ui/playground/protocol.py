@@ -1,0 +1,173 @@
+"""The server's side of the live view: what `js/playback.js` asks for, and the answers.
+
+A request says where the playhead is and which frames are wanted, and may carry one action, such as
+a new α. It is sent again if no answer comes, and any rerun may see it again, so each request is
+worked on once and each action done once. Nothing here draws, so it needs no running Streamlit.
+"""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
+
+from engine import limits
+from engine.errors import InputError
+
+from ..core import current_run, state, test_looks, text
+from ..core.errands import Errands, Unfinished
+from ..core.live_run import Chunk, LiveRun
+from . import scene, wording
+from .resting import Resting, symptom_at
+
+HEAD_START = 30  # epochs sent with a new light run, so that Play and Step answer at once
+SYMPTOM_EVERY = 60  # frames
+# The other actions change nothing outside the live view and the address bar.
+ACTIONS_ON_THE_PAGE = ("layers", "stop_at", "cure", "reveal")
+
+Message = dict[str, Any]
+
+
+class Responder:
+    def __init__(self) -> None:
+        self._request: Message = {}
+        self._is_answered = True
+        self._done: str | None = None  # the latest action's id
+        self._cue: tuple[str, bool] | None = None
+        self._revealed: Message | None = None
+        self._resting: Resting | None = None
+        self._errands = Errands()
+
+    def receive(self, request: Message | None) -> bool:
+        """Whether the page around the live view must be drawn again."""
+        if not request or request == self._request:
+            return False
+        self._request, self._is_answered = request, False
+        current = current_run.recording()
+        if request["run"] == current.id:
+            current.move_playhead(int(request["playhead"]))
+            current.is_playing = request["playing"]
+        action = request.get("action")
+        if not action or action["id"] == self._done:
+            return False
+        self._done = action["id"]
+        try:
+            self._act(current, action["kind"], action["value"])
+        except InputError as error:
+            state.report(error)
+            return True
+        return action["kind"] in ACTIONS_ON_THE_PAGE
+
+    def _act(self, current: LiveRun, kind: str, value: Any) -> None:
+        match kind:
+            case "rates":
+                current_run.change_rates(**value)
+            case "reset":
+                current.move_playhead(0)
+                current_run.change_rates()
+            case "layers":
+                state.change(model={"hidden": value})
+            case "stop_at":
+                is_pinned = current_run.pinned() is current
+                current_run.carry_on(current.stopping_at(value))
+                if is_pinned:
+                    current_run.pin(True)
+            case "pin":
+                current_run.pin(value)
+            case "cure" if (rest := self._resting) and rest.is_of(current) and rest.cure:
+                state.use(rest.cure)
+                current_run.cue(True)
+            case "reveal":
+                run = current_run.run_on_screen()
+                test_looks.count()
+                self._revealed = wording.score_with_interval(run, run.split.test) | {
+                    "run": current.id,
+                    "epoch": run.epoch,
+                    "looks": test_looks.looks().times,
+                }
+
+    def answer(self) -> Message:
+        """All that the browser lacked when it last spoke. Only a new request gets work done."""
+        request, is_new, self._is_answered = self._request, not self._is_answered, True
+        current, pinned = current_run.recording(), current_run.pinned()
+        if (playing := current_run.take_cue()) is not None:
+            self._cue = current.id, playing
+        in_this_language = request.get("language") == text.language()
+        has = request["has"] if in_this_language else ()
+        pulls = request["pulls"] if is_new else {}
+        experiment, runs = current.experiment, {}
+        for run in filter(None, dict.fromkeys([current, pinned])):
+            other = (pinned if run is current else current) or current
+            runs[run.id] = self._part(run, has, pulls.get(run.id), experiment.training.epochs)
+            runs[run.id]["differences"] = wording.differences(run.experiment, other.experiment)
+        if is_new:
+            if request["resting"] and request["run"] == current.id:
+                self._look_at_playhead(current)
+            self._errands.drop_the_rest()
+        rest = self._resting
+        message = {
+            "answers": request.get("id"),
+            "done": self._done,
+            "language": text.language(),
+            "current": current.id,
+            "pinned": pinned.id if pinned else None,
+            "cue": self._cue[1] if self._cue and self._cue[0] == current.id else None,
+            "runs": runs,
+            "stopAt": experiment.training.epochs,
+            "hasTest": len(current.trainer.split.test) > 0,
+            "revealed": self._revealed,
+            "rest": rest.message if rest and rest.is_of(current) else None,
+        }
+        return message if in_this_language else message | _constants()
+
+    def _part(self, run: LiveRun, has: Any, pull: Message | None, stop: int) -> Message:
+        part: Message = {"playhead": run.playhead}
+        chunks = []
+        if run.id not in has:
+            if run.parent and run.parent.id in has:
+                part["parent"] = run.parent._asdict()
+            else:
+                part["scene"] = scene.describe(run.trainer)
+                chunks.append(run.everything())
+            if run.is_light:
+                chunks.append(run.pull(run.playhead, HEAD_START, stop=stop))
+        elif pull:
+            with suppress(Unfinished):
+                key = run.id, pull["after"], pull["stride"], stop
+                chunks.append(self._errands.result(key, partial(run.pull, **pull, stop=stop)))
+        training, l2 = run.experiment.training, run.experiment.model.l2
+        phases = [[phase.until, phase.learning_rate, phase.l2] for phase in training.earlier]
+        return part | {
+            "chunks": [_chunk(run, chunk) for chunk in chunks if chunk.frames],
+            "phases": [*phases, [limits.MAX_EPOCHS + 1, training.learning_rate, l2]],
+            "end": run.end,
+        }
+
+    def _look_at_playhead(self, current: LiveRun) -> None:
+        if not (self._resting and self._resting.is_of(current)):
+            self._resting = Resting(current)
+        self._resting.work(self._errands)
+
+
+def _chunk(run: LiveRun, chunk: Chunk) -> Message:
+    checked = chunk.frames[::-SYMPTOM_EVERY][::-1]
+    return {
+        "epochs": [frame.epoch for frame in chunk.frames],
+        "weights": np.array([frame.theta for frame in chunk.frames]),
+        "scores": structured_to_unstructured(chunk.scores, float),
+        "trends": chunk.trends,
+        "confusions": scene.confusions(run.trainer, chunk.frames),
+        "failures": [{"epoch": one.epoch, "failure": symptom_at(run, one)} for one in checked],
+    }
+
+
+def _constants() -> Message:
+    return {
+        "words": text.section("part") | text.section("player"),
+        "limits": {
+            "layers": limits.MAX_HIDDEN_LAYERS,
+            "units": limits.MAX_UNITS,
+            "epochs": limits.MAX_EPOCHS,
+        },
+    }

@@ -1,0 +1,73 @@
+"""What is worked out only for a frame that stands still: how sure its score is, and any cure."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+from engine.training.run import Run
+from engine.training.snapshot import Snapshot
+
+from ..core import compute, spoilers, text
+from ..core.errands import Errands, Unfinished
+from ..core.live_run import LiveRun
+from . import failures, wording
+
+
+def symptom_at(live: LiveRun, frame: Snapshot) -> dict[str, str] | None:
+    if spoilers.held():
+        return None
+    return failures.symptom_notice(live.trainer, frame, live.end == (frame.epoch, "diverged"))
+
+
+class Resting:
+    """The browser asks again until `message["isComplete"]`, so Play never waits for it."""
+
+    def __init__(self, live: LiveRun) -> None:
+        self._live, self._key = live, _key_of(live)
+        self._run: Run | None = None
+        self.cure: Experiment | None = None
+        self.message: dict[str, Any] = {"run": live.id, "epoch": live.playhead, "isComplete": False}
+
+    def is_of(self, live: LiveRun) -> bool:
+        return self._key == _key_of(live)
+
+    def work(self, errands: Errands) -> None:
+        with suppress(Unfinished):
+            if self._run is None:
+                self._measure(errands)
+            elif not self.message["isComplete"]:
+                self._explain(self._run, errands)
+
+    def _measure(self, errands: Errands) -> None:
+        live, epoch = self._live, self.message["epoch"]
+
+        def measure() -> tuple[Snapshot, Run, dict[str, Any] | None]:
+            run = live.run_at(epoch)
+            rows = run.split.validation
+            spread = wording.score_with_interval(run, rows) if epoch and len(rows) else None
+            return live.snapshot_at(epoch), run, spread
+
+        frame, self._run, spread = errands.result(("measure", self._key), measure)
+        symptom = symptom_at(live, frame)
+        self.message |= {"spread": spread, "failure": symptom, "isComplete": symptom is None}
+
+    def _explain(self, run: Run, errands: Errands) -> None:
+        key = "explain", self._key
+
+        def in_slices(
+            function: Callable[..., Any], experiment: Experiment, data: Dataset, **keywords: Any
+        ) -> Any:
+            make = partial(errands.result, key, partial(function, experiment, data, **keywords))
+            return compute.cached_or(make, function, experiment, data, **keywords)
+
+        errands.carry_on(key)
+        planned = self._live.experiment.training.epochs
+        notice, self.cure = failures.explained_notice(run, planned, in_slices)
+        self.message |= {"failure": notice, "isComplete": True}
+
+
+def _key_of(live: LiveRun) -> tuple[object, ...]:
+    return live.id, live.playhead, live.last_epoch, text.language(), spoilers.held()
