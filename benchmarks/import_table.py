@@ -17,6 +17,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import psutil
+from scipy import sparse
 from scipy.io import savemat
 
 from engine import read_table
@@ -51,6 +52,26 @@ def as_mat(rows: int) -> bytes:
     return file.getvalue()
 
 
+def hollow_mat(rows: int, parts: tuple[str, ...], dense: bool = False) -> bytes:
+    """Nothing but zeros, so that the file is tiny."""
+    X, y = sparse.csc_array((rows, 999)), np.arange(rows).reshape(-1, 1) % 2
+    pair = {"X": X.toarray() if dense else X, "y": y}
+    variables = {name + part: value for part in parts for name, value in pair.items()}
+    savemat(file := io.BytesIO(), variables, do_compression=True)
+    return file.getvalue()
+
+
+def formatted_to_the_edge(rows: int) -> bytes:
+    """A small table, above rows that have only a format in a sheet's last column."""
+    blank = b"".join(b'<row r="%d"><c r="XFD%d" s="0"/></row>' % (i, i) for i in range(30, rows))
+    source = zipfile.ZipFile(io.BytesIO(as_xlsx(20)))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in source.namelist():
+            xml = source.read(name)
+            archive.writestr(name, xml.replace(b"</sheetData>", blank + b"</sheetData>"))
+    return file.getvalue()
+
+
 def swollen_workbook() -> bytes:
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", bytes(limits.MAX_UNPACKED_BYTES + 1))
@@ -71,6 +92,11 @@ EXTREMES: dict[str, Callable[[], bytes]] = {
     "too many columns": lambda: (b"1.5," * 5_000 + b"a\n") * 2_000,
     "too many bytes": lambda: bytes(limits.MAX_BYTES + 1),
     "unpacks too large": swollen_workbook,
+    "xlsx, 2,000 blank rows to XFD": lambda: formatted_to_the_edge(2_000),
+    "xlsx, 200,000 blank rows to XFD": lambda: formatted_to_the_edge(200_000),
+    ".mat, three sparse parts": lambda: hollow_mat(50_000, ("", "val", "test")),
+    ".mat, 40 million zeros": lambda: hollow_mat(40_000, ("",), dense=True),
+    ".mat, as hollow as allowed": lambda: hollow_mat(4_000, ("",)),
 }
 
 

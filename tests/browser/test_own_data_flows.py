@@ -70,6 +70,22 @@ def test_upload_train_save_and_open(visit):
     assert download(other, "Weights") == download(page, "Weights")
 
 
+def test_typed_rows_take_the_columns_mark_and_outlive_a_change_of_tab(visit):
+    exact = QUICK.changed(model={"hidden": [], "l2": 0}, training={"optimizer": "normal_equation"})
+    page = visit("data", exact.changed(data={"name": "line"}))
+    rows = "".join(f"1,{i};{100 + i}\n" for i in range(11, 40))
+    upload(page, "data_file", f"metres;cm\n{rows}".encode())
+    expect(page.get_by_text("regression on cm")).to_be_visible()
+    open_tab(page, "Predict")
+    page.locator(".dvn-scroller").dblclick(position={"x": 120, "y": 52})
+    page.locator("#portal textarea").fill("1,552")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text("155.2")
+    open_tab(page, "Upload")
+    open_tab(page, "Predict")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text("155.2")
+
+
 def test_a_link_to_uploaded_data_asks_for_the_same_file(visit):
     page = visit("data", QUICK)
     upload(page, "data_file", table())

@@ -145,8 +145,8 @@ def test_damaged_links_are_refused(token):
 
 
 def test_newer_versions_are_refused():
-    assert code_of(link.unpack, token_of({"version": 2, "other": 1})) == "newer_version"
-    assert code_of(open_saved, b'{"format": "thetalab", "version": 2}') == "newer_version"
+    assert code_of(link.unpack, token_of({"version": 3, "other": 1})) == "newer_version"
+    assert code_of(open_saved, b'{"format": "thetalab", "version": 3}') == "newer_version"
 
 
 @given(experiments(["spiral", "sine", "own"]), own_data(["file", "drawn"]))
@@ -175,6 +175,29 @@ def test_version_1_still_opens():
     experiment, _, carried = link.unpack(TOKEN)
     again = train(experiment, carried.encoded.dataset)
     assert again.history["train_cost"].iloc[-1] == pytest.approx(FIXTURE_COST, 1e-4)
+
+
+MISREAD = json.loads((FIXTURES / "version_1.misread.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", MISREAD)
+def test_version_1_keeps_its_misreadings(name):
+    """Each link, X and y was written by the release that had that format."""
+    case = MISREAD[name]
+    _, record, own = link.unpack(case["link"])
+    own = own or record.load(base64.b64decode(case["content"]))
+    saved_again = link.unpack(link.fullest(OWN, own)[0]).record.load(own.source.content)
+    for data in (own.encoded.dataset, saved_again.encoded.dataset):
+        np.testing.assert_equal((data.X, data.y.tolist()), (np.array(case["X"], float), case["y"]))
+
+
+def test_version_2_opens_with_its_overrulings():
+    run, own = open_saved((FIXTURES / "version_2.thetalab.json").read_bytes())
+    assert run.dataset.feature_names == ("sold", "size", "region=EU", "region=NA")
+    assert run.dataset.y.tolist() == [1000 * k for k in (210, 150, 320, 260, 170, 300, 410)]
+    expected = [[2020.09, 1300, 1, 0], [2022.18, 2500, 0, 1]]
+    np.testing.assert_allclose(run.dataset.X[[0, -1]], expected, atol=0.005)
+    assert_same_data(link.unpack((FIXTURES / "version_2.link.txt").read_text().strip()).own, own)
 
 
 def altered(path, value):

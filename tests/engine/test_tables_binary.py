@@ -122,6 +122,8 @@ def test_bad_mat_files(monkeypatch):
     assert code_of(plain.replace(doubles, b"\x76" + doubles[1:])) == "damaged_matlab"
     assert code_of(b"MATLAB 7.3 MAT-file" + bytes(600)) == "matlab_version"
     assert code_of(mat(X=sparse.csc_array((10**8, 2)), y=Y)) == "too_many_rows"
+    X_part, y_part = sparse.csc_array((3_000, 900)), np.zeros((3_000, 1))
+    assert code_of(mat(X=X_part, y=y_part, Xval=X_part, yval=y_part)) == "too_many_cells"
     zeros = mat(X=np.zeros((5_000, 50)), y=np.zeros((5_000, 1)))
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MEGABYTE)
     assert len(zeros) < 10_000 and code_of(zeros) == "unpacks_too_large"

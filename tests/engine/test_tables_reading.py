@@ -87,9 +87,16 @@ def test_ordinary_variants_give_the_same_table(name):
     assert codes(table) == notes
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(encoding):
     pd.testing.assert_frame_equal(read_table(CLEAN.encode(encoding)).frame, EXPECTED)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_no_byte_order_mark_has_to_be_named(encoding):
+    content = CLEAN.encode(encoding)
+    assert refusal(content).code == "binary_file"
+    pd.testing.assert_frame_equal(read_table(content, encoding=encoding).frame, EXPECTED)
 
 
 def test_chinese_far_down_a_utf8_file():
@@ -141,7 +148,7 @@ def test_header_and_separator_are_found(text, names, rows):
 def test_assumptions_are_reported_and_can_be_overridden():
     table = read("Title\n" + EUROPEAN)
     assumed = {"encoding": "utf-8", "separator": ";", "decimal": ",", "header": 2, "sheet": None}
-    assert dict(table.reading) == assumed
+    assert table.reading.model_dump(include=set(assumed)) == assumed
     assert len(read(CLEAN, header=0).frame) == 5
     assert list(read("1,2\n3,4\n5,6\n", header=1).frame) == ["1", "2"]
     assert read(CLEAN, encoding="cp1252").frame["town"][0] == "KÃ¶ln"
@@ -151,7 +158,8 @@ def test_assumptions_are_reported_and_can_be_overridden():
 def test_an_ambiguous_number_is_pointed_out():
     text = "x\ty\n1,200\t1\n2,500\t2\n"
     assert read(text).frame["x"].tolist() == [1200, 2500]
-    assert read(text).notes == [("ambiguous_mark", {"example": "1,200", "mark": "."})]
+    details = {"column": "x", "example": "1,200", "mark": ".", "value": "1200"}
+    assert read(text).notes == [("ambiguous_mark", details)]
     assert read(text, decimal=",").frame["x"].tolist() == [1.2, 2.5]
     assert codes(read(text, decimal=",")) == []
 
@@ -182,7 +190,7 @@ def test_misfit_rows_are_named():
         (b"x,y\n1,5,2,5\n3,5,4,5\n", "ragged_rows"),
         (b"x\n1\n2\n3\n", "one_column"),
         (b"x,y\n1.5,a\n2.5,a\n3.5,a\n", "single_class"),
-        (b"x,z,w\n1.5,3,1\n2.5,1,1\n3.5,2,1\n", "single_class"),
+        (b"x,z,label\n1.5,3,1\n2.5,1,1\n3.5,2,1\n", "single_class"),
     ],
 )
 def test_bad_files_are_refused_with_the_cause(content, code):
@@ -193,6 +201,8 @@ def test_bad_overrides_are_refused():
     assert refusal(CLEAN.encode("cp1252"), encoding="utf-8").code == "wrong_encoding"
     assert refusal(CLEAN.encode(), header=40).code == "no_such_line"
     assert refusal(CLEAN.encode(), separator="x").code == "invalid_setting"
+    for codec in ("klingon", "punycode", "zlib", "\0"):
+        assert refusal(CLEAN.encode(), encoding=codec).code == "invalid_setting"
 
 
 def test_limits():

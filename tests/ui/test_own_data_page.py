@@ -78,6 +78,37 @@ def test_a_misread_file_is_cured_by_an_override(page):
     assert not page.error and data_of(page).X.shape == (9, 2)
 
 
+def test_guesses_are_overruled_and_travel_in_the_link(page):
+    rows = "".join(f"{i * 3 % 7},5;{['EU', 'NA', 'AS'][i % 3]}\n" for i in range(12))
+    content = f"size;region\n{rows}Total;EU\n".encode()
+    assert len(data_of(upload(page, content))) == 8 and "“NA”" in words(page.warning)
+    control(page, "data_not_missing").set_value(["NA"]).run()
+    control(page, "data_keep").set_value([14]).run()
+    assert (len(data_of(page)), len(data_of(page).classes)) == (13, 3)
+    token = page.session_state["link"][1][0]
+    assert link.unpack(token).record.load(content).encoded.dataset.y.tolist() == [*data_of(page).y]
+
+
+def test_choices_survive_another_encoding_and_a_wrong_one(page):
+    upload(page, HOUSES.replace("town", "Größe").encode("cp1252"))
+    control(page, "data_encoding").select("cp1252").run()
+    control(page, "data_target").select("Größe").run()
+    control(page, "data_encoding").select("utf-8").run()
+    assert "not valid" in words(page.toast) and data_of(page).target_name == "Größe"
+    control(page, "data_encoding").select("cp1251").run()
+    assert data_of(page).target_name == "GrцЯe"
+
+
+def test_an_id_as_the_target_has_to_be_confirmed(page):
+    before = data_of(upload(page, HOUSES))
+    control(page, "data_target").select("id").run()
+    assert "looks like ids" in words(page.warning) and data_of(page) is before
+    page.button("data_keep_target").click().run()
+    assert control(page, "data_target").value == "price" and not page.warning
+    control(page, "data_target").select("id").run()
+    assert data_of(page.button("data_use_target").click().run()).target_name == "id"
+
+
 def test_an_empty_sheet_can_be_left_again(page):
     book = openpyxl.Workbook()
     for row in [["x", "y"], *([i / 3, i * i] for i in range(9))]:

@@ -17,6 +17,7 @@ from . import compute, state
 # Another encoding, separator, header line or sheet may cure these, so the file is kept as a draft.
 _MISREADINGS = (
     "wrong_encoding", "open_quote", "ragged_rows", "no_such_line", "no_rows", "empty_sheet",
+    "binary_file",
 )  # fmt: skip
 
 

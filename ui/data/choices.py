@@ -1,12 +1,13 @@
 """The target, the task and the inputs."""
 
+from functools import partial
 from typing import NamedTuple, get_args
 
 import streamlit as st
 
 from engine.data.dataset import Task
-from engine.files.tables.encoding import default_inputs, guess_target, guess_task
-from engine.files.tables.source import Recipe
+from engine.files.tables.encoding import ODD_TARGETS, default_inputs, guess_target, guess_task
+from engine.files.tables.source import Recipe, Source
 from engine.files.tables.table import Table
 
 from ..core import own_data, widgets
@@ -36,6 +37,7 @@ def render(attempt: own_data.Upload, table: Table) -> None:
     others = [name for name in table.columns if name != target]
 
     def set_target(new: str) -> None:
+        _withdraw_question()
         # Inputs that the user chose stay chosen, and the old target takes the new one's place.
         swapped = [target if name == new else name for name in inputs]
         is_default = inputs == default_inputs(table, target)
@@ -43,8 +45,17 @@ def render(attempt: own_data.Upload, table: Table) -> None:
             target=new, task=None, inputs=None if is_default else in_order(table, swapped)
         )
 
+    def ask_or_set(new: str) -> None:
+        _withdraw_question()
+        if new != target and table.columns[new].left_out in ODD_TARGETS:
+            st.session_state["data_odd_target"] = attempt.source, new
+        elif new != target:
+            set_target(new)
+
+    asked = _asked_about(attempt.source)
     with st.container(horizontal=True, gap="xsmall"):
-        widgets.bound(st.selectbox, "data_target", target, set_target, options=list(table.columns))
+        columns = list(table.columns)
+        widgets.bound(st.selectbox, "data_target", asked or target, ask_or_set, options=columns)
         widgets.bound(
             st.segmented_control,
             "data_task",
@@ -53,6 +64,11 @@ def render(attempt: own_data.Upload, table: Table) -> None:
             required=True,
             **widgets.named("data_task", get_args(Task)),
         )
+    if asked:
+        st.warning(t(f"note.target_{table.columns[asked].left_out}", column=plain(asked)))
+        with st.container(horizontal=True, gap="xsmall"):
+            widgets.button("data_keep_target", _withdraw_question, type="primary")
+            widgets.button("data_use_target", partial(set_target, asked))
     if len(others) <= _MOST_CHIPS:
         widgets.bound(
             st.pills,
@@ -75,6 +91,16 @@ def render(attempt: own_data.Upload, table: Table) -> None:
     if left_out:
         listed = left_out[:_MOST_NAMED] + ["…"] * (len(left_out) > _MOST_NAMED)
         st.caption(t("data.left_out", columns=t("data.comma").join(listed)))
+
+
+def _asked_about(source: Source) -> str | None:
+    """A target that waits to be confirmed. Any change to the data ends the question."""
+    asked_of, name = st.session_state.get("data_odd_target", (None, None))
+    return name if asked_of is source else None
+
+
+def _withdraw_question() -> None:
+    st.session_state.pop("data_odd_target", None)
 
 
 def in_order(table: Table, names: list[str]) -> list[str]:

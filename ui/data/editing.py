@@ -82,7 +82,7 @@ def _editor(attempt: own_data.Upload, table: Table) -> None:
         if attempt.data:  # or an edit could change the guess at the target or the inputs
             settled = attempt.data.settled_recipe()
             changed = changed.changed(
-                target=settled.target, inputs=settled.inputs, task=settled.task
+                target=settled.target, inputs=settled.inputs, task=settled.task, kinds=settled.kinds
             )
         st.session_state["data_window"] = window._replace(latest=changed)
         own_data.submit(changed)
@@ -108,7 +108,8 @@ def _window(source: Source, table: Table, first_line: int, height: int) -> RowRa
     is_on_screen = window and window.key in st.session_state
     if not (window and is_on_screen and (window.latest, window.first_line) == (source, first_line)):
         cells = table.cells.loc[first_line:].iloc[:height].apply(Table.text)
-        next_line = max((int(table.cells.index[-1]), *source.recipe.removed)) + 1
+        taken = (table.cells.index[-1], *table.skipped.index, *source.recipe.removed)
+        next_line = int(max(taken)) + 1
         window = RowRange(f"data_cells-{uuid4().hex}", first_line, source, cells, next_line, source)
         st.session_state["data_window"] = window
     return window

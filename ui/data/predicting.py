@@ -1,6 +1,8 @@
 """Predictions for new rows, typed in or uploaded."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -9,9 +11,8 @@ import streamlit as st
 from engine.errors import InputError
 from engine.files.export.frames import predict, side_by_side
 from engine.files.tables.encoding import Input
-from engine.files.tables.new_rows import encode_new_rows, read_new_rows
+from engine.files.tables.new_rows import as_trained, encode_new_rows, read_new_rows, typed_rows
 from engine.files.tables.numbers import as_text
-from engine.files.tables.options import ReadOptions
 from engine.files.tables.table import Table
 from engine.training.run import Run
 
@@ -22,6 +23,15 @@ from . import caution, wording
 from .controls import DataControls
 
 _MOST_CELLS_SHOWN = 30_000
+
+
+class TypedRows(NamedTuple):
+    """Streamlit forgets an editor's edits once it is off screen, so they are kept here too."""
+
+    data: object  # what they are rows of
+    key: str
+    start: pd.DataFrame  # what the editor was drawn from
+    latest: pd.DataFrame
 
 
 def render() -> None:
@@ -47,14 +57,17 @@ def _ask(run: Run, way: str) -> None:
 
 
 def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
-    """Each input's mean over the training rows, or its commonest category."""
+    """Each input's mean over the training rows, its commonest category, or its middle date."""
     means, row = iter(run.features.fill), []
     for spec in inputs:
         values = [next(means) for _ in spec.feature_names]
         if spec.categories:
             row.append(spec.categories[int(np.argmax(values))])
+        elif spec.dates and (mine := own_data.in_use()):
+            dates = mine.table.labels(spec.name).dropna()
+            row.append(dates.iloc[len(dates) // 2])
         else:
-            row.append(as_text(float(f"{values[0]:.4g}")))
+            row.append(as_text(float(f"{values[0]:.4g}")).replace(".", spec.mark))
     return row
 
 
@@ -67,18 +80,27 @@ def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
         else st.column_config.TextColumn(spec.name)
         for position, spec in zip(positions, inputs, strict=True)
     }
+    mine = own_data.in_use()
+    data = run.dataset.fingerprint, mine and mine.encoded.inputs
+    kept: TypedRows | None = st.session_state.get("predict_typed")
+    if kept is None or kept.data != data:
+        typical = pd.DataFrame([typical_row(run, inputs)], columns=positions, dtype="str")
+        kept = TypedRows(data, "", typical, typical)
+    if f"{kept.key}-{language()}" not in st.session_state:
+        kept = kept._replace(key=f"predict_rows-{uuid4().hex}", start=kept.latest)
     rows = st.data_editor(
-        pd.DataFrame([typical_row(run, inputs)], columns=positions, dtype="str"),
-        key=f"predict_rows-{language()}-{run.dataset.fingerprint}-{hash(repr(inputs))}",
+        kept.start,
+        key=f"{kept.key}-{language()}",
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
         column_config=config,
     )
+    st.session_state["predict_typed"] = kept._replace(latest=rows.reset_index(drop=True))
     cells = rows.astype("str").fillna("").apply(lambda column: column.str.strip())
     cells = cells.set_axis(range(1, len(cells) + 1)).set_axis([i.name for i in inputs], axis=1)
     cells = cells[(cells != "").any(axis=1)]
-    return Table(cells, ReadOptions()) if len(cells) else None
+    return typed_rows(cells, inputs) if len(cells) else None
 
 
 def _uploaded(inputs: Sequence[Input]) -> Table | None:
@@ -116,7 +138,7 @@ def _results(run: Run, table: Table, inputs: Sequence[Input], with_inputs: bool)
         value = answers.iloc[0, 0]
         shown = plain(value) if data.is_classification else number(value, 6)
         st.metric(t("data.predicted", target=plain(target)), shown)
-    everything = side_by_side(answers, table.frame)
+    everything = side_by_side(answers, as_trained(table, inputs).frame)
     visible = (everything if with_inputs else answers).iloc[
         : _MOST_CELLS_SHOWN // everything.shape[1]
     ]

@@ -6,21 +6,27 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
+from engine.errors import InputError
 from engine.files.tables import limits
 from engine.files.tables.columns import Column, Kind
 from engine.files.tables.numbers import as_text
-from engine.files.tables.options import ReadOptions, TextEncoding
+from engine.files.tables.options import DecimalMark
 from engine.files.tables.source import Recipe
 from engine.files.tables.table import Table
 from engine.files.tables.workbook import ZIP_SIGNATURE, sheet_names
 
-from ..core import own_data, widgets
+from ..core import own_data, state, widgets
 from ..core.text import language, t
 from .choices import Choices, in_order
 from .controls import DataControls
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar", "，": "wide"}
-_MARKS = {".": "point", ",": "comma"}
+_MARKS: dict[DecimalMark, str] = {".": "point", ",": "comma"}
+_ENCODINGS = (
+    "utf-8", "gb18030", "cp1252", "cp950", "cp932", "euc_jp", "cp949", "cp1250", "cp1251",
+    "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874", "iso8859-2",
+    "iso8859-15", "mac-roman", "cp850", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+)  # fmt: skip
 _ROWS, _COLUMNS = 200, 60
 
 
@@ -30,6 +36,9 @@ def render(attempt: own_data.Upload) -> None:
         st.subheader(t("data.assumed"), anchor=False)
         with st.container(horizontal=True, gap="xsmall"):
             _overrides(attempt)
+        if table:
+            with st.container(horizontal=True, gap="xsmall"):
+                _second_thoughts(attempt, table)
     if table is None:
         return
     if DataControls.tabs("data_view") == "columns":
@@ -49,17 +58,17 @@ def render(attempt: own_data.Upload) -> None:
 
 
 def _overrides(attempt: own_data.Upload) -> None:
-    given = attempt.source.recipe.reading
-    used = attempt.table.reading if attempt.table else given
+    used = attempt.table.reading if attempt.table else attempt.source.recipe.reading
     content = attempt.source.content
 
     def select(field: str, names: dict[Any, str]) -> None:
+        value = getattr(used, field)  # a link may name an encoding that is not listed
         widgets.bound(
             st.selectbox,
             f"data_{field}",
-            getattr(used, field),
-            partial(_override, given, field),
-            options=list(names),
+            value,
+            partial(_override, attempt, field),
+            options=list(names | {value: value} if value else names),
             format_func=lambda option: names.get(option, option),
             placeholder=t("data.automatic"),
             index=0 if attempt.table else None,
@@ -70,14 +79,15 @@ def _overrides(attempt: own_data.Upload) -> None:
         sheets = attempt.table.sheets if attempt.table else sheet_names(content)
         select("sheet", {name: name for name in sheets})
     else:
-        select("encoding", {e: t(f"control.data_encoding.{e}") for e in get_args(TextEncoding)})
+        encodings = {name: t(f"control.data_encoding.{name}") for name in _ENCODINGS}
+        select("encoding", encodings)
         select("separator", {s: t(f"control.data_separator.{k}") for s, k in _SEPARATORS.items()})
     select("decimal", {mark: t(f"control.data_decimal.{key}") for mark, key in _MARKS.items()})
     widgets.bound(
         st.number_input,
         "data_header",
         used.header,
-        partial(_override, given, "header"),
+        partial(_override, attempt, "header"),
         min_value=0,
         max_value=limits.MAX_LINES,
         placeholder=t("data.automatic"),
@@ -85,11 +95,43 @@ def _overrides(attempt: own_data.Upload) -> None:
     )
 
 
-def _override(given: ReadOptions, field: str, value: object) -> None:
-    """Only the decimal mark leaves the columns as they were. Otherwise choices start afresh."""
-    reading = {"sheet": value} if field == "sheet" else dict(given) | {field: value}
-    afresh = {} if field == "decimal" else dict(Recipe())
-    own_data.revise(**afresh | {"reading": reading})
+def _second_thoughts(attempt: own_data.Upload, table: Table) -> None:
+    """Offered only where a line was skipped, or a word was taken for a gap."""
+    reading, skipped = table.settled, table.skipped
+    lines = skipped[skipped.index.isin(reading.keep) | skipped.index.isin(skipped.index[:_ROWS])]
+    starts = {
+        line: f"{line}: " + " · ".join(filter(None, cells))[:40]
+        for line, *cells in lines.iloc[:, :_COLUMNS].itertuples()
+    }
+    words = {word: word for word in sorted({*table.missing_words, *reading.not_missing})}
+    for field, names in (("keep", starts), ("not_missing", words)):
+        if names:
+            widgets.bound(
+                st.multiselect,
+                f"data_{field}",
+                [option for option in getattr(reading, field) if option in names],
+                partial(_override, attempt, field),
+                options=list(names),
+                format_func=names.get,
+                placeholder=t(f"control.data_{field}.none"),
+                width=388,
+            )
+
+
+def _override(attempt: own_data.Upload, field: str, value: Any) -> None:
+    source, given = attempt.source, attempt.source.recipe.reading
+    if field == "encoding" and attempt.table:
+        try:
+            own_data.submit(source.decoded_as(value, list(attempt.table.cells)))
+        except InputError as error:
+            state.report(error)
+    elif field in ("sheet", "separator", "header"):  # other columns, so choices start afresh
+        lasting = {"encoding", "separator", "decimal", "header", "sheet", "not_missing"}
+        reading = {} if field == "sheet" else given.model_dump(include=lasting)
+        own_data.revise(**dict(Recipe()) | {"reading": reading | {field: value}})
+    else:
+        marks = {} if field == "decimal" else given.marks
+        own_data.revise(reading=given.changed(**{field: value}, marks=marks))
 
 
 def _column_list(table: Table, attempt: own_data.Upload) -> None:
@@ -97,11 +139,18 @@ def _column_list(table: Table, attempt: own_data.Upload) -> None:
     target, _, inputs = Choices.of(table, recipe)
     columns = [column for column in table.columns.values() if column.name != target]
     kind_names = {kind: t(f"data.kind.{kind}") for kind in get_args(Kind)}
+    mark_names = {mark: t(f"control.data_decimal.{key}") for mark, key in _MARKS.items()}
     frame = pd.DataFrame(
         {
             "input": [column.name in inputs for column in columns],
             "name": [column.name for column in columns],
-            "kind": [kind_names[recipe.kinds.get(c.name, c.kind)] for c in columns],
+            "kind": [
+                kind_names[recipe.kinds.get(c.name) or c.date_kind or c.kind] for c in columns
+            ],
+            "mark": [
+                mark_names[table.marks.by_column[c.name]] if c.kind == "number" else None
+                for c in columns
+            ],
             "missing": [column.missing for column in columns],
             "distinct": [column.distinct for column in columns],
             "examples": [_examples(column) for column in columns],
@@ -111,26 +160,37 @@ def _column_list(table: Table, attempt: own_data.Upload) -> None:
     key = f"data_columns-{language()}-{attempt.source.fingerprint}-{hash(repr(recipe))}"
 
     def apply() -> None:
-        chosen, kinds = set(inputs), dict(recipe.kinds)
+        chosen, kinds, marks = set(inputs), dict(recipe.kinds), dict(recipe.reading.marks)
         for row, changes in st.session_state[key]["edited_rows"].items():
             name = columns[int(row)].name
             if "input" in changes:
                 (chosen.add if changes["input"] else chosen.discard)(name)
             if "kind" in changes:
                 kinds[name] = {words: kind for kind, words in kind_names.items()}[changes["kind"]]
-        own_data.revise(target=target, inputs=in_order(table, list(chosen)), kinds=kinds)
+            if changes.get("mark"):
+                marks[name] = {words: mark for mark, words in mark_names.items()}[changes["mark"]]
+        own_data.revise(
+            reading=recipe.reading.changed(marks=marks),
+            target=target,
+            inputs=in_order(table, list(chosen)),
+            kinds=kinds,
+        )
 
     config: dict[str, Any] = {name: t(f"data.heading.{name}") for name in frame}
     config["kind"] = st.column_config.SelectboxColumn(
         config["kind"], help=t("data.kind.help"), options=list(kind_names.values()), required=True
+    )
+    config["mark"] = st.column_config.SelectboxColumn(
+        config["mark"], options=list(mark_names.values())
     )
     with st.form("data_columns_form", border=False):
         st.data_editor(
             frame,
             key=key,
             hide_index=True,
+            placeholder="",
             column_config=config,
-            disabled=[name for name in frame if name not in ("input", "kind")],
+            disabled=[name for name in frame if name not in ("input", "kind", "mark")],
         )
         st.form_submit_button(
             t("control.data_apply.label"), help=t("control.data_apply.help"), on_click=apply

@@ -1,6 +1,6 @@
 """The engine's notes, and the names of own data, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,7 +13,8 @@ from ..core.text import plain, t
 # These may mean that something was misread. The others only say what was done.
 _WARNINGS = (
     "stray_words", "other_mark", "ambiguous_mark", "long_rows", "short_rows",
-    "lookalike_labels", "mixed_column", "new_category",
+    "lookalike_labels", "mixed_column", "new_category", "stray_dates",
+    "date_as_years", "target_id", "target_row_number", "target_date", "target_free_text",
 )  # fmt: skip
 _MOST_IN_VIEW = 5
 
@@ -29,9 +30,14 @@ def note_text(note: Note) -> str:
     return t(f"note.{note.code}", **details)
 
 
-def show_notes(notes: Iterable[Note], warnings: DeltaGenerator | None = None) -> None:
+def show_notes(notes: Sequence[Note], warnings: DeltaGenerator | None = None) -> None:
     """`warnings` is a more prominent place for the notes that may mean a misreading."""
-    sentences = {note_text(note): note.code in _WARNINGS for note in notes}
+    targets = [note.details["column"] for note in notes if note.code == "no_target"]
+    sentences = {  # in the target, a word for missing costs rows and perhaps a whole class
+        note_text(note): note.code in _WARNINGS
+        or (note.code == "missing_word" and note.details["column"] in targets)
+        for note in notes
+    }
     for box, is_warning in (((warnings or st).warning, True), (st.info, False)):
         lines = [f"- {text}" for text, kind in sentences.items() if kind == is_warning]
         if lines:

@@ -10,8 +10,9 @@ from pydantic import Field
 from ...errors import InputError
 from ...experiment import Section
 from ..tables.source import Origin, OwnData, Recipe, Source
+from .version_1 import migrated
 
-VERSION = 1
+VERSION = 2
 
 
 class DataRecord(Section):
@@ -20,6 +21,11 @@ class DataRecord(Section):
     sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     recipe: Recipe
     text: str | None = None  # the content itself, if it was pasted or drawn
+    version: int = Field(default=VERSION, exclude=True)  # of the document that held it
+
+    @classmethod
+    def within(cls, document: dict[str, Any]) -> "DataRecord":
+        return cls(**document["data"], version=document["version"])
 
     @classmethod
     def of(cls, own: OwnData, with_text: bool) -> "DataRecord":
@@ -39,7 +45,7 @@ class DataRecord(Section):
             raise InputError(
                 "different_file", f"this is not the same file as {self.name}", name=self.name
             )
-        return OwnData.load(source)
+        return OwnData.load(migrated(source) if self.version == 1 else source)
 
 
 def parse(text: bytes) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def unpack(token: str) -> Link:
         experiment = Experiment(**document["experiment"])
         if experiment.data.name != "own" or "data" not in document:
             return Link(experiment, None, None)
-        record = DataRecord(**document["data"])
+        record = DataRecord.within(document)
         own = None if record.text is None else record.load(record.text.encode())
         return Link(experiment, record, own)
 

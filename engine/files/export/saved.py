@@ -62,7 +62,7 @@ def open_saved(content: bytes) -> Saved:
         require_known_version(document)
         experiment, own = Experiment(**document["experiment"]), None
         if experiment.data.name == "own":
-            own = DataRecord(**document["data"]).load(base64.b64decode(document["content"]))
+            own = DataRecord.within(document).load(base64.b64decode(document["content"]))
         trainer = Trainer(experiment, own.encoded.dataset if own else None)
         theta, scores = _weights(document["thetas"], trainer), _scores(document["history"], trainer)
 

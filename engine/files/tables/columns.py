@@ -4,36 +4,38 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from .numbers import AMBIGUOUS, MISSING, OTHER_MARK, evident_mark, is_gap, to_numbers
+from .dates import DATE, DateKind, date_kind
+from .grid import SPACES
+from .numbers import AMBIGUOUS, MISSING, OTHER_MARK, is_gap, to_numbers
 from .options import DecimalMark, Note, note_on_lines
 
-Kind = Literal["number", "category"]
+Kind = Literal["number", "category", DateKind]
 Reason = Literal["empty", "constant", "date", "id", "row_number", "free_text", "mostly_empty"]
 
 FEW_VALUES = 12
 MANY_CATEGORIES = 60
 _SAMPLE = 200
 
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]m|z|utc|[-+]\d{2}:?\d{2})?"
-_DATE = re.compile(
-    rf"(\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}|\d{{1,2}}[-/.]\d{{1,2}}[-/.](\d{{2}}|\d{{4}})"
-    rf"|(19|20)\d{{2}}[-/]\d{{1,2}}|(\d{{4}}年)?\d{{1,2}}月\d{{1,2}}日|\d{{4}}年\d{{1,2}}月"
-    rf"|(\d{{1,2}}[- ])?{_MONTH}[- ]\d{{1,4}}(,? \d{{4}})?|\d{{1,2}}[- ]{_MONTH})"
-    rf"([T ,]+{_TIME})?|{_TIME}",
-    re.I,
-)
+_TIME_NAME = re.compile(r"\b(hour|minute|day|week|month|year|time|age)s?\b|[时天日周月年]")
 _DATE_NAME = re.compile(r"\b(date|datetime|timestamp|datum)\b|日期|时间戳")
 _ID_NAME = re.compile(
     r"\b(id|uuid|guid)\b|^(index|idx|row|no|nr|#|rownames|unnamed: \d+)\.?$|[编序学工]号"
     r"|\b(sample|serial|row|case|record|student|order|customer|phone|code) (number|no|nr)\b"
 )
+
+
+class Spelling(NamedTuple):
+    """How a column's cells are written."""
+
+    mark: DecimalMark
+    not_missing: tuple[str, ...] = ()
+    old_mark: DecimalMark | None = None  # under the first rules, the mark of all but 1,234s
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,41 +48,56 @@ class Column:
     notes: list[Note]
 
     @property
+    def date_kind(self) -> DateKind | None:
+        is_date = self.left_out == "date" and self.kind == "category"
+        return date_kind(self.values.dropna()) if is_date else None
+
+    @property
     def missing(self) -> int:
         return int(self.values.isna().sum())
 
 
-def read_column(name: str, cells: pd.Series, mark: DecimalMark, may_differ: bool) -> Column:
-    """`cells` is indexed by line. If `may_differ`, the column's own evidence outweighs `mark`."""
+def read_column(name: str, cells: pd.Series, spelling: Spelling, is_first: bool) -> Column:
+    """`cells` is indexed by line."""
     if cells.dtype.kind == "f":  # from a .mat file, where every column of X is meant as an input
         infinite = np.isinf(cells)
         notes = note_on_lines("stray_words", cells.index[infinite], column=name, example="Inf")
         return Column(name, "number", cells.mask(infinite), cells.nunique(), None, notes)
 
-    numbers, words, notes = read_numbers(name, cells, mark, may_differ)
+    numbers, words, notes = read_numbers(name, cells, spelling)
     found = numbers[~np.isnan(numbers)]
     kind: Kind = "number" if _is_numeric(found, words) else "category"
     if kind == "number":
         values = pd.Series(numbers, cells.index)
     else:
-        values = read_labels(cells)
+        values = read_labels(cells, spelling)
         notes = []
         if len(found) > len(words):
             notes = note_on_lines("mixed_column", words.index, column=name, example=words.iloc[0])
     present = values.dropna()
     distinct = present.nunique()
     reason = _reason(name, kind, present, distinct, len(values))
+    if is_first and kind == "number" and not reason and _counts_rows(plain_name(name), found):
+        reason = "row_number"
     if kind == "category" and reason is None:
         notes += _lookalikes(name, present)
+    if kind == "category" and len(gaps := cells[values.isna() & (cells != "")]):
+        notes += note_on_lines("missing_word", gaps.index, column=name, example=gaps.iloc[0])
     return Column(name, kind, values, distinct, reason, notes)
 
 
 def read_numbers(
-    name: str, cells: pd.Series, mark: DecimalMark, may_differ: bool
+    name: str, cells: pd.Series, spelling: Spelling
 ) -> tuple[Array, pd.Series, list[Note]]:
     """The cells as numbers, those that are neither a number nor a gap, and notes."""
+    mark = spelling.old_mark or spelling.mark
     numbers = to_numbers(cells, mark)
-    words = _words(cells, numbers)
+    if mark != spelling.mark:
+        doubtful = cells.str.fullmatch(AMBIGUOUS).to_numpy(bool)
+        numbers[doubtful] = to_numbers(cells[doubtful], spelling.mark)
+    unread = cells[np.isnan(numbers)]
+    is_word = [text in spelling.not_missing or not is_gap(text) for text in unread.tolist()]
+    words = unread[np.array(is_word, bool)]
     if words.empty:
         return numbers, words, []
     other, notes = OTHER_MARK[mark], []
@@ -90,17 +107,16 @@ def read_numbers(
         numbers[cells.index.get_indexer(maybe.index)] = retried
         words = words.drop(odd.index)
         notes = note_on_lines("other_mark", odd.index, column=name, example=odd.iloc[0])
-        if may_differ and evident_mark(cells.iloc[:: 1 + len(cells) // _SAMPLE]) == other:
-            doubtful = cells.str.fullmatch(AMBIGUOUS).to_numpy(bool)
-            numbers[doubtful] = to_numbers(cells[doubtful], other)
     if len(words):
         notes += note_on_lines("stray_words", words.index, column=name, example=words.iloc[0])
     return numbers, words, notes
 
 
-def read_labels(cells: pd.Series) -> pd.Series:
-    """The cells as text. An accent typed as one character or as two is the same accent."""
-    labels = cells.mask(cells.isin(MISSING))
+def read_labels(cells: pd.Series, spelling: Spelling) -> pd.Series:
+    """The cells as text. Labels that look the same are the same, however they were typed."""
+    labels = cells.mask(cells.isin(set(MISSING) - set(spelling.not_missing)))
+    if not spelling.old_mark:
+        labels = labels.str.replace(f"[{SPACES}]+", " ", regex=True)
     return labels if labels.dropna().str.isascii().all() else labels.str.normalize("NFC")
 
 
@@ -108,12 +124,6 @@ def plain_name(name: str) -> str:
     """For comparing names: "PassengerId", "passenger_id" and "Passenger ID" are the same."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", unicodedata.normalize("NFKC", name))
     return " ".join(spaced.casefold().split())
-
-
-def _words(cells: pd.Series, numbers: Array) -> pd.Series:
-    unread = np.flatnonzero(np.isnan(numbers))
-    is_word = [not is_gap(text) for text in cells.array.take(unread).tolist()]
-    return cells.iloc[unread[np.array(is_word, bool)]]
 
 
 def _is_numeric(numbers: Array, words: pd.Series) -> bool:
@@ -146,16 +156,21 @@ def _number_reason(name: str, values: Array, distinct: int) -> Reason | None:
         return None
     if _ID_NAME.search(name) and distinct > 0.2 * len(values):
         return "id"
-    steps = np.diff(values)  # a few rows may have been deleted
-    if len(values) >= 5 and values[0] in (0, 1) and steps.min() == 1 and np.mean(steps == 1) >= 0.9:
-        return "row_number"
     is_long_code = values.min() >= 1e9 and values.max() / 2 < values.min()
     return "id" if is_long_code and distinct == len(values) >= 10 else None
 
 
+def _counts_rows(name: str, values: Array) -> bool:
+    """Hours 1 to 10 count up too, so a name is believed if it is of time, or the table is short."""
+    if len(values) < 5 or _TIME_NAME.search(name) or (len(values) <= 20 and len(name) > 1):
+        return False
+    steps = np.diff(values)  # a few rows may have been deleted
+    return bool(values[0] in (0, 1) and steps.min() == 1 and np.mean(steps == 1) >= 0.9)
+
+
 def _text_reason(name: str, labels: pd.Series, distinct: int) -> Reason | None:
     sample = labels.iloc[:: 1 + len(labels) // _SAMPLE].tolist()
-    if sum(bool(_DATE.fullmatch(text)) for text in sample) >= 0.75 * len(sample):
+    if sum(bool(DATE.fullmatch(text)) for text in sample) >= 0.75 * len(sample):
         return "date"
     if _ID_NAME.search(name) and distinct > 0.2 * len(labels):
         return "id"

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import cast, get_args
 
-import chardet
+import charset_normalizer
 
 from ...errors import InputError
 from . import limits
 from .grid import SPACES, Grid, Row, collect
 from .numbers import is_gap, is_number
-from .options import ReadOptions, Separator, TextEncoding
+from .options import ReadOptions, Separator
 
 _SAMPLE_LINES = 200
 _SAMPLE_CELLS = 2_000
@@ -27,7 +27,8 @@ _MARKUP = re.compile(r'\s*(\{\s*("|$)|\[\s*([\[{]|$)|<(\?xml|!doctype|html|table
 
 def read_text(content: bytes, reading: ReadOptions) -> tuple[Grid, ReadOptions]:
     _refuse_long_file(content)
-    encoding = reading.encoding or _detect_encoding(content)
+    reading = reading.changed(encoding=reading.encoding or _detect_encoding(content))
+    encoding = reading.encoding
 
     def lines() -> Iterator[str]:
         codec = "utf-8-sig" if encoding == "utf-8" else encoding
@@ -37,25 +38,23 @@ def read_text(content: bytes, reading: ReadOptions) -> tuple[Grid, ReadOptions]:
         sample = list(islice(filter(str.strip, lines()), _SAMPLE_LINES))
         if sample and _MARKUP.match(sample[0]):
             raise InputError("markup_file", "the file holds JSON, HTML or XML, not a plain table")
+        if reading.header is None and sample and "\0" in sample[0]:
+            raise InputError("binary_file", f"the file is binary, or is not {encoding} text")
         separator = reading.separator or _choose_separator([line[:20_000] for line in sample])
         grid = collect(_rows(lines(), separator))
     except UnicodeError:
         raise InputError(
             "wrong_encoding", f"the file is not valid {encoding} text", encoding=encoding
         ) from None
-    return grid, reading.changed(encoding=encoding, separator=separator)
+    return grid, reading.changed(separator=separator)
 
 
-def _detect_encoding(content: bytes) -> TextEncoding:
-    found = chardet.detect(
-        content,
-        max_bytes=len(content),
-        include_encodings=["ascii", "utf-8-sig", *get_args(TextEncoding)],
-        compat_names=False,
-    )["encoding"]
+def _detect_encoding(content: bytes) -> str:
+    likely = ["utf_8", "utf_16", "gb18030", "cp1252"]
+    found = charset_normalizer.from_bytes(content, cp_isolation=likely).best()
     if found is None:
-        raise InputError("binary_file", "the file is binary: not text, a workbook or a .mat file")
-    return cast(TextEncoding, "utf-8" if found in ("ascii", "utf-8-sig") else found)
+        raise InputError("binary_file", "the file is binary, or text whose encoding must be given")
+    return found.encoding
 
 
 def _refuse_long_file(content: bytes) -> None:

@@ -14,12 +14,14 @@ from ...errors import InputError
 from ...limits import MAX_CLASSES, MAX_FEATURES, require_at_most
 from . import limits
 from .columns import Column, Kind, plain_name
-from .options import Note, note_on_lines
+from .dates import YEAR_LAST, DateKind, read_dates
+from .options import DecimalMark, Note, note_on_lines
 from .parsed import ParsedTable
 
 _CLASS_NAME = re.compile(r"label|class|species|digit|category|类别|标签|分类")
 _TARGET_NAME = re.compile(rf"y|target|outcome|survived|diagnosis|目标|{_CLASS_NAME.pattern}")
 _FEW_CLASSES = 10
+ODD_TARGETS = ("id", "row_number", "date", "free_text")  # seldom what anyone means to predict
 
 
 class Input(NamedTuple):
@@ -27,6 +29,8 @@ class Input(NamedTuple):
 
     name: str
     categories: tuple[str, ...] | None = None
+    mark: DecimalMark = "."
+    dates: DateKind | None = None
 
     @property
     def feature_names(self) -> list[str]:
@@ -77,6 +81,8 @@ def encode(
         image_order=_image_order(table, goal.name) if names == _others(table, goal.name) else None,
     )
     dropped = note_on_lines("no_target", table.cells.index[~has_target], column=goal.name)
+    if goal.left_out in ODD_TARGETS:
+        notes.append(Note(f"target_{goal.left_out}", {"column": goal.name}))
     return Encoded(dataset, specs, table.cells.index.to_numpy()[has_target], dropped + notes)
 
 
@@ -93,7 +99,9 @@ def input_matrix(
         block = X[:, start : start + len(spec.feature_names)]
         start += block.shape[1]
         if spec.categories is None:
-            numbers, remarks = table.numbers(name)
+            numbers, remarks = (
+                _dates(table, name, spec.dates) if spec.dates else table.numbers(name)
+            )
             block[:, 0] = numbers[rows]
             notes += remarks
             continue
@@ -118,7 +126,8 @@ def guess_target(table: ParsedTable) -> str:
     if named and plain_name(named[-1]) == "y" and named[-1] != usable[-1]:
         named.pop()  # as in "x, y, colour", where y is a coordinate
     last = list(table.columns.values())[-1]
-    if last.left_out == "constant" and len(usable) == len(table.columns) - 1:
+    is_meant = len(table.columns) == 2 or _TARGET_NAME.fullmatch(plain_name(last.name))
+    if last.left_out == "constant" and is_meant:
         return (named or [last.name])[-1]  # so that a file of one class is reported as that
     return (named or usable or [last.name])[-1]
 
@@ -138,8 +147,19 @@ def default_inputs(table: ParsedTable, target: str) -> list[str]:
     if _image_order(table, target):
         return others  # a picture keeps its blank corners
     useful = [name for name in others if not table.columns[name].left_out]
-    # In a table of x = 1, 2, 3, … and y, the row number is the input.
-    return useful or [name for name in others if table.columns[name].left_out == "row_number"]
+    # In a table of x = 1, 2, 3, … and y, or of dates and y, that column is the input.
+    return useful or [n for n in others if table.columns[n].left_out in ("row_number", "date")]
+
+
+def _dates(table: ParsedTable, name: str, kind: DateKind) -> tuple[Array, list[Note]]:
+    cells = table.text(table.cells[name])
+    numbers = read_dates(cells, kind)
+    first = cells.iloc[0]
+    code = "dates_as_years" if not YEAR_LAST.match(first) else f"{kind}_as_years"
+    notes = [Note(code, {"column": name, "example": first, "value": f"{numbers[0]:.6g}"})]
+    if len(odd := cells[np.isnan(numbers) & table.labels(name).notna()]):
+        notes += note_on_lines("stray_dates", odd.index, column=name, example=odd.iloc[0])
+    return numbers, notes
 
 
 def _others(table: ParsedTable, target: str) -> list[str]:
@@ -183,8 +203,9 @@ def _targets(table: ParsedTable, target: Column, task: Task) -> tuple[Array, Arr
 
 def _input(table: ParsedTable, name: str, kind: Kind | None, rows: Array) -> Input:
     column = table.columns[name]
-    if (kind or column.kind) == "number" or column.distinct == 0:
-        return Input(name)
+    kind, mark = kind or column.date_kind or column.kind, table.marks.by_column[name]
+    if kind != "category" or column.distinct == 0:
+        return Input(name, None, mark, None if kind in ("number", "category") else kind)
     if column.distinct > limits.MAX_CATEGORIES:
         raise InputError(
             "input_too_varied",
@@ -193,7 +214,8 @@ def _input(table: ParsedTable, name: str, kind: Kind | None, rows: Array) -> Inp
             count=column.distinct,
             limit=limits.MAX_CATEGORIES,
         )
-    return Input(name, tuple(sorted(table.labels(name)[rows].dropna().unique().tolist())) or None)
+    categories = sorted(table.labels(name)[rows].dropna().unique().tolist())
+    return Input(name, tuple(categories) or None, mark)
 
 
 def _given_split(table: ParsedTable, rows: Array) -> Split | None:

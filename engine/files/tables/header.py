@@ -5,7 +5,10 @@ import unicodedata
 from collections import Counter
 from itertools import count, pairwise
 
-from .numbers import is_gap, is_number
+import numpy as np
+import pandas as pd
+
+from .numbers import is_gap, is_number, to_number
 
 _UNIT = re.compile(
     r"[\[(（].*[\])）]|[kcmµμn]?[mgsl][²³23]?(/\w+[²³]?)?|[%$€£¥]|°[cf]?|k?pa|h|min|years?|days?"
@@ -39,7 +42,7 @@ class Head:
         """The line of the column names, or 0."""
         above: list[int] = []
         for line in self.rows:
-            if self._is_numbered_header(line):
+            if self._is_numbered_header(line) or self._is_unlike_data(line):
                 return line
             if self.is_data(line) and not self._is_remark(line):
                 break
@@ -87,7 +90,8 @@ class Head:
         """A comment, or a detail such as "Rows:,150"."""
         first = self.rows[line][0]
         if first == "#":  # which may also be the name of a column of row numbers
-            return self.lengths[line] != self.length
+            counts = any(row[0].isalnum() for row in self.rows.values())
+            return self.lengths[line] != self.length or not counts or self._has_colon(line)
         if first.startswith(("# ", "//")):
             return True
         if self.filled[line] > 2 or is_gap(first) or is_number(first):
@@ -107,7 +111,28 @@ class Head:
         """NumPy's savetxt writes "# x y"."""
         first = self.rows[line][0]
         fits = first.startswith("#") and self.filled[line] - (first == "#") == self.used
+        fits = fits and not self._has_colon(line)
         return fits and line + 1 in self.rows and self.is_data(line + 1)
+
+    def _has_colon(self, line: int) -> bool:
+        """As in "# Source: a survey", cut up at its spaces."""
+        return any(cell.endswith(":") for cell in self.rows[line])
+
+    def _is_unlike_data(self, line: int) -> bool:
+        """Rising numbers, such as wavelengths, each far from the numbers below it."""
+        rows = [row for other, row in self.rows.items() if other >= line]
+        if len(rows) < 6 or len(self.numeric) < 2 or not is_number(rows[0][self.numeric[-1]]):
+            return False
+        numbers = [[to_number(r[j].replace(",", "."), ".") for j in self.numeric] for r in rows]
+        first, below = np.array(numbers[0]), pd.DataFrame(numbers[1:])
+        steps, is_far = (
+            np.diff(first),
+            abs(first - below.median()) > 2 * (below.max() - below.min()),
+        )
+        if any(seen[rows[0][j]] == 1 < len(seen) < 12 for j, seen in self._words.items()):
+            is_round = (first % 1 == 0) & ((below % 1 > 0).mean() > 0.8)
+            return bool(steps.min() > 0 and (is_far | is_round).all())  # beside a class's name
+        return bool(len(steps) > 1 and np.ptp(steps) < 0.01 * steps.min() and is_far.all())
 
     def _is_numbered_header(self, line: int) -> bool:
         """pandas names columns 0, 1, 2, …, and people name them after years."""

@@ -1,6 +1,7 @@
 """Finding the table in a grid: titles above it, totals below it, and rows that do not fit."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,8 @@ from ...errors import InputError
 from . import limits
 from .grid import Grid
 from .header import Head, column_names
-from .numbers import is_gap, is_number
-from .options import Note, ReadOptions, note_on_lines
+from .numbers import OTHER_MARK, is_gap, is_number, to_number, to_numbers
+from .options import DecimalMark, Note, ReadOptions, note_on_lines
 from .table import Table
 
 _TOTAL = re.compile(
@@ -40,10 +41,10 @@ def find_table(grid: Grid, reading: ReadOptions, sheets: tuple[str, ...]) -> Tab
         raise InputError("no_such_line", f"line {header} is blank or past the end", line=header)
 
     first = header or next((line for line in rows if _starts_table(head, line)), min(rows))
-    notes = note_on_lines("title_rows", (line for line in rows if line < first))
+    skipped = {"title_rows": [line for line in rows if line < first]}
     below = [line for line in rows if line > header and line >= first]
     if header and len(below) > 1 and head.is_units(below[0]):
-        notes += note_on_lines("units_row", [below.pop(0)])
+        skipped["units_row"] = [below.pop(0)]
     if not below:
         raise InputError("no_rows", "the file has column names but no rows of data")
     body = cells.loc[below[0] :]
@@ -54,15 +55,24 @@ def find_table(grid: Grid, reading: ReadOptions, sheets: tuple[str, ...]) -> Tab
         names, width = _aligned(names, int(lengths[header]), head, body)
     for find_rows, code in (
         (_comments, "comment_rows"),
-        (_footer, "footer_rows"),
+        (partial(_footer, rules=reading.rules), "footer_rows"),
         (_repeated_names, "repeated_header"),
     ):
         if lines := find_rows(body, names, head):
-            notes += note_on_lines(code, lines)
+            skipped[code] = lines
             body = body.drop(lines)
     if not sheets:
-        body, misfits = _without_misfits(body, lengths, width)
-        notes += misfits
+        body, skipped["long_rows"] = _without_long_rows(body, lengths, width)
+    keep, skip = set(reading.keep) - {header}, reading.skip
+    if keep or skip:
+        body = cells[
+            (cells.index.isin(body.index) | cells.index.isin(keep)) & ~cells.index.isin(skip)
+        ]
+    notes = [
+        n for code, lines in skipped.items() for n in note_on_lines(code, sorted({*lines} - keep))
+    ]
+    if not sheets:
+        notes += _short_rows(body, lengths, width)
     if body.empty:
         raise InputError("no_rows", "the file has column names but no rows of data")
 
@@ -74,6 +84,7 @@ def find_table(grid: Grid, reading: ReadOptions, sheets: tuple[str, ...]) -> Tab
         notes,
         sheets,
         first_is_unnamed=bool(header and kept) and not names[kept[0]],
+        skipped=cells.loc[sorted(line for lines in skipped.values() for line in lines)],
     )
 
 
@@ -127,27 +138,59 @@ def _repeated_names(body: pd.DataFrame, names: list[str], head: Head) -> list[in
     return lines.tolist()
 
 
-def _footer(body: pd.DataFrame, names: list[str], head: Head) -> list[int]:
+def _footer(body: pd.DataFrame, names: list[str], head: Head, rules: int) -> list[int]:
     """Totals and remarks at the very end."""
+    ending = _as_lists(body.iloc[1:].iloc[-_FOOT_ROWS:])
     lines: list[int] = []
-    for line, row in reversed(_as_lists(body.iloc[1:].iloc[-_FOOT_ROWS:]).items()):
+    labelled: list[int] = []  # rows such as "Std dev", which are no examples if a total is above
+    for line, row in reversed(ending.items()):
         j, first = next((j, cell) for j, cell in enumerate(row) if cell)
-        is_word = not is_number(first) and not is_gap(first)
+        is_label = not is_number(first) and not is_gap(first) and (body[j] == first).sum() == 1
         stands_alone = not any(row[j + 1 :]) and head.used > 1
-        is_remark = is_word and (stands_alone or first.endswith((":", "：")))
+        is_remark = is_label and j == 0 and (stands_alone or first.endswith((":", "：")))
         is_total = any(
             _TOTAL.fullmatch(cell) and (body[k] == cell).sum() == 1 for k, cell in enumerate(row)
         )
-        if not (is_total or (is_remark and j == 0 and (body[j] == first).sum() == 1)):
+        if rules > 1 and is_label and j in head.numeric:  # a word where a number belongs
+            is_prose = len(head.numeric) > 1 and not any(is_number(row[k]) for k in head.numeric)
+            is_apart = line - 1 not in body.index and body.index[1] == body.index[0] + 1
+            is_remark |= is_prose or is_apart
+        if rules > 1 and _equals_sums(body.loc[:line], row, head):
+            lines, labelled = [line, *labelled, *lines], []
+        elif (is_total or is_remark) and not labelled:
+            lines.insert(0, line)
+        elif rules > 1 and is_label:
+            labelled.insert(0, line)
+        else:
             break
-        lines.insert(0, line)
     return lines
 
 
-def _without_misfits(
+def _equals_sums(rows: pd.DataFrame, last: list[str], head: Head) -> bool:
+    """Whether each number in the last row is the sum of those above it, whatever it is called."""
+
+    def is_sum(j: int, mark: DecimalMark) -> bool:
+        total = to_number(last[j], mark)
+        if not abs(total) > 0 or any(
+            abs(to_number(c, mark)) >= abs(total) for c in rows[j].iloc[-5:-1]
+        ):
+            return False  # which spares reading the whole column
+        return bool(np.isclose(np.nansum(to_numbers(rows[j].iloc[:-1], mark)), total, 1e-3, 0))
+
+    columns = [j for j in head.numeric if is_number(last[j])]
+    words = [j for j, cell in enumerate(last) if cell and j not in columns]
+    return (
+        len(rows) > 4
+        and bool(columns)
+        and all(any(is_sum(j, mark) for mark in OTHER_MARK.values()) for j in columns)
+        and all(is_gap(last[j]) or (rows[j] == last[j]).sum() == 1 for j in words)
+    )
+
+
+def _without_long_rows(
     body: pd.DataFrame, lengths: pd.Series, width: int
-) -> tuple[pd.DataFrame, list[Note]]:
-    """In a row with too many cells, nothing says which belongs where. A short one is kept."""
+) -> tuple[pd.DataFrame, list[int]]:
+    """In a row with too many cells, nothing says which belongs where."""
     too_long = np.zeros(len(body), bool)
     for j in body.columns[width:]:
         too_long |= (body[j] != "").to_numpy(bool)
@@ -162,7 +205,9 @@ def _without_misfits(
             found=found,
             expected=width,
         )
-    body = body[~too_long] if len(lines) else body
+    return body[~too_long] if len(lines) else body, lines.tolist()
+
+
+def _short_rows(body: pd.DataFrame, lengths: pd.Series, width: int) -> list[Note]:
     used = max((j + 1 for j in body.columns[:width][::-1][:3] if (body[j] != "").any()), default=0)
-    too_short = body.index[lengths[body.index] < used]
-    return body, note_on_lines("long_rows", lines) + note_on_lines("short_rows", too_short)
+    return note_on_lines("short_rows", body.index[lengths[body.index] < used])

@@ -1,5 +1,7 @@
 """How large a user's file may be."""
 
+from math import inf
+
 from ...errors import InputError
 from ...limits import require_at_most
 
@@ -25,9 +27,14 @@ def require_bytes(count: int, limit: int = MAX_BYTES) -> None:
         )
 
 
-def require_unpacked(count: int) -> None:
-    if count > MAX_UNPACKED_BYTES:
-        limit = MAX_UNPACKED_BYTES // MEGABYTE
+def most_numbers(content: bytes) -> int:
+    """A few kilobytes of a .mat file can stand for gigabytes of zeros. Real data packs far less."""
+    return min(MAX_CELLS, 4_000_000 + 20 * len(content))
+
+
+def require_unpacked(count: int, most: float = inf) -> None:
+    if count > (most := min(most, MAX_UNPACKED_BYTES)):
+        limit = int(most // MEGABYTE)
         raise InputError(
             "unpacks_too_large",
             f"the file unpacks to more than the limit of {limit} MB",

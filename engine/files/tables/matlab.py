@@ -9,6 +9,7 @@ import pandas as pd
 from ...arrays import Array
 from ...data.dataset import subscript
 from ...errors import InputError
+from ...limits import require_at_most
 from . import limits
 from .matlab_structure import check_structure
 from .options import Note, ReadOptions
@@ -20,11 +21,12 @@ PARTS = ("", "val", "test")  # what follows X and y in the names, in the order o
 _NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
 
 
-def read_matlab(content: bytes) -> Table:
+def read_matlab(content: bytes, reading: ReadOptions) -> Table:
     if content.startswith(SIGNATURES[1:]):
         raise InputError("matlab_version", "save the file again with: save -v7 data.mat X y")
+    most = limits.most_numbers(content) if reading.rules > 1 else limits.MAX_CELLS
     try:
-        arrays, unused = _load(content)
+        arrays, unused = _load(content, most)
     except InputError:
         raise
     except Exception as cause:  # SciPy raises half a dozen kinds of error for a damaged file
@@ -53,15 +55,16 @@ def read_matlab(content: bytes) -> Table:
             Note("given_split", dict(zip(("train", "validation", "test"), sizes, strict=True)))
         )
     is_picture = n >= 64 and isqrt(n) ** 2 == n
-    return Table(cells, ReadOptions(), notes, parts=parts, image_order="F" if is_picture else None)
+    reading = reading.changed(encoding=None, separator=None, header=None, sheet=None)
+    return Table(cells, reading, notes, parts=parts, image_order="F" if is_picture else None)
 
 
-def _load(content: bytes) -> tuple[dict[str, Array], list[str]]:
+def _load(content: bytes, most: int) -> tuple[dict[str, Array], list[str]]:
     """The pairs of X and y by their names in lower case, and the names of the other variables."""
     from scipy import io as matlab
     from scipy import sparse
 
-    check_structure(content)
+    check_structure(content, 9 * most)
     listed = matlab.whosmat(io.BytesIO(content))
     found = {
         name.lower().replace("_", "").replace("train", ""): (name, shape)
@@ -79,6 +82,7 @@ def _load(content: bytes) -> tuple[dict[str, Array], list[str]]:
         )
     for _, shape in wanted.values():
         limits.require_shape(max(shape), min(shape))
+    require_at_most("cells", sum(prod(wanted[x][1]) for x, _ in pairs if x in wanted), most)
     used = [name for name, _ in wanted.values()]
     loaded = matlab.loadmat(io.BytesIO(content), variable_names=used, spmatrix=False)
     arrays = {}

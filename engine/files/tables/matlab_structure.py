@@ -17,7 +17,7 @@ _SPARSE, _LAST_NUMERIC_CLASS = 5, 15
 _COMPLEX = 0x800
 
 
-def check_structure(content: bytes) -> None:
+def check_structure(content: bytes, most_bytes: int) -> None:
     order = "<" if content[_HEADER_BYTES - 2 : _HEADER_BYTES] == b"IM" else ">"
     unpacked = 0
     for kind, body in _elements(memoryview(content)[_HEADER_BYTES:], order):
@@ -25,7 +25,7 @@ def check_structure(content: bytes) -> None:
             tag = zlib.decompressobj().decompress(body[:4096], 8)
             kind, size = struct.unpack(order + "II", tag)
             unpacked += size
-            limits.require_unpacked(unpacked)
+            limits.require_unpacked(unpacked, most_bytes)
             unpacker = zlib.decompressobj()
             body = memoryview(unpacker.decompress(body, size + 64))[8 : 8 + size]
             if not unpacker.eof:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from ...arrays import Array
 from ...errors import InputError
 from .columns import plain_name
 from .encoding import Input, input_matrix
-from .options import Note
+from .marks import thousands_notes
+from .numbers import OTHER_MARK, evident_mark
+from .options import Note, ReadOptions
 from .reader import read_table
 from .table import Table
 
@@ -22,11 +25,28 @@ def read_new_rows(content: bytes, inputs: Sequence[Input]) -> Table:
     return read_table(content)
 
 
+def typed_rows(cells: pd.DataFrame, inputs: Sequence[Input]) -> Table:
+    return Table(cells, ReadOptions(marks={spec.name: spec.mark for spec in inputs}))
+
+
+def as_trained(table: Table, inputs: Sequence[Input]) -> Table:
+    """With the training data's marks, unless a file's column is plainly written the other way."""
+    marks = {}
+    for spec, name in zip(inputs, _match(table, inputs)[0], strict=True):
+        cells, other = table.text(table.cells[name].iloc[:200]).tolist(), OTHER_MARK[spec.mark]
+        differs = evident_mark(cells) == other and not any(spec.mark in text for text in cells)
+        marks[name] = other if differs else spec.mark
+    return table.reread(table.settled.changed(marks=marks | table.settled.marks))
+
+
 def encode_new_rows(table: Table, inputs: Sequence[Input]) -> tuple[Array, list[Note]]:
     """X, with NaN for whatever is missing or unknown, and notes that say where."""
-    columns, notes = _match(table, inputs)
+    table, (columns, notes) = as_trained(table, inputs), _match(table, inputs)
     X, remarks = input_matrix(table, inputs, columns, np.ones(len(table.cells), bool))
-    return X, table.layout_notes + table.decimal_notes + notes + remarks
+    for name in columns:
+        cells = table.text(table.cells[name].iloc[:200]).tolist()
+        notes += thousands_notes(name, cells, table.marks.by_column[name])
+    return X, table.layout_notes + notes + remarks
 
 
 def _match(table: Table, inputs: Sequence[Input]) -> tuple[list[str], list[Note]]:

@@ -64,6 +64,11 @@ def is_number(text: str) -> bool:
     return not (math.isnan(to_number(text, ".")) and math.isnan(to_number(text, ",")))
 
 
+def is_doubtful(text: str) -> bool:
+    """A number under either mark, but not the same one."""
+    return abs(to_number(text, ".") - to_number(text, ",")) > 0
+
+
 def is_gap(text: str) -> bool:
     return text.lower() in MISSING_NUMBER
 

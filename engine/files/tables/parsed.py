@@ -1,6 +1,5 @@
 """A user's table: its cells as they were written, and its columns as they were understood."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,14 +11,13 @@ import pandas as pd
 from ...arrays import Array
 from ...errors import InputError
 from . import limits
-from .columns import Column, read_column, read_labels, read_numbers
+from .columns import Column, Spelling, read_column, read_labels, read_numbers
 from .grid import SPACES
-from .numbers import AMBIGUOUS, as_text, as_unambiguous_text, evident_mark
-from .options import DecimalMark, Note, ReadOptions
+from .marks import Marks, settle_marks, thousands_notes
+from .numbers import as_text, as_unambiguous_text, is_gap
+from .options import Note, ReadOptions
 
 Edit = tuple[int, str, str]  # a line, a column's name, and the cell's new text
-
-_SAMPLE_CELLS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +29,8 @@ class ParsedTable:
     parts: pd.Series | None = field(default=None, repr=False)  # 0, 1, 2 as in Split, by line
     image_order: Literal["C", "F"] | None = None
     first_is_unnamed: bool = False  # under a header that names the rest, as pandas and R write
+    skipped: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)  # lines left out
+    marks_as_read: Marks | None = field(default=None, repr=False)  # so that no edit changes them
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -40,26 +40,36 @@ class ParsedTable:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        columns = [read_column(name, self.cells[name], *self._mark) for name in self.cells]
+        columns = [
+            read_column(name, self.cells[name], self._spelling(name), is_first=j == 0)
+            for j, name in enumerate(self.cells)
+        ]
         first = columns[0]
         if self.first_is_unnamed and first.kind == "number" and not first.left_out:
             is_index = first.distinct == len(self.cells) and (first.values % 1 == 0).all()
             columns[0] = replace(first, left_out="row_number" if is_index else None)
         return {column.name: column for column in columns}
 
+    @cached_property
+    def marks(self) -> Marks:
+        return self.marks_as_read or settle_marks(self.cells, self.settled)
+
+    @cached_property
+    def missing_words(self) -> list[str]:
+        """The words, such as "NA", that were taken for a gap."""
+        written = self.cells.select_dtypes(exclude="number")
+        gaps = (self.cells[name][self.columns[name].values.isna()] for name in written)
+        return sorted({word for cells in gaps for word in cells.unique() if word and is_gap(word)})
+
     @property
     def reading(self) -> ReadOptions:
         """What was assumed, or given."""
-        return self.settled.changed(decimal=self._mark[0])
+        return self.settled.changed(decimal=self.marks.usual)
 
     @property
     def notes(self) -> list[Note]:
         by_column = [note for column in self.columns.values() for note in column.notes]
-        return self.layout_notes + self.decimal_notes + by_column
-
-    @property
-    def decimal_notes(self) -> list[Note]:
-        return self._decimal[1]
+        return self.layout_notes + self.marks.notes + by_column
 
     def column(self, key: str | int) -> Column:
         names = list(self.columns)
@@ -78,7 +88,7 @@ class ParsedTable:
         column = self.columns[name]
         if column.kind == "number":
             return column.values.to_numpy(), column.notes
-        numbers, _, notes = read_numbers(name, self.cells[name], *self._mark)
+        numbers, _, notes = read_numbers(name, self.cells[name], self._spelling(name))
         return numbers, notes
 
     def labels(self, name: str) -> pd.Series:
@@ -86,7 +96,7 @@ class ParsedTable:
         column = self.columns[name]
         if column.kind == "category":
             return column.values
-        written = read_labels(self.text(self.cells[name]))
+        written = read_labels(self.text(self.cells[name]), self._spelling(name))
         return column.values.map(as_text, na_action="ignore").astype("str").fillna(written)
 
     def edited(self, edits: Sequence[Edit], removed: Collection[int]) -> Self:
@@ -98,42 +108,30 @@ class ParsedTable:
         changes: dict[str, dict[int, str]] = {name: {} for name in self.cells}
         for line, name, text in edits:
             changes[self.column(name).name][line] = text.strip(SPACES)
-        columns = {}
+        columns, doubts = {}, list(self.marks.notes)
         for name, changed in changes.items():
             cells = self.text(self.cells[name]) if changed else self.cells[name]
             cells = cells.reindex(lines, fill_value=np.nan if cells.dtype.kind == "f" else "")
             if changed:
-                cells.loc[list(changed)] = list(changed.values())
+                cells.loc[list(changed)] = typed = list(changed.values())
+                doubts += thousands_notes(name, typed, self.marks.by_column[name])
             columns[name] = cells
         kept = pd.DataFrame(columns).drop(list(removed), errors="ignore")
         if kept.empty:
             raise InputError("no_rows", "no rows of data are left")
         parts = None if self.parts is None else self.parts.reindex(kept.index, fill_value=0)
-        return replace(self, cells=kept, parts=parts)
+        marks = self.marks._replace(notes=doubts)
+        return replace(self, cells=kept, parts=parts, marks_as_read=marks)
+
+    def reread(self, reading: ReadOptions) -> Self:
+        """The same cells with other decimal marks, or other words for missing."""
+        return replace(self, settled=reading, marks_as_read=None)
 
     @staticmethod
     def text(cells: pd.Series) -> pd.Series:
         """Cells as they were written. Those of a .mat file never were."""
         return cells.map(as_unambiguous_text).astype("str") if cells.dtype.kind == "f" else cells
 
-    @property
-    def _mark(self) -> tuple[DecimalMark, bool]:
-        return self._decimal[0], self.settled.decimal is None
-
-    @cached_property
-    def _decimal(self) -> tuple[DecimalMark, list[Note]]:
-        if self.settled.decimal:
-            return self.settled.decimal, []
-        written = self.cells.select_dtypes(exclude="number")
-        sample = written.iloc[:: 1 + written.size // _SAMPLE_CELLS].to_numpy(object).ravel()
-        if mark := evident_mark(sample):
-            return mark, []
-        separator = self.settled.separator
-        doubtful = [text for text in sample if re.fullmatch(AMBIGUOUS, text)]
-        with_comma = [text for text in doubtful if "," in text]
-        # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
-        mark = "," if with_comma and separator == ";" else "."
-        if with_comma or (doubtful and separator == ";"):
-            details = {"example": (with_comma or doubtful)[0], "mark": mark}
-            return mark, [Note("ambiguous_mark", details)]
-        return mark, []
+    def _spelling(self, name: str) -> Spelling:
+        old_mark = self.marks.usual if self.settled.rules == 1 else None
+        return Spelling(self.marks.by_column[name], self.settled.not_missing, old_mark)

@@ -1,6 +1,7 @@
 """The way in. A file's first bytes, not its name, say what kind it is."""
 
 import os
+import re
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,13 +17,23 @@ from .options import ReadOptions
 from .table import Table
 from .workbook import ZIP_SIGNATURE, read_workbook
 
+_OTHER_FORMATS = {
+    "NumPy (.npy)": rb"\x93NUMPY",
+    "ARFF": rb"(?i)(\xef\xbb\xbf)?(%.*\n|\s)*@relation\s",
+    "Parquet": rb"PAR1\x15",
+    "HDF5": rb"\x89HDF",
+    "PDF": rb"%PDF-",
+    "gzip": rb"\x1f\x8b",
+}
+
 
 def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any) -> Table:
     """Read CSV, TSV, whitespace-separated text, .xlsx or .mat, from a path, bytes or an open file.
 
     `encoding`, `separator`, `decimal`, `header` (a line number, or 0 for none) and `sheet` are
     worked out unless given. `table.reading` says what was assumed, and `table.notes` lists every
-    row that was left out and every cell that could not be read.
+    row that was left out and every cell that could not be read. To overrule those, give lines to
+    `keep` or `skip`, words that are `not_missing`, or single columns' decimal `marks`.
     """
     try:
         reading = ReadOptions(**overrides)
@@ -36,8 +47,11 @@ def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any)
         raise InputError(
             "old_workbook", "the file is an old .xls workbook or has a password: save it as .xlsx"
         )
+    for name, start in _OTHER_FORMATS.items():
+        if reading.header is None and re.match(start, content[:20_000]):
+            raise InputError("other_format", f"{name} is not read: save it as CSV", format=name)
     if content.startswith(SIGNATURES):
-        return read_matlab(content)
+        return read_matlab(content, reading)
     if content.startswith(ZIP_SIGNATURE):
         return find_table(*read_workbook(content, reading))
     return find_table(*read_text(content, reading), sheets=())

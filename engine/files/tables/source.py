@@ -1,24 +1,25 @@
 """Own data with its history: the bytes that came in, and every choice made about them since."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from ...data.dataset import Task
+from ...errors import InputError
 from ...experiment import Section
 from ...limits import require_at_most
 from . import limits
 from .columns import Kind
 from .encoding import Encoded, encode
-from .options import ReadOptions
+from .options import Line, ReadOptions
 from .reader import read_table
 from .table import Table
 
 Origin = Literal["file", "pasted", "drawn"]
-Line = Annotated[int, Field(ge=1, le=2 * limits.MAX_LINES)]
 
 
 class Recipe(Section):
@@ -49,6 +50,22 @@ class Source:
             require_at_most("edits", len(choices.get(name, ())), limits.MAX_EDITS)
         return replace(self, recipe=Recipe(**dict(self.recipe) | choices))
 
+    def decoded_as(self, encoding: str, names: Sequence[str]) -> "Source":
+        """Edits and choices stay with their columns, whose present `names` may change."""
+        recipe, reading = self.recipe, self.recipe.reading.changed(encoding=encoding)
+        renamed = list(self.changed(reading=reading).read().cells)
+        if len(renamed) != len(names):
+            raise InputError("wrong_encoding", f"{encoding} gives other columns", encoding=encoding)
+        new = dict(zip(names, renamed, strict=True))
+        marks = {new.get(name, name): mark for name, mark in reading.marks.items()}
+        return self.changed(
+            reading=reading.changed(marks=marks),
+            edits=[(line, new[name], text) for line, name, text in recipe.edits],
+            target=new.get(recipe.target or ""),
+            inputs=recipe.inputs and [new.get(name, name) for name in recipe.inputs],
+            kinds={new.get(name, name): kind for name, kind in recipe.kinds.items()},
+        )
+
     def read(self) -> Table:
         """The table before any edits. This is the slow step."""
         return read_table(self.content, **dict(self.recipe.reading))
@@ -74,4 +91,5 @@ class OwnData(NamedTuple):
             target=dataset.target_name,
             inputs=[spec.name for spec in inputs],
             task=dataset.task,
+            kinds=self.source.recipe.kinds | {s.name: s.dates for s in inputs if s.dates},
         ).recipe

@@ -1,0 +1,73 @@
+"""Each column's decimal mark, which decides what 1,234 means. It is settled once, as read."""
+
+import math
+import re
+from statistics import median
+from typing import NamedTuple
+
+import pandas as pd
+
+from .numbers import OTHER_MARK, evident_mark, is_doubtful, to_number
+from .options import DecimalMark, Note, ReadOptions
+
+_SAMPLE = 40
+_EUROS = re.compile(r"\.[0-9]{3}\s?€")
+
+
+class Marks(NamedTuple):
+    usual: DecimalMark
+    by_column: dict[str, DecimalMark]
+    notes: list[Note]
+
+
+def settle_marks(cells: pd.DataFrame, reading: ReadOptions) -> Marks:
+    """A column's own cells count first, then the other columns', then the separator."""
+    written = [] if reading.decimal else [name for name in cells if cells[name].dtype.kind != "f"]
+    samples = {name: _sample(cells[name], with_mark=True) for name in written}
+    evident = evident_mark(text for sample in samples.values() for text in sample)
+    # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
+    usual = reading.decimal or evident or ("," if reading.separator == ";" else ".")
+    marks, notes = dict.fromkeys(cells, usual), []
+    for name, sample in samples.items():
+        doubtful, own = list(filter(is_doubtful, sample)), evident_mark(sample)
+        if not doubtful or (own and len(doubtful) < 0.9 * len(sample)) or name in reading.marks:
+            marks[name] = own or usual
+            continue
+        if _EUROS.search(doubtful[0]):
+            marks[name] = ","
+        elif own or not evident:
+            marks[name] = _by_size(doubtful, sample + _sample(cells[name], False)) or usual
+        is_plain = marks[name] == "." and "." in doubtful[0] and reading.separator == ","
+        if marks[name] != evident and not is_plain:
+            notes.append(doubt(name, doubtful[0], marks[name]))
+    if not evident and notes:
+        usual = notes[0].details["mark"]
+    return Marks(usual, marks | reading.marks, notes)
+
+
+def doubt(column: str, text: str, mark: DecimalMark) -> Note:
+    value = f"{to_number(text, mark):g}"
+    return Note("ambiguous_mark", {"column": column, "example": text, "mark": mark, "value": value})
+
+
+def thousands_notes(column: str, typed: list[str], mark: DecimalMark) -> list[Note]:
+    """Whoever types 1.552 into a column of decimal commas may not have meant 1552."""
+    odd = next((text for text in typed if OTHER_MARK[mark] in text and is_doubtful(text)), None)
+    return [doubt(column, odd, mark)] if odd else []
+
+
+def _sample(cells: pd.Series, with_mark: bool) -> list[str]:
+    chosen = cells[cells.str.contains("[.,．，]") == with_mark]
+    return chosen.iloc[:: 1 + len(chosen) // _SAMPLE].tolist()
+
+
+def _by_size(doubtful: list[str], cells: list[str]) -> DecimalMark | None:
+    """The mark that makes the doubtful numbers most like the rest: 1.189 among 993s is 1189."""
+
+    def sizes(texts: list[str], mark: DecimalMark) -> list[float]:
+        return [math.log(size) for text in texts if (size := abs(to_number(text, mark))) > 0]
+
+    plain = [text for text in cells if text not in doubtful]
+    if not (sure := sizes(plain, ".") + sizes(plain, ",")):
+        return None
+    return min(OTHER_MARK.values(), key=lambda m: abs(median(sizes(doubtful, m)) - median(sure)))
