@@ -1,6 +1,8 @@
 """The `thetalab` command."""
 
 import argparse
+import os
+import re
 import runpy
 import socket
 import sys
@@ -10,24 +12,44 @@ from pathlib import Path
 import psutil
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
+URL_VARIABLE = "THETALAB_URL"  # tells the app which address to put in links
+NO_NETWORK = "This machine is on no network. Join the room's Wi-Fi, or start a hotspot."
+# The interfaces of containers, virtual machines and VPNs, as Linux, macOS and Windows name them.
+VIRTUAL = re.compile(
+    r"^(docker|podman|cni|br-|veth|virbr|lx[cd]|vmnet|vbox|bridge|u?tun|tap|wg|ppp|ipsec|zt)"
+    r"|vpn|virtual|vmware|tailscale|zerotier|wireguard",
+    re.IGNORECASE,
+)
 
 
 def room_addresses() -> list[str]:
-    """This machine's addresses on its networks, read from its interfaces without any traffic."""
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    return [
-        entry.address
+    """This machine's addresses, the likeliest to be the room's first. It sends no traffic."""
+    up = {name: stats for name, stats in psutil.net_if_stats().items() if stats.isup}
+    ranked = [
+        (
+            ip_address(entry.address).is_link_local,  # no router gave it an address
+            bool(VIRTUAL.search(name)) or "pointopoint" in up[name].flags,
+            entry.address,
+        )
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
         if name in up
         and entry.family == socket.AF_INET
         and not ip_address(entry.address).is_loopback
     ]
+    return [address for *_, address in sorted(ranked, key=lambda rank: rank[:2])]
 
 
-def announce(port: int) -> None:
-    links = "".join(f"      http://{address}:{port}\n" for address in room_addresses())
-    print(f"\n  Students open:\n\n{links}", flush=True)
+def origin(url: str) -> str:
+    if not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?", url):
+        raise ValueError(f"{url} is not an address such as http://lab.example.org:8501")
+    return url.rstrip("/")
+
+
+def announce(url: str, *others: str) -> None:
+    print(f"\n  Students open:\n\n      {url}\n", flush=True)
+    if others:
+        print(f"  On the wrong network? Start again with --url {' or '.join(others)}\n", flush=True)
 
 
 def streamlit_flags(arguments: list[str] | None = None) -> list[str]:
@@ -40,14 +62,22 @@ def streamlit_flags(arguments: list[str] | None = None) -> list[str]:
         "--classroom", action="store_true", help="serve the whole room, and print its address"
     )
     parser.add_argument("--server.port", dest="port", type=int, help="default: 8501")
+    parser.add_argument("--url", help="the address to put in links; default: the room's")
     options, flags = parser.parse_known_args(arguments)
+    if options.url:
+        try:
+            os.environ[URL_VARIABLE] = origin(options.url)
+        except ValueError as error:
+            parser.error(str(error))
     if not options.classroom:
         return [f"--server.port={options.port}", *flags] if options.port else flags
 
     port, addresses = options.port or 8501, room_addresses()
     if not addresses:
-        parser.error("this machine is on no network. Join the room's Wi-Fi, or start a hotspot.")
-    announce(port)
+        parser.error(NO_NETWORK)
+    urls = [origin(options.url)] if options.url else [f"http://{a}:{port}" for a in addresses]
+    os.environ[URL_VARIABLE] = urls[0]
+    announce(*urls)
     # Told its own address, Streamlit does not ask the internet for one.
     return [
         "--server.address=0.0.0.0",
