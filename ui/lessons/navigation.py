@@ -9,6 +9,7 @@ from engine.errors import InputError
 from ..backprop.choices import undo_edits
 from ..core import current_run, routes, state, text
 from ..diagnostics.selection import seal
+from ..sharing.address import public
 from . import lesson_files, notebook
 from .lesson import PAGE_CONTROLS, Setup, StepControls
 from .lesson_files import Fault, NumberedStep
@@ -82,7 +83,7 @@ def leave(page: str) -> None:
 
 
 def address(numbered: NumberedStep) -> str:
-    root = (st.context.url or "").rstrip("/")
+    root = public().rstrip("/")
     for name in routes.NAMES:
         root = root.removesuffix("/" + name.replace("_", "-"))
     return f"{root}/lessons?{urlencode(_query(numbered) | {'lang': text.language()})}"

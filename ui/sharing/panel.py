@@ -23,7 +23,7 @@ from ..core import (
 from ..core.controls import query
 from ..core.text import plain, t
 from ..core.uploads import uploader
-from . import link
+from . import address, link, qr_code
 from .files import downloads_of_model, open_saved_file
 
 
@@ -52,12 +52,14 @@ def _link() -> None:
     token, carries = link.current()
     st.markdown(f"**{t('sharing.link')}**")
     parameters = urlencode({"lang": text.language(), **query(), "s": token}, safe=",")
-    st.code(f"{st.context.url or ''}?{parameters}", language=None)
+    url = f"{address.public()}?{parameters}"
+    st.code(url, language=None)
     mine = own_data.in_use()
     st.caption(t(f"sharing.carries.{carries}", name=plain(mine.source.name) if mine else ""))
     if mine and carries == "fingerprint" and mine.source.origin != "file":
         content = mine.source.content
         _download("export_source", mine.source.name, lambda: content)
+    qr_code.show(url)
 
 
 def _exports(files: dict[str, Callable[[], Any]]) -> None:
