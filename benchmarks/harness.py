@@ -39,13 +39,15 @@ def free_port() -> int:
 
 
 @contextmanager
-def serving(command: list[str], port: int, cwd: Path = ROOT) -> Iterator[Server]:
+def serving(
+    command: list[str], port: int, cwd: Path = ROOT, https: bool = False
+) -> Iterator[Server]:
     """Run `command`, wait until the app answers on `port`, and stop it afterwards."""
-    url = f"http://127.0.0.1:{port}"
+    url = f"{'https' if https else 'http'}://127.0.0.1:{port}"
     process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + 90
-        while not _is_up(url):
+        while not (_accepts(port) if https else _is_up(url)):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{command[0]} did not start serving")
             time.sleep(0.1)
@@ -64,11 +66,17 @@ def app_server(*flags: str, port: int | None = None) -> Iterator[Server]:
 
 
 @contextmanager
-def hall(copies: int) -> Iterator[Server]:
+def hall(copies: int, **more: str) -> Iterator[Server]:
     port = free_port() % 10_000 + 20_000  # its copies take the next ports, which must be idle too
     settings = [f"COPIES={copies}", f"PORT={port}", "ADDRESS=127.0.0.1", f"PYTHON={sys.executable}"]
-    with serving(["env", *settings, "deploy/hall.sh"], port) as server:
+    settings += [f"{name}={value}" for name, value in more.items()]
+    with serving(["env", *settings, "deploy/hall.sh"], port, https="CERT" in more) as server:
         yield server
+
+
+def _accepts(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def _is_up(url: str) -> bool:

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Serves a lecture hall: COPIES copies of the app, on the ports after PORT, behind nginx on PORT.
+# CERT and KEY turn on HTTPS and the class password: see docs/classroom.md.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 : "${COPIES:=2}" "${PORT:=8501}" "${ADDRESS:=0.0.0.0}" "${PYTHON:=python3}"
@@ -7,13 +8,14 @@ PATH="$PATH:/usr/sbin"
 command -v nginx >/dev/null || { echo "nginx is missing: sudo apt install nginx-light" >&2; exit 1; }
 
 folder=$(mktemp -d)
-trap 'kill $(jobs -p) 2>/dev/null; wait; rm -rf "$folder"' EXIT
+trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$folder"' EXIT
 chmod 755 "$folder"
-cp deploy/nginx.conf "$folder"
-echo "listen $ADDRESS:$PORT;" >"$folder/listen.conf"
+cp deploy/*.conf "$folder"
+url=$(ADDRESS=$ADDRESS PORT=$PORT "$PYTHON" -m deploy.gate "$folder")
 for copy in $(seq "$COPIES"); do
   echo "server 127.0.0.1:$((PORT + copy));" >>"$folder/copies.conf"
-  "$PYTHON" -m ui.launcher --server.port=$((PORT + copy)) --server.headless=true >/dev/null &
+  "$PYTHON" -m ui.launcher --url="$url" --server.address=127.0.0.1 --server.port=$((PORT + copy)) \
+    --server.headless=true >/dev/null &
 done
 # nginx would move a student off a copy that is still starting, and later back again.
 for copy in $(seq "$COPIES"); do
@@ -23,5 +25,5 @@ for copy in $(seq "$COPIES"); do
   done
 done
 nginx -p "$folder" -c nginx.conf &
-"$PYTHON" -c "from ui.launcher import announce; announce($PORT)"
+printf '\n  Students open:\n\n      %s\n\n' "$url"
 wait -n

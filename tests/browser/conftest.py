@@ -29,7 +29,9 @@ def visit(browser, server):
     contexts, faults = [], []
 
     def check_host(request):
-        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+        if not request.url.startswith(
+            ("http://127.0.0.1:", "https://127.0.0.1:", "data:", "blob:")
+        ):
             faults.append(request.url)
 
     def visit(route="", experiment=None, lang="en", url=None, **options):

@@ -1,15 +1,27 @@
 """Starting the app in each of the ways that the README gives."""
 
+import base64
+import io
 import os
 import shutil
+import ssl
 import sys
+from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 
 import psutil
 import pytest
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from benchmarks import harness
+from tests.certificates import make_certificate, password_file
+
+PASSWORD = "gradient: de$cent"
+ROOM = "https://192.0.2.7:8443"  # only ever text in a link
 
 
 def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, installed, tmp_path):
@@ -61,16 +73,92 @@ def test_settings_come_back_after_a_server_restart(visit):
     not os.environ.get("CI") and not shutil.which("nginx", path="/usr/sbin"),
     reason="nginx is not installed",
 )
-def test_behind_nginx_each_student_stays_on_one_copy(visit):
-    with harness.hall(copies=2) as app:
-        for _ in range(3):
-            # An upload travels apart from the session, so it fails on any other copy.
-            page = visit(url=f"{app.url}/data")
-            rows = "".join(f"{i},{i * i % 7},{'ab'[i % 2]}\n" for i in range(30))
-            file = {
-                "name": "hall.csv",
-                "mimeType": "text/csv",
-                "buffer": f"u,v,kind\n{rows}".encode(),
-            }
-            page.locator("input[type=file]").first.set_input_files(file)
-            expect(page.get_by_role("combobox", name="Target")).to_have_value("kind")
+def test_a_hall_serves_https_to_those_with_the_password(visit, tmp_path, capfd):
+    files = make_certificate(tmp_path) | password_file(tmp_path, PASSWORD)
+    with harness.hall(copies=2, URL=ROOM, **files) as app:
+        port = int(app.url.rpartition(":")[2])
+        processes = psutil.Process(app.pid).children()
+        nginx = next(process for process in processes if process.name() == "nginx")
+        check_the_gate(port, ssl.create_default_context(cafile=files["CERT"]), nginx)
+        assert not [p for p in processes if PASSWORD in " ".join(p.cmdline())]
+        held = [s for process in processes for s in process.net_connections()]
+        assert {s.laddr.ip for s in held if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+        page = visit(
+            url=f"{app.url}/data",
+            http_credentials={"username": "class", "password": PASSWORD},
+            ignore_https_errors=True,
+            color_scheme="dark",
+        )
+        rows = "".join(f"{i},{i * i % 7},{'ab'[i % 2]}\n" for i in range(30))
+        file = {"name": "hall.csv", "mimeType": "text/csv", "buffer": f"u,v,kind\n{rows}".encode()}
+        page.locator("input[type=file]").first.set_input_files(file)
+        expect(page.get_by_role("combobox", name="Target")).to_have_value("kind")
+        harness.settle(page)
+        page.get_by_role("button", name="Save and share").click()
+        menu = page.get_by_test_id("stPopoverBody")
+        with page.expect_download() as download:
+            menu.get_by_role("button", name="Save everything").click()
+        assert "hall.csv" in download.value.path().read_text()
+        link = menu.get_by_test_id("stCode").inner_text().strip()
+        assert link.startswith(f"{ROOM}/data?")
+        code = menu.get_by_role("button", name="QR code of the link")
+        code.click()
+        assert code.last.bounding_box() == {"x": 0, "y": 0, **harness.PROJECTOR}
+        assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text == link
+        code.last.click()
+        expect(code).to_have_count(1)
+    assert "gradient" not in capfd.readouterr().err
+
+
+def check_the_gate(port, trust, nginx):
+    def get(path="/", secure=True, **headers):
+        server = f"127.0.0.1:{port}"
+        connection = HTTPSConnection(server, context=trust) if secure else HTTPConnection(server)
+        connection.request("GET", path, headers=headers)
+        with connection.getresponse() as response:
+            response.read()
+        connection.close()
+        cookies = response.headers.get_all("Set-Cookie", [])
+        return response, dict(cookie.split(";")[0].split("=", 1) for cookie in cookies)
+
+    def socket(**headers):
+        url = f"wss://127.0.0.1:{port}/_stcore/stream"
+        return connect(url, ssl=trust, additional_headers=headers, proxy=None, open_timeout=60)
+
+    def signed(user, password):
+        return {
+            "Authorization": "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()
+        }
+
+    stale = {"Cookie": "thetalab_ticket=" + "0" * 32}
+    for headers in ({}, signed("class", "wrong one"), signed(PASSWORD, ""), stale):
+        response, cookies = get(**headers)
+        assert (response.status, cookies) == (401, {})
+        assert response.headers["WWW-Authenticate"].startswith("Basic")
+        with pytest.raises(InvalidStatus, match="401"), socket(**headers):
+            pass
+    response, cookies = get("/data?lang=zh", secure=False)
+    assert response.headers["Location"] == f"https://127.0.0.1:{port}/data?lang=zh"
+    assert cookies == {}
+
+    response, cookies = get(**signed("class", PASSWORD))
+    assert response.status == 200
+    ticket, copies = f"thetalab_ticket={cookies['thetalab_ticket']}", {port + 1, port + 2}
+
+    def to_copies():
+        held = [s for worker in nginx.children() for s in worker.net_connections() if s.raddr]
+        return {(s.laddr.port, s.raddr.port) for s in held if s.raddr.port in copies}
+
+    def copy_reached(seat):
+        """As Safari connects: with cookies, but with no password."""
+        before = to_copies()
+        with socket(Cookie=f"{ticket}; thetalab_seat={seat}"):
+            (copy,) = {copy for _, copy in to_copies() - before}
+        return copy
+
+    # Uploads and downloads travel apart from the session, and fail on any other copy.
+    seats = range(20)
+    reached = [copy_reached(seat) for seat in seats]
+    assert set(reached) == copies
+    assert [copy_reached(seat) for seat in seats] == reached

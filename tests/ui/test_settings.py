@@ -6,7 +6,6 @@ import engine
 from engine.data.named import load
 from engine.experiment import DataName, DataSettings
 from tests.ui.finding import control
-from ui import launcher
 from ui.core import presets
 
 BUILT_IN = [name for name in get_args(DataName) if name != "own"]
@@ -44,12 +43,3 @@ def test_a_setting_past_a_limit_is_refused_and_nothing_is_lost(open_page):
     assert "the limit is 2,500" in app.toast[0].value
     assert app.session_state["experiment"] == digits
     assert control(app, "degree").value == 1
-
-
-def test_only_the_classroom_flag_opens_the_app_to_the_room(monkeypatch, capsys):
-    monkeypatch.setattr(launcher, "room_addresses", lambda: ["teacher.invalid"])
-    assert launcher.streamlit_flags(["--theme.base", "dark"]) == ["--theme.base", "dark"]
-    flags = launcher.streamlit_flags(["--classroom", "--server.port=9000"])
-    assert "--server.address=0.0.0.0" in flags
-    assert "--browser.serverAddress=teacher.invalid" in flags
-    assert "http://teacher.invalid:9000" in capsys.readouterr().out
