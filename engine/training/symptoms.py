@@ -91,8 +91,6 @@ def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
     if exploded or has_diverged(scores, trainer.start_scores)[0]:
         return RunSymptom("diverged", marks, start)
     guess = guessing(trainer)
-    if guess.train_error == 0:  # every y is the same, so there is nothing to learn
-        return None
     has_had_time = is_over or snapshot.epoch >= PLATEAU_EPOCHS
     if marks.is_chance(guess):
         if _is_flat(trainer, snapshot.theta):
@@ -116,6 +114,8 @@ def symptom_of(run: Run, planned: int) -> RunSymptom | None:
 
 def guessing(trainer: Trainer) -> Marks:
     """The marks for ignoring x, and always answering with the training rows' mean."""
+    if not np.ptp(trainer.y, axis=-1).any():  # nothing to learn, so only divergence can fail
+        return Marks(np.inf, np.inf, np.inf, np.inf)
     model, mean = trainer.model, trainer.y.mean(axis=-1, keepdims=True, dtype=float)
     if not isinstance(model.targets, ClassTargets):
         z = mean

@@ -157,3 +157,10 @@ def test_a_network_that_fits_every_row_is_not_just_converged():
     )
     assert symptom(exact) == "gap"
     assert set(explain(exact).changes) == {"l2"}
+
+
+def test_a_constant_target_fails_only_by_diverging():
+    data = engine.Dataset(load(LINE.data).X, np.full(100, 0.1), task="regression")
+    assert symptom(LINE.changed(training=GD), data) is None
+    found = explain(LINE.changed(training={**GD, "learning_rate": 10}), data)
+    assert engine.train(found.cure, data).predict(data.X) == pytest.approx(0.1)
