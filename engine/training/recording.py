@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -84,20 +84,20 @@ class Recording:
         if has_converged or has_diverged(run.scores[-1], run.scores[0], EXPLODES_ABOVE):
             self.end = run.epoch, "converged" if has_converged else "diverged"
 
-    def run_at(self, epoch: int, between_epochs: Callable[[], Any] = lambda: None) -> Run:
+    def run_at(self, epoch: int) -> Run:
         """What `engine.train` gives for the run's own `experiment`, which ends at `epoch`."""
-        snapshot = self.snapshot_at(epoch, between_epochs)
+        snapshot = self.snapshot_at(epoch)
         stopped = self.end[1] if self.end and self.end[0] == snapshot.epoch else None
         run = self.trainer.result(snapshot.theta, self.scores_until(snapshot), stopped)
         return replace(run, experiment=self.experiment.changed(training={"epochs": snapshot.epoch}))
 
-    def snapshot_at(self, epoch: int, between_epochs: Callable[[], Any] = lambda: None) -> Snapshot:
+    def snapshot_at(self, epoch: int) -> Snapshot:
         if self._restored and self._restored.epoch == epoch:
             return self._restored
-        return self.replay(epoch, between_epochs)
+        return self.replay(epoch, lambda: False)
 
     @np.errstate(all="ignore")
-    def replay(self, epoch: int, out_of_time: Callable[[], Any]) -> Snapshot:
+    def replay(self, epoch: int, out_of_time: Callable[[], bool]) -> Snapshot:
         """From the nearest checkpoint to `epoch`, or as near as the time allows."""
         known = (kept for kept in (*self.checkpoints, self._cursor) if kept.epoch <= epoch)
         last = max(known, key=lambda kept: kept.epoch)

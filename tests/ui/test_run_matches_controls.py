@@ -7,6 +7,7 @@ import base64
 import json
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,7 @@ from engine import Experiment
 from engine.files.export import frames, link
 from engine.files.export.saved import open_saved
 from engine.files.export.script import numpy_script
-from ui.core import current_run, state, trained
+from ui.core import current_run, live_run, state, trained
 from ui.playground import component, wire
 from ui.playground.protocol import Responder
 from ui.sharing import files
@@ -272,5 +273,7 @@ class Visit(RuleBasedStateMachine):
 
 def test_the_screen_and_every_export_are_the_engines_after_any_sequence(node, monkeypatch):
     monkeypatch.setattr(streamlit, "session_state", {})
+    # As on a slow server, which needs several turns to replay a run, but without a clock.
+    monkeypatch.setattr(live_run, "_timer", lambda: partial(next, iter([False] * 25), True))
     steps = settings(max_examples=30, stateful_step_count=14)
     run_state_machine_as_test(lambda: Visit(node), settings=steps)

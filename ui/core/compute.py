@@ -12,6 +12,7 @@ import streamlit as st
 from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.experiment import Experiment
+from engine.training.pauses import pausing_with
 
 from .cpu_queue import CpuSlot
 from .text import t
@@ -55,7 +56,8 @@ def cached(
             cpu.give_way()
 
         try:
-            result = function(experiment, dataset, on_progress=on_progress, **keywords)
+            with pausing_with(lambda: on_progress(_under_way[key])):
+                result = function(experiment, dataset, on_progress=on_progress, **keywords)
             _remember(key, result, results, capacity)
         finally:
             del _under_way[key]

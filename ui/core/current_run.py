@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from engine.training.pauses import pausing_with
 from engine.training.run import Run
 
 from . import state
@@ -26,8 +27,13 @@ def recording() -> LiveRun:
 
 def run_on_screen() -> Run:
     """The run at the playground's playhead: epoch 0 if it has not been played."""
-    with CpuSlot() as slot:
-        return recording().run_at_playhead(slot.give_way)
+
+    def pause() -> None:
+        slot.give_way()
+        state.run_number()  # reading the session is where Streamlit stops a run that was left
+
+    with CpuSlot() as slot, pausing_with(pause):
+        return recording().run_at_playhead()
 
 
 def carry_on(run: LiveRun) -> None:

@@ -68,7 +68,7 @@ class Errands:
         if key not in self._under_way or self._under_way[key].is_dropped:
             self._under_way[key] = _Errand(work)
         self.carry_on(key)
-        return self._under_way[key].outcome.result()
+        return self._under_way.pop(key).outcome.result()
 
     def carry_on(self, key: Hashable) -> None:
         """The same, for when finding out what the work is would take time of its own."""

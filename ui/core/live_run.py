@@ -6,7 +6,7 @@ answer that comes late can never put a frame in the wrong one.
 
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 from uuid import uuid4
 
 import numpy as np
@@ -77,8 +77,8 @@ class LiveRun(Recording):
     def move_playhead(self, epoch: int) -> None:
         self.playhead = max(0, min(epoch, self.last_epoch))
 
-    def run_at_playhead(self, between_epochs: Callable[[], Any] = lambda: None) -> Run:
-        return self.run_at(self.playhead, between_epochs)
+    def run_at_playhead(self) -> Run:
+        return self.run_at(self.playhead)
 
     def everything(self) -> Chunk:
         """For a browser that has none of this run. It pulls the playhead's frame if need be."""

@@ -43,6 +43,7 @@ def describe(trainer: Trainer) -> dict[str, Any]:
         "activation": network.activation,
         "output": network.output,
         "usesAlpha": experiment.training.optimizer in OPTIMIZERS,
+        "hasGivenSplit": data.given_split is not None,
         "terms": [[position[column] for column in term] for term in features.terms],
         "sines": [position[column] for column in features.sines],
         "centre": features.fill[columns].tolist(),

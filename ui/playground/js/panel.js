@@ -114,6 +114,7 @@ export class Panel {
       $.mistakesTitle.textContent = fill(words.mistakes, { part: words[store.examples.name] });
     $.measure.textContent = scene.classes.length ? words.accuracy : words.rmse;
     $.splitNote.hidden = $.validationScore.parentElement.hidden = !scene.validation.rows;
+    $.folds.hidden = scene.hasGivenSplit; // which the diagnostic pages then use too
     this.buildLegend(scene, look, words);
     this.buildLayerButtons(scene, words, limits);
   }
@@ -217,6 +218,7 @@ export class Panel {
     setText($.epoch, String(epoch));
     setText($.rates, ratesText(store, ownEpoch, words));
     $.rates.classList.toggle("earlier", store.ratesAt(ownEpoch).until !== null);
+    $.rates.classList.toggle("changed", store.phases.length > 1);
     $.rates.title = words.rates_help;
     setText($.pin, pinnedStore ? words.unpin : words.pin);
     $.pin.title = words.pin_help;

@@ -44,6 +44,7 @@ export class Playback {
       const hasSameFrames = parent && parent.id === previous && parent.until === null;
       if (!hasSameFrames) this.clock = playhead;
       Object.assign(this, { playing: cue ?? this.playing, request: null });
+      if (!hasSameFrames && !this.playing) this.reported = this.state;
     }
     if (this.store) this.clock = Math.min(this.clock, this.last);
     if (!this.playing || !answered || this.current !== previous) this.version++;
