@@ -23,6 +23,8 @@ else:
 OutputName = Literal["auto", "sigmoid", "softmax", "sigmoid_squared", "linear"]
 InitName = Literal["he", "xavier", "small", "zeros"]
 OptimizerName = Literal["gd", "momentum", "adam", "lbfgs", "normal_equation"]
+ClassWeights = Literal["equal", "balanced"]
+MeasureName = Literal["auto", "error", "balanced_error", "f1"]
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -78,6 +80,7 @@ class ModelSettings(Section):
     l2: Penalty = 0.1
     l1: Penalty = 0.0
     init: InitName = "he"
+    class_weights: ClassWeights = "equal"  # for classification: see model/class_weights.py
 
 
 class Phase(Section):
@@ -105,6 +108,13 @@ class TrainingSettings(Section):
         return self
 
 
+class ScoringSettings(Section):
+    """How a classifier's answers are read and judged (see measures.py). Training ignores both."""
+
+    measure: MeasureName = "auto"
+    threshold: float = Field(default=0.5, gt=0, lt=1)  # on P(positive class); two classes only
+
+
 class Experiment(Section):
     """Each section is optional and may be given as a dict."""
 
@@ -113,6 +123,7 @@ class Experiment(Section):
     features: FeatureSettings = FeatureSettings()
     model: ModelSettings = ModelSettings()
     training: TrainingSettings = TrainingSettings()
+    scoring: ScoringSettings = ScoringSettings()
 
     def __init__(self, /, **sections: Any) -> None:
         try:

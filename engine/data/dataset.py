@@ -83,6 +83,15 @@ class Dataset:
         return self.task == "classification"
 
     @cached_property
+    def class_index(self) -> Array:
+        """Each row's class, as a position in `classes`."""
+        return np.searchsorted(self.classes, self.y)
+
+    @cached_property
+    def class_counts(self) -> Array:
+        return np.bincount(self.class_index) if self.is_classification else np.empty(0, int)
+
+    @cached_property
     def fingerprint(self) -> str:
         """The same for the same examples, task and given split, whatever the columns are called."""
         digest = hashlib.sha256(repr((self.task, self.X.shape, self.y.tolist())).encode())

@@ -7,7 +7,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..data.dataset import Dataset
+from ..data.targets import ClassTargets
 from ..experiment import Experiment
+from ..measures import Answers, ClassMeasure
 from ..training.fitted import Model, Score
 from ..training.stack import Fit, fit_many
 from .cross_validation import CrossValidation, Measure
@@ -27,11 +29,17 @@ class RowScores(NamedTuple):
     rows: Array
     cost: Array
     error: Array
+    answers: Answers | None = None  # None for regression, and for a fit that diverged
 
-    def of(self, measure: Measure) -> Array:
-        return self.cost if measure == "cost" else self.error
+    def of(self, measure: Measure | ClassMeasure) -> Array:
+        """A number for each row, whose mean is the measure as a loss."""
+        if measure == "cost":
+            return self.cost
+        if measure == "error" or self.answers is None:
+            return self.error
+        return self.answers.row_losses(measure)
 
-    def mean(self, measure: Measure) -> float:
+    def mean(self, measure: Measure | ClassMeasure) -> float:
         return float(self.of(measure).mean()) if len(self.rows) else np.nan
 
 
@@ -76,9 +84,16 @@ def in_groups(outcomes: list[ScoredFit], size: int) -> list[list[ScoredFit]]:
 
 def score_rows(model: Model, dataset: Dataset, rows: Array, on_progress: Progress) -> RowScores:
     scores = np.full((len(Score._fields), len(rows)), np.nan)
+    predicted, answers = np.zeros(len(rows), int), None
     if model.status != "diverged":
         for start, _ in in_parts(range(0, len(rows), BLOCK), on_progress):
-            block = rows[start : start + BLOCK]
-            scores[:, start : start + BLOCK] = model.row_scores(dataset.X[block], dataset.y[block])
+            block = slice(start, start + BLOCK)
+            z, y = model.row_outputs(dataset.X[rows[block]], dataset.y[rows[block]])
+            scores[:, block] = model.output_scores(z, y)
+            if isinstance(model.targets, ClassTargets):
+                predicted[block] = model.targets.decide(z)
+        if dataset.is_classification:
+            answers = Answers.of(dataset, rows, predicted)
     # Far outside its training rows a polynomial can overflow. The cap keeps squares finite.
-    return RowScores(rows, *np.minimum(scores, 1e150))
+    cost, error = np.minimum(scores, 1e150)
+    return RowScores(rows, cost, error, answers)

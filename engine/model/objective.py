@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from .class_weights import weighted_loss
 from .network import Network, unroll
 from .outputs import OUTPUTS
 from .propagation import accumulate, backward, forward
@@ -13,13 +14,19 @@ class Objective:
     """What training minimises. `l2` is λ, and `l1` is λ₁.
 
     x is (n + 1) × m, with its bias row, and y is K × m. For a stack of models, give them a
-    leading axis, and give `l2` and `l1` one value for each model.
+    leading axis, and give `l2`, `l1` and any `class_weights` one entry for each model.
     """
 
     def __init__(
-        self, network: Network, x: Array, y: Array, l2: ArrayLike = 0.0, l1: ArrayLike = 0.0
+        self,
+        network: Network,
+        x: Array,
+        y: Array,
+        l2: ArrayLike = 0.0,
+        l1: ArrayLike = 0.0,
+        class_weights: Array | None = None,
     ) -> None:
-        self.network, self.x, self.y = network, x, y
+        self.network, self.x, self.y, self.class_weights = network, x, y, class_weights
         self.m = m = x.shape[-1]
         # A column, so that each model of a stack meets its own value.
         self.l2_over_m = (np.asarray(l2) / m).astype(x.dtype)[..., None]
@@ -36,8 +43,9 @@ class Objective:
         return z[-1]
 
     def mean_loss(self, z: Array) -> Array:
-        """(1/m) Σ loss: the cost without its penalty, as in J_train."""
-        return OUTPUTS[self.network.output].loss(z, self.y).mean(axis=-1)
+        """(1/m) Σ w · loss: the cost without its penalty, as in J_train. w is 1 by default."""
+        loss = OUTPUTS[self.network.output].loss(z, self.y)
+        return weighted_loss(loss, self.y, self.class_weights).mean(axis=-1)
 
     def penalty(self, theta: Array) -> Array:
         """(λ/2m) Σ Θ² + (λ₁/m) Σ |Θ|, leaving the biases out."""
@@ -48,7 +56,7 @@ class Objective:
         """z⁽ᴸ⁾ and D for these examples: all of them, or a mini-batch."""
         thetas = self.network.roll(theta)
         z, a = forward(self.network, thetas, x)
-        deltas = backward(self.network, thetas, z, a, y)
+        deltas = backward(self.network, thetas, z, a, y, self.class_weights)
         Deltas = accumulate(deltas, a)
         return z[-1], self.average_and_penalize(Deltas, x.shape[-1], theta)
 

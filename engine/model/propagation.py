@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 from .activations import ACTIVATIONS
+from .class_weights import weighted_delta
 from .network import Network
 from .outputs import OUTPUTS
 
@@ -43,14 +44,19 @@ def hypothesis(network: Network, thetas: Sequence[Array], x: Array) -> Array:
 
 
 def backward(
-    network: Network, thetas: Sequence[Array], z: list[Array], a: list[Array], y: Array
+    network: Network,
+    thetas: Sequence[Array],
+    z: list[Array],
+    a: list[Array],
+    y: Array,
+    class_weights: Array | None = None,
 ) -> list[Array]:
     """δ⁽ˡ⁾ = (Θ⁽ˡ⁾ without column 0)ᵀ δ⁽ˡ⁺¹⁾ ⊙ g′(z⁽ˡ⁾), starting from the output's own δ⁽ᴸ⁾.
 
-    Returns δ⁽²⁾ … δ⁽ᴸ⁾.
+    Returns δ⁽²⁾ … δ⁽ᴸ⁾. A weight on an example's loss is the same weight on its δ⁽ᴸ⁾.
     """
     output, slope = OUTPUTS[network.output], ACTIVATIONS[network.activation].slope
-    deltas = [output.delta(output.h(z[-1]), y)]
+    deltas = [weighted_delta(output.delta(output.h(z[-1]), y), y, class_weights)]
     for layer in range(len(thetas) - 1, 0, -1):
         delta = _product(thetas[layer][..., 1:].mT, deltas[0])
         delta *= slope(a[layer][..., 1:, :])

@@ -10,6 +10,7 @@ from ..arrays import Array, as_matrix, require_size
 from ..data.features import FeatureMap
 from ..data.targets import ClassTargets, Targets
 from ..errors import InputError
+from ..model.class_weights import weighted_loss
 from ..model.network import Network
 from ..model.outputs import OUTPUTS, UNITS, softmax
 from ..model.propagation import with_bias
@@ -18,7 +19,7 @@ from .parts import output_z
 
 
 class Score(NamedTuple):
-    """Neither includes the penalty. Both are in the user's units."""
+    """Neither includes the penalty. Both are in the user's units. Class weights are in the cost."""
 
     cost: Array
     error: Array  # 0/1 error for classification, squared error for regression
@@ -32,6 +33,7 @@ class Model:
     theta: Array = field(repr=False)  # unrolled
     allow_missing: bool = field(default=False, repr=False)
     status: Status = "finished"
+    class_weights: Array | None = field(default=None, repr=False)  # of its training rows
 
     @property
     def thetas(self) -> list[Array]:
@@ -39,10 +41,7 @@ class Model:
         return self.network.roll(self.theta.astype(float))
 
     def predict(self, X: ArrayLike) -> Array:
-        z = self._last_z(X)
-        # With several units the largest z decides: two saturated sigmoids would tie.
-        h = OUTPUTS[self.network.output].h(z) if len(z) == 1 else z
-        return self.targets.decode(h.T)
+        return self.targets.decode(self._last_z(X).T)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """m × K, classes in sorted order. K separate sigmoids are rescaled to sum to 1."""
@@ -57,7 +56,13 @@ class Model:
 
     def row_scores(self, X: Array, y: Array) -> Score:
         """The loss and the error of each row."""
-        return self.column_scores(self.theta.astype(float), *self.columns(X, y, float))
+        return self.output_scores(*self.row_outputs(X, y))
+
+    def row_outputs(self, X: Array, y: Array) -> tuple[Array, Array]:
+        """z⁽ᴸ⁾ and y of raw rows, both K × m."""
+        x, y = self.columns(X, y, float)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return output_z(self.network, self.thetas, x), y
 
     def score(self, X: Array, y: Array) -> tuple[float, float]:
         """The mean cost and error, or NaN for no rows."""
@@ -85,9 +90,9 @@ class Model:
             loss = OUTPUTS[self.network.output].loss(z, y).astype(float) * self.targets.cost_scale
             if not isinstance(self.targets, ClassTargets):
                 return Score(loss, 2 * loss)
-        if self.targets.units == 1:
-            return Score(loss, ((z >= 0) != y)[..., 0, :].astype(float))
-        return Score(loss, (z.argmax(axis=UNITS) != y.argmax(axis=UNITS)).astype(float))
+            actual = y[..., 0, :] if self.targets.units == 1 else y.argmax(axis=UNITS)
+            wrong = self.targets.decide(z) != actual
+            return Score(weighted_loss(loss, y, self.class_weights), wrong.astype(float))
 
     def _last_z(self, X: ArrayLike) -> Array:
         inputs = len(self.features.fill)

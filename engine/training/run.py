@@ -80,7 +80,8 @@ class Trainer:
         self.start_scores = self.score([self.start])
 
     def objective(self, l2: float | list[float]) -> Objective:
-        return ObjectiveInParts(self.model.network, self.x, self.y, l2, self.experiment.model.l1)
+        model, l1 = self.model, self.experiment.model.l1
+        return ObjectiveInParts(model.network, self.x, self.y, l2, l1, model.class_weights)
 
     def snapshots_after(self, last: Snapshot) -> Iterator[Snapshot]:
         """Each later epoch, with the α and λ then in force, until the run has settled."""

@@ -8,9 +8,11 @@ from .. import limits
 from ..arrays import Array
 from ..data.dataset import Dataset
 from ..data.features import feature_count, fit_features, require_in_range
-from ..data.targets import ClassTargets, NumberTargets, Targets
+from ..data.targets import ClassTargets, NumberTargets, Targets, cut_at
 from ..errors import InputError
 from ..experiment import Experiment
+from ..measures import positive_class
+from ..model.class_weights import balanced_weights
 from ..model.initialization import initial_theta
 from ..model.network import Network
 from .fitted import Model
@@ -49,8 +51,11 @@ def untrained_model(experiment: Experiment, dataset: Dataset, rows: Array) -> Mo
     """The starting weights, with features and targets scaled on `rows` alone."""
     network = network_for(experiment, dataset)
     targets: Targets = NumberTargets()
+    class_weights = None
     if dataset.is_classification:
-        targets = ClassTargets(dataset.classes, network.sizes[-1])
+        targets = ClassTargets(dataset.classes, network.sizes[-1], cut_for(experiment, dataset))
+        if experiment.model.class_weights == "balanced":
+            class_weights = balanced_weights(targets.encode(dataset.y[rows]).T)
     elif experiment.model.hidden:
         # So that prices in dollars train at the same α as toy data.
         targets = NumberTargets.standardizing(dataset.y[rows])
@@ -58,9 +63,17 @@ def untrained_model(experiment: Experiment, dataset: Dataset, rows: Array) -> Mo
     if scales_to_target(network, experiment.training):
         theta[0] = dataset.y[rows].mean()
     features = fit_features(experiment.features, dataset.X[rows])
+    theta = theta.astype(precision(experiment))
     return Model(
-        network, features, targets, theta.astype(precision(experiment)), dataset.allow_missing
+        network, features, targets, theta, dataset.allow_missing, class_weights=class_weights
     )
+
+
+def cut_for(experiment: Experiment, dataset: Dataset) -> float:
+    """The experiment's threshold, on the second class's log-odds. Only two classes have one."""
+    if len(dataset.classes) != 2:
+        return 0.0
+    return cut_at(experiment.scoring.threshold, positive_class(dataset))
 
 
 def training_arrays(model: Model, dataset: Dataset, rows: Array) -> tuple[Array, Array]:

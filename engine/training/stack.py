@@ -59,7 +59,8 @@ def _stacks(fits: Sequence[Fit]) -> Iterator[list[int]]:
     groups: dict[Hashable, list[int]] = defaultdict(list)
     for i, (experiment, dataset, rows, _) in enumerate(fits):
         network = network_for(experiment, dataset)
-        groups[network, len(rows), experiment.training, experiment.model.l1 > 0].append(i)
+        kind = experiment.model.l1 > 0, experiment.model.class_weights
+        groups[network, len(rows), experiment.training, kind].append(i)
     for group in groups.values():
         first = fits[group[0]]
         height = stack_height(untrained_model(*first[:3]), len(first.rows))
@@ -72,12 +73,14 @@ def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model
     arrays = [
         training_arrays(m, fit.dataset, fit.rows) for m, fit in zip(models, fits, strict=True)
     ]
+    weights = [model.class_weights for model in models if model.class_weights is not None]
     objective = ObjectiveInParts(
         models[0].network,
         np.stack([x for x, _ in arrays]),
         np.stack([y for _, y in arrays]),
         l2=[fit.experiment.model.l2 for fit in fits],
         l1=[fit.experiment.model.l1 for fit in fits],
+        class_weights=np.stack(weights) if weights else None,
     )
     start = np.stack(
         [m.theta if fit.start is None else fit.start for m, fit in zip(models, fits, strict=True)],

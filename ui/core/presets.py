@@ -45,6 +45,7 @@ def solution(current: Experiment) -> Experiment:
         features={"degree": degree},
         model={"hidden": hidden, "l2": l2},
         training=_TRAINING,
+        scoring={"measure": current.scoring.measure},
     )
 
 
@@ -68,6 +69,7 @@ def _is_linear_by_adam(experiment: Experiment) -> bool:
 def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
     """`current` on other data, less the settings that the data cannot take."""
     changes: dict[str, dict[str, Any]] = {"data": {"name": name}, "features": {"columns": None}}
+    changes["scoring"] = {"threshold": 0.5}  # it was chosen for the other data
     if name in SHAPES or name in FUNCTIONS:
         changes["data"]["noise"] = _NOISE.get(name, _REGRESSION_NOISE)
     if (current.model.output == "linear") == data.is_classification:

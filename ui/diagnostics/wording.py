@@ -70,8 +70,10 @@ def differences(old: Experiment, new: Experiment) -> str:
 
 
 def _shown(name: str, value: object) -> str:
-    if name in ("optimizer", "init"):
+    if name in ("optimizer", "init", "class_weights"):
         return t(f"control.{name}.{value}")
+    if name == "measure":
+        return t(f"measure_name.{value}")
     if isinstance(value, bool):
         return t("difference.on" if value else "difference.off")
     if value is None:

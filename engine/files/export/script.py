@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...data.features import chosen_columns
+from ...measures import positive_class
 from ...training.run import SCORES, Run
 from ...training.target_scale import scales_to_target
 from ..tables.numbers import as_text
@@ -58,6 +59,9 @@ def _values(run: Run) -> dict[str, Any]:
         "OPTIMIZER": training.optimizer,
         "SCHEDULE": [(end, *experiment.rates_at(end)) for end in ends],
         "LAMBDA_1": model.l1,
+        "CLASS_WEIGHTS": "equal" if run.class_weights is None else "balanced",
+        "THRESHOLD": experiment.scoring.threshold,
+        "POSITIVE": positive_class(data) if data.is_classification else 1,
         "BATCH_SIZE": training.batch_size,
         "SEED": training.seed,
         "SCALE_TO_TARGET": scales_to_target(run.network, training),
@@ -75,7 +79,7 @@ def _values(run: Run) -> dict[str, Any]:
 def _rows(run: Run) -> str:
     data, order = run.dataset, np.concatenate(run.split)
     columns = list(chosen_columns(run.experiment.features, data.X.shape[1]))
-    target = np.searchsorted(data.classes, data.y) if data.is_classification else data.y
+    target = data.class_index if data.is_classification else data.y
     part = np.repeat(range(len(run.split)), [len(members) for members in run.split])
     table = np.column_stack([part, target[order], data.X[order][:, columns]])
     return "\n".join(",".join(as_text(value) or "nan" for value in row.tolist()) for row in table)

@@ -8,6 +8,8 @@ import numpy as np
 
 from ...arrays import Array
 from ...data.features import learn_features, mean_and_scale
+from ...data.targets import cut_at, decide
+from ...model.class_weights import balanced_weights
 from ...model.initialization import initial_theta
 from ...model.network import Network
 from ...model.objective import Objective
@@ -22,6 +24,9 @@ INIT = "he"
 OPTIMIZER = "gd"
 SCHEDULE = [(100, 0.1, 0.0)]  # for each stretch of the run: its last epoch, α and λ
 LAMBDA_1 = 0.0
+CLASS_WEIGHTS = "equal"  # or "balanced"
+THRESHOLD = 0.5  # of two classes, POSITIVE is predicted once its probability reaches this
+POSITIVE = 1  # a position in CLASSES
 BATCH_SIZE = None
 SEED = 0
 SCALE_TO_TARGET = False  # for linear regression by Adam
@@ -36,7 +41,7 @@ CLASSES: list[Any] = []  # a target in DATA is a position in this list, unless i
 DATA = "0,1,1"  # each row: its part (0 training, 1 cross-validation, 2 test), target and inputs
 
 
-def train(network: Network, x: Array, y: Array) -> Snapshot:
+def train(network: Network, x: Array, y: Array, class_weights: Array | None) -> Snapshot:
     settings: Any = SimpleNamespace(
         optimizer=OPTIMIZER, batch_size=BATCH_SIZE, seed=SEED, scale_to_target=SCALE_TO_TARGET
     )
@@ -45,7 +50,8 @@ def train(network: Network, x: Array, y: Array) -> Snapshot:
         last.theta[0] = y.mean()
     for until, alpha, l2 in SCHEDULE:
         settings.learning_rate = alpha
-        epochs = LOOPS[OPTIMIZER](Objective(network, x, y, l2, LAMBDA_1), settings, last)
+        objective = Objective(network, x, y, l2, LAMBDA_1, class_weights)
+        epochs = LOOPS[OPTIMIZER](objective, settings, last)
         for snapshot in islice(epochs, until - last.epoch):
             last = snapshot
     return last
@@ -66,14 +72,16 @@ def main() -> None:
             y = y == np.arange(len(CLASSES))[-SIZES[-1] :, None]
         return with_bias(features(X[rows]).T.astype(DTYPE)), y.astype(DTYPE)
 
-    last = train(network, *columns(training))
+    x, y = columns(training)
+    class_weights = balanced_weights(y) if CLASS_WEIGHTS == "balanced" else None
+    last = train(network, x, y, class_weights)
     print("epoch", last.epoch)
     for number, name in enumerate(["train", "validation", "test"][: 3 if SHOW_TEST else 2]):
         if (rows := part == number).any():
-            objective = Objective(network, *columns(rows))
+            objective = Objective(network, *columns(rows), class_weights=class_weights)
             z = objective.output_z(last.theta)
             cost = float(objective.mean_loss(z)) * float(scale) ** 2
-            predicted = z[0] >= 0 if len(z) == 1 else z.argmax(axis=0)
+            predicted = decide(z, cut_at(THRESHOLD, POSITIVE))
             error = np.mean(predicted != target[rows]) if CLASSES else 2 * cost
             print(f"{name}_cost {cost:.6g}")
             print(f"{name}_error {error:.6g}")
