@@ -10,6 +10,7 @@ from ..arrays import Array
 from .dataset import Dataset, Toy
 
 HALF_WIDTH = 3.0
+RARE_SHARE = 0.01
 
 # A shape maps u and v, uniform on [0, 1], to the clean points of class k of K, as complex
 # numbers within about ±1.
@@ -40,6 +41,11 @@ def _blobs(u: Array, v: Array, k: Array, K: int) -> Array:
     return centre + 0.33 * np.sqrt(u) * np.exp(2j * np.pi * v)
 
 
+def _rare(u: Array, v: Array, k: Array, K: int) -> Array:
+    centre, radius = np.where(k == 1, 0.55, -0.15) * (1 + 1j), np.where(k == 1, 0.2, 0.75)
+    return centre + radius * np.sqrt(u) * np.exp(2j * np.pi * v)
+
+
 def _bumps(X: Array) -> Array:
     def bump(x1: float, x2: float) -> Array:
         return 2 * np.exp(-((X[:, 0] - x1) ** 2 + (X[:, 1] - x2) ** 2) / 2)
@@ -48,6 +54,7 @@ def _bumps(X: Array) -> Array:
 
 
 SHAPES = {"spiral": _spiral, "circles": _circles, "xor": _xor, "moons": _moons, "blobs": _blobs}
+SKEWED_SHAPES = {"rare": _rare}  # class 1 has RARE_SHARE of the points
 MULTICLASS = ("spiral", "blobs")
 # Name: (number of inputs, true function).
 FUNCTIONS: dict[str, tuple[int, Callable[[Array], Array]]] = {
@@ -89,7 +96,10 @@ class ToyClassification:
     classes: int
 
     def draw(self, size: int, rng: np.random.Generator) -> Dataset:
-        y = rng.permutation(size) % self.classes
+        order = rng.permutation(size)
+        y = order % self.classes
+        if self.name in SKEWED_SHAPES:
+            y = (order < max(2, round(RARE_SHARE * size))).astype(int)
         X = self._clean(rng.random(size), rng.random(size), y)
         X += self.noise * HALF_WIDTH * rng.standard_normal(X.shape)
         return Dataset(X, y, "classification", toy=self)
@@ -108,6 +118,8 @@ class ToyClassification:
             kernel = np.exp(np.maximum(exponent, -60))
             densities.append(kernel.reshape(len(block), self.classes, 610).sum(axis=2))
         density = np.concatenate(densities)
+        if self.name in SKEWED_SHAPES:
+            density *= [1 - RARE_SHARE, RARE_SHARE]
         return density / density.sum(axis=1, keepdims=True)
 
     def noise_floor(self) -> float:
@@ -115,7 +127,7 @@ class ToyClassification:
         return _bayes_error(self) if self.noise else 0.0
 
     def _clean(self, u: Array, v: Array, k: Array) -> Array:
-        points = HALF_WIDTH * SHAPES[self.name](u, v, k, self.classes)
+        points = HALF_WIDTH * (SHAPES | SKEWED_SHAPES)[self.name](u, v, k, self.classes)
         return np.column_stack([points.real, points.imag])
 
 

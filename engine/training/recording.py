@@ -64,6 +64,22 @@ class Recording:
             new._forget_after(epoch)
         return new
 
+    def rescore(self, experiment: Experiment) -> None:
+        """Take another `scoring`. A new threshold leaves the errors of past epochs unknown: NaN."""
+        if experiment.scoring.threshold != self.experiment.scoring.threshold:
+            self.scores = self.scores.copy()
+            self.scores["train_error"] = self.scores["validation_error"] = np.nan
+        self.trainer = self.trainer.rescored(experiment)
+
+    def scores_with(self, snapshots: list[Snapshot]) -> Array:
+        """Up to the last of these, and with the errors at each of them known."""
+        scores = self.scores_until(snapshots[-1])
+        if np.isnan(scores["train_error"]).any():
+            fresh = [self.trainer.score([snapshot]) for snapshot in snapshots]
+            scores = np.concatenate([*fresh, scores])
+            scores = scores[np.unique(scores["epoch"], return_index=True)[1]]
+        return scores
+
     def _forget_after(self, epoch: int) -> None:
         self.end = None
         self.checkpoints = [kept for kept in self.checkpoints if kept.epoch <= epoch]

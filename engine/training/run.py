@@ -1,8 +1,10 @@
 """Training one experiment, with its costs recorded at every epoch. The loop is in `loop.py`."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,13 +13,14 @@ from ..arrays import Array
 from ..data.dataset import Dataset, Split
 from ..data.named import data_for
 from ..data.splits import split_rows
+from ..data.targets import ClassTargets
 from ..experiment import Experiment
 from ..model.objective import Objective
 from .divergence import EXPLODES_ABOVE, Status, has_diverged
 from .fitted import Model
 from .loop import epochs_after
 from .parts import ObjectiveInParts
-from .setup import training_arrays, untrained_model
+from .setup import cut_for, training_arrays, untrained_model
 from .snapshot import Snapshot
 from .stack import stack_height
 
@@ -78,6 +81,16 @@ class Trainer:
         self.block = stack_height(model, len(train))  # epochs that are scored together
         self.start = Snapshot(0, model.theta)
         self.start_scores = self.score([self.start])
+
+    def rescored(self, experiment: Experiment) -> Self:
+        """A copy for `experiment`, which differs only in its `scoring`."""
+        new = copy(self)
+        new.experiment = experiment
+        if isinstance(self.model.targets, ClassTargets):
+            targets = replace(self.model.targets, cut=cut_for(experiment, self.dataset))
+            new.model = replace(self.model, targets=targets)
+        new.start_scores = new.score([self.start])
+        return new
 
     def objective(self, l2: float | list[float]) -> Objective:
         model, l1 = self.model, self.experiment.model.l1

@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..data.dataset import Split
 from ..data.splits import stratified_order
 from ..data.targets import ClassTargets
+from ..model.class_weights import example_weights
 from ..model.outputs import OUTPUTS
 from ..model.propagation import forward
 from . import effort
@@ -116,7 +117,9 @@ def guessing(trainer: Trainer) -> Marks:
     """The marks for ignoring x, and always answering with the training rows' mean."""
     if not np.ptp(trainer.y, axis=-1).any():  # nothing to learn, so only divergence can fail
         return Marks(np.inf, np.inf, np.inf, np.inf)
-    model, mean = trainer.model, trainer.y.mean(axis=-1, keepdims=True, dtype=float)
+    model, weights = trainer.model, trainer.model.class_weights
+    weighted_y = trainer.y if weights is None else example_weights(trainer.y, weights) * trainer.y
+    mean = weighted_y.mean(axis=-1, keepdims=True, dtype=float)
     if not isinstance(model.targets, ClassTargets):
         z = mean
     else:
@@ -127,6 +130,9 @@ def guessing(trainer: Trainer) -> Marks:
         y = model.targets.encode(trainer.dataset.y[rows]).T
         scores = model.output_scores(np.broadcast_to(z, y.shape), y)
         marks += [float(score.mean()) if len(rows) else np.nan for score in scores]
+    if isinstance(model.targets, ClassTargets) and (weights is not None or model.targets.cut):
+        # Such a model gives up accuracy on purpose, so its errors are set beside a blind pick's.
+        marks[1] = 1 - 1 / len(model.targets.classes)
     return Marks(*marks)
 
 

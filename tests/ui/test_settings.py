@@ -1,10 +1,12 @@
 from typing import get_args
 
 import pytest
+from sklearn.metrics import balanced_accuracy_score
 
 import engine
 from engine.data.named import load
 from engine.experiment import DataName, DataSettings
+from engine.measures import is_skewed
 from tests.ui.finding import control
 from ui.core import presets
 
@@ -16,7 +18,10 @@ def test_one_click_solves_each_data_set(name):
     picked = presets.moved(presets.OPENING, name, load(DataSettings(name=name)))
     run = engine.train(presets.solution(picked))
     error, toy = run.scores["validation_error"][-1], run.dataset.toy
-    if run.dataset.is_classification:
+    if is_skewed(run.dataset):  # guessing has a balanced error of a half
+        X, y = run.dataset.X[run.split.validation], run.dataset.y[run.split.validation]
+        assert balanced_accuracy_score(y, run.predict(X)) > 0.85
+    elif run.dataset.is_classification:
         assert error <= (toy.noise_floor() + 0.04 if toy else 0.07)
     else:  # nothing explains much more than half of the diabetes target's variance
         assert error <= (1.6 * toy.noise_floor() if toy else 0.6 * run.dataset.y.var())

@@ -1,9 +1,10 @@
 """The visitor's one current model: the playground's run at its playhead. Also the pinned run."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
+from engine.errors import InputError
 from engine.training.pauses import pausing_with
 from engine.training.run import Run
 
@@ -50,6 +51,18 @@ def change_rates(learning_rate: float | None = None, l2: float | None = None) ->
     )
     l2 = run.experiment.model.l2 if l2 is None else l2
     carry_on(run.with_rates(learning_rate, l2, afresh=pinned() is not None))
+
+
+def change_scoring(**scoring: Any) -> None:
+    """For callbacks: a new `measure` or `threshold`. The run keeps its weights and its playhead."""
+    run = recording()
+    try:
+        new = run.experiment.changed(scoring=scoring)
+    except InputError as error:
+        state.report(error)
+        return
+    if new != run.experiment:
+        carry_on(run.rescored(new))
 
 
 def restore(run: Run) -> None:

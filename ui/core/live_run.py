@@ -70,6 +70,12 @@ class LiveRun(Recording):
         run.parent = None
         return run
 
+    def rescored(self, experiment: Experiment) -> Self:
+        """The same weights at every epoch, read with another threshold or measure."""
+        run = self.renewed()
+        run.rescore(experiment)
+        return run
+
     def restore(self, run: Run) -> None:
         super().restore(run)
         self.id, self.parent, self.playhead, self.is_playing = uuid4().hex, None, run.epoch, False
@@ -86,7 +92,7 @@ class LiveRun(Recording):
         if self.is_light and known[-1].epoch < self.playhead:
             self.replay(self.playhead, _timer())
             known = self.known_until(self.playhead)
-        scores = self.scores_until(known[-1])
+        scores = self.scores_with(known)
         return Chunk(known, scores, trends(scores, [frame.epoch for frame in known]))
 
     def pull(self, after: int, count: int, stride: int = 1, stop: int | None = None) -> Chunk:

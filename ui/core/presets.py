@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.data.dataset import Dataset
-from engine.data.toy import FUNCTIONS, SHAPES
+from engine.data.toy import FUNCTIONS, SKEWED_SHAPES
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.training.setup import network_for
@@ -12,7 +12,8 @@ from engine.training.setup import network_for
 _TRAINING = {"epochs": 1000, "scale_to_target": True}
 OPENING = Experiment(data={"noise": 0.02}, model={"hidden": [8, 8]}, training=_TRAINING)
 
-_NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1}
+_NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1, "rare": 0.2}
+_SKEWED_SIZE = 5000  # so that the held-out rows have some of the rare class
 _REGRESSION_NOISE = 0.25
 
 # Name: (hidden layers, polynomial degree, λ). Small, so that each can be read on the diagram.
@@ -22,6 +23,7 @@ _SOLUTIONS: dict[str, tuple[list[int], int, float]] = {
     "xor": ([6, 4], 1, 0.1),
     "moons": ([5], 1, 0.1),
     "blobs": ([], 1, 0.1),
+    "rare": ([], 1, 0.1),
     "line": ([], 1, 0),
     "cubic": ([], 3, 0),
     "sine": ([4], 1, 0.1),
@@ -39,11 +41,12 @@ _SOLUTIONS: dict[str, tuple[list[int], int, float]] = {
 def solution(current: Experiment) -> Experiment:
     """The same data and split, with a model that learns them."""
     hidden, degree, l2 = _SOLUTIONS[current.data.name]
+    class_weights = "balanced" if current.data.name in SKEWED_SHAPES else "equal"
     return Experiment(
         data=current.data,
         split=current.split,
         features={"degree": degree},
-        model={"hidden": hidden, "l2": l2},
+        model={"hidden": hidden, "l2": l2, "class_weights": class_weights},
         training=_TRAINING,
         scoring={"measure": current.scoring.measure},
     )
@@ -70,8 +73,10 @@ def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
     """`current` on other data, less the settings that the data cannot take."""
     changes: dict[str, dict[str, Any]] = {"data": {"name": name}, "features": {"columns": None}}
     changes["scoring"] = {"threshold": 0.5}  # it was chosen for the other data
-    if name in SHAPES or name in FUNCTIONS:
+    if name in _NOISE or name in FUNCTIONS:
         changes["data"]["noise"] = _NOISE.get(name, _REGRESSION_NOISE)
+    if (name in SKEWED_SHAPES) != (current.data.name in SKEWED_SHAPES):
+        changes["data"]["size"] = _SKEWED_SIZE if name in SKEWED_SHAPES else OPENING.data.size
     if (current.model.output == "linear") == data.is_classification:
         changes["model"] = {"output": "auto"}
     if data.is_classification and current.training.optimizer == "normal_equation":

@@ -8,7 +8,8 @@ import streamlit as st
 
 from engine import limits
 from engine.data.toy import MULTICLASS
-from engine.experiment import ActivationName, InitName, OptimizerName
+from engine.experiment import ActivationName, ClassWeights, InitName, OptimizerName
+from engine.measures import is_skewed
 from engine.training.setup import network_for
 from engine.training.target_scale import needs_target_scale
 
@@ -67,6 +68,8 @@ def sidebar() -> None:
             if state.dataset().toy:
                 seed = (state.experiment().data.seed + 1) % 2**32
                 button("resample", lambda: state.change(data={"seed": seed}), width="stretch")
+        if is_skewed(state.dataset()):
+            _class_weights()
         with st.expander(t("settings.features"), type="compact"):
             _features()
         with st.expander(t("settings.split"), type="compact"):
@@ -87,6 +90,13 @@ def _toy_settings() -> None:
         _number(
             "data", "classes", range(2, 6), st.segmented_control, required=True, width="stretch"
         )
+
+
+def _class_weights() -> None:
+    options = named("class_weights", get_args(ClassWeights))
+    _setting(
+        st.segmented_control, "model", "class_weights", required=True, width="stretch", **options
+    )
 
 
 def _solve() -> None:
@@ -156,6 +166,8 @@ def _rare_settings() -> None:
     )
     if state.dataset().is_classification:
         _pick("model", "output", ["auto", "softmax", "sigmoid", "sigmoid_squared"])
+        if not is_skewed(state.dataset()):
+            _class_weights()
     _pick("model", "init", get_args(InitName), disabled=not state.experiment().model.hidden)
     _number("model", "l1", PENALTIES)
     network = network_for(state.experiment(), state.dataset())

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 
 from engine.data.dataset import Dataset
 from engine.data.named import load
+from engine.data.toy import SKEWED_SHAPES
 from engine.experiment import DataName, DataSettings
 
 from ..core import palette
@@ -22,8 +23,11 @@ TELLING_COLUMNS = {"iris": [2, 3], "wine": [6, 9], "breast_cancer": [20, 21], "d
 
 
 def _scatter(name: str, data: Dataset) -> Image.Image:
-    points = data.X[:220, TELLING_COLUMNS.get(name, slice(None))]
-    y = data.y[:220]
+    rows = np.arange(len(data))[:220]
+    if name in SKEWED_SHAPES:  # all of the rare class, on top
+        rows = np.union1d(rows, np.flatnonzero(data.y))
+        rows = rows[np.argsort(data.y[rows], kind="stable")]
+    points, y = data.X[rows][:, TELLING_COLUMNS.get(name, slice(None))], data.y[rows]
     if data.is_classification:
         colors = [palette.class_color(k) for k in np.searchsorted(data.classes, y)]
     elif points.shape[1] == 1:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from ...training.run import Run
+from ...training.run import Run, train
 
 
 def weights_frame(run: Run) -> pd.DataFrame:
@@ -25,6 +25,10 @@ def weights_frame(run: Run) -> pd.DataFrame:
 def history_frame(run: Run) -> pd.DataFrame:
     """The costs and errors at each epoch, with the α and λ that were in force."""
     frame = pd.DataFrame(run.scores)
+    if frame["train_error"].isna().any():  # the threshold was moved after these epochs
+        again = train(run.experiment.changed(training={"epochs": run.epoch}), run.dataset)
+        errors = pd.DataFrame(again.scores).set_index("epoch").filter(like="_error")
+        frame = frame.set_index("epoch").fillna(errors).reset_index()
     frame[["alpha", "lambda"]] = [run.experiment.rates_at(epoch) for epoch in frame["epoch"]]
     return frame
 

@@ -1,0 +1,30 @@
+"""The choice of measure, for any page that judges a classifier. It never restarts the run."""
+
+from typing import Any, get_args
+
+import streamlit as st
+
+from engine.experiment import MeasureName
+from engine.measures import measure_for
+
+from ..core import current_run, state
+from ..core.text import t
+from ..core.widgets import bound
+
+
+def measure_control(**options: Any) -> None:
+    experiment = state.experiment()
+    automatic = measure_for(experiment.changed(scoring={"measure": "auto"}), state.dataset())
+    names = {name: t(f"measure_name.{name}") for name in get_args(MeasureName)}
+    names["auto"] = t("control.measure.auto", measure=names[automatic.measure])
+    bound(
+        st.selectbox,
+        "measure",
+        experiment.scoring.measure,
+        lambda measure: current_run.change_scoring(measure=measure),
+        options=list(names),
+        format_func=names.get,
+        filter_mode=None,
+        help=f"{t('control.measure.help')} {t(f'control.measure.why_{automatic.reason}')}",
+        **options,
+    )
