@@ -47,6 +47,10 @@ class CrossValidation:
         """What models are judged by: 0/1 error for classification, J for regression."""
         return "error" if self.dataset.is_classification else "cost"
 
+    @property
+    def replaces_training(self) -> bool:
+        return self.as_trained(self.experiment) != self.experiment
+
     def of(self, experiment: Experiment) -> "CrossValidation":
         """Other settings, on the same folds."""
         return replace(self, experiment=experiment)

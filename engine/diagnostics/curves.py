@@ -1,6 +1,7 @@
 """Learning curves and validation curves: tables with a row for each fit."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,18 +11,24 @@ from ..checks import as_list, require_whole
 from ..data.dataset import Dataset
 from ..experiment import Experiment
 from ..training.fitted import Model
-from .cross_validation import CrossValidation, Measure, plan_cross_validation
+from .cross_validation import MAX_FOLDS, CrossValidation, Measure, plan_cross_validation
 from .parameters import Parameter, usual_values, with_value
 from .progress import Progress, in_parts, unwatched
-from .trials import ScoredFit, fit_and_score, fold_trials, in_groups
+from .trials import ScoredFit, fit_and_score, fold_trials
 
 SIZE_COUNT = 8
 EVERY_SIZE_UP_TO = 16
+MOST_SUBSETS = 4
+STEADY_ROWS = 2_000  # subsets that hold this many between them are steady enough
 
 
 class Curve(NamedTuple):
     table: pd.DataFrame
     models: dict[float, Model]  # the first fold's fit at each size or value
+    last: list[Model]  # every fold's fit at the last one
+
+    def __repr__(self) -> str:
+        return f"Curve at {list(self.models)}"
 
 
 def learning_curve(
@@ -29,17 +36,20 @@ def learning_curve(
     dataset: Dataset | None = None,
     *,
     sizes: Sequence[int] | None = None,
+    subsets: int = 1,
     folds: int = 5,
     converge: bool = False,
     on_progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Fit the first m training rows of each fold, for each m in `sizes`.
 
-    The subsets are nested, and each is scored on the whole of its fold's held-out rows.
+    The subsets are nested, and each is scored on the whole of its fold's held-out rows. For a
+    steadier curve, up to `subsets` stretches of m rows are fitted, as many as the fold holds.
     """
+    require_whole("subsets", subsets, 1, MAX_FOLDS)
     cv = plan_cross_validation(experiment, dataset, folds, converge)
     sizes = usual_sizes(cv) if sizes is None else as_list("sizes", sizes)
-    return sweep_sizes(cv, sizes, on_progress or unwatched).table
+    return sweep_sizes(cv, sizes, subsets, on_progress or unwatched).table
 
 
 def validation_curve(
@@ -59,14 +69,24 @@ def validation_curve(
 
 
 def sweep_sizes(
-    cv: CrossValidation, sizes: Sequence[int], on_progress: Progress = unwatched
+    cv: CrossValidation, sizes: Sequence[int], subsets: int = 1, on_progress: Progress = unwatched
 ) -> Curve:
+    trials, places = [], []
     for size in sizes:
         require_whole("size", size, 1, cv.train_size)
-    # Folds may differ by a row. The last point takes them whole, so it agrees with the verdict.
-    cuts = [None if size == cv.train_size else size for size in sizes]
-    trials = [trial for cut in cuts for trial in fold_trials(cv, cv.experiment, cut)]
-    return _curve(cv, "size", sizes, fit_and_score(trials, on_progress))
+        # Folds may differ by a row. The last point takes them whole, so it agrees with the verdict.
+        for i in range(subset_count(cv, size, subsets)):
+            rows = slice(None) if size == cv.train_size else slice(i * size, (i + 1) * size)
+            trials += fold_trials(cv, cv.experiment, rows)
+            places += [(size, fold) for fold in range(len(cv.folds))]
+    return _curve(cv, "size", places, fit_and_score(trials, on_progress))
+
+
+def subset_count(cv: CrossValidation, size: int, most: int) -> int:
+    """Data with its own split keeps to its first rows, as the course's published curves do."""
+    if cv.dataset.given_split is not None:
+        return 1
+    return min(most, cv.train_size // size, ceil(STEADY_ROWS / size))
 
 
 def sweep_values(
@@ -77,7 +97,8 @@ def sweep_values(
 ) -> Curve:
     variants = [with_value(cv.experiment, parameter, value) for value in values]
     trials = [trial for variant in variants for trial in fold_trials(cv, variant)]
-    return _curve(cv, "value", values, fit_and_score(trials, on_progress))
+    places = [(value, fold) for value in values for fold in range(len(cv.folds))]
+    return _curve(cv, "value", places, fit_and_score(trials, on_progress))
 
 
 def sweep_grid(
@@ -106,16 +127,26 @@ def usual_sizes(cv: CrossValidation) -> list[int]:
     return sorted({round(root**3) for root in roots.tolist()})
 
 
+def halving_sizes(cv: CrossValidation) -> list[int]:
+    """Each about twice the last, so that the curve shows what each doubling gained."""
+    m = cv.train_size
+    if m <= EVERY_SIZE_UP_TO:
+        return usual_sizes(cv)
+    smallest = min(max(2, len(cv.dataset.classes)), m // 2)
+    return sorted({max(m // 2**halvings, smallest) for halvings in range(6)} | {3 * m // 4})
+
+
 def _curve(
-    cv: CrossValidation, name: str, points: Sequence[float], outcomes: list[ScoredFit]
+    cv: CrossValidation, name: str, places: Sequence[tuple[float, int]], outcomes: list[ScoredFit]
 ) -> Curve:
-    groups = list(zip(points, in_groups(outcomes, len(cv.folds)), strict=True))
-    table = pd.DataFrame(
-        {name: point, "fold": fold, **_scores(cv, outcome), "status": outcome.model.status}
-        for point, group in groups
-        for fold, outcome in enumerate(group)
-    )
-    return Curve(table, {point: group[0].model for point, group in groups})
+    """`places` has the point and the fold of each outcome."""
+    rows = []
+    models: dict[float, Model] = {}
+    for (point, fold), outcome in zip(places, outcomes, strict=True):
+        models.setdefault(point, outcome.model)
+        scores = _scores(cv, outcome)
+        rows.append({name: point, "fold": fold, **scores, "status": outcome.model.status})
+    return Curve(pd.DataFrame(rows), models, [o.model for o in outcomes[-len(cv.folds) :]])
 
 
 def _scores(cv: CrossValidation, outcome: ScoredFit) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The verdict: is it the optimiser, bias or variance, and how sure is that?"""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -9,8 +9,10 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..errors import invalid_setting
 from ..experiment import Experiment
+from ..training.fitted import Model
 from .baseline import Baseline, find_baseline
 from .cross_validation import CrossValidation, plan_cross_validation, to_convergence
+from .gaps import gap_limits, guessing_error, large_gaps, tolerance
 from .parameters import default_training
 from .progress import Progress, part, unwatched
 from .resampling import Estimate, estimate
@@ -41,6 +43,7 @@ class Diagnosis:
     missed_classes: list[object]  # those with no held-out row predicted right
     guessing: float  # the error of always answering the commonest class, or the mean
     fold_errors: Array = field(repr=False)  # the cross-validation error of each fold
+    models: list[Model] = field(repr=False)  # each fold's fit
 
     @property
     def only_guesses(self) -> bool:
@@ -97,30 +100,21 @@ def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progre
         missed_classes=_missed_classes(cv, outcomes),
         guessing=guessing_error(cv),
         fold_errors=np.array([outcome.validation.mean(cv.measure) for outcome in outcomes]),
+        models=[outcome.model for outcome in outcomes],
     )
+
+
+def diverged_as_set(cv: CrossValidation, on_progress: Progress = unwatched) -> int:
+    """How many folds diverge under the experiment's own optimiser, which `converge` replaces."""
+    trials = fold_trials(replace(cv, converge=False), cv.experiment)
+    return sum(outcome.diverged for outcome in fit_and_score(trials, on_progress))
 
 
 def judge(baseline: Array, train: Array, validation: Array, retrained: Array, T: float) -> Array:
     """The rule itself, as positions in VERDICTS."""
-    bias = train - baseline > T
-    variance = validation - train > 2 * T
+    bias, variance = large_gaps(baseline, train, validation, T)
     optimiser = bias & (train - retrained > T)
     return np.where(optimiser, VERDICTS.index("not_converged"), bias + 2 * variance)
-
-
-def tolerance(cv: CrossValidation, baseline: float) -> float:
-    """T, the smallest gap that matters: 5 points of 0/1 error, or 5% of y's spread and 10% of
-    the baseline."""
-    if cv.dataset.is_classification:
-        return 0.05
-    return max(0.05 * guessing_error(cv) + 0.1 * baseline, 1e-12 * _mean_square(cv))
-
-
-def guessing_error(cv: CrossValidation) -> float:
-    y = cv.dataset.y[cv.rows]
-    if cv.dataset.is_classification:
-        return float(1 - np.unique(y, return_counts=True)[1].max() / len(y))
-    return float(y.var() / 2)
 
 
 def fresh_start(experiment: Experiment) -> Experiment:
@@ -130,14 +124,11 @@ def fresh_start(experiment: Experiment) -> Experiment:
     )
 
 
-def _mean_square(cv: CrossValidation) -> float:
-    """With a constant y, rounding error is all that is left to compare a gap with."""
-    return float(np.mean(cv.dataset.y[cv.rows] ** 2))
-
-
 def _support(
     baseline: Baseline, train: Estimate, validation: Estimate, retrained: Estimate, T: float
 ) -> dict[Verdict, float]:
+    if validation.is_far_above(train.interval()[1] + gap_limits(T).variance):
+        validation = Estimate.exactly(validation.value)
     verdicts = judge(
         baseline.level.resamples, train.resamples, validation.resamples, retrained.resamples, T
     )

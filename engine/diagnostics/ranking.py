@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Array
-from ..data.dataset import Dataset
 from ..errors import InputError
 from ..experiment import Experiment
-from .cross_validation import CrossValidation, Fold
+from . import more_data
+from .cross_validation import CrossValidation
 from .diagnosis import Diagnosis
+from .intervals import error_interval
 from .progress import Progress, in_parts, unwatched
 from .remedies import AILMENTS, REMEDIES, Obstacle, fewer_features, options_for
 from .resampling import Estimate, estimate
@@ -34,11 +35,12 @@ class Attempt:
     high: float = np.nan
     options: int = 0  # how many strengths were tried; this is the best of them
     obstacle: Obstacle | None = None
+    prospect: more_data.Prospect | None = None  # of more data only
 
 
 def best_attempt(attempts: list[Attempt]) -> Attempt | None:
-    """The highest in the ranking that really helped."""
-    return next((a for a in attempts if a.finding in ("helps", "stable")), None)
+    """The highest in the ranking that really helped, and can be applied."""
+    return next((a for a in attempts if a.finding in ("helps", "stable") and a.experiment), None)
 
 
 def try_remedies(
@@ -70,8 +72,8 @@ def try_remedy(
     untried = Attempt(name, cures in AILMENTS[next(iter(diagnosis.support))], "not_tried")
     if diagnosis.diverged_fits and cures != "optimiser":
         return replace(untried, obstacle="optimiser_first")
-    if name == "more_data" and cv.dataset.toy is None:
-        return _estimate_more_data(cv, diagnosis, untried, on_progress)
+    if name == "more_data":
+        return _try_more_data(cv, diagnosis, untried, on_progress)
     try:
         options = options_for(name, cv)
         if isinstance(options, str):
@@ -81,15 +83,13 @@ def try_remedy(
     except InputError as error:
         return replace(untried, obstacle="overflow" if error.code == "overflow" else "past_limit")
     tried = [
-        _compare(cv, diagnosis, replace(untried, experiment=option), outcomes)
+        _compare(cv, diagnosis, replace(untried, experiment=cv.as_trained(option)), outcomes)
         for option, outcomes in zip(options, results, strict=True)
     ]
     return replace(ranked(tried)[0], options=len(options))
 
 
 def _trials(cv: CrossValidation, name: str, option: Experiment) -> list[Trial]:
-    if name == "more_data":
-        return fold_trials(_with_twice_the_rows(cv), cv.experiment)
     if name == "fewer_features" and option.features.columns != cv.experiment.features.columns:
         # Each fold picks its own columns. Picking on all rows would peek at the held-out ones.
         return [
@@ -101,21 +101,6 @@ def _trials(cv: CrossValidation, name: str, option: Experiment) -> list[Trial]:
     return fold_trials(cv, option)
 
 
-def _with_twice_the_rows(cv: CrossValidation) -> CrossValidation:
-    """Fresh points join each fold's training rows. The held-out rows stay as they were."""
-    old = cv.dataset
-    assert old.toy is not None
-    count = max(cv.train_size, len(old.classes))
-    rng = np.random.default_rng([cv.experiment.data.seed, 2])
-    fresh = old.toy.draw(count * len(cv.folds), rng)
-    dataset = Dataset(np.vstack([old.X, fresh.X]), np.concatenate([old.y, fresh.y]), old.task)
-    folds = [
-        Fold(np.concatenate([train, len(old) + i * count + np.arange(count)]), validation)
-        for i, (train, validation) in enumerate(cv.folds)
-    ]
-    return replace(cv, dataset=dataset, folds=folds)
-
-
 def _compare(
     cv: CrossValidation, diagnosis: Diagnosis, attempt: Attempt, outcomes: list[ScoredFit]
 ) -> Attempt:
@@ -124,48 +109,56 @@ def _compare(
         return replace(attempt, finding="diverged", experiment=None)
     if diagnosis.diverged_fits:
         return replace(attempt, finding="stable", error=error.value)
-    change = error.minus(diagnosis.validation)
+    change = error.value - diagnosis.validation.value
     by_fold = np.array([outcome.validation.mean(cv.measure) for outcome in outcomes])
-    low, high = _interval(change, by_fold - diagnosis.fold_errors)
+    low, high = _interval(cv, diagnosis, error, by_fold)
     finding: Effect = "helps" if high < 0 else "hurts" if low > 0 else "no_clear_change"
-    return replace(
-        attempt, finding=finding, error=error.value, change=change.value, low=low, high=high
-    )
+    return replace(attempt, finding=finding, error=error.value, change=change, low=low, high=high)
 
 
-def _interval(change: Estimate, by_fold: Array) -> tuple[float, float]:
+def _interval(
+    cv: CrossValidation, diagnosis: Diagnosis, error: Estimate, by_fold: Array
+) -> tuple[float, float]:
     """Resampling rows misses the luck of training, so the bar also spans the middle folds.
 
-    A gain that comes from one or two lucky fits is then not claimed.
+    A gain that comes from one or two lucky fits is then not claimed. But where one cost is far
+    above all that the other could be, and the other surely beats guessing, only its doubt is left.
     """
-    low, high = change.interval(CONFIDENCE)
-    fold_low, fold_high = np.quantile(by_fold, [0.25, 0.75])
+    now = diagnosis.validation
+
+    def dwarfs(wild: Estimate, tame: Estimate) -> bool:
+        most = tame.interval(CONFIDENCE)[1]
+        return most < diagnosis.guessing and wild.is_far_above(most + diagnosis.tolerance)
+
+    if dwarfs(now, error):
+        return error.minus(Estimate.exactly(now.value)).interval(CONFIDENCE)
+    if dwarfs(error, now):
+        return Estimate.exactly(error.value).minus(now).interval(CONFIDENCE)
+    low, high = error.minus(now).interval(CONFIDENCE)
+    if low == high == 0 and now.rows:  # no answer changed, yet some might on other rows
+        high = error_interval(0, now.rows, CONFIDENCE)[1]
+        low = -min(high, now.value)
+    fold_low, fold_high = np.quantile(by_fold - diagnosis.fold_errors, [0.25, 0.75])
     return min(low, float(fold_low)), max(high, float(fold_high))
 
 
-def _estimate_more_data(
+def _try_more_data(
     cv: CrossValidation, diagnosis: Diagnosis, attempt: Attempt, on_progress: Progress
 ) -> Attempt:
-    """If the excess error falls as 1/m, the next doubling gains half as much as the last one did.
-
-    Nor can it gain more than half of the gap, which the two curves close from both sides.
-    """
-    if cv.train_size < 4:
+    """Judged as the learning curve judges it, so it has a prospect in place of an interval."""
+    if cv.train_size < more_data.FEWEST_ROWS:
         return replace(attempt, obstacle="too_few_rows")
-    outcomes = fit_and_score(fold_trials(cv, cv.experiment, cv.train_size // 2), on_progress)
-    half = estimate([outcome.validation for outcome in outcomes], cv.measure)
-    if np.isnan(half.value):
+    doubling, now = more_data.double(cv, diagnosis.models, on_progress), diagnosis.validation.value
+    if np.isnan(error := doubling.of(cv.measure)):
         return replace(attempt, finding="diverged")
-    last, gap = diagnosis.validation.minus(half), diagnosis.validation.minus(diagnosis.train)
-    change = Estimate(
-        float(next_doubling(last.value, gap.value)), next_doubling(last.resamples, gap.resamples)
-    )
-    low, high = change.interval(CONFIDENCE)
-    error = diagnosis.validation.value + change.value
+    train = diagnosis.train.value
+    prospect = more_data.outlook(cv, diagnosis.baseline, train, now, doubling).prospect
+    attempt = replace(attempt, error=error, change=error - now, prospect=prospect)
+    if cv.dataset.toy is None:
+        return replace(attempt, finding="estimate")
+    options = options_for("more_data", cv)
     return replace(
-        attempt, finding="estimate", error=error, change=change.value, low=low, high=high
+        attempt,
+        finding="helps" if prospect in more_data.WILL_HELP else "no_clear_change",
+        experiment=None if isinstance(options, str) else cv.as_trained(options[0]),
     )
-
-
-def next_doubling(last_change: Array | float, gap: Array | float) -> Array:
-    return np.minimum(np.maximum(last_change, -gap), 0) / 2

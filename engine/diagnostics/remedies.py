@@ -9,6 +9,7 @@ from .. import limits
 from ..arrays import Array
 from ..data.features import chosen_columns
 from ..data.relevance import covariances
+from ..data.splits import split_rows
 from ..experiment import Experiment
 from .cross_validation import CrossValidation, to_convergence
 from .diagnosis import Verdict, fresh_start
@@ -82,11 +83,12 @@ def larger_l2(cv: CrossValidation) -> Options:
 
 
 def more_data(cv: CrossValidation) -> Options:
-    """Twice the rows. Only toy data can really be given more."""
+    """Twice the rows. Only toy data can be given more, and no setting doubles a sample."""
     size = 2 * cv.experiment.data.size
     if cv.dataset.toy is None:
         return [cv.experiment]
-    if size > limits.MAX_TOY_SIZE:
+    is_sample = len(cv.rows) + len(split_rows(cv.dataset, cv.experiment.split).test) < size // 2
+    if size > limits.MAX_TOY_SIZE or is_sample:
         return "past_limit"
     return [cv.experiment.changed(data={"size": size})]
 

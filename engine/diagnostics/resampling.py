@@ -12,27 +12,39 @@ import numpy as np
 
 from ..arrays import Array
 from .cross_validation import Measure
+from .intervals import error_interval
 from .trials import RowScores
 
 RESAMPLES = 2000
 GROUPS = 499  # past this many rows, rows are resampled in groups, so the cost stays level
+FAR = 3  # times a limit
 
 
 class Estimate(NamedTuple):
     value: float
     resamples: Array
+    rows: int = 0  # for a 0/1 error, how many rows it is a share of
 
     @classmethod
     def exactly(cls, value: float) -> "Estimate":
         return cls(value, np.full(RESAMPLES, value))
 
     def interval(self, share: float = 0.95) -> tuple[float, float]:
-        """The range of the middle `share` of the resamples."""
+        """The middle `share` of the resamples, or for a 0/1 error the binomial interval."""
+        if self.rows and not np.isnan(self.value):
+            return error_interval(self.value, self.rows, share)
         low, high = np.quantile(self.resamples, [(1 - share) / 2, (1 + share) / 2])
         return min(float(low), self.value), max(float(high), self.value)
 
     def minus(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value - other.value, self.resamples - other.resamples)
+
+    def is_far_above(self, limit: float) -> bool:
+        """Whether this is a cost that its resamples must not talk back down to `limit`.
+
+        Over a third of them leave out any one row. If that row's error is huge, it still happened.
+        """
+        return not self.rows and self.value > FAR * limit
 
     def __repr__(self) -> str:
         return "{:.4g} (95%: {:.4g} to {:.4g})".format(self.value, *self.interval())
@@ -40,13 +52,15 @@ class Estimate(NamedTuple):
 
 def estimate(scores: Sequence[RowScores], measure: Measure) -> Estimate:
     """The mean of the folds' means, as on the curves, and that mean in each resample."""
-    groups = np.concatenate([fold.rows for fold in scores]) % GROUPS
+    scored = np.concatenate([fold.rows for fold in scores])
+    groups = scored % GROUPS
     values = np.concatenate([fold.of(measure) for fold in scores])
     weights = np.concatenate([np.full(len(fold.rows), 1 / len(fold.rows)) for fold in scores])
     totals = _counts() @ np.bincount(groups, weights * values, GROUPS)
     rows = _counts() @ np.bincount(groups, weights, GROUPS)
     mean = float(np.mean([fold.mean(measure) for fold in scores]))
-    return Estimate(mean, np.divide(totals, rows, out=np.full(RESAMPLES, mean), where=rows > 0))
+    resamples = np.divide(totals, rows, out=np.full(RESAMPLES, mean), where=rows > 0)
+    return Estimate(mean, resamples, len(np.unique(scored)) if measure == "error" else 0)
 
 
 @cache

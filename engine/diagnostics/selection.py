@@ -13,9 +13,9 @@ from ..errors import InputError
 from ..experiment import Experiment
 from ..training.stack import Fit
 from .cross_validation import CrossValidation, Fold, sampled
+from .intervals import score_interval
 from .parameters import Parameter, simplest_first, with_value
 from .progress import Progress, unwatched
-from .resampling import Estimate, estimate
 from .trials import Trial, fit_and_score, fold_trials, in_groups
 
 Scheme = Literal["60_20_20", "70_30", "k_fold"]
@@ -34,7 +34,7 @@ def with_scheme(experiment: Experiment, scheme: Scheme) -> Experiment:
     """The test set may grow but never shrinks, so rows that the experiment has sealed stay so."""
     test, held_out = _SHARES[scheme]
     test = max(test, experiment.split.test)
-    return experiment.changed(split={"test": test, "validation": held_out * (1 - test)})
+    return experiment.changed(split={"test": test, "validation": round(held_out * (1 - test), 12)})
 
 
 def folds_to_choose_on(cv: CrossValidation, scheme: Scheme) -> CrossValidation:
@@ -48,7 +48,9 @@ def folds_to_choose_on(cv: CrossValidation, scheme: Scheme) -> CrossValidation:
 
 
 class Unsealed(NamedTuple):
-    error: Estimate  # NaN if the fit diverged
+    error: float  # NaN if the fit diverged
+    low: float  # the 95% interval
+    high: float
     trained_on: int
 
 
@@ -62,7 +64,8 @@ def unseal(
     rows = cv.rows if refit else cv.folds[0].train
     trial = Trial(Fit(cv.as_trained(chosen), cv.dataset, rows), test)
     (outcome,) = fit_and_score([trial], on_progress)
-    return Unsealed(estimate([outcome.validation], cv.measure), len(rows))
+    by_row = outcome.validation.of(cv.measure)
+    return Unsealed(float(by_row.mean()), *score_interval(by_row, cv.measure), len(rows))
 
 
 def optimism(

@@ -10,6 +10,7 @@ from ..experiment import Experiment
 from ..training.setup import network_for
 from . import capacity
 from .cross_validation import CrossValidation, to_convergence
+from .curves import subset_count
 from .diagnosis import EXTRA_STEPS, Diagnosis, fresh_start
 from .parameters import Parameter, with_value
 from .ranking import remedies_for
@@ -56,8 +57,13 @@ def of_values(
     return of_variants(cv, variants, repeats, rows)
 
 
-def of_sizes(cv: CrossValidation, sizes: Sequence[int]) -> TimeEstimate:
-    each = [of_variants(cv, [cv.experiment], rows=size) for size in sizes]
+def of_sizes(cv: CrossValidation, sizes: Sequence[int], subsets: int) -> TimeEstimate:
+    """With the doubling that the curve ends in: twice the rows of toy data, or else half the λ."""
+    each = [
+        of_variants(cv, [cv.experiment], len(cv.folds) * subset_count(cv, size, subsets), size)
+        for size in sizes
+    ]
+    each.append(of_variants(cv, [cv.experiment], rows=cv.train_size * (2 if cv.dataset.toy else 1)))
     return TimeEstimate(*map(sum, zip(*each, strict=True)))
 
 
@@ -75,7 +81,8 @@ def of_diagnosis(cv: CrossValidation) -> TimeEstimate:
     own = of_variants(cv, [cv.experiment])
     further = to_convergence(cv.experiment, cv.dataset, EXTRA_STEPS)
     better = of_variants(replace(cv, converge=False), [further, fresh_start(cv.experiment)])
-    return TimeEstimate(own.fits, max(own.seconds, better.seconds))
+    as_set = of_variants(replace(cv, converge=False), [cv.experiment] * cv.replaces_training)
+    return TimeEstimate(own.fits + as_set.fits, max(own.seconds, better.seconds) + as_set.seconds)
 
 
 def of_remedies(cv: CrossValidation, diagnosis: Diagnosis) -> TimeEstimate:

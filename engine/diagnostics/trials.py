@@ -69,12 +69,12 @@ def fit_and_score(trials: Sequence[Trial], on_progress: Progress = unwatched) ->
 
 
 def fold_trials(
-    cv: CrossValidation, experiment: Experiment, size: int | None = None
+    cv: CrossValidation, experiment: Experiment, rows: slice = slice(None)
 ) -> list[Trial]:
-    """A trial for each fold, on all its training rows or the first `size` of them."""
+    """A trial for each fold, on all its training rows or a stretch of them."""
     settings = cv.as_trained(experiment)
     return [
-        Trial(Fit(settings, cv.dataset, fold.train[:size]), fold.validation) for fold in cv.folds
+        Trial(Fit(settings, cv.dataset, fold.train[rows]), fold.validation) for fold in cv.folds
     ]
 
 

@@ -16,9 +16,8 @@ from engine.diagnostics import selection, time_estimates
 from engine.diagnostics.baseline import find_baseline
 from engine.diagnostics.capacity import compare_networks
 from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.curve_summary import best_pair, more_data_outlook, read_sides, summarize
+from engine.diagnostics.curve_summary import best_pair, best_value, read_sides, summarize
 from engine.diagnostics.curves import learning_curve, sweep_grid, validation_curve
-from engine.diagnostics.diagnosis import tolerance
 from engine.diagnostics.parameters import usual_values, with_value
 from engine.diagnostics.plane import boundary, plane_of
 from engine.errors import InputError
@@ -59,13 +58,13 @@ def test_exercise_5_validation_curve_best_lambda_and_test_error(exercise, publis
     curve = validation_curve(experiment, exercise, parameter="l2", converge=True)
     costs = curve.set_index("value").loc[[0.1, 0.3, 1, 3, 10], ["train_cost", "validation_cost"]]
     assert costs.to_numpy() == published["ex5_validation_converged"]
-    best = read_sides(curve, "l2", "cost").best
+    best = best_value(summarize(curve, "value", "cost"), "l2")
     assert best == published["ex5_best_lambda"]
     cv, chosen = (
         plan_cross_validation(experiment, exercise, converge=True),
         with_value(experiment, "l2", best),
     )
-    assert selection.unseal(cv, chosen, refit=False).error.value == published["ex5_test_error"]
+    assert selection.unseal(cv, chosen, refit=False).error == published["ex5_test_error"]
     assert selection.unseal(cv, chosen, refit=True).trained_on == 33
 
 
@@ -172,18 +171,24 @@ def test_a_subset_with_one_class_is_fitted():
     assert curve.validation_error.mean() == pytest.approx(0.5, abs=0.2)
 
 
+def sides(table, parameter, experiment=CUBIC):
+    cv = plan_cross_validation(experiment)
+    found = read_sides(cv, table, parameter, "cost", find_baseline(cv, "cost"))
+    return found and found[:3]
+
+
 def test_a_fit_that_diverges_is_marked_and_never_chosen():
     experiment = CUBIC.changed(training={"optimizer": "gd", "learning_rate": 0.5, "epochs": 200})
     curve = validation_curve(experiment, parameter="degree", values=[1, 3, 12])
     assert (curve.status == "diverged").tolist() == [False] * 10 + [True] * 5
     assert curve.validation_cost.isna().tolist() == [False] * 10 + [True] * 5
-    assert read_sides(curve, "degree", "cost") == (3, [1], [])
-    assert read_sides(curve[curve.value == 12], "degree", "cost") is None
+    assert sides(curve, "degree") == (3, [1], [])
+    assert sides(curve[curve.value == 12], "degree") is None
 
 
 def test_the_sides_of_a_cubic():
     curve = validation_curve(CUBIC.changed(data={"size": 30}), parameter="degree")
-    best, under, over = read_sides(curve, "degree", "cost")
+    best, under, over = sides(curve, "degree", CUBIC.changed(data={"size": 30}))
     assert 3 <= best <= 5
     assert under == [1, 2]
     assert 12 in over
@@ -192,27 +197,12 @@ def test_the_sides_of_a_cubic():
 def test_a_deep_network_that_fails_to_train_is_not_called_overfitting():
     rows = [(v, k, e, e + 0.01, "finished") for v, e in ((1, 0.1), (2, 0.5)) for k in range(3)]
     table = pd.DataFrame(rows, columns=["value", "fold", "train_cost", "validation_cost", "status"])
-    assert read_sides(table, "depth", "cost") == (1, [], [])
+    assert sides(table, "depth") == (1, [], [])
 
 
 def test_the_grid_finds_the_cubic():
     table = sweep_grid(plan_cross_validation(CUBIC), [1, 3, 12], [0, 100])
     assert best_pair(summarize(table, ["degree", "l2"], "cost")) == (3, 0)
-
-
-@pytest.mark.parametrize(
-    ("size", "degree", "prospect"),
-    [(300, 1, "plateau"), (300, 3, "near_baseline"), (25, 9, "helps")],
-)
-def test_the_outlook_for_more_data(size, degree, prospect):
-    experiment = CUBIC.changed(data={"size": size}, features={"degree": degree})
-    cv, summary = (
-        plan_cross_validation(experiment),
-        summarize(learning_curve(experiment), "size", "cost"),
-    )
-    baseline = find_baseline(cv, "cost")
-    T = tolerance(cv, baseline.level.value)
-    assert more_data_outlook(summary, baseline, T).prospect == prospect
 
 
 @pytest.mark.parametrize(

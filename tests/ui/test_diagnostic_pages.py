@@ -1,4 +1,6 @@
+import base64
 import json
+import re
 
 import numpy as np
 import pytest
@@ -9,9 +11,11 @@ from engine.data.dataset import Split
 from engine.diagnostics.cross_validation import plan_cross_validation
 from engine.diagnostics.diagnosis import diagnose
 from engine.diagnostics.ranking import try_remedies
+from engine.experiment import TrainingSettings
 from tests.ui.finding import control, put
-from ui.core import routes
+from ui.core import routes, text
 from ui.diagnostics.examples import EXAMPLES
+from ui.diagnostics.wording import amount
 
 UNDERFIT, OVERFIT = (EXAMPLES["regression"][name] for name in ("underfit", "overfit"))
 OWN = Experiment(data={"name": "own"}, model={"hidden": [2]}, training={"epochs": 3})
@@ -174,3 +178,81 @@ def test_bias_is_quoted_only_where_it_can_be_measured(open_page, degree, is_quot
     sentence = next(line.value for line in app.markdown if "of the fits at" in line.value)
     assert ("shared miss is **bias² 0." in sentence) is is_quoted
     assert ("too small to measure" in sentence) is not is_quoted
+
+
+def test_training_to_convergence_shows_and_hides_no_divergence(open_page):
+    own = {"optimizer": "gd", "learning_rate": 3, "epochs": 20}
+    exploding = EXAMPLES["regression"]["good_fit"].changed(training=own)
+    app = open_page("diagnose", experiment=exploding, sweep_converge=True)
+    assert "Train to convergence is on" in words(app)
+    assert "Diverged" in app.error[0].value
+    assert "Good fit" not in words(app)
+    app.button("apply_convergence").click().run()
+    assert app.success[0].value.startswith("### Good fit\n")
+    assert "is on" not in words(app.button("stop_converging").click().run())
+
+
+@pytest.mark.parametrize(
+    ("page", "tab", "key"),
+    [
+        ("diagnose", "complexity", "polynomial_terms"),
+        ("bias_variance", "complexity", "best"),
+        ("bias_variance", "grid", "grid"),
+    ],
+)
+def test_apply_sets_and_names_all_that_its_figure_was_measured_with(open_page, page, tab, key):
+    slow = UNDERFIT.changed(training={"optimizer": "gd", "epochs": 2})
+    app = open_page(page, experiment=slow, sweep_converge=True, bias_tab=tab)
+    promised = words(app)
+    assert promised.count("Gradient descent → Normal equation") > 1
+    app.button(f"apply_{key}").click().run()
+    assert f"{diagnose(app.session_state['experiment']).validation.value:.3g}" in promised
+
+
+def test_apply_names_a_change_of_optimiser_or_split(open_page):
+    choices = {"bias_tab": "selection", "sweep_parameter": "width", "selection_scheme": "70_30"}
+    app = open_page("bias_variance", experiment=OVERFIT, **choices)
+    also = next(line.value for line in app.caption if line.value.startswith("Also sets"))
+    assert "test share 0.2 → 0.3" in also
+    assert "Normal equation → Adam" in also
+    assert app.button("apply_best").click().run().session_state["experiment"].split.test == 0.3
+
+
+def test_every_setting_that_apply_can_change_has_a_name():
+    settings = {*TrainingSettings.model_fields} - {"seed"}
+    assert settings <= text.section("difference").keys()
+
+
+@pytest.mark.parametrize("measure", ["error", "cost"])
+def test_the_learning_curve_quotes_only_what_it_draws(open_page, measure):
+    small = EXAMPLES["classification"]["overfit"].changed(
+        data={"size": 60}, training={"epochs": 60}
+    )
+    app = open_page("learning_curves", experiment=small, curve_measure=measure)
+    lines = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    ends = {amount(last(line["y"]), measure) for line in lines if line.get("name")}
+    advice = next(line.value for line in app.markdown if "really doubled" in line.value)
+    quoted = set(re.findall(r"\d+\.\d+%?", advice))
+    assert len(quoted) > 1
+    assert quoted <= ends
+
+
+def last(values):
+    """Plotly packs NumPy arrays, and leaves lists as they are."""
+    if isinstance(values, dict):
+        values = np.frombuffer(base64.b64decode(values["bdata"]), values["dtype"])
+    return values[-1]
+
+
+def test_what_next_names_its_folds_and_says_why_the_playground_differs(open_page):
+    shown = words(open_page("diagnose", experiment=OVERFIT))
+    assert "the 5-fold cross-validation cost from 0.451" in shown
+    assert "one fit on 6 rows, while these figures average 5 fits over all 24" in shown
+
+
+def test_a_faultless_test_score_has_room_above_it(open_page):
+    easy = Experiment(
+        data={"name": "blobs", "size": 150}, model={"hidden": []}, training={"epochs": 50}
+    )
+    app = open_page("bias_variance", experiment=easy, bias_tab="selection")
+    assert "(95% interval 0.0% to 11.6%)" in words(app.button("unseal_test").click().run())

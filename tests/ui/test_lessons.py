@@ -170,10 +170,12 @@ def plotted(app, page, name, results):
     if part not in ("train", "validation", *labels):
         return None
     label = words[labels.get(part, f"part.{part}")]
+    if part == "validation":
+        label = (words["held_out.folds_name"].format(folds=5), words["held_out.split_name"])
     chart = json.loads(app.main.get("plotly_chart")[0].proto.spec)
     if page == "diagnose":
         (bars,) = chart["data"]
-        return bars["x"][bars["y"].index(label)]
+        return dict(zip(bars["y"], bars["x"], strict=True))[np.ravel(label)[0]]
     (line,) = (trace["y"] for trace in chart["data"] if trace.get("name", "").startswith(label))
     if isinstance(line, dict):
         line = np.frombuffer(base64.b64decode(line["bdata"]), line["dtype"])

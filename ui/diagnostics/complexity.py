@@ -25,7 +25,7 @@ from .controls import DiagnosticControls
 from .curve_charts import validation_chart
 from .fit_charts import Canvas
 from .view import DiagnosticView, errors
-from .wording import amount, divergence_note, download, sentences, setting
+from .wording import amount, divergence_note, download, held_out, sentences, setting
 
 
 class Complexity(DiagnosticView):
@@ -56,7 +56,7 @@ def render() -> None:
         st.space("stretch")
 
     def draw(curve: Curve) -> None:
-        reading = show_curve(cv, parameter, measure, curve)
+        reading = show_curve(view, curve)
         with actions:
             if reading:
                 apply_best(cv, parameter, reading.best)
@@ -64,7 +64,7 @@ def render() -> None:
         if reading:
             _three_fits(cv, parameter, measure, curve, reading)
 
-    jobs.show(*view.sweep(), draw, partial(_preview, parameter, measure))
+    jobs.show(*view.sweep(), draw, partial(_preview, view))
 
 
 def regardless_of(cv: CrossValidation, parameter: Parameter) -> CrossValidation:
@@ -74,47 +74,52 @@ def regardless_of(cv: CrossValidation, parameter: Parameter) -> CrossValidation:
     return cv.of(with_value(cv.experiment, parameter, 1))
 
 
-def show_curve(
-    cv: CrossValidation, parameter: Parameter, measure: Measure, curve: Curve
-) -> CurveSides | None:
+def show_curve(view: Complexity, curve: Curve) -> CurveSides | None:
+    cv, parameter, measure = view.cv, view.parameter, view.measure
     summary = summarize(curve.table, "value", measure)
-    reading = read_sides(curve.table, parameter, measure)
+    reading = read_sides(cv, curve.table, parameter, measure, view.baseline(cv.measure))
     current = current_value(cv.experiment, parameter)
-    words = sentences(_sides(summary, parameter, measure, reading), divergence_note(curve.table))
-    chart = validation_chart(summary, parameter, measure, reading, current)
+    words = sentences(_sides(view, summary, reading), divergence_note(curve.table))
+    chart = validation_chart(cv, summary, parameter, measure, reading, current)
     plotting.show(chart, "validation_curve", words)
     return reading
 
 
 def apply_best(cv: CrossValidation, parameter: Parameter, best: float) -> None:
     label = t("control.apply.setting", setting=setting(parameter, best))
-    history.apply_button("best", with_value(cv.experiment, parameter, best), label, type="primary")
+    new = with_value(cv.experiment, parameter, best)
+    named = [parameter if parameter in ("degree", "l2") else "hidden"]
+    history.apply_button("best", cv, new, label, named, type="primary")
 
 
-def _preview(parameter: Parameter, measure: Measure, curve: Curve) -> None:
-    summary = summarize(curve.table, "value", measure)
-    plotting.show(validation_chart(summary, parameter, measure, None, None), "validation_preview")
+def _preview(view: Complexity, curve: Curve) -> None:
+    summary = summarize(curve.table, "value", view.measure)
+    chart = validation_chart(view.cv, summary, view.parameter, view.measure, None, None)
+    plotting.show(chart, "validation_preview")
 
 
-def _sides(
-    summary: pd.DataFrame, parameter: Parameter, measure: Measure, reading: CurveSides | None
-) -> str:
+def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) -> str:
     if reading is None:
         return t("complexity.no_best")
-    best, under, over = reading
+    (best, under, over, at_best), measure = reading, view.measure
 
     def about(key: str, value: float) -> str:
         return t(
             f"complexity.{key}",
-            setting=setting(parameter, value),
+            error=held_out(view.cv, measure),
+            setting=setting(view.parameter, value),
             train=amount(summary.train[value], measure),
             validation=amount(summary.validation[value], measure),
         )
 
     return sentences(
         about("best", best),
-        about("underfits", under[0]) if under else t("complexity.none_underfit"),
-        about("overfits", over[-1]) if over else t("complexity.none_overfit"),
+        t("complexity.best_underfits") if at_best.bias else "",
+        t("complexity.best_overfits") if at_best.variance else "",
+        about("underfits", under[0]) if under else "",
+        about("overfits", over[-1]) if over else "",
+        "" if under or at_best.bias else t("complexity.none_underfit"),
+        "" if over or at_best.variance else t("complexity.none_overfit"),
     )
 
 
@@ -122,7 +127,7 @@ def _three_fits(
     cv: CrossValidation, parameter: Parameter, measure: Measure, curve: Curve, reading: CurveSides
 ) -> None:
     """An end of the range is called too simple or too flexible only if the curve says so."""
-    best, under, over = reading
+    best, under, over, _ = reading
     values = simplest_first(parameter, list(curve.models))
     panels = [
         ("too_simple", under[0]) if under else ("simplest", values[0]),

@@ -8,14 +8,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from engine.diagnostics.baseline import Baseline
-from engine.diagnostics.cross_validation import Measure
+from engine.diagnostics.cross_validation import CrossValidation, Measure
 from engine.diagnostics.curve_summary import CurveSides
 from engine.diagnostics.parameters import Parameter
 
 from ..core import palette
 from ..core.plotting import figure, line, points
 from ..core.text import t
-from .wording import amount, parameter_axis
+from .wording import amount, held_out, parameter_axis
 
 PARTS = {"train": palette.TRAIN, "validation": palette.VALIDATION}
 HEADROOM = 1.18  # for the labels above the curves
@@ -23,12 +23,24 @@ LOG_ABOVE = 30  # times the lowest cross-validation cost
 
 
 def learning_chart(
-    summary: pd.DataFrame, measure: Measure, baseline: Baseline | None, picked: int | None
+    cv: CrossValidation,
+    summary: pd.DataFrame,
+    measure: Measure,
+    baseline: Baseline | None = None,
+    picked: int | None = None,
+    doubled: float = np.nan,
 ) -> go.Figure:
-    chart = _two_curves(summary, list(summary.index), t("curve.size_axis"), measure, 400)
+    """`doubled` is the held-out score with twice the rows."""
+    sizes = list(summary.index)
+    chart = _two_curves(cv, summary, sizes, t("curve.size_axis"), measure, doubled)
+    if np.isfinite(doubled):
+        sizes.append(2 * sizes[-1])
+        y = [summary.validation.iloc[-1], doubled]
+        name = t("curve.doubled" if cv.dataset.toy else "curve.projected")
+        line(chart, sizes[-2:], y, name, palette.VALIDATION, "dot", 3, [0, 11], "diamond-open")
     chart.update_xaxes(rangemode="tozero")
     if baseline and np.isfinite(baseline.level.value):
-        x, y = [0, summary.index[-1]], [baseline.level.value] * 2
+        x, y = [0, sizes[-1]], [baseline.level.value] * 2
         name = t("baseline.named", source=t(f"baseline.{baseline.source}"))
         line(chart, x, y, name, palette.NEUTRAL, "dash", hoverinfo="skip")
     if picked is not None:
@@ -37,15 +49,15 @@ def learning_chart(
 
 
 def validation_chart(
+    cv: CrossValidation,
     summary: pd.DataFrame,
     parameter: Parameter,
     measure: Measure,
     reading: CurveSides | None,
     current: float | None,
-    height: int = 400,
 ) -> go.Figure:
     values = list(summary.index)
-    chart = _two_curves(summary, range(len(values)), parameter_axis(parameter), measure, height)
+    chart = _two_curves(cv, summary, range(len(values)), parameter_axis(parameter), measure)
     label_positions(chart, values)
     if current in values:
         mark(chart, values.index(current), t("curve.current"))
@@ -134,16 +146,22 @@ def _ticks(values: Sequence[float]) -> dict[str, Any]:
 
 
 def _two_curves(
-    summary: pd.DataFrame, x: Sequence[float], x_title: str, measure: Measure, height: int
+    cv: CrossValidation,
+    summary: pd.DataFrame,
+    x: Sequence[float],
+    x_title: str,
+    measure: Measure,
+    beyond: float = np.nan,
 ) -> go.Figure:
-    title, best = t(f"measure.{measure}"), summary.validation.min()
+    """The axis makes room for a score `beyond` the end of the curves."""
+    title, best = t(f"measure.{measure}"), np.fmin(summary.validation.min(), beyond)
     # An exact fit's cost is rounding error, many decades below anything of interest.
     floor = max(
         min(summary.train.min(), best), min(best, max(summary.train.max(), best / 1e6)) / 100
     )
-    top = max(summary.validation_high.max(), summary.train_high.max())
+    top = max(summary.validation_high.max(), summary.train_high.max(), beyond)
     axis = fitted_axis(measure, title, best, floor, top)
-    chart = figure(x_title, title, height, yaxis=axis, hovermode="x unified")
+    chart = figure(x_title, title, 400, yaxis=axis, hovermode="x unified")
     for part, color in PARTS.items():
         known = summary[part].notna().to_numpy()
         at, rows = np.array(x)[known], summary[known]
@@ -158,7 +176,8 @@ def _two_curves(
         )
         symbol, y = "circle" if part == "train" else "diamond", summary[part].clip(1e-300)
         look: dict[str, Any] = {"width": 3, "size": 8, "cliponaxis": axis.get("type") == "log"}
-        line(chart, list(x), y, t(f"part.{part}"), color, symbol=symbol, **look)
+        name = t("part.train") if part == "train" else held_out(cv)
+        line(chart, list(x), y, name, color, symbol=symbol, **look)
     return chart.update_layout(legend_traceorder="normal")
 
 

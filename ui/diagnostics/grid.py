@@ -15,7 +15,7 @@ from .complexity import regardless_of
 from .controls import DiagnosticControls
 from .curve_charts import grid_chart
 from .view import DiagnosticView
-from .wording import amount, divergence_note, download, listed, sentences, setting
+from .wording import amount, divergence_note, download, held_out, listed, sentences, setting
 
 DEGREES = (1, 2, 3, 5, 8, 12)
 PENALTIES = (0, 0.01, 0.1, 1, 10, 100)
@@ -41,14 +41,19 @@ def render() -> None:
             degree, l2 = best
             both = listed([setting("degree", degree), setting("l2", l2)])
             highest = summary.validation[degrees[-1]].dropna()
-            words = t("grid.best", setting=both, error=amount(summary.validation[best], measure))
+            words = t(
+                "grid.best",
+                name=held_out(cv, measure),
+                setting=both,
+                error=amount(summary.validation[best], measure),
+            )
             if len(highest):
                 low, high = (amount(error, measure) for error in (highest.min(), highest.max()))
                 words = sentences(words, t("grid.highest", degree=degrees[-1], low=low, high=high))
             new = cv.experiment.changed(features={"degree": int(degree)}, model={"l2": l2})
             with actions:
                 label = t("control.apply.setting", setting=both)
-                history.apply_button("grid", new, label, type="primary")
+                history.apply_button("grid", cv, new, label, ["degree", "l2"], type="primary")
         with actions:
             download(table, "degree_lambda_grid")
         plotting.show(

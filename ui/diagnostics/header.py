@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
+from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.parameters import PARAMETERS
 
 from ..core import state, widgets
@@ -15,6 +16,7 @@ from . import history
 from .controls import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
 from .examples import EXAMPLES
 from .view import DiagnosticView
+from .wording import differences
 
 Lead = TypeVar("Lead")
 
@@ -34,6 +36,8 @@ def render(lead: Callable[[], Lead]) -> Lead:
             _examples()
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
+    if DiagnosticControls.current().sweep_converge:
+        _convergence_notice(DiagnosticView(*DiagnosticControls.on_screen()).cv)
     return chosen
 
 
@@ -56,6 +60,16 @@ def _examples() -> None:
     for name, example in EXAMPLES[state.dataset().task].items():
         kind = "primary" if example == state.experiment() else "secondary"
         widgets.button(f"example_{name}", partial(history.apply, example), type=kind)
+
+
+def _convergence_notice(cv: CrossValidation) -> None:
+    changes = differences(state.experiment(), cv.as_trained(cv.experiment))
+    words = t("convergence.differs", changes=changes) if changes else t("convergence.same")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f":orange-badge[{t('convergence.on')}] {words}", width="stretch")
+        if changes:
+            history.apply_button("convergence", cv, cv.experiment, named=None)
+        widgets.button("stop_converging", lambda: DiagnosticControls.change(sweep_converge=False))
 
 
 def _options() -> None:

@@ -2,18 +2,20 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from engine.diagnostics import time_estimates
-from engine.diagnostics.baseline import Baseline, find_baseline
-from engine.diagnostics.cross_validation import CrossValidation, Measure
-from engine.diagnostics.curve_summary import more_data_outlook, summarize
-from engine.diagnostics.curves import Curve, sweep_sizes, usual_sizes
-from engine.diagnostics.diagnosis import tolerance
+from engine.diagnostics.baseline import Baseline
+from engine.diagnostics.cross_validation import Measure
+from engine.diagnostics.curve_summary import summarize
+from engine.diagnostics.curves import MOST_SUBSETS, Curve, halving_sizes, sweep_sizes
+from engine.diagnostics.diagnosis import VERDICTS
+from engine.diagnostics.more_data import Doubling, Outlook, extend, outlook
 from engine.diagnostics.resampling import Estimate
 
-from ..core import plotting
+from ..core import plotting, spoilers
 from ..core.controls import offered
 from ..core.measurements import Measurements, code, exact, texts
 from ..core.text import t
@@ -22,53 +24,73 @@ from .controls import DiagnosticControls
 from .curve_charts import learning_chart
 from .fit_charts import Canvas
 from .view import DiagnosticView, errors
-from .wording import amount, divergence_note, download, sentences
+from .wording import amount, divergence_note, download, held_out, sentences
 
 COLUMNS = (3, 2)
 
 
 class LearningCurve(DiagnosticView):
     def sweep(self) -> tuple[jobs.Job[Curve], time_estimates.TimeEstimate]:
-        sizes = usual_sizes(self.cv)
-        return jobs.Job(sweep_sizes, self.cv, (sizes,)), time_estimates.of_sizes(self.cv, sizes)
+        plan = (halving_sizes(self.cv), MOST_SUBSETS)
+        return jobs.Job(sweep_sizes, self.cv, plan), time_estimates.of_sizes(self.cv, *plan)
 
-    def baseline(self, summary: pd.DataFrame, measure: Measure) -> Baseline:
-        given = self.controls.baseline(self.data)
-        if given is not None and measure == self.cv.measure:
-            return Baseline(Estimate.exactly(given), "given")
-        own = Estimate.exactly(summary.validation.iloc[-1])
-        return jobs.Job(find_baseline, self.cv, (measure,)).run().or_model(own)
+    def doubling(self, curve: Curve) -> Doubling:
+        return jobs.Job(extend, self.cv, (curve,)).run()
 
-    def outlook(self, curve: Curve) -> tuple[Measurements, str]:
-        """Whether more data will help, as measurements and in words."""
+    def level(self, summary: pd.DataFrame, measure: Measure) -> Baseline:
+        return self.baseline(measure).or_model(Estimate.exactly(summary.validation.iloc[-1]))
+
+    def outlook(self, curve: Curve) -> Outlook:
         cv, summary = self.cv, summarize(curve.table, "size", self.cv.measure)
-        baseline = self.baseline(summary, cv.measure)
-        outlook = more_data_outlook(summary, baseline, tolerance(cv, baseline.level.value))
-        sizes = {"size": exact(summary.index[-1]), "first_size": exact(summary.index[0])}
-        measured = {"prospect": code(outlook.prospect), **sizes} | errors(
-            cv.measure,
-            baseline=baseline.level.value,
+        end, baseline = summary.iloc[-1], self.level(summary, cv.measure)
+        return outlook(cv, baseline, end.train, end.validation, self.doubling(curve))
+
+    def figures(self, curve: Curve, measure: Measure) -> Measurements:
+        summary = summarize(curve.table, "size", measure)
+        return {"size": exact(summary.index[-1]), "first_size": exact(summary.index[0])} | errors(
+            measure,
+            baseline=self.level(summary, measure).level.value,
             first_train=summary.train.iloc[0],
             first_validation=summary.validation.iloc[0],
             train=summary.train.iloc[-1],
             validation=summary.validation.iloc[-1],
         )
-        at_half = amount(outlook.at_half, cv.measure)
-        return measured, t(f"prospect.{outlook.prospect}", at_half=at_half, **texts(measured))
 
     def measurements(self) -> Measurements:
-        return self.outlook(self.sweep()[0].run())[0]
+        curve = self.sweep()[0].run()
+        prospect = code(self.outlook(curve).prospect)
+        return {"prospect": prospect} | self.figures(curve, self.cv.measure)
 
 
 def render() -> None:
     view = LearningCurve(*DiagnosticControls.on_screen())
-    jobs.show(*view.sweep(), partial(_draw, view), partial(_preview, view.cv))
+    jobs.show(*view.sweep(), partial(_draw, view), partial(_preview, view))
 
 
-def _preview(cv: CrossValidation, curve: Curve) -> None:
-    summary = summarize(curve.table, "size", cv.measure)
+def _preview(view: LearningCurve, curve: Curve) -> None:
+    summary = summarize(curve.table, "size", view.measure)
     with st.columns(COLUMNS, gap="medium")[0]:
-        plotting.show(learning_chart(summary, cv.measure, None, None), "learning_preview")
+        plotting.show(learning_chart(view.cv, summary, view.measure), "learning_preview")
+
+
+def _advice(view: LearningCurve, curve: Curve) -> str:
+    """Every figure in it is on the chart."""
+    doubled = view.doubling(curve).of(view.measure)
+    if np.isnan(doubled):
+        return t("prospect.no_curve")
+    prospect, gaps = view.outlook(curve)
+    figures = texts(view.figures(curve, view.measure))
+    reading = VERDICTS[gaps.bias + 2 * gaps.variance]
+    return sentences(
+        f"**{t(f'prospect.{prospect}')}**",
+        t(
+            "prospect.doubled" if view.data.toy else "prospect.projected",
+            error=held_out(view.cv, view.measure),
+            doubled=amount(doubled, view.measure),
+            **figures,
+        ),
+        t(f"gaps.{reading if view.measure == view.cv.measure else 'other_measure'}", **figures),
+    )
 
 
 def _draw(view: LearningCurve, curve: Curve) -> None:
@@ -84,11 +106,14 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
             download(curve.table, "learning_curve")
         summary = summarize(curve.table, "size", measure)
         with top:
-            chart = learning_chart(summary, measure, view.baseline(summary, measure), size)
-            words = sentences(view.outlook(curve)[1], divergence_note(curve.table))
+            doubled = np.nan if spoilers.held() else view.doubling(curve).of(measure)
+            chart = learning_chart(
+                cv, summary, measure, view.level(summary, measure), size, doubled
+            )
+            words = sentences(_advice(view, curve), divergence_note(curve.table))
             plotting.show(chart, "learning_curve", words)
         if len(cv.folds) > 1:
-            st.caption(t("curve.bands", folds=len(cv.folds)))
+            st.caption(t("curve.bands", folds=len(cv.folds), subsets=MOST_SUBSETS))
     with right:
         canvas, rows = Canvas(cv), cv.folds[0].train[:size]
         words = _fit_sentence(curve.table, size, measure)

@@ -15,7 +15,7 @@ from . import history, jobs
 from .bias_variance_charts import network_errors_chart, network_times_chart
 from .controls import DiagnosticControls
 from .view import DiagnosticView
-from .wording import amount, download, sentences
+from .wording import amount, download, held_out, sentences
 
 
 def render() -> None:
@@ -43,7 +43,7 @@ def _draw(cv: CrossValidation, table: pd.DataFrame) -> None:
         for name, l2 in table.l2.items():
             new = network(cv.experiment, SMALL if name == "small" else LARGE, l2)
             label = t("control.apply.named", name=t(f"networks.{name}"))
-            history.apply_button(f"network_{name}", new, label)
+            history.apply_button(f"network_{name}", cv, new, label)
         named = table.rename(index=lambda name: t(f"networks.{name}"))
         download(named.rename_axis("network").reset_index(), "networks")
     shapes = {"small": "-".join(map(str, SMALL)), "large": "-".join(map(str, LARGE))}
@@ -57,6 +57,7 @@ def _errors(cv: CrossValidation, table: pd.DataFrame) -> str:
     return sentences(
         t(
             "networks.errors",
+            error=held_out(cv, cv.measure),
             winner=t(f"networks.{errors.idxmin()}"),
             **{str(name): amount(error, cv.measure) for name, error in errors.items()},
         ),

@@ -4,17 +4,20 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.data.splits import split_rows
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.diagnosis import Diagnosis
+from engine.diagnostics.intervals import error_interval
+from engine.diagnostics.more_data import WILL_HELP
 from engine.diagnostics.ranking import Attempt, best_attempt, try_remedies
 from engine.diagnostics.remedies import REMEDIES
 
-from ..core import plotting
+from ..core import plotting, state
 from ..core.text import t
 from . import history, jobs
 from .verdict_charts import FINDINGS, remedies_chart
-from .wording import amount, differences, download, sentences
+from .wording import amount, differences, download, held_out, sentences
 
 BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red"}
 COLUMNS = (4, 3, 5, 1.4)
@@ -47,18 +50,40 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]
         words = t(
             "remedies.best_stable" if diagnosis.diverged_fits else "remedies.best",
             remedy=t(f"remedy.{best.remedy}"),
-            change=differences(cv.experiment, best.experiment),
+            change=differences(state.experiment(), best.experiment),
+            error=held_out(cv, cv.measure),
             before=amount(diagnosis.validation.value, cv.measure),
             after=amount(best.error, cv.measure),
         )
     if any(attempt.finding in FINDINGS for attempt in attempts):
         chart = remedies_chart(attempts, cv.measure, diagnosis.validation.value)
-        plotting.show(chart, "remedies", sentences(words, _against_textbook(attempts)))
+        plotting.show(
+            chart, "remedies", sentences(words, _unapplied(attempts), _against_textbook(attempts))
+        )
     else:
         st.markdown(words)
     if best and best.experiment:
         label = t("control.apply.named", name=t(f"remedy.{best.remedy}"))
-        history.apply_button("best", best.experiment, label, type="primary")
+        history.apply_button("best", cv, best.experiment, label, named=None, type="primary")
+    if note := _why_the_playground_differs(cv, diagnosis):
+        st.caption(note)
+
+
+def _unapplied(attempts: list[Attempt]) -> str:
+    """More data has no Apply button unless it can be drawn, yet may be the best advice."""
+    hopeful = any(a.prospect in WILL_HELP and not a.experiment for a in attempts)
+    return t("remedies.collect_more") if hopeful else ""
+
+
+def _why_the_playground_differs(cv: CrossValidation, diagnosis: Diagnosis) -> str:
+    rows = len(split_rows(cv.dataset, cv.experiment.split).validation)
+    if len(cv.folds) == 1 or not rows or diagnosis.diverged_fits:
+        return ""
+    words = t("remedies.playground", folds=len(cv.folds), all=len(cv.rows), rows=rows)
+    if cv.measure == "cost":
+        return words
+    low, high = (amount(end, "error") for end in error_interval(diagnosis.validation.value, rows))
+    return sentences(words, t("remedies.playground_range", rows=rows, low=low, high=high))
 
 
 def _against_textbook(attempts: list[Attempt]) -> str:
@@ -77,13 +102,15 @@ def _row(cv: CrossValidation, attempt: Attempt) -> None:
     measured.markdown(f"{badge} {_result(cv, attempt)}")
     if attempt.experiment:
         with action:
-            history.apply_button(attempt.remedy, attempt.experiment, width="stretch")
+            history.apply_button(
+                attempt.remedy, cv, attempt.experiment, named=None, width="stretch"
+            )
 
 
 def _change(cv: CrossValidation, attempt: Attempt) -> str:
     if attempt.experiment is None:
         return ""
-    change = differences(cv.experiment, attempt.experiment)
+    change = differences(state.experiment(), attempt.experiment)
     return t("remedies.better_of", change=change) if attempt.options > 1 else change
 
 
@@ -102,6 +129,8 @@ def _result(cv: CrossValidation, attempt: Attempt) -> str:
     key = attempt.finding if attempt.finding in ("estimate", "stable", "diverged") else "measured"
     error = amount(attempt.error, cv.measure)
     interval = f"  \n:gray[{t('result.interval', low=low, high=high)}]" if key == "measured" else ""
+    if attempt.prospect:
+        interval = f"  \n{t(f'prospect.{attempt.prospect}')}"
     return t(f"result.{key}", change=change, error=error) + interval
 
 

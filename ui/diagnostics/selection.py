@@ -54,11 +54,11 @@ class Selection(complexity.Complexity):
         measured = super().measurements()
         if "best" not in measured:
             return measured
-        test = self.test(float(measured["best"].value)).run().error
-        (low, high), splits = test.interval(), self.optimism()[0].run()
+        test = self.test(float(measured["best"].value)).run()
+        splits = self.optimism()[0].run()
         means = {"peeked": splits.peeked.mean(), "untouched": splits.untouched.mean()}
         return measured | errors(
-            self.measure, test=test.value, test_low=low, test_high=high, **means
+            self.measure, test=test.error, test_low=test.low, test_high=test.high, **means
         )
 
 
@@ -79,7 +79,7 @@ def _draw(view: Selection, curve: Curve) -> None:
     cv, parameter = view.cv, view.parameter
     left, right = st.columns((3, 2), gap="medium")
     with left:
-        reading = complexity.show_curve(cv, parameter, cv.measure, curve)
+        reading = complexity.show_curve(view, curve)
         download(curve.table, "model_selection")
     if reading is None:
         return
@@ -95,7 +95,7 @@ def _draw(view: Selection, curve: Curve) -> None:
                 rows=len(cv.rows),
             )
         )
-        complexity.apply_best(view.plan(view.experiment), parameter, reading.best)
+        complexity.apply_best(cv, parameter, reading.best)
         st.markdown(t("selection.refit"))
         label = t("control.selection_refit.label", rows=len(cv.rows))
         DiagnosticControls.draw(st.toggle, "selection_refit", label=label)
@@ -114,10 +114,10 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         return
     st.markdown(t("selection.test", rows=rows))
     if st.session_state.get("unsealed") == job.identity:
-        error, trained_on = job.run()
-        low, high = (amount(bound, measure) for bound in error.interval())
-        score = amount(error.value, measure)
-        key = "fit.diverged" if pd.isna(error.value) else f"selection.score_{measure}"
+        error, *bounds, trained_on = job.run()
+        low, high = (amount(bound, measure) for bound in bounds)
+        score = amount(error, measure)
+        key = "fit.diverged" if pd.isna(error) else f"selection.score_{measure}"
         st.markdown(t(key, score=score, low=low, high=high, rows=trained_on))
     else:
         widgets.button("unseal_test", unseal, icon=":material/lock_open:")

@@ -5,7 +5,8 @@ import streamlit as st
 
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds
+from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds, diverged_as_set
+from engine.diagnostics.gaps import gap_limits
 from engine.diagnostics.ranking import best_attempt
 
 from ..core import names, plotting
@@ -24,11 +25,16 @@ class WhatNext(DiagnosticView):
     def job(self) -> jobs.Job[Diagnosis]:
         return jobs.Job(diagnose_folds, self.cv, (self.controls.baseline(self.data),))
 
+    def diverged_as_set(self) -> int:
+        """Training to convergence must not hide that the experiment's own settings diverge."""
+        return jobs.Job(diverged_as_set, self.cv).run() if self.cv.replaces_training else 0
+
     def measurements(self) -> Measurements:
         diagnosis = self.job().run()
         attempts = remedies.job(self.cv, diagnosis).run()
         best = best_attempt(attempts)
-        codes = {"verdict": diagnosis.verdict, "best_remedy": best.remedy if best else "none"}
+        verdict = "diverged" if self.diverged_as_set() else diagnosis.verdict
+        codes = {"verdict": verdict, "best_remedy": best.remedy if best else "none"}
         codes |= {attempt.remedy: attempt.finding for attempt in attempts}
         return {name: code(word) for name, word in codes.items()} | errors(
             self.cv.measure,
@@ -47,7 +53,7 @@ def render() -> None:
     def draw(diagnosis: Diagnosis) -> None:
         left, right = st.columns((5, 6), gap="medium")
         with left:
-            _banner(cv, diagnosis)
+            _banner(cv, diagnosis, view.diverged_as_set())
             if not diagnosis.diverged_fits:
                 _evidence(cv, diagnosis)
         remedies.render(cv, diagnosis, right)
@@ -55,10 +61,16 @@ def render() -> None:
     jobs.show(view.job(), time_estimates.of_diagnosis(cv), draw)
 
 
-def _banner(cv: CrossValidation, diagnosis: Diagnosis) -> None:
+def _banner(cv: CrossValidation, diagnosis: Diagnosis, diverged: int) -> None:
+    if diverged:
+        reason = t("convergence.diverged", count=diverged, fits=len(cv.folds))
+        st.error(f"### {t('verdict.diverged')}\n{reason}")
+        return
     verdict = diagnosis.verdict
     boxes = {"good_fit": st.success, "borderline": st.info, "diverged": st.error}
     heading, reason = t(f"verdict.{verdict}"), _reason(cv, diagnosis)
+    if cv.replaces_training:
+        heading = t("convergence.verdict", verdict=heading)
     boxes.get(verdict, st.warning)(f"### {heading}\n{reason}")
 
 
@@ -86,20 +98,20 @@ def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
 
 
 def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
-    measure, baseline = cv.measure, diagnosis.baseline
+    measure, baseline, limits = cv.measure, diagnosis.baseline, gap_limits(diagnosis.tolerance)
     words = t(
         "evidence.gaps",
         bias=amount(diagnosis.train.value - baseline.level.value, measure, signed=True),
         variance=amount(diagnosis.validation.value - diagnosis.train.value, measure, signed=True),
-        bias_limit=gap(diagnosis.tolerance, measure),
-        variance_limit=gap(2 * diagnosis.tolerance, measure),
+        bias_limit=gap(limits.bias, measure),
+        variance_limit=gap(limits.variance, measure),
     )
-    plotting.show(evidence_chart(diagnosis, measure), "evidence", words)
+    plotting.show(evidence_chart(cv, diagnosis), "evidence", words)
     if caution := _caution(cv, diagnosis):
         st.warning(caution, icon=":material/warning:")
     known = "known" if baseline.is_known else "unknown"
     st.caption(t(f"evidence.{known}", source=t(f"baseline.{baseline.source}")))
-    rows = [(name, level.value, *level.interval()) for name, level, _ in evidence(diagnosis)]
+    rows = [(name, level.value, *level.interval()) for name, level, _ in evidence(cv, diagnosis)]
     download(pd.DataFrame(rows, columns=["quantity", "value", "low", "high"]), "evidence")
 
 

@@ -1,9 +1,11 @@
 """The evidence behind a verdict, and what each remedy did."""
 
+import numpy as np
 import plotly.graph_objects as go
 
-from engine.diagnostics.cross_validation import Measure
+from engine.diagnostics.cross_validation import CrossValidation, Measure
 from engine.diagnostics.diagnosis import Diagnosis
+from engine.diagnostics.gaps import gap_limits
 from engine.diagnostics.ranking import Attempt
 from engine.diagnostics.resampling import Estimate
 
@@ -11,7 +13,7 @@ from ..core import palette
 from ..core.plotting import error_bars, figure, points
 from ..core.text import t
 from .curve_charts import error_axis
-from .wording import amount
+from .wording import amount, held_out
 
 FINDINGS = {
     "helps": (palette.NEGATIVE, "circle"),
@@ -21,12 +23,12 @@ FINDINGS = {
 }
 
 
-def evidence(diagnosis: Diagnosis) -> list[tuple[str, Estimate, str]]:
+def evidence(cv: CrossValidation, diagnosis: Diagnosis) -> list[tuple[str, Estimate, str]]:
     """The name, value and colour of each level, from the baseline up."""
     levels = [
         (t("baseline.name"), diagnosis.baseline.level, palette.NEUTRAL),
         (t("part.train"), diagnosis.train, palette.TRAIN),
-        (t("part.validation"), diagnosis.validation, palette.VALIDATION),
+        (held_out(cv), diagnosis.validation, palette.VALIDATION),
     ]
     if diagnosis.retrained and diagnosis.verdict == "not_converged":
         faint = palette.faded(palette.TRAIN, 0.45)
@@ -34,10 +36,11 @@ def evidence(diagnosis: Diagnosis) -> list[tuple[str, Estimate, str]]:
     return levels
 
 
-def evidence_chart(diagnosis: Diagnosis, measure: Measure) -> go.Figure:
-    names, levels, colors = zip(*evidence(diagnosis), strict=True)
+def evidence_chart(cv: CrossValidation, diagnosis: Diagnosis) -> go.Figure:
+    measure = cv.measure
+    names, levels, colors = zip(*evidence(cv, diagnosis), strict=True)
     values, bounds = [level.value for level in levels], [level.interval() for level in levels]
-    top = max(*(high for _, high in bounds), 2 * diagnosis.tolerance) * 1.25
+    top = max(*(high for _, high in bounds), gap_limits(diagnosis.tolerance).variance) * 1.25
     chart = figure(t(f"measure.{measure}"), "", 200, xaxis=error_axis(measure), margin_t=5)
     chart.add_bar(
         y=names,
@@ -65,7 +68,8 @@ def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) ->
     for finding, (color, symbol) in FINDINGS.items():
         if group := [attempt for attempt in measured if attempt.finding == finding]:
             changes = [min(attempt.change, edge) for attempt in group]
-            bounds = [(max(min(a.low, edge), -edge), min(a.high, edge)) for a in group]
+            ends = [(a.change, a.change) if a.prospect else (a.low, a.high) for a in group]
+            bounds = np.clip(ends, -edge, edge)
             symbols = ["triangle-right" if a.change > edge else symbol for a in group]
             rows, marker = (
                 [names[a.remedy] for a in group],

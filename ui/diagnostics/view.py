@@ -3,11 +3,14 @@
 from functools import cached_property
 
 from engine.data.dataset import Dataset
+from engine.diagnostics.baseline import Baseline, find_baseline
 from engine.diagnostics.cross_validation import CrossValidation, Measure, plan_cross_validation
 from engine.diagnostics.parameters import Parameter
+from engine.diagnostics.resampling import Estimate
 from engine.experiment import Experiment
 
 from ..core.measurements import Measurement, Measurements
+from . import jobs
 from .controls import DiagnosticControls
 from .wording import amount
 
@@ -29,6 +32,18 @@ class DiagnosticView:
     @cached_property
     def cv(self) -> CrossValidation:
         return self.plan(self.experiment)
+
+    def baseline(self, measure: Measure) -> Baseline:
+        """Found for a plain model, so that a change of settings need not find it again."""
+        given, mine = self.controls.baseline(self.data), self.cv.experiment
+        if given is not None and measure == self.cv.measure:
+            return Baseline(Estimate.exactly(given), "given")
+        plain = Experiment(
+            data=mine.data,
+            features={"columns": mine.features.columns},
+            model={"hidden": [], "output": mine.model.output},
+        )
+        return jobs.Job(find_baseline, self.cv.of(plain), (measure,)).run()
 
 
 def errors(measure: Measure, **values: float) -> Measurements:

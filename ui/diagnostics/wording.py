@@ -1,10 +1,11 @@
 """Errors, settings and tables, put into words."""
 
 import math
+from collections.abc import Collection
 
 import pandas as pd
 
-from engine.diagnostics.cross_validation import Measure
+from engine.diagnostics.cross_validation import CrossValidation, Measure
 from engine.diagnostics.parameters import Parameter
 from engine.experiment import Experiment
 
@@ -25,6 +26,11 @@ def amount(value: float, measure: Measure, signed: bool = False) -> str:
 def gap(value: float, measure: Measure) -> str:
     """A difference of two errors. Between percentages, that is in points."""
     return t("measure.points", points=100 * value) if measure == "error" else number(value)
+
+
+def held_out(cv: CrossValidation, form: str = "name") -> str:
+    """A mean over folds is named apart from one split's score, such as the playground's."""
+    return t(f"held_out.{'folds' if len(cv.folds) > 1 else 'split'}_{form}", folds=len(cv.folds))
 
 
 def parameter_axis(parameter: Parameter) -> str:
@@ -52,7 +58,7 @@ def duration(seconds: float) -> str:
     return t(f"duration.{unit}", count=number(math.ceil(seconds / size), 2))
 
 
-def differences(old: Experiment, new: Experiment) -> str:
+def differences(old: Experiment, new: Experiment, without: Collection[str] = ()) -> str:
     """Such as "λ 0.1 → 1"."""
     before, after = old.model_dump(), new.model_dump()
     return listed(
@@ -64,7 +70,7 @@ def differences(old: Experiment, new: Experiment) -> str:
             )
             for section, settings in after.items()
             for name, value in settings.items()
-            if value != before[section][name]
+            if value != before[section][name] and name not in without
         ]
     )
 

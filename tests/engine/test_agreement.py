@@ -1,0 +1,90 @@
+"""The curves, the verdict and the remedies tell one story, and it is true."""
+
+import numpy as np
+import pytest
+
+from benchmarks.agreement import as_a_table, clashes, curve_outlook, true_errors
+from engine import Experiment, diagnose, learning_curve
+from engine.diagnostics.cross_validation import plan_cross_validation
+from engine.diagnostics.curves import MOST_SUBSETS, halving_sizes, sweep_sizes
+from engine.diagnostics.more_data import WILL_HELP
+from engine.diagnostics.progress import unwatched
+from engine.diagnostics.ranking import try_remedy
+from ui.diagnostics.examples import EXAMPLES
+
+OVERFIT = EXAMPLES["regression"]["overfit"]
+CUBIC = OVERFIT.changed(data={"size": 300, "noise": 0.3}, features={"degree": 3})
+
+
+def prospect(cv):
+    return curve_outlook(cv, sweep_sizes(cv, halving_sizes(cv), MOST_SUBSETS)).prospect
+
+
+def remedy(experiment, name):
+    return try_remedy(plan_cross_validation(experiment), diagnose(experiment), name, unwatched)
+
+
+@pytest.mark.parametrize(
+    ("experiment", "expected"),
+    [
+        (CUBIC.changed(features={"degree": 1}), "plateau"),
+        (CUBIC, "near_baseline"),
+        (OVERFIT, "helps"),
+        (CUBIC.changed(model={"l2": 20}), "partly"),  # more rows weaken λ/m
+    ],
+)
+def test_the_advice_on_more_data_is_what_doubling_really_gives(experiment, expected):
+    cv = plan_cross_validation(experiment)
+    assert prospect(cv) == prospect(as_a_table(cv)) == expected
+    before, after, _ = true_errors(experiment)
+    assert (after < 0.9 * before) == (expected in WILL_HELP)
+
+
+def test_more_data_helps_the_overfitted_network():
+    attempt = remedy(EXAMPLES["classification"]["overfit"], "more_data")
+    assert (attempt.prospect, attempt.finding) == ("helps", "helps")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_two_pages_disagree(seed):
+    rng = np.random.default_rng(seed)
+    experiment = OVERFIT.changed(
+        data={
+            "name": ["cubic", "bumps"][seed % 2],
+            "size": int(rng.integers(25, 90)),
+            "seed": seed,
+        },
+        features={"degree": int(rng.integers(1, 8))},
+        model={"l2": float(rng.choice([0, 0.1, 10]))},
+    )
+    cv = plan_cross_validation(experiment)
+    assert not any(clashes(cv if seed % 3 else as_a_table(cv)).values())
+
+
+def test_a_few_huge_errors_hide_neither_a_gain_nor_a_gap():
+    wild = OVERFIT.changed(data={"seed": 5})
+    assert diagnose(wild).validation.value == pytest.approx(23.5, abs=0.1)
+    assert diagnose(wild).verdict == "high_variance"
+    attempts = [remedy(wild, name) for name in ("fewer_features", "larger_l2", "more_data")]
+    assert [attempt.finding for attempt in attempts] == ["helps"] * 3
+    assert attempts[0].low < attempts[0].change < attempts[0].high < 0
+
+
+def test_one_wild_cost_is_no_cure_for_another():
+    assert remedy(OVERFIT.changed(data={"seed": 11}), "smaller_l2").finding == "no_clear_change"
+
+
+def test_no_errors_is_not_certainty():
+    easy = Experiment(data={"name": "blobs", "size": 50}, model={"hidden": []})
+    assert diagnose(easy).validation.interval() == pytest.approx((0, 1 - 0.025 ** (1 / 40)))
+    assert remedy(easy, "smaller_l2").high > 0
+
+
+def test_more_subsets_keep_the_usual_rows_and_steady_the_curve():
+    def at_20_rows(subsets):
+        splits = (CUBIC.changed(split={"seed": seed}) for seed in range(20))
+        return [learning_curve(one, sizes=[20], subsets=subsets).train_cost for one in splits]
+
+    one, four = np.array(at_20_rows(1)), np.array(at_20_rows(4))
+    assert four[:, :5] == pytest.approx(one)
+    assert four.mean(axis=1).std() < one.mean(axis=1).std()
