@@ -1,9 +1,12 @@
 """Theta Lab. Start it with `streamlit run app.py`."""
 
-from ui import shell
-from ui.core import cpu_queue, housekeeping, maths_threads
+if __name__ == "__main__":  # each worker process imports this file, under another name
+    from ui import shell
+    from ui.core import cpu_queue, housekeeping, maths_threads, waiting, workers
 
-maths_threads.limit_to_one()
-housekeeping.start()
-with cpu_queue.CpuSlot():
-    shell.run()
+    maths_threads.limit_to_one()
+    housekeeping.start()
+    with cpu_queue.CpuSlot():
+        shell.run()
+    waiting.let_go()
+    workers.POOL.warm_up()

@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 : "${COPIES:=2}" "${PORT:=8501}" "${ADDRESS:=0.0.0.0}" "${PYTHON:=python3}"
 PATH="$PATH:/usr/sbin"
+export THETALAB_WORKERS="${THETALAB_WORKERS:-1}" # there is a copy for each core already
 command -v nginx >/dev/null || { echo "nginx is missing: sudo apt install nginx-light" >&2; exit 1; }
 
 folder=$(mktemp -d)

@@ -4,13 +4,14 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ui.core import maths_threads
+from ui.core import maths_threads, workers
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 maths_threads.limit_to_one()
+workers.POOL = workers.Pool(0)  # no process to start. The servers that tests start have real ones
 
 
 @pytest.fixture(scope="session")

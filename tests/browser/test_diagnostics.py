@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -6,6 +8,9 @@ from engine import Experiment
 from ui.diagnostics.examples import EXAMPLES
 
 UNDERFIT = EXAMPLES["regression"]["underfit"]
+KEEP_THE_SOCKET = """WebSocket = class extends WebSocket {
+  constructor(...given) { super(...given); globalThis.socket = this; }
+}"""
 
 
 def button(page, name):
@@ -28,10 +33,31 @@ def test_diagnose_apply_undo_and_download(visit):
     assert table.Value["Baseline"] == UNDERFIT.data.noise**2 / 2
 
 
-def test_a_sweep_gives_way_when_a_setting_changes(visit):
+def percent(page, words):
+    label = page.get_by_text(re.compile(rf"{words} [1-9]\d*%"))
+    return int(re.search(r"\d+", label.inner_text())[0])
+
+
+def test_a_sweep_stops_carries_on_outlasts_a_drop_and_gives_way_to_a_new_setting(visit):
     page = visit("diagnose", Experiment(training={"epochs": 100_000}))
+    page.add_init_script(KEEP_THE_SOCKET)
+    page.reload()
     button(page, "Start").click()
-    expect(page.get_by_role("progressbar")).to_be_visible()
+    percent(page, "Training…")
+    page.locator("[class*=st-key-stop_job] button").filter(visible=True).click()
+    stopped = percent(page, "Stopped at")
+    button(page, "Carry on").click()
+    assert percent(page, "Training…") >= stopped
+
+    bar = page.locator("[class*=st-key-stop_job]")
+    job = re.search(r"stop_job_\d+", bar.get_attribute("class"))[0]
+    page.evaluate("socket.close(); socket = null")
+    page.wait_for_function("socket?.readyState === WebSocket.OPEN")
+    reached = percent(page, "Training…")
+    expect(page.get_by_text(f"Training… {reached}%")).to_be_hidden()
+    assert percent(page, "Training…") > reached
+    assert job in bar.get_attribute("class")
+
     button(page, "Underfit").click()
     expect(page.get_by_role("heading", name="High bias")).to_be_visible(timeout=15_000)
 

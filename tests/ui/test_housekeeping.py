@@ -1,24 +1,52 @@
+import tomllib
 import weakref
 from unittest.mock import MagicMock
 
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.session_manager import SessionInfo
+from streamlit.runtime.state import SessionState
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
-from ui.core import streamlit_private
+from benchmarks.harness import ROOT
+from ui.core import housekeeping
 
 
 class Session:
-    id = "a student who left"
+    def __init__(self, name, upload=0):
+        self.id, self.session_state = name, SessionState()
+        if upload:
+            self.session_state["own_kept"] = (bytes(upload),)
+
+
+def manager(seconds):
+    storage = MemorySessionStorage(ttl_seconds=seconds)
+    return WebsocketSessionManager(storage, MagicMock(), MagicMock(), None), storage
 
 
 def test_a_session_past_its_time_is_let_go_without_anyone_else_leaving():
-    storage = MemorySessionStorage(ttl_seconds=0)
-    sessions = WebsocketSessionManager(storage, MagicMock(), MagicMock(), None)
-    session = Session()
+    sessions, storage = manager(0)
+    session = Session("left", upload=1)
     kept = weakref.ref(session)
     storage.save(SessionInfo(client=None, session=session))
     del session
     assert kept() is not None
-    assert streamlit_private.drop_expired(sessions) == 0
+    housekeeping.Absences().review(sessions, 0)
     assert kept() is None
+
+
+def test_an_upload_outlasts_a_closed_lid_until_newer_ones_need_its_memory(monkeypatch):
+    monkeypatch.setattr(housekeeping, "MOST_BYTES", 25_000)
+    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
+    assert config["server"]["disconnectedSessionTTL"] > 3600
+    (sessions, storage), absences = manager(3600), housekeeping.Absences()
+
+    def still_there(now, *leaving):
+        for session in leaving:
+            storage.save(SessionInfo(client=None, session=session))
+        absences.review(sessions, now)
+        return {info.session.id for info in storage.list()}
+
+    assert still_there(0, Session("toy"), Session("first", 10_000)) == {"toy", "first"}
+    assert still_there(120) == {"toy", "first"}
+    assert still_there(3000, Session("second", 10_000)) == {"first", "second"}
+    assert still_there(3020, Session("third", 10_000)) == {"second", "third"}

@@ -1,42 +1,40 @@
-"""One visitor's code runs at a time.
+"""In the server's own process, one visitor's code runs at a time.
 
 NumPy lets go of the interpreter at almost every call. With other threads busy, getting it back
 takes milliseconds each time, so thirty threads at once do far less than the same thirty in turn.
 """
 
+import heapq
+import itertools
 import threading
 import time
-from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-CLICK, FRAMES, SWEEP = "click", "frames", "sweep"
-# Clicks always go first. When players and sweeps both wait, sweeps get this share of the rest.
-SWEEP_SHARE = 0.35
-SLICE_SECONDS = 0.015
-# A turn that lasts longer, such as one huge epoch or an upload, no longer holds up the queue.
+# For how many seconds later clicks may go first. A player has more than that in hand.
+CLICK, FRAMES = 0.0, 1.0
+# A turn that lasts longer, such as an upload, no longer holds up the queue.
 LONGEST_SECONDS = 0.15
 
 
 class _Queue:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._waiting: dict[str, deque[threading.Event]] = {
-            kind: deque() for kind in (CLICK, FRAMES, SWEEP)
-        }
-        self._kind = CLICK
-        self._owed_to_sweeps = 0.0  # seconds
+        self._waiting: list[tuple[float, int, threading.Event]] = []  # a heap, by when each is due
+        self._numbers = itertools.count()
         self._holder: threading.Event | None = None
         self._since = 0.0
 
-    def join(self, kind: str) -> threading.Event:
+    def join(self, patience: float) -> threading.Event:
         ticket = threading.Event()
         with self._lock:
-            self._waiting[kind].append(ticket)
+            due = time.monotonic() + patience
+            heapq.heappush(self._waiting, (due, next(self._numbers), ticket))
         while True:
             with self._lock:
-                is_overdue = time.monotonic() - self._since > LONGEST_SECONDS
-                if not ticket.is_set() and (self._holder is None or is_overdue):
+                if not ticket.is_set() and (self._holder is None or self.is_overdue()):
                     self._call_next()
-            if ticket.wait(LONGEST_SECONDS / 3):
+            if ticket.wait(LONGEST_SECONDS):
                 return ticket
 
     def leave(self, ticket: threading.Event) -> None:
@@ -44,19 +42,14 @@ class _Queue:
             if self._holder is ticket:
                 self._call_next()
 
+    def is_overdue(self) -> bool:
+        return time.monotonic() - self._since > LONGEST_SECONDS
+
     def _call_next(self) -> None:
-        now = time.monotonic()
-        if self._holder and self._kind != CLICK:
-            owed = self._owed_to_sweeps + (now - self._since) * (
-                SWEEP_SHARE - (self._kind == SWEEP)
-            )
-            self._owed_to_sweeps = max(-LONGEST_SECONDS, min(owed, LONGEST_SECONDS))
-        self._holder, self._since = None, now
-        for kind in (CLICK, SWEEP, FRAMES) if self._owed_to_sweeps > 0 else (CLICK, FRAMES, SWEEP):
-            if self._waiting[kind]:
-                self._kind, self._holder = kind, self._waiting[kind].popleft()
-                self._holder.set()
-                return
+        self._holder, self._since = None, time.monotonic()
+        if self._waiting:
+            self._holder = heapq.heappop(self._waiting)[-1]
+            self._holder.set()
 
 
 _queue = _Queue()
@@ -66,28 +59,37 @@ _this_thread = threading.local()
 class CpuSlot:
     """Wait for the processor. Inside another CpuSlot, it simply shares that one."""
 
-    def __init__(self, kind: str = CLICK) -> None:
-        self._kind = kind
+    def __init__(self, patience: float = CLICK) -> None:
+        self._patience = patience
 
-    def __enter__(self) -> "CpuSlot":
+    def __enter__(self) -> None:
         self._is_outermost = getattr(_this_thread, "ticket", None) is None
         if self._is_outermost:
-            _this_thread.ticket = _queue.join(self._kind)
-        self._since = time.monotonic()
-        return self
+            _take_a_turn(self._patience)
 
     def __exit__(self, *_: object) -> None:
         if self._is_outermost:
             _queue.leave(_this_thread.ticket)
             _this_thread.ticket = None
 
-    def give_way(self) -> None:
-        """Call this often in long work. Once its slice is used up, it queues again."""
-        if time.monotonic() - self._since > SLICE_SECONDS:
-            self.step_aside(0)
 
-    def step_aside(self, seconds: float) -> None:
-        _queue.leave(_this_thread.ticket)
-        time.sleep(seconds)
-        _this_thread.ticket = _queue.join(SWEEP)
-        self._since = time.monotonic()
+@contextmanager
+def standing_aside() -> Iterator[None]:
+    """For waiting. The rest of the turn comes afterwards, as patiently as frames do."""
+    if ticket := getattr(_this_thread, "ticket", None):
+        _queue.leave(ticket)
+    yield
+    if ticket:
+        _take_a_turn(FRAMES)
+
+
+def give_way() -> None:
+    """Call this often in long work that cannot go to a worker."""
+    if time.monotonic() - _this_thread.since > LONGEST_SECONDS / 3:
+        with standing_aside():
+            pass
+
+
+def _take_a_turn(patience: float) -> None:
+    _this_thread.ticket = _queue.join(patience)
+    _this_thread.since = time.monotonic()

@@ -8,8 +8,7 @@ from engine.errors import InputError
 from engine.training.pauses import pausing_with
 from engine.training.run import Run
 
-from . import state
-from .cpu_queue import CpuSlot
+from . import cpu_queue, state
 from .live_run import LiveRun
 
 
@@ -30,10 +29,10 @@ def run_on_screen() -> Run:
     """The run at the playground's playhead: epoch 0 if it has not been played."""
 
     def pause() -> None:
-        slot.give_way()
+        cpu_queue.give_way()
         state.run_number()  # reading the session is where Streamlit stops a run that was left
 
-    with CpuSlot() as slot, pausing_with(pause):
+    with cpu_queue.CpuSlot(), pausing_with(pause):
         return recording().run_at_playhead()
 
 

@@ -22,19 +22,20 @@ class Unfinished(Exception):
     """Ask again."""
 
 
-class _Errand:
-    def __init__(self, work: Callable[[], Any]) -> None:
+class Errand:
+    def __init__(self, work: Callable[[], Any], seconds: float, patience: float) -> None:
+        self._seconds, self._patience = seconds, patience
         self.outcome: Future[Any] = Future()
         self.is_dropped = False
         self._woken = threading.Condition()
-        self._until = time.monotonic() + SLICE_SECONDS
+        self._until = time.monotonic() + self._seconds
         threading.Thread(target=self._run, args=[work], name="errand", daemon=True).start()
 
     def run_a_slice(self) -> None:
         with self._woken:
-            self._until = time.monotonic() + SLICE_SECONDS
+            self._until = time.monotonic() + self._seconds
             self._woken.notify()
-        if not wait([self.outcome], SLICE_SECONDS).done or self.is_dropped:
+        if not wait([self.outcome], self._seconds).done or self.is_dropped:
             raise Unfinished
 
     def drop(self) -> None:
@@ -52,7 +53,7 @@ class _Errand:
     def _wait_for_a_slice(self) -> None:
         with self._woken:
             while not self.is_dropped and time.monotonic() > self._until:
-                if not self._woken.wait(PATIENCE_SECONDS):
+                if not self._woken.wait(self._patience):
                     self.is_dropped = True
         if self.is_dropped:
             raise CancelledError
@@ -60,13 +61,13 @@ class _Errand:
 
 class Errands:
     def __init__(self) -> None:
-        self._under_way: dict[Hashable, _Errand] = {}
+        self._under_way: dict[Hashable, Errand] = {}
         self._asked: set[Hashable] = set()
 
     def result(self, key: Hashable, work: Callable[[], Result]) -> Result:
         """`work()`, started or carried on for one slice. Raises Unfinished if that is too short."""
         if key not in self._under_way or self._under_way[key].is_dropped:
-            self._under_way[key] = _Errand(work)
+            self._under_way[key] = Errand(work, SLICE_SECONDS, PATIENCE_SECONDS)
         self.carry_on(key)
         return self._under_way.pop(key).outcome.result()
 

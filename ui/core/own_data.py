@@ -3,6 +3,7 @@
 All of it lives in this visitor's session. Nothing here is cached for the process.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -86,6 +87,10 @@ def revise(**choices: Any) -> None:
 def adopt(data: OwnData) -> None:
     """For data from a link or a saved file, which `state.use` has already put to use."""
     _keep(Upload(data.source, table=data.table, data=data))
+
+
+def is_held_in(session: Mapping[str, Any]) -> bool:
+    return any(session.get(key) for key in ("own_kept", "own_draft"))
 
 
 def discard_draft() -> None:

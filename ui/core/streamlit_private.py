@@ -9,6 +9,8 @@ from typing import Any
 
 import streamlit
 from streamlit import runtime
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.form_utils import is_in_form
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
@@ -18,14 +20,25 @@ def came_by_history() -> bool:
     return context is not None and context.is_history_navigation
 
 
+def is_in_a_form(container: DeltaGenerator) -> bool:
+    return is_in_form(container)
+
+
 def session_manager() -> Any:
     return getattr(runtime.exists() and runtime.get_instance(), "_session_mgr", None)
 
 
-def drop_expired(sessions: Any) -> int:
-    """How many disconnected sessions are still waiting."""
+def absent_sessions(sessions: Any) -> dict[str, dict[str, Any]]:
+    """The state of each session that waits for its visitor to reconnect, by its id."""
     with sessions._storage_lock:
-        return len(sessions._session_storage._cache)  # counting is what makes it drop them
+        len(sessions._session_storage._cache)  # counting is what makes it drop the expired
+        waiting = [info.session for info in sessions._session_storage.list()]
+    return {session.id: session.session_state.filtered_state for session in waiting}
+
+
+def drop_session(sessions: Any, session_id: str) -> None:
+    with sessions._storage_lock:
+        sessions._session_storage._cache.pop(session_id, None)  # unless it has just come back
 
 
 @cache

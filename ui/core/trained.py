@@ -36,10 +36,11 @@ def model(button_key: str) -> Run | None:
 def offer_training(button_key: str, reason: str) -> bool:
     """Whether the offer was taken."""
     offer = st.empty()
-    with offer.container():
-        st.caption(reason)
-        if not widgets.button(button_key, type="primary"):
-            return False
+    if not compute.is_awaited(train, state.experiment(), state.dataset()):
+        with offer.container():
+            st.caption(reason)
+            if not widgets.button(button_key, type="primary"):
+                return False
     offer.empty()
     train_to_the_end()
     return True

@@ -1,19 +1,17 @@
 """Running a sweep on a page: its cost first, then a quick look, then the whole."""
 
-import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.progress import Progress
 from engine.diagnostics.time_estimates import TimeEstimate
 
 from ..core import compute, plotting
 from ..core.text import t
 from .controls import SAMPLES, DiagnosticControls
+from .fold_work import FoldWork, carry_out
 from .wording import duration
 
 Result = TypeVar("Result")
@@ -24,19 +22,7 @@ ASK_SECONDS = 30
 REMEMBERED_STARTS = 20
 
 
-@dataclass(frozen=True, repr=False)
-class Job(Generic[Result]):
-    """`task(cv, *arguments, on_progress)`"""
-
-    task: Callable[..., Result]
-    cv: CrossValidation
-    arguments: tuple[Any, ...] = ()
-
-    def __repr__(self) -> str:
-        """With the experiment and the data, this is the cache key."""
-        rows = [zlib.crc32(part.tobytes()) for fold in self.cv.folds for part in fold]
-        return repr((self.task, rows, self.cv.converge, self.arguments))
-
+class Job(FoldWork[Result]):
     @property
     def identity(self) -> tuple[object, ...]:
         return self.cv.experiment, self.cv.dataset.fingerprint, repr(self)
@@ -50,10 +36,13 @@ class Job(Generic[Result]):
         return Job(self.task, replace(self.cv, folds=self.cv.folds[:1]), few)
 
     def run(self) -> Result:
-        return compute.cached(_run, self.cv.experiment, self.cv.dataset, job=self)
+        return compute.cached(carry_out, self.cv.experiment, self.cv.dataset, work=self._bare())
 
     def is_done(self) -> bool:
-        return compute.is_cached(_run, self.cv.experiment, self.cv.dataset, job=self)
+        return compute.is_cached(carry_out, self.cv.experiment, self.cv.dataset, work=self._bare())
+
+    def _bare(self) -> FoldWork[Result]:
+        return FoldWork(self.task, self.cv, self.arguments)
 
 
 def show(
@@ -94,10 +83,6 @@ def show(
     with slot.container():
         draw(result)
     return result
-
-
-def _run(*_: object, on_progress: Progress, job: Job[Result]) -> Result:
-    return job.task(job.cv, *job.arguments, on_progress)
 
 
 def _fetch_plotly() -> None:

@@ -1,0 +1,105 @@
+"""One real worker process, shared by these tests. Other tests keep their jobs in their own."""
+
+import gc
+import os
+import sys
+from types import ModuleType
+
+import numpy as np
+import psutil
+import pytest
+
+from benchmarks.harness import ROOT
+from engine import Dataset, Experiment, limits, train
+from engine.data.named import load
+from engine.errors import InputError
+from ui.core import worker_side, workers
+from ui.core.workers import Assignment
+
+SMALL = Experiment(training={"epochs": 20})
+ENDLESS = Experiment(data={"size": 5000}, training={"epochs": limits.MAX_EPOCHS})
+
+
+@pytest.fixture(scope="module")
+def worker():
+    script = ModuleType("__main__")  # as Streamlit leaves it
+    script.__file__ = str(ROOT / "app.py")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "__main__", script)
+        patch.setattr(workers, "POOL", workers.Pool(1))
+        yield workers.POOL.workers[0]
+        workers.POOL.workers[0].close()
+
+
+def training(experiment, data=None):
+    return Assignment(train, experiment, data or load(experiment.data), {})
+
+
+def finish(task):
+    while not task.outcome.done():
+        task.next_turn().result()
+    return task.outcome.result()
+
+
+def process_of(worker):
+    return psutil.Process(worker._call(os.getpid))
+
+
+def test_a_worker_gives_the_same_run_on_the_very_same_data_at_a_lower_priority(worker):
+    data = Dataset(np.arange(40.0).reshape(20, 2), np.arange(20) % 2)
+    experiment = SMALL.changed(data={"name": "own"})
+    run = finish(training(experiment, data))
+    np.testing.assert_array_equal(run.theta, train(experiment, data).theta)
+    assert run.dataset is data
+    assert process_of(worker).nice() > psutil.Process().nice()
+
+
+def test_a_refusal_comes_back_as_it_was_raised(worker):
+    with pytest.raises(InputError) as refusal:
+        finish(training(SMALL.changed(training={"optimizer": "normal_equation"})))
+    assert refusal.value.code in ("no_exact_solution", "exact_needs_regression")
+
+
+def test_a_small_job_passes_huge_ones_which_go_on_from_where_they_stood(worker):
+    huge = [training(ENDLESS) for _ in range(2)]
+    while not all(task.share for task in huge):
+        turns = [task.next_turn() for task in huge]
+        turns[-1].result()
+    before = huge[0].share
+    assert finish(training(SMALL)).epoch == 20
+    while huge[0].share == before:
+        huge[0].next_turn().result()
+    assert before < huge[0].share < 1
+    assert huge[0].starts == 1
+
+    number = huge[0].number
+    del huge
+    gc.collect()
+    worker.tidy().result()
+    assert worker._call(worker_side.take_turn, number, None) is None
+
+
+class Fatal:
+    """Unpickling it ends the process."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_crash_costs_one_job(worker):
+    bystander = training(ENDLESS)
+    bystander.next_turn().result()
+    fatal = Assignment(train, SMALL, load(SMALL.data), {"poison": Fatal()})
+    with pytest.raises(workers.WorkerCrashed):
+        finish(fatal)
+    bystander.next_turn().result()
+    assert not bystander.outcome.done()
+    assert finish(training(SMALL)).epoch == 20
+
+
+def test_the_pool_follows_the_cores_that_it_may_use(monkeypatch):
+    for cores, size in (([3], 1), ([0, 1], 2), (range(64), workers.MOST_WORKERS)):
+        monkeypatch.setattr(psutil.Process, "cpu_affinity", lambda _, c=cores: c, raising=False)
+        assert workers.usual_size() == size
+    monkeypatch.setenv(workers.SIZE_VARIABLE, "7")
+    assert workers.usual_size() == 7

@@ -1,0 +1,29 @@
+"""What a worker needs of a job. It stands apart so that workers need not import Streamlit."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from engine.diagnostics.cross_validation import CrossValidation
+from engine.diagnostics.progress import Progress
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, repr=False)
+class FoldWork(Generic[Result]):
+    """`task(cv, *arguments, on_progress)`"""
+
+    task: Callable[..., Result]
+    cv: CrossValidation
+    arguments: tuple[Any, ...] = ()
+
+    def __repr__(self) -> str:
+        """With the experiment and the data, this is the cache key."""
+        rows = [zlib.crc32(part.tobytes()) for fold in self.cv.folds for part in fold]
+        return repr((self.task, rows, self.cv.converge, self.arguments))
+
+
+def carry_out(*_: object, on_progress: Progress, work: FoldWork[Result]) -> Result:
+    return work.task(work.cv, *work.arguments, on_progress)
