@@ -1,13 +1,16 @@
 """A validation curve beside scikit-learn's: 10 values of λ × 5 folds of a 2-8-8-1 network.
 
-Both get the same 300 points, folds and scaling, and 500 epochs of full-batch Adam, on one core.
-Times are processor time.
+Both get the same 300 points, folds and scaling, and 500 epochs of full-batch Adam. Ours uses
+one core. Times are by the clock, so run it on an idle machine.
 
     python -m benchmarks.sweep_speed
 """
 
+import os
 import time
 import warnings
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -39,7 +42,7 @@ def ours() -> Array:
     return table.groupby("value").validation_error.mean().to_numpy()
 
 
-def theirs() -> Array:
+def theirs(shuffle: bool = True, n_jobs: int | None = None) -> Array:
     cv = plan_cross_validation(EXPERIMENT)
     network = MLPClassifier(
         (8, 8),
@@ -49,7 +52,7 @@ def theirs() -> Array:
         beta_2=BETA_2,
         max_iter=EPOCHS,
         n_iter_no_change=EPOCHS,  # by default it stops early
-        shuffle=False,  # a full batch gains nothing from it
+        shuffle=shuffle,
         random_state=0,
     )
     _, accuracy = sklearn_validation_curve(
@@ -59,6 +62,7 @@ def theirs() -> Array:
         param_name="mlpclassifier__alpha",
         param_range=PENALTIES,
         cv=cv.folds,
+        n_jobs=n_jobs,
     )
     return 1 - accuracy.mean(axis=1)
 
@@ -66,19 +70,25 @@ def theirs() -> Array:
 def main() -> None:
     threadpool_limits(1)
     warnings.simplefilter("ignore", ConvergenceWarning)
-    sweeps = {"Theta Lab": ours, "scikit-learn": theirs}
+    os.environ["PYTHONWARNINGS"] = "ignore"  # for scikit-learn's workers
+    sweeps: dict[str, Callable[[], Array]] = {
+        "Theta Lab": ours,
+        "scikit-learn": theirs,
+        "  shuffle=False": partial(theirs, shuffle=False),
+        "  n_jobs=2": partial(theirs, n_jobs=2),
+    }
     seconds, errors = dict.fromkeys(sweeps, np.inf), {}
     for _ in range(ROUNDS):
         for name, sweep in sweeps.items():
-            start = time.process_time()
+            start = time.perf_counter()
             errors[name] = sweep()
-            seconds[name] = min(seconds[name], time.process_time() - start)
+            seconds[name] = min(seconds[name], time.perf_counter() - start)
     for name, error in errors.items():
+        ratio = seconds[name] / seconds["Theta Lab"]
         print(
-            f"{name:13} {seconds[name]:6.2f} s, best of {ROUNDS}. Cross-validation error: "
-            f"{error.min():.1%} at the best λ, {error.mean():.1%} over all"
+            f"{name:16} {seconds[name]:6.2f} s ({ratio:4.1f}×), best of {ROUNDS}. Cross-validation "
+            f"error: {error.min():.1%} at the best λ, {error.mean():.1%} over all"
         )
-    print(f"{seconds['scikit-learn'] / seconds['Theta Lab']:.1f}× faster")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def reference_predictions(
 
     Classes are regressed as one-hot columns, so that a prediction is a share for each class.
     """
-    from sklearn.kernel_ridge import KernelRidge
+    from scipy.linalg import cho_factor, cho_solve
     from sklearn.linear_model import Ridge
     from sklearn.metrics.pairwise import euclidean_distances
     from sklearn.tree import ExtraTreeRegressor
@@ -58,8 +58,11 @@ def reference_predictions(
             for squares in (within, across)
         )
         for penalty, _ in in_parts(PENALTIES, report):
-            ridge = KernelRidge(alpha=penalty, kernel="precomputed").fit(kernel, Y)
-            yield "kernel", mean + ridge.predict(to_held_out)
+            # Kernel ridge. scikit-learn's gives the same, and takes several times as long.
+            matrix = kernel.copy().T  # the same matrix, in the order that LAPACK works in
+            matrix[np.diag_indices(len(X))] += penalty
+            factor = cho_factor(matrix, lower=True, overwrite_a=True, check_finite=False)
+            yield "kernel", mean + to_held_out @ cho_solve(factor, Y, check_finite=False)
 
     forest = mean
     for seed, _ in in_parts(range(TREES), part(on_progress, 0.5, 1)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Array
-from ..data.features import chosen_columns
+from ..data.features import chosen_columns, polynomial_count
 from ..data.relevance import covariances
 from ..data.splits import split_rows
 from ..experiment import Experiment
@@ -19,12 +19,13 @@ Ailment = Literal["bias", "variance", "optimiser"]
 Obstacle = Literal[
     "all_features_used", "one_feature", "highest_degree", "past_limit", "l2_is_zero",
     "highest_l2", "no_hidden_layer", "largest_network", "no_learning_rate", "already_so",
-    "optimiser_first", "too_few_rows", "overflow",
+    "optimiser_first", "too_few_rows", "overflow", "too_many_terms",
 ]  # fmt: skip
 # The settings to try, or why there are none.
 Options = list[Experiment] | Obstacle
 
 MANY_ROWS_TO_RANK = 5_000
+MANY_TERMS = 500
 
 
 class Remedy(NamedTuple):
@@ -47,8 +48,13 @@ def polynomial_terms(cv: CrossValidation) -> Options:
     features = cv.experiment.features
     if features.degree == limits.MAX_DEGREE:
         return "highest_degree"
-    few = len(chosen_columns(features, cv.dataset.X.shape[1])) <= 2
-    degrees = {min(features.degree + step, limits.MAX_DEGREE) for step in ((2, 5) if few else (1,))}
+    inputs = len(chosen_columns(features, cv.dataset.X.shape[1]))
+    terms = polynomial_count(inputs, features.degree + 1)
+    # Hidden layers can form products themselves, and this would take longer than all other trials.
+    if cv.experiment.model.hidden and terms > max(cv.train_size, MANY_TERMS):
+        return "too_many_terms"
+    steps = (2, 5) if inputs <= 2 else (1,)
+    degrees = {min(features.degree + step, limits.MAX_DEGREE) for step in steps}
     return [with_value(cv.experiment, "degree", degree) for degree in sorted(degrees)]
 
 

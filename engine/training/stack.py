@@ -20,7 +20,7 @@ from .setup import network_for, training_arrays, untrained_model
 from .snapshot import Snapshot
 
 # A stack is fastest while one pass over it stays in the processor's cache.
-STACK_BYTES = 400_000
+STACK_BYTES = 650_000
 
 
 class Fit(NamedTuple):
@@ -33,7 +33,9 @@ class Fit(NamedTuple):
 
 
 def stack_height(model: Model, rows: int) -> int:
-    per_model = (rows * sum(model.network.sizes) + len(model.theta)) * model.theta.itemsize
+    inputs, *units = model.network.sizes
+    values = inputs // 8 + sum(units) + 2  # the inputs are only read, so they count for less
+    per_model = (rows * values + len(model.theta)) * model.theta.itemsize
     return max(1, min(STACK_BYTES // per_model, 256))
 
 
