@@ -205,4 +205,8 @@ def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
     for page, chosen in [*views, ("learning_curves", {})]:
         app = open_page(page, experiment=blobs, **chosen)
         drawn |= {key for key in StepControls.model_fields if control(app, key) is not None}
+    app = open_page(
+        "mistakes", experiment=blobs.changed(data={"classes": 2}), mistakes_tab="threshold"
+    )
+    drawn |= {key for key in StepControls.model_fields if control(app, key) is not None}
     assert set(StepControls.model_fields) - drawn == undrawn | {"sweep_rows"}  # for big data only

@@ -13,6 +13,7 @@ NAMES = (
     "learning_curves",
     "bias_variance",
     "diagnose",
+    "mistakes",
     "data",
     "gradient_descent",
     "backpropagation",

@@ -12,20 +12,22 @@ from ..backprop.controls import BackpropControls
 from ..core.text import language
 from ..descent.controls import DescentControls
 from ..diagnostics.controls import DiagnosticControls
+from ..mistakes.controls import MistakesControls
 from . import conditions
 
-PAGE_CONTROLS = (DescentControls, BackpropControls, DiagnosticControls)
+PAGE_CONTROLS = (DescentControls, BackpropControls, DiagnosticControls, MistakesControls)
 PageName = Literal[
     "playground",
     "learning_curves",
     "bias_variance",
     "diagnose",
+    "mistakes",
     "gradient_descent",
     "backpropagation",
 ]
 
 
-class StepControls(DescentControls, BackpropControls, DiagnosticControls):
+class StepControls(DescentControls, BackpropControls, DiagnosticControls, MistakesControls):
     """A step sets them all, so nothing that a student did earlier can change its result."""
 
     backprop_network: Literal["xor", "data", "course"] = "xor"  # not the student's own run

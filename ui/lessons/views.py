@@ -10,12 +10,14 @@ from ..core import compute
 from ..core.measurements import Measurements, code, exact, real, share
 from ..descent import by_hand, descend, penalty, scaling, why_networks
 from ..diagnostics import complexity, decomposition, learning, selection, verdict
+from ..mistakes import threshold
 from .lesson import Setup
 
 TABS = {
     "gradient_descent": "descent_tab",
     "backpropagation": "backprop_tab",
     "bias_variance": "bias_tab",
+    "mistakes": "mistakes_tab",
 }
 VIEWS: dict[str, type] = {
     "descend": descend.Descent,
@@ -34,6 +36,7 @@ VIEWS: dict[str, type] = {
     "decomposition": decomposition.ManyFits,
     "selection": selection.Selection,
     "diagnose": verdict.WhatNext,
+    "threshold": threshold.Threshold,
 }
 
 

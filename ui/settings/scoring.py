@@ -5,11 +5,16 @@ from typing import Any, get_args
 import streamlit as st
 
 from engine.experiment import MeasureName
-from engine.measures import measure_for
+from engine.measures import ClassMeasure, measure_for
 
 from ..core import current_run, state
-from ..core.text import t
+from ..core.text import percent, t
 from ..core.widgets import bound
+
+
+def measure_text(measure: ClassMeasure, loss: float) -> str:
+    """As people quote it: an error in per cent, and F1 itself rather than its loss."""
+    return f"{1 - loss:.3f}".replace("nan", "–") if measure == "f1" else percent(loss)
 
 
 def measure_control(**options: Any) -> None:

@@ -135,7 +135,7 @@ export class Plot {
   }
 
   // `xTicks` pairs each position with the number to write there.
-  axes(xTitle, yTitle, { wholeX = false, xTicks } = {}) {
+  axes(xTitle, yTitle, { wholeX = false, xTicks, yTicks } = {}) {
     const { ctx, look, log, left, top, width, height, xRange, yRange } = this;
     const even = ticks(xRange, Math.max(2, width / 60), wholeX ? 1 : 0).map((x) => [x, x]);
     for (const [at, value] of xTicks ?? even) {
@@ -143,7 +143,8 @@ export class Plot {
       label(ctx, tickText(value), x, top + height + 13, look.text);
       ctx.fillRect(x - 0.25, top + height, 0.5, 4);
     }
-    for (const at of log ? logTicks(yRange, height) : ticks(yRange, Math.max(3, height / 45))) {
+    const upward = log ? logTicks(yRange, height) : ticks(yRange, Math.max(3, height / 45));
+    for (const at of yTicks ?? upward) {
       const [, y] = this.toPixels([0, at]);
       label(ctx, tickText(log ? 10 ** at : at), left - 6, y, look.text, "right");
       ctx.fillRect(left - 4, y - 0.25, 4, 0.5);

@@ -1,0 +1,1 @@
+"""The page "Mistakes": where the current model goes wrong."""

@@ -1,0 +1,133 @@
+"""The threshold of a model of two classes, and the trade between precision and recall."""
+
+from functools import cached_property, partial
+from typing import cast
+
+import numpy as np
+import streamlit as st
+
+from engine import measures
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.measures import ClassMeasure
+from engine.training import thresholds
+from engine.training.run import Run, train
+
+from ..core import compute, current_run, names, spoilers, state, trained, widgets
+from ..core.measurements import Measurement, Measurements, exact, real, share
+from ..core.text import plain, t
+from ..settings.scoring import measure_control, measure_text
+from . import threshold_picture
+from .controls import MistakesControls
+
+
+class Threshold:
+    """Its page draws it for the current model. A lesson, which gives no `run`, trains its own."""
+
+    def __init__(
+        self,
+        controls: MistakesControls,
+        experiment: Experiment,
+        data: Dataset,
+        run: Run | None = None,
+    ) -> None:
+        self.run = run = run or compute.cached(train, experiment, data)
+        self.threshold = experiment.scoring.threshold
+        self.chosen_on = thresholds.choosing_part(run)
+        self.part = controls.threshold_rows if self.chosen_on == "validation" else "train"
+        self.rows = getattr(run.split, self.part)
+        self.trade_off = thresholds.TradeOff(run, self.rows)
+        if not self.trade_off.has_both_classes:
+            raise InputError("needs_both_classes", "the training rows hold a single class")
+        self.measure = cast(ClassMeasure, measures.measure_for(experiment, data).measure)
+
+    @cached_property
+    def best(self) -> float:
+        return thresholds.best_threshold(self.run, self.measure)
+
+    @cached_property
+    def curves(self) -> thresholds.TradeOffCurves:
+        return self.trade_off.curves()
+
+    def measurements(self) -> Measurements:
+        measured = {
+            "rows": exact(len(self.rows)),
+            "positives": exact(np.sum(self.trade_off.actual == self.trade_off.positive)),
+            "average_precision": real(self.curves.average_precision),
+            "roc_area": real(self.curves.roc_area),
+        }
+        at_best = {f"best_{name}": value for name, value in self._at(self.best).items()}
+        return measured | self._at(self.threshold) | at_best
+
+    def _at(self, threshold: float) -> Measurements:
+        (confusion,), yes = (
+            self.trade_off.confusions(np.array([threshold])),
+            self.trade_off.positive,
+        )
+        rates, loss = thresholds.Rates.of(confusion, yes), partial(measures.loss, positive=yes)
+        f1_loss = float(loss("f1", confusion))
+        return {
+            "threshold": Measurement(threshold, str(threshold)),
+            "found": exact(confusion[yes, yes]),
+            "missed": exact(confusion[yes, 1 - yes]),
+            "false_alarms": exact(confusion[1 - yes, yes]),
+            "precision": share(float(rates.precision)),
+            "recall": share(float(rates.recall)),
+            "f1": Measurement(1 - f1_loss, measure_text("f1", f1_loss)),
+            "accuracy": share(1 - float(loss("error", confusion))),
+            "balanced_error": share(float(loss("balanced_error", confusion))),
+        }
+
+
+def render() -> None:
+    controls, experiment, data = MistakesControls.on_screen()
+    if len(data.classes) != 2:
+        st.markdown(t("threshold.needs_two_classes"))
+        widgets.button("try_rare", _try_rare, type="primary")
+        return
+    above = st.container()
+    run = trained.model("data_train")
+    if run is None:
+        return
+    view = Threshold(controls, experiment, data, run)
+    with above:
+        threshold_picture.show(
+            run, view.part, view.trade_off, view.curves, view.measure, view.threshold, view.best
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            measure_control(width=200)
+            if not spoilers.held():
+                use_best = partial(current_run.change_scoring, threshold=view.best)
+                is_in_use = view.best == view.threshold
+                widgets.button("best_threshold", use_best, type="primary", disabled=is_in_use)
+            reset = partial(current_run.change_scoring, threshold=0.5)
+            widgets.button("usual_threshold", reset, disabled=view.threshold == 0.5)
+            if view.chosen_on == "validation":
+                MistakesControls.choose("threshold_rows")
+        if spoilers.held():
+            spoilers.note()
+        else:
+            st.markdown(_advice(view))
+
+
+def _advice(view: Threshold) -> str:
+    run, measure = view.run, view.measure
+    choosing = thresholds.TradeOff(run, getattr(run.split, view.chosen_on))
+    counts, yes = np.bincount(choosing.actual), choosing.positive
+    return t(
+        f"threshold.best_on_{view.chosen_on}",
+        measure=t(f"measure_name.{measure}"),
+        best=view.best,
+        score=measure_text(measure, choosing.losses(measure, np.array([view.best]))[0]),
+        guess=measure_text(measure, measures.guessing_loss(measure, counts, yes)),
+        positives=counts[yes],
+        positive=plain(names.class_names(run.experiment, run.dataset)[yes]),
+    )
+
+
+def _try_rare() -> None:
+    try:
+        state.switch_data("rare")
+    except InputError as error:
+        state.report(error)
