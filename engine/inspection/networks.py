@@ -35,10 +35,11 @@ class InspectedNetwork:
     l2: float = 0.0
     l1: float = 0.0
     alpha: float = 1.0
+    class_weights: Array | None = None
 
     @property
     def objective(self) -> Objective:
-        return Objective(self.network, self.x, self.y, self.l2, self.l1)
+        return Objective(self.network, self.x, self.y, self.l2, self.l1, self.class_weights)
 
     def edited(self, values: Mapping[WeightIndex, float]) -> "InspectedNetwork":
         theta = self.theta.copy()
@@ -106,7 +107,9 @@ def model_network(model: Model, dataset: Dataset, rows: Array) -> InspectedNetwo
     model = replace(model, theta=model.theta.astype(float))
     limit = min(MAX_ROWS, MAX_PRODUCTS // model.network.weight_count)
     x, y = training_arrays(model, dataset, at_most(limit, dataset, rows))
-    return InspectedNetwork(model.network, model.theta, x, y, available=len(rows))
+    return InspectedNetwork(
+        model.network, model.theta, x, y, available=len(rows), class_weights=model.class_weights
+    )
 
 
 def _round_weights(network: Network) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from ..model.activations import ACTIVATIONS
+from ..model.class_weights import example_weights
 from ..model.network import Network
 from ..model.objective import Objective
 from ..model.outputs import OUTPUTS
@@ -34,7 +35,7 @@ class Trace:
     z: dict[int, Array]
     a: dict[int, Array]  # with the bias unit as row 0
     h: Array
-    loss: Array
+    loss: Array  # before any class weight
     delta: dict[int, Array]
     Delta: dict[int, Array]
     penalty: dict[int, Array]  # the penalty's share of D
@@ -44,6 +45,12 @@ class Trace:
     cost: float
     penalty_cost: float  # the penalty's share of J
     new_cost: float
+
+    @property
+    def w(self) -> Array | None:
+        """Each example's class weight, if there are any."""
+        weights = self.objective.class_weights
+        return None if weights is None else example_weights(self.objective.y, weights)
 
     def slope(self, layer: int) -> Array:
         """g′(z⁽ˡ⁾)"""
@@ -61,7 +68,7 @@ def trace(objective: Objective, theta: Array, alpha: float) -> Trace:
     output, thetas = OUTPUTS[network.output], network.roll(theta)
     with np.errstate(all="ignore"):
         z, a = forward(network, thetas, objective.x)
-        deltas = backward(network, thetas, z, a, objective.y)
+        deltas = backward(network, thetas, z, a, objective.y, objective.class_weights)
         Deltas = accumulate(deltas, a)
         D = objective.average_and_penalize(Deltas, objective.m, theta)
         new_theta, _ = gradient_descent(theta, D, None, alpha)

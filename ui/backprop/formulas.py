@@ -1,6 +1,7 @@
 """The equations of each activation and output, in TeX."""
 
 from engine.arrays import Array
+from engine.model.objective import Objective
 
 from ..core import tex
 
@@ -28,9 +29,11 @@ CHAIN = {
 }
 
 
-def cost(has_l1: bool) -> str:
-    l1 = r" + \tfrac{\lambda_1}{m} \sum |\Theta|" if has_l1 else ""
-    return r"J = \tfrac{1}{m} \textstyle\sum \ell + \tfrac{\lambda}{2m} \sum \Theta^2" + l1
+def cost(objective: Objective) -> str:
+    l1 = r" + \tfrac{\lambda_1}{m} \sum |\Theta|" if objective.has_l1 else ""
+    loss = r"\ell" if objective.class_weights is None else r"w \, \ell"
+    penalty = r"\tfrac{\lambda}{2m} \sum \Theta^2" + l1
+    return rf"J = \tfrac{{1}}{{m}} \textstyle\sum {loss} + {penalty}"
 
 
 def loss_with(output: str, h: Array, y: Array, shown: tex.Shown) -> str:

@@ -113,15 +113,19 @@ class Sheet:
         trace, output = self.trace, self.network.output
         h, y, m = self.of(trace.h), self.of(trace.objective.y), trace.objective.m
         losses = [None if i is None else tex.number(trace.loss[i]) for i in tex.abbreviated(m)]
+        total, sentence = tex.total(losses), t("backprop.say.loss", m=m)
+        if (w := trace.w) is not None:
+            total = _products(w, trace.loss, tex.abbreviated(m))
+            sentence = t("backprop.say.weighted_loss", m=m, w=number(w[self.example]))
         lines = [
             rf"\ell = {formulas.LOSS[output]}",
             rf"\ell = {formulas.loss_with(output, h, y, self.units(layer))}"
             rf" = \mathbf{{{tex.number(trace.loss[self.example])}}}",
-            formulas.cost(trace.objective.has_l1),
-            rf"J = \tfrac{{1}}{{{m}}}({tex.total(losses)}) + {tex.number(trace.penalty_cost)}"
+            formulas.cost(trace.objective),
+            rf"J = \tfrac{{1}}{{{m}}}({total}) + {tex.number(trace.penalty_cost)}"
             f" = {tex.number(trace.cost, 5)}",
         ]
-        return Working(lines, t("backprop.say.loss", m=m), [OUTPUTS[output].loss, Objective.cost])
+        return Working(lines, sentence, [OUTPUTS[output].loss, Objective.cost])
 
     def _output_delta(self, layer: int) -> Working:
         trace, output, name = self.trace, self.network.output, rf"\delta^{{({layer})}}"
@@ -131,8 +135,12 @@ class Sheet:
         if output == "sigmoid_squared":
             slope = self._vector(trace.h * (1 - trace.h), layer, "h (1 - h)")
             values = rf"\Big({values}\Big) \odot {slope}"
+        slope, rule = rf"\partial \ell / \partial z^{{({layer})}}", formulas.DELTA[output]
+        if (w := trace.w) is not None:
+            slope, rule = rf"w \, {slope}", rf"w \, [{rule}]"
+            values = rf"{tex.number(w[self.example])} \cdot \Big[{values}\Big]"
         lines = [
-            rf"{name} = \partial \ell / \partial z^{{({layer})}} = {formulas.DELTA[output]}",
+            f"{name} = {slope} = {rule}",
             f"{values} = {self._vector(trace.delta[layer], layer, name)}",
         ]
         delta = self.of(trace.delta[layer])
@@ -212,7 +220,7 @@ class Sheet:
     def _J(self, layer: int) -> Working:
         old, new = self.trace.cost, self.trace.new_cost
         lines = [
-            formulas.cost(self.trace.objective.has_l1),
+            formulas.cost(self.trace.objective),
             rf"J: \; {tex.number(old, 6)} \;\longrightarrow\; \mathbf{{{tex.number(new, 6)}}}",
         ]
         way = "same" if new == old else "falls" if new < old else "rises"

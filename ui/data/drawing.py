@@ -13,6 +13,7 @@ from PIL import Image
 
 from engine.errors import InputError
 from engine.files.tables.source import OwnData, Source
+from engine.measures import positive_class
 from engine.training.run import SCORES, Run
 
 from ..core import own_data, palette, state, text, trained
@@ -146,6 +147,11 @@ def _boundary(run: Run) -> str:
     with np.errstate(all="ignore"):
         chances = np.nan_to_num(run.predict_proba(grid))
     colors = [palette.rgb(palette.class_color(CLASSES.index(str(k)))) for k in run.dataset.classes]
+    if len(colors) == 2:  # so that the two tie at the threshold
+        shares = np.full(2, 1 - run.experiment.scoring.threshold)
+        shares[positive_class(run.dataset)] = run.experiment.scoring.threshold
+        chances = chances / shares
+        chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
     second, first = np.sort(chances, axis=1)[:, -2:].T
     pixels = np.column_stack([np.array(colors)[chances.argmax(axis=1)], 80 * (first - second)])
     file = io.BytesIO()

@@ -12,6 +12,7 @@ from engine.training.run import Run
 
 from ..core import downloads, names, state, trained, widgets
 from ..core.text import plain, t
+from ..settings.scoring import threshold_rule
 from . import caution
 
 _MOST_TERMS = 40
@@ -35,7 +36,7 @@ def _show(run: Run) -> None:
     target, labels = names.target_name(experiment, data), names.class_names(experiment, data)
     st.code(written(run, learnt, target, labels), language=None)
 
-    remarks = [t("data.formula.units")]
+    remarks = [threshold_rule(run), t("data.formula.units")]
     if experiment.features.standardize and run.theta.any():
         strongest = int(np.abs(run.thetas[0][:, 1:]).max(axis=0).argmax())
         remarks.append(t("data.formula.strongest", term=plain(learnt.terms[strongest])))
@@ -43,7 +44,7 @@ def _show(run: Run) -> None:
         remarks.append(t("data.formula.brackets"))
     if len(learnt.terms) > _MOST_TERMS:
         remarks.append(t("data.formula.cut", shown=_MOST_TERMS, count=len(learnt.terms)))
-    st.markdown(" ".join(remarks))
+    st.markdown(" ".join(filter(None, remarks)))
 
     units = labels[-len(learnt.coefficients) :] or [target]
     table = pd.DataFrame(learnt.coefficients.T, columns=[f"θ ({unit})" for unit in units])

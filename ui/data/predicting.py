@@ -19,6 +19,7 @@ from engine.training.run import Run
 from ..core import downloads, names, own_data, trained
 from ..core.text import error_text, language, number, plain, t
 from ..core.uploads import uploader
+from ..settings.scoring import threshold_rule
 from . import caution, wording
 from .controls import DataControls
 
@@ -153,5 +154,9 @@ def _results(run: Run, table: Table, inputs: Sequence[Input], with_inputs: bool)
         )
     if len(visible) < len(answers):
         st.caption(t("data.first_predictions", shown=len(visible), rows=len(answers)))
+    if rule := threshold_rule(run):
+        st.caption(rule)
+    if run.class_weights is not None:
+        st.caption(t("threshold.weighted_probabilities"))
     wording.show_notes(notes)
     downloads.csv_button(everything, "new_predictions")

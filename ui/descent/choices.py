@@ -113,6 +113,8 @@ def _pick_columns(examples: Examples) -> None:
         DescentControls.draw(st.selectbox, "descent_class", examples.positive, **numbered(labels))
     if len(examples.rows) < examples.available:
         st.caption(t("algorithms.sampled", rows=len(examples.rows), available=examples.available))
+    if labels and state.experiment().model.class_weights != "equal":
+        st.caption(t("descent.unweighted"))
     if len(examples.columns) == 2:
         st.caption(t("descent.held_bias"))
 

@@ -5,16 +5,27 @@ from typing import Any, get_args
 import streamlit as st
 
 from engine.experiment import MeasureName
-from engine.measures import ClassMeasure, measure_for
+from engine.measures import ClassMeasure, measure_for, positive_class
+from engine.training.run import Run
 
 from ..core import current_run, state
-from ..core.text import percent, t
+from ..core.names import class_names
+from ..core.text import percent, plain, t
 from ..core.widgets import bound
 
 
 def measure_text(measure: ClassMeasure, loss: float) -> str:
     """As people quote it: an error in per cent, and F1 itself rather than its loss."""
     return f"{1 - loss:.3f}".replace("nan", "–") if measure == "f1" else percent(loss)
+
+
+def threshold_rule(run: Run) -> str:
+    """Markdown, for wherever a prediction need not be the likelier class. Otherwise empty."""
+    threshold = run.experiment.scoring.threshold
+    if len(run.dataset.classes) != 2 or threshold == 0.5:
+        return ""
+    positive = class_names(run.experiment, run.dataset)[positive_class(run.dataset)]
+    return t("threshold.rule", positive=plain(positive), threshold=threshold)
 
 
 def measure_control(**options: Any) -> None:
