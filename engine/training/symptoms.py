@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..data.dataset import Split
 from ..data.splits import stratified_order
 from ..data.targets import ClassTargets
+from ..experiment import Experiment
 from ..model.class_weights import example_weights
 from ..model.outputs import OUTPUTS
 from ..model.propagation import forward
@@ -84,6 +85,8 @@ def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
     is_over = snapshot.converged or snapshot.epoch >= max(trainer.experiment.training.epochs, 1)
     if not (exploded or is_over or snapshot.epoch >= SETTLING_EPOCHS):
         return None
+    if (usual := at_usual_threshold(trainer.experiment)) != trainer.experiment:
+        trainer = trainer.rescored(usual)
     scores = trainer.score([snapshot])
     marks, start = (
         Marks(*(float(record[name][0]) for name in Marks._fields))
@@ -104,6 +107,12 @@ def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
         if reachable and min(marks.behind(reachable, guess)) > FAR:
             return RunSymptom("short", marks, reachable)
     return None
+
+
+def at_usual_threshold(experiment: Experiment) -> Experiment:
+    """Training knows nothing of the threshold, so its success is judged at 0.5."""
+    is_usual = experiment.scoring.threshold == 0.5
+    return experiment if is_usual else experiment.changed(scoring={"threshold": 0.5})
 
 
 def symptom_of(run: Run, planned: int) -> RunSymptom | None:
@@ -130,9 +139,9 @@ def guessing(trainer: Trainer) -> Marks:
         y = model.targets.encode(trainer.dataset.y[rows]).T
         scores = model.output_scores(np.broadcast_to(z, y.shape), y)
         marks += [float(score.mean()) if len(rows) else np.nan for score in scores]
-    if isinstance(model.targets, ClassTargets) and (weights is not None or model.targets.cut):
+    if weights is not None:
         # Such a model gives up accuracy on purpose, so its errors are set beside a blind pick's.
-        marks[1] = 1 - 1 / len(model.targets.classes)
+        marks[1] = 1 - 1 / len(weights)
     return Marks(*marks)
 
 

@@ -1,5 +1,7 @@
 """The trade between precision and recall, and everything that must follow the threshold."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -11,6 +13,7 @@ from engine.files.export.saved import open_saved, save
 from engine.files.export.script import numpy_script
 from engine.inspection import checking, networks
 from engine.inspection.trace import trace
+from engine.training.explanation import explain
 from engine.training.recording import Recording
 from engine.training.run import Trainer
 from engine.training.symptoms import symptom_of
@@ -47,7 +50,7 @@ def test_rates_and_curves_equal_scikit_learns(shares, output, epochs):
     curves, pair = trade_off.curves(), (y == label, run.predict_proba(X)[:, rare])
     assert curves.roc_area == pytest.approx(metrics.roc_auc_score(*pair))
     assert curves.average_precision == pytest.approx(metrics.average_precision_score(*pair))
-    assert curves.roc.T == pytest.approx(np.array(metrics.roc_curve(*pair)[:2]))
+    assert np.allclose(curves.roc.T, metrics.roc_curve(*pair)[:2])
     precision, recall, _ = metrics.precision_recall_curve(*pair)
     assert set(map(tuple, curves.precision_recall)) <= set(zip(recall, precision, strict=True))
 
@@ -107,12 +110,17 @@ def test_the_trace_of_a_weighted_run_is_its_next_step():
     experiment = RARE.changed(training={"optimizer": "gd", "epochs": 3})
     run, later = train(experiment), train(experiment.changed(training={"epochs": 4}))
     inspected = networks.model_network(run, run.dataset, run.split.train)
-    objective = inspected.objective
-    objective.l2_over_m = objective.l2_over_m + experiment.model.l2 / objective.m
+    objective = replace(inspected, l2=experiment.model.l2).objective
     traced = trace(objective, inspected.theta, experiment.training.learning_rate)
     assert traced.new_theta == pytest.approx(later.theta, abs=1e-6)
     assert (traced.w * traced.loss).mean() == pytest.approx(run.scores["train_cost"][-1], rel=1e-5)
     assert checking.check(objective, inspected.theta).relative_error < 1e-8
+
+
+def test_a_cure_keeps_the_threshold():
+    zeros = Experiment(data={"name": "xor", "size": 100}, model={"hidden": [4], "init": "zeros"})
+    plain, moved = explain(zeros), explain(zeros.changed(scoring={"threshold": 0.9}))
+    assert moved.cure == plain.cure.changed(scoring={"threshold": 0.9})
 
 
 @pytest.mark.parametrize(("weights", "threshold"), [("balanced", 0.5), ("equal", 0.01)])
