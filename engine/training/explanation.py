@@ -15,7 +15,7 @@ from ..experiment import Experiment
 from . import cures
 from .cures import NewSettings
 from .run import Trainer
-from .symptoms import FAR, Marks, guessing
+from .symptoms import FAR, Marks, at_usual_threshold, guessing
 from .workbench import CureTrial, Workbench
 
 NEAR = FAR / 2  # a cure must do clearly better than merely to escape the symptom
@@ -47,7 +47,9 @@ def explain(
 ) -> Explanation:
     """For a run with a symptom at its last epoch, which was meant to go on to `planned`."""
     reached = experiment.training.epochs
-    whole = experiment.changed(training={"epochs": max(planned or 0, reached, 1)})
+    whole = at_usual_threshold(experiment).changed(
+        training={"epochs": max(planned or 0, reached, 1)}
+    )
     bench = Workbench(Trainer(whole, dataset), on_progress)
     sample = len(bench.rows.train) if bench.share < 1 else None
     search = _Search(bench)
@@ -68,7 +70,8 @@ def explain(
         return Explanation("too_simple", changes, found.marks, sample=sample)
     if found.experiment == whole:  # healthy on the sample, so the sample hides the fault
         return Explanation("unknown", {}, sample=sample)
-    return Explanation("cured", changes, found.marks, found.experiment, sample)
+    cure = found.experiment.changed(scoring={"threshold": experiment.scoring.threshold})
+    return Explanation("cured", changes, found.marks, cure, sample)
 
 
 class _Search:
