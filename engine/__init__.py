@@ -9,6 +9,7 @@ from .files.tables import read_table
 from .model.network import Network
 from .own_weights import check_gradient, cost_and_gradient
 from .training.run import train
+from .tuning.search import tune
 
 __all__ = [
     "Dataset",
@@ -21,5 +22,6 @@ __all__ = [
     "learning_curve",
     "read_table",
     "train",
+    "tune",
     "validation_curve",
 ]

@@ -43,7 +43,7 @@ def literal_first_arguments(folder, function):
     }
 
 
-ABOVE_TRAINING = ["engine.diagnostics", "engine.inspection", "engine.files"]
+ABOVE_TRAINING = ["engine.diagnostics", "engine.inspection", "engine.files", "engine.tuning"]
 UI_PARTS = {path.stem for path in [*ROOT.glob("ui/*/"), *ROOT.glob("ui/*.py")]}
 FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
 
@@ -134,7 +134,7 @@ def test_an_input_error_survives_copying_and_pickling(clone):
 
 def test_the_public_names_are_all_there():
     promised = """Experiment Dataset train Network cost_and_gradient check_gradient learning_curve
-        validation_curve diagnose bias_variance read_table"""
+        validation_curve diagnose bias_variance read_table tune"""
     assert set(engine.__all__) == set(promised.split())
 
 

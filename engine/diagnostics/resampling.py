@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..measures import ClassMeasure
 from .cross_validation import Measure
 from .intervals import error_interval
 from .trials import RowScores
@@ -50,7 +51,7 @@ class Estimate(NamedTuple):
         return "{:.4g} (95%: {:.4g} to {:.4g})".format(self.value, *self.interval())
 
 
-def estimate(scores: Sequence[RowScores], measure: Measure) -> Estimate:
+def estimate(scores: Sequence[RowScores], measure: Measure | ClassMeasure) -> Estimate:
     """The mean of the folds' means, as on the curves, and that mean in each resample."""
     scored = np.concatenate([fold.rows for fold in scores])
     groups = scored % GROUPS

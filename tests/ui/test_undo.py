@@ -36,7 +36,8 @@ def act(action, *arguments, **keywords):
 
 def play(epochs):
     run = current_run.recording()
-    run.playhead = run.pull(run.playhead, epochs).frames[-1].epoch
+    if frames := run.pull(run.playhead, epochs).frames:  # a new table's model has converged
+        run.playhead = frames[-1].epoch
 
 
 def seen():

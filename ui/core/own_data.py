@@ -13,7 +13,7 @@ from engine.files.tables.options import Note
 from engine.files.tables.source import OwnData, Source
 from engine.files.tables.table import Table
 
-from . import compute, state
+from . import compute, first_model, state
 
 # Another encoding, separator, header line or sheet may cure these, so the file is kept as a draft.
 _MISREADINGS = (
@@ -57,21 +57,24 @@ def previous() -> Source | None:
     return st.session_state.get("own_previous")
 
 
-def try_to_use(source: Source) -> Upload:
+def try_to_use(source: Source, keep_settings: bool = False) -> Upload:
     """Put `source` to use on every page. If that fails, what was in use stays in use."""
     attempt = _attempt(source)
     if attempt.data:
         try:
-            state.switch_data("own", attempt.data.encoded.dataset)
+            if keep_settings or not _starts_afresh(source):
+                state.switch_data("own", attempt.data.encoded.dataset)
+            else:
+                first_model.open_on(attempt.data.encoded.dataset)
         except InputError as error:
             return attempt._replace(data=None, error=error)
         _keep(attempt)
     return attempt
 
 
-def submit(source: Source) -> None:
+def submit(source: Source, keep_settings: bool = False) -> None:
     """As `try_to_use`, leaving a failure for the page to show."""
-    attempt = try_to_use(source)
+    attempt = try_to_use(source, keep_settings)
     if attempt.error and (attempt.table or attempt.error.code in _MISREADINGS):
         st.session_state["own_draft"] = attempt
     elif attempt.error:
@@ -100,6 +103,13 @@ def discard_draft() -> None:
 def take_refusal() -> tuple[Source, InputError] | None:
     """A file that could not be read at all, and why."""
     return st.session_state.pop("own_refusal", None)
+
+
+def _starts_afresh(source: Source) -> bool:
+    """A new table does. So does a change to one whose first model has not been touched."""
+    old = in_use()
+    is_new = old is None or old.source.content != source.content
+    return source.origin != "drawn" and (is_new or first_model.is_in_use())
 
 
 def _kept() -> Upload | None:

@@ -34,12 +34,11 @@ _SOLUTIONS: dict[str, tuple[list[int], int, float]] = {
     "breast_cancer": ([], 1, 1),
     "digits": ([25], 1, 1),
     "diabetes": ([], 1, 10),
-    "own": ([16, 16], 1, 1),
 }
 
 
 def solution(current: Experiment) -> Experiment:
-    """The same data and split, with a model that learns them."""
+    """The same data and split, with a model that learns them. For the built-in sets."""
     hidden, degree, l2 = _SOLUTIONS[current.data.name]
     class_weights = "balanced" if current.data.name in SKEWED_SHAPES else "equal"
     return Experiment(

@@ -125,4 +125,5 @@ def _copy_built_in() -> None:
         frame[target] = data.y.round(6)
     source = Source("pasted", f"{experiment.data.name}.csv", frame.to_csv(index=False).encode())
     reading = {"encoding": "utf-8", "separator": ",", "decimal": ".", "header": 1}
-    own_data.submit(source.changed(reading=reading, target=target, inputs=inputs, task=data.task))
+    copy = source.changed(reading=reading, target=target, inputs=inputs, task=data.task)
+    own_data.submit(copy, keep_settings=True)

@@ -17,6 +17,7 @@ from ..core import presets, state
 from ..core.names import feature_names
 from ..core.text import t
 from ..core.widgets import bound, button, named
+from ..tuning import solving
 from . import data_picker
 
 LEARNING_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
@@ -76,6 +77,7 @@ def sidebar() -> None:
             _split()
         with st.expander(t("settings.more"), type="compact"):
             _rare_settings()
+    solving.render()
 
 
 def _toy_settings() -> None:
@@ -100,7 +102,10 @@ def _class_weights() -> None:
 
 
 def _solve() -> None:
-    state.change(**presets.solution(state.experiment()).model_dump())
+    if state.experiment().data.name == "own":
+        solving.ask()
+    else:
+        state.change(**presets.solution(state.experiment()).model_dump())
 
 
 def _layers(hidden: tuple[int, ...]) -> None:

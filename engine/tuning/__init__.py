@@ -1,0 +1,1 @@
+"""Finding a good model by cross-validation. Start at `search.py`."""

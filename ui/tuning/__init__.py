@@ -1,0 +1,1 @@
+"""“Solve it” on own data: the search, and the account of it."""

@@ -1,0 +1,84 @@
+"""Run the search, put its choice to use already trained, and open the account of it."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.training.run import train
+from engine.tuning.candidates import linear_model
+from engine.tuning.result import Tuning
+from engine.tuning.search import tune
+
+from ..core import compute, current_run, state, undo
+from ..core.text import t
+from ..core.widgets import button
+from . import account
+
+
+class SolveRequest(NamedTuple):
+    """It lapses as soon as the experiment or the data is no longer this one."""
+
+    experiment: Experiment
+    dataset: Dataset
+    result: Tuning | None = None
+    has_changed: bool = False
+
+
+def ask() -> None:
+    """For callbacks."""
+    st.session_state["solving"] = SolveRequest(state.experiment(), state.dataset())
+
+
+def render() -> None:
+    """Its bar and its dialog float over the page, so the live view keeps its place."""
+    request: SolveRequest | None = st.session_state.get("solving")
+    if request is None or request[:2] != (state.experiment(), state.dataset()):
+        _close()
+    elif request.result is None:
+        try:
+            _search(request)
+        except InputError as error:
+            _close()
+            state.report(error)
+        st.rerun()
+    else:
+        dialog = st.dialog(t("tuning.title"), width="large", on_dismiss=_close)
+        dialog(_show)(request.result, request.has_changed)
+
+
+def _search(request: SolveRequest) -> None:
+    """Nothing changes until the chosen model is trained, so leaving early loses nothing."""
+    data = request.dataset
+    with st.bottom, st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            stage = st.empty()
+            button("cancel_search", _close)
+        stage.markdown(t("tuning.searching"), width="stretch")
+        # Settings that the search ignores are left out, so that it is not repeated for them.
+        result = compute.cached(tune, linear_model(request.experiment, data), data)
+        stage.markdown(t("tuning.training"), width="stretch")
+        run = compute.cached(train, result.experiment, data)
+    has_changed = result.experiment != request.experiment
+    if has_changed:
+        state.use(result.experiment)
+    current_run.restore(run)
+    st.session_state["solving"] = SolveRequest(result.experiment, data, result, has_changed)
+
+
+def _show(result: Tuning, has_changed: bool) -> None:
+    account.render(result)
+    with st.container(horizontal=True):
+        if button("keep_tuned", type="primary"):
+            _close()
+            st.rerun()
+        if has_changed and button("undo_tuned", icon=":material/undo:"):
+            _close()
+            undo.take_step(-1)
+            st.rerun()
+
+
+def _close() -> None:
+    st.session_state.pop("solving", None)
