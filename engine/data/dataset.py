@@ -40,6 +40,8 @@ class Dataset:
     given_split     parts that came with the data; they replace the experiment's shares
     image_order     for square pictures, the pixel order: "C" by rows or "F" by columns
     toy             the generator that made it, if one did
+    from_columns    the table's column behind each feature: "island" for "island=Dream"
+    log_of          the table's column of which y is the natural logarithm, if it is one
     """
 
     def __init__(
@@ -54,6 +56,8 @@ class Dataset:
         given_split: Split | None = None,
         image_order: Literal["C", "F"] | None = None,
         toy: Toy | None = None,
+        from_columns: Sequence[str] | None = None,
+        log_of: str | None = None,
     ) -> None:
         if task not in ("classification", "regression"):
             raise invalid_setting("task", task, '"classification" or "regression"')
@@ -74,6 +78,9 @@ class Dataset:
         self.given_split = given_split
         self.image_order = image_order
         self.toy = toy
+        self.from_columns = tuple(from_columns or self.feature_names)
+        require_size("the number of names in from_columns", len(self.from_columns), n)
+        self.log_of = log_of
 
     def __len__(self) -> int:
         return len(self.y)
@@ -90,6 +97,23 @@ class Dataset:
     @cached_property
     def class_counts(self) -> Array:
         return np.bincount(self.class_index) if self.is_classification else np.empty(0, int)
+
+    @property
+    def target_column(self) -> str:
+        return self.log_of or self.target_name
+
+    @cached_property
+    def features_by_column(self) -> dict[str, list[int]]:
+        """The columns of X that each column of the table became."""
+        features: dict[str, list[int]] = {}
+        for j, name in enumerate(self.from_columns):
+            features.setdefault(name, []).append(j)
+        return features
+
+    def in_own_units(self, y: Array) -> Array:
+        """Targets or predictions as the user's table has them."""
+        with np.errstate(over="ignore"):
+            return np.exp(y) if self.log_of else y
 
     @cached_property
     def fingerprint(self) -> str:

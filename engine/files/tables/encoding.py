@@ -79,6 +79,7 @@ def encode(
         allow_missing=True,
         given_split=_given_split(table, has_target),
         image_order=_image_order(table, goal.name) if names == _others(table, goal.name) else None,
+        from_columns=[spec.name for spec in specs for _ in spec.feature_names],
     )
     dropped = note_on_lines("no_target", table.cells.index[~has_target], column=goal.name)
     if goal.left_out in ODD_TARGETS:

@@ -1,0 +1,69 @@
+"""A model's answers on its cross-validation rows, and the worst of them."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from ..training.run import Run
+
+# The chance that a view flags anything at all, where there is nothing to find.
+FALSE_ALARMS = 0.05
+
+
+class HeldOutAnswers(NamedTuple):
+    """An entry for each row. A class is known by its position in `Dataset.classes`."""
+
+    part: Literal["validation", "train"]  # the training rows only if none were held out
+    rows: Array
+    actual: Array
+    predicted: Array
+    errors: Array  # 0 or 1, or for regression |actual − predicted|
+
+    @property
+    def rounding(self) -> float:
+        """A difference in error below this is the arithmetic's, not the model's."""
+        return 1e-5 * float(self.actual.std() or np.abs(self.actual).max())
+
+
+class WorstRows(NamedTuple):
+    """Worst first."""
+
+    rows: Array
+    actual: Array
+    predicted: Array
+    chances: Array | None  # the probability that the model gave to the actual class
+
+
+def held_out_answers(run: Run) -> HeldOutAnswers:
+    data = run.dataset
+    part: Literal["validation", "train"] = "validation" if len(run.split.validation) else "train"
+    rows = getattr(run.split, part)
+    if not np.isfinite(run.row_scores(data.X[rows], data.y[rows]).cost).all():
+        raise InputError("no_answers", "the model's outputs have overflowed")
+    actual = (data.class_index if data.is_classification else data.y)[rows]
+    predicted = predictions(run, data.X[rows])
+    errors = actual != predicted if data.is_classification else np.abs(actual - predicted)
+    return HeldOutAnswers(part, rows, actual, predicted, errors.astype(float))
+
+
+def predictions(run: Run, X: Array) -> Array:
+    """Numbers, or positions of classes."""
+    data, predicted = run.dataset, run.predict(X)
+    return np.searchsorted(data.classes, predicted) if data.is_classification else predicted
+
+
+def worst_rows(run: Run, answers: HeldOutAnswers, most: int = 20) -> WorstRows:
+    """The largest misses, or the wrong rows whose actual class was thought least likely."""
+    data, (_, rows, actual, predicted, errors) = run.dataset, answers
+    if not data.is_classification:
+        worst = np.argsort(-errors, kind="stable")[:most]
+        return WorstRows(rows[worst], actual[worst], predicted[worst], None)
+    chances = run.predict_proba(data.X[rows])[np.arange(len(rows)), actual]
+    # The loss still ranks rows whose probability has rounded to 0.
+    loss = replace(run, class_weights=None).row_scores(data.X[rows], data.y[rows]).cost
+    order = np.lexsort((-loss, chances))
+    worst = order[errors[order] > 0][:most]
+    return WorstRows(rows[worst], actual[worst], predicted[worst], chances[worst])
