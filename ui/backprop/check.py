@@ -11,8 +11,9 @@ from engine.inspection import checking
 from engine.inspection.checking import Report
 from engine.inspection.networks import InspectedNetwork
 from engine.model.gradient_check import numerical_gradient, relative_error
+from engine.model.objective import Objective
 
-from ..core import memo, plotting, source_code, symbols, tex
+from ..core import memo, plotting, source_code, spoilers, symbols, tex
 from ..core.measurements import Measurement, Measurements, code, exact, real
 from ..core.text import number, t
 from ..core.widgets import button
@@ -63,17 +64,8 @@ def render() -> None:
     timing = partial(checking.seconds, objective, inspected.theta)
     backprop, numerical = memo.latest("check_seconds", objective, inspected.theta, timing)
 
-    verdict = measured["verdict"].text
-    {"agree": st.success, "disagree": st.error}.get(verdict, st.warning)(
-        t(
-            f"backprop.check.{verdict}",
-            error=measured["error"].text,
-            smooth=measured["smooth_error"].text,
-            kinks=report.kinked.sum(),
-            size=number(float(np.linalg.norm(report.backprop)), 2),
-            bar=f"{checking.PASS:g}",
-        )
-    )
+    if not spoilers.held():
+        _verdict(report, measured)
     left, right = st.columns(2, gap="medium")
     with left:
         sentence = t(
@@ -86,12 +78,8 @@ def render() -> None:
         plotting.show(check_charts.by_weight(report), "check_weights", sentence)
         st.table(_layer_table(report), hide_index=True, border="horizontal")
     with right:
-        best = measured["best_epsilon"]
-        notice = "no_truncation" if best.value == checking.EPSILONS[-1] else "epsilon_notice"
-        sentence = t(f"backprop.check.{notice}", best=best.text)
-        if checking.swept(objective) < len(report.indices):
-            sentence += " " + t("backprop.check.swept", count=checking.swept(objective))
-        plotting.show(check_charts.by_epsilon(errors, report.epsilon), "check_epsilon", sentence)
+        if not spoilers.held("epsilon_curve"):
+            _against_epsilon(objective, report, errors)
         st.markdown(
             t(
                 "backprop.check.speed",
@@ -105,6 +93,29 @@ def render() -> None:
     if fold.open:
         fold.dataframe(_weight_table(report), hide_index=True)
     source_code.show(numerical_gradient, relative_error, checking.crosses_kink)
+
+
+def _verdict(report: Report, measured: Measurements) -> None:
+    verdict = measured["verdict"].text
+    {"agree": st.success, "disagree": st.error}.get(verdict, st.warning)(
+        t(
+            f"backprop.check.{verdict}",
+            error=measured["error"].text,
+            smooth=measured["smooth_error"].text,
+            kinks=report.kinked.sum(),
+            size=number(float(np.linalg.norm(report.backprop)), 2),
+            bar=f"{checking.PASS:g}",
+        )
+    )
+
+
+def _against_epsilon(objective: Objective, report: Report, errors: Array) -> None:
+    best = checking.best_epsilon(errors)
+    notice = "no_truncation" if best == checking.EPSILONS[-1] else "epsilon_notice"
+    sentence = t(f"backprop.check.{notice}", best=f"{best:g}")
+    if checking.swept(objective) < len(report.indices):
+        sentence += " " + t("backprop.check.swept", count=checking.swept(objective))
+    plotting.show(check_charts.by_epsilon(errors, report.epsilon), "check_epsilon", sentence)
 
 
 def _toolbar(view: CheckedNetwork) -> None:

@@ -9,7 +9,7 @@ from engine.inspection import starts
 from engine.inspection.starts import Start
 from engine.model.initialization import initial_theta
 
-from ..core import compute, plotting, source_code
+from ..core import compute, plotting, source_code, spoilers
 from ..core.measurements import Measurements, code, exact, real
 from ..core.text import number, t
 from ..settings import data_picker
@@ -75,7 +75,8 @@ def render() -> None:
             cost=number(found[best].final_cost),
         )
         plotting.show(initialization_charts.costs(found), "start_costs", sentence)
-    st.table(_findings(found), hide_index=True, border="horizontal")
+    if not spoilers.held():
+        st.table(_findings(found), hide_index=True, border="horizontal")
     source_code.show(starts.starting_thetas, initial_theta)
 
 

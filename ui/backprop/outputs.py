@@ -7,7 +7,7 @@ from engine.data.dataset import subscript
 from engine.inspection.output_layers import read_classes
 from engine.model.outputs import OUTPUTS
 
-from ..core import plotting, source_code, tex
+from ..core import plotting, source_code, spoilers, tex
 from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import formulas, output_charts
@@ -50,7 +50,8 @@ def render() -> None:
                 rf" \ell = {tex.number(float(reading.loss))}",
                 formulas.CHAIN[name],
             )
-            st.markdown(t(f"backprop.outputs.{name}.why"))
+            if not spoilers.held():
+                st.markdown(t(f"backprop.outputs.{name}.why"))
 
     entropy, squared = (readings[name] for name in output_charts.LOSSES)
     pushes = entropy.delta[label - 1], squared.delta[label - 1]

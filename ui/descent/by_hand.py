@@ -12,7 +12,7 @@ from engine.model.objective import Objective
 from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
 
-from ..core import source_code, tex
+from ..core import source_code, spoilers, tex
 from ..core.measurements import Measurements, real
 from ..core.text import error_text, number, t
 from ..core.widgets import button
@@ -66,6 +66,7 @@ def _work_by_hand(view: StepByHand) -> None:
     with left:
         picture.show(view.examples, problem, {"θ": step}, by_hand=True)
         change = "falls" if traced.new_cost <= traced.cost * (1 + 1e-12) else "rises"
+        change = "plain" if spoilers.held() else change
         costs = {"old": number(traced.cost, DIGITS), "new": number(traced.new_cost, DIGITS)}
         st.markdown(t(f"descent.hand.{change}", **costs))
     right.markdown(

@@ -17,7 +17,7 @@ from engine.inspection import samples, surface
 from engine.inspection.descent import rate_limit
 from engine.inspection.problem import MAX_ROWS, Problem, make_problem
 
-from ..core import names, state
+from ..core import names, spoilers, state
 from ..core.controls import offered
 from ..core.text import number, t
 from ..core.widgets import bound, button, numbered
@@ -140,6 +140,8 @@ def alpha(view: DescentView) -> None:
     rate, limit = view.controls.descent_alpha, rate_limit(view.problem)
     step = 10.0 ** floor(log10(rate) - 1)
     DescentControls.draw(st.number_input, "descent_alpha", step=step, format="%.4g", width=150)
+    if spoilers.held():  # the limit says which α will diverge
+        return
     bound(
         st.segmented_control,
         "descent_share",

@@ -10,7 +10,7 @@ from engine.inspection.curvature import hessian, largest_stable_rate
 from engine.inspection.descent import MAX_STEPS, Path, arrivals, descend, rate_limit
 from engine.training import loop, optimizers
 
-from ..core import source_code
+from ..core import source_code, spoilers
 from ..core.measurements import Measurements, code
 from ..core.text import number, t
 from . import choices, picture, verdicts
@@ -54,8 +54,11 @@ def single() -> None:
     _start_in_sidebar(view)
     problem, path = view.problem, view.path
     picture.show(view.examples, problem, {f"α = {number(path.alpha, 4)}": path})
-    tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
-    tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, path)}")
+    if spoilers.held():
+        spoilers.note()
+    else:
+        tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
+        tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, path)}")
     st.markdown(verdicts.minimum(problem))
     source_code.show(optimizers.gradient_descent, loop.descend, hessian, largest_stable_rate)
 
@@ -75,6 +78,9 @@ def race() -> None:
         st.info(t("descent.race.nobody"))
         return
     picture.show(view.examples, view.problem, paths)
+    if spoilers.held():
+        spoilers.note()
+        return
     st.markdown(_winner(paths))
     rows = [(name, verdicts.outcome(view.problem, path)) for name, path in paths.items()]
     headers = [t("descent.race.runner"), t("descent.race.result")]
