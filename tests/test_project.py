@@ -119,7 +119,6 @@ def test_streamlits_private_details_stay_in_one_module_and_one_stylesheet():
         if file.suffix in (".py", ".js", ".css", ".html")
         and private.search(re.sub(r"base64,[^)]*", "", file.read_text("utf-8")))
     }
-    found -= {"ui/lessons/notebook.js"}  # these still name a selector
     assert found == {"ui/core/streamlit_private.py", "ui/web/app.css"}
 
 

@@ -8,6 +8,7 @@ import pytest
 from engine import Experiment
 from engine.data.real import CREDITS
 from tests.ui.finding import put
+from tests.ui.shelves import holding
 from ui.core import routes, text
 
 QUICK = Experiment(
@@ -69,7 +70,7 @@ def test_every_tab_of_every_page_is_in_chinese(open_page, page):
 
 
 def test_a_lesson_step_is_in_chinese(open_page):
-    app = open_page("lessons", "zh", lesson_entries={})
+    app = open_page("lessons", "zh", shelves=holding({}))
     assert not english_in(app.button("lesson_step-1-descent/2").click().run())
 
 

@@ -4,10 +4,11 @@ import re
 
 import pytest
 
-from tests.ui.finding import controls
+from tests.ui.finding import control, controls
+from tests.ui.shelves import downloaded, holding, shelved
 from ui.core.routes import ROOT, file
-from ui.lessons import conditions, lesson_files
-from ui.lessons.notebook import Entry
+from ui.lessons import conditions, lesson_files, results, soundness
+from ui.lessons.answers import fault_text
 
 GUIDE = (ROOT / "docs" / "teaching.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
@@ -20,6 +21,7 @@ def add(tmp_path, monkeypatch):
 
     def add(text, encoding="utf-8", name="mine"):
         (tmp_path / f"{name}.toml").write_bytes(text.encode(encoding))
+        lesson_files._read.cache_clear()  # two saves may fall within one tick of the clock
 
     return add
 
@@ -28,7 +30,7 @@ def add(tmp_path, monkeypatch):
 def start(add, open_page):
     def start(text=EXAMPLE, language="en"):
         add(text)
-        app = open_page("lessons", language, lesson_entries={})
+        app = open_page("lessons", language, shelves=holding({}))
         app.button("lesson_open-mine").click().run()
         # Unlike a browser, AppTest does not stay on a page that the app has switched to.
         return app.switch_page(str(file("gradient_descent").relative_to(ROOT)))
@@ -37,7 +39,7 @@ def start(add, open_page):
 
 
 def unescaped(alert):
-    return alert.value.replace("\\", "").replace("\u2060", "")
+    return getattr(alert, "value", alert).replace("\\", "").replace("\u2060", "")
 
 
 @pytest.mark.parametrize(
@@ -74,25 +76,49 @@ def test_a_file_saved_by_notepad_reads_the_same(add):
 @pytest.mark.parametrize(
     ("old", "new", "clue"),
     [
-        ("[[step]]", "[[step]", "line 4"),
-        ("minutes =", "minuets =", "step 1. There is no setting called minuets"),
+        ("[[step]]", "[[step]", "step 1. Something is mistyped at line 4"),
+        ('"Halve α"', '"Halve α', 'line 8, or just above it: title = "Halve α'),
+        (
+            "minutes =",
+            "minuets =",
+            "step 1. There is no field called minuets. The choices are: page",
+        ),
         ("text =", "# text =", "step 1. It needs text"),
-        ('"gradient_descent"', '"descent"', "page cannot be 'descent'"),
-        ("descent_alpha = 0.1", "descent_alfa = 0.1", "no setting called descent_alfa"),
-        ("descent_alpha = 0.1", "backprop_epsilon = 0.5", "backprop_epsilon cannot be 0.5"),
-        ("minutes =", "experiment.model.l2 = -1\nminutes =", "model.l2 cannot be -1"),
+        ("text =", "text.cn =", "no field called text.cn. The choices are: en, zh."),
+        ("when =", "if =", "no field called options.1.if. The choices are: en, zh, when."),
+        ("before.controls", "compare.text.control", "The choices are: page, experiment, controls."),
+        ('"gradient_descent"', '"descent"', "cannot be 'descent'. The choices are: 'playground', "),
+        ("descent_alpha = 0.1", "descent_alfa = 0.1", "descent_tab, descent_data"),
+        ("descent_alpha = 0.1", "backprop_hunt_l2 = 2", "The choices are: 0, 1, 3, 10."),
+        ("descent_alpha = 0.1", "descent_scaled = 7", "It must be true or false."),
+        ("minutes = 5", 'minutes = "five"', "It must be a whole number."),
+        ("minutes =", "experiment.model.l2 = -1\nminutes =", "l2 cannot be -1. It must be ≥ 0."),
+        ("minutes =", "experiment.modle.l2 = 1\nminutes =", "The choices are: data, split"),
+        (
+            "page =",
+            "experiment.data.name = 'x'\npage =",
+            "used. experiment.data.name cannot be 'x'",
+        ),
         ("minutes =", "experiment.features.columns = [7]\nminutes =", "it has only 2"),
         ("steps > before.steps", "steps >> before.steps", "is not a condition"),
         ("question =", "# question =", "A question goes with"),
+        ("[[step]]", "[step]", "Each step starts with [[step]]."),
     ],
 )
-def test_a_faulty_file_is_named_with_its_cause_and_spoils_no_other(add, open_page, old, new, clue):
+def test_a_faulty_file_is_named_with_its_cause_in_our_words(add, monkeypatch, old, new, clue):
     assert old in EXAMPLE
     add(EXAMPLE.replace(old, new, 1))
-    app = open_page("lessons", lesson_entries={})
+    fault = lesson_files.lessons()["mine"]
+    assert clue in unescaped(fault_text(fault))
+    monkeypatch.setattr("ui.core.text.language", lambda: "zh")
+    assert not re.search(r"(?i)\b(input|should|expected|invalid|must)\b", fault_text(fault))
+
+
+def test_a_faulty_file_spoils_no_other(add, open_page):
+    add(EXAMPLE.replace("minutes =", "minuets ="))
+    app = open_page("lessons", shelves=holding({}))
     (error,) = map(unescaped, app.error)
-    assert "mine.toml" in error
-    assert clue in error
+    assert "mine.toml**, step 1" in error
     assert sum(button.key.startswith("lesson_open") for button in app.button) == 5
 
 
@@ -105,8 +131,12 @@ def test_a_file_in_another_encoding_says_so(add, open_page):
     ("old", "new", "clue"),
     [
         ("{steps}", "{stepz}", "Nothing called stepz is measured here. This page gives: outcome"),
-        ("outcome == 'converged'", "outcome == 'diverged'", "does not bear out"),
-        ("steps <= before.steps", "steps > 0", "the engine finds 2"),
+        (
+            "outcome == 'converged'",
+            "outcome == 'diverged'",
+            "outcome == 'diverged'”. It gives outcome = converged.",
+        ),
+        ("steps <= before.steps", "steps > 0", "the engine finds 2, with steps = "),
     ],
 )
 def test_text_that_the_engine_contradicts_is_reported_not_shown(start, open_page, old, new, clue):
@@ -120,7 +150,35 @@ def test_text_that_the_engine_contradicts_is_reported_not_shown(start, open_page
         .click()
         .run()
     )
-    assert clue in unescaped(app.error[0])
+    assert [clue in unescaped(error) for error in app.error] == [True, True]  # list and audit
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "clue"),
+    [
+        ("{steps}", "{Steps}", "Nothing called Steps"),
+        ("{steps}", "{ steps }", "This page gives: outcome, steps"),
+        ("{steps}", "{steps", "never closed"),
+        ("{before.steps}", "{befor.steps}", "before.…"),
+        ("{before.steps}", "{before.step}", "before.outcome, before.steps"),
+        ("Halve α", "{steps} steps", "cannot hold measurements"),
+        ("{steps}", "{steps} $x_{ij}$ `{name}` {0, 1}", None),
+    ],
+)
+def test_braces_that_would_reach_a_student_are_a_fault(add, old, new, clue):
+    add(EXAMPLE.replace(old, new, 1))
+    fault = soundness.fault(lesson_files.lessons()["mine"][0])
+    assert clue in unescaped(fault_text(fault)) if clue else fault is None
+
+
+def test_a_class_checks_a_file_once_and_never_the_tested_ones(add, open_page, monkeypatch):
+    measured, measure = [], results.measure
+    monkeypatch.setattr(results, "measure", lambda setup: measured.append(setup) or measure(setup))
+    add(EXAMPLE)
+    for _ in range(2):
+        app = open_page("lessons", shelves=holding({}))
+        assert sum("bears out every step" in caption.value for caption in app.caption) == 1
+    assert [setup.controls.descent_alpha for setup in measured] == [0.1, 0.2]
 
 
 def test_the_guides_example_plays_and_a_wrong_answer_is_corrected(start):
@@ -130,9 +188,8 @@ def test_the_guides_example_plays_and_a_wrong_answer_is_corrected(start):
     app.radio("lesson_answer-mine/1-zh").set_value(0)
     app.button("lesson_check").click().run()
     assert controls(app)["descent_alpha"] == 0.1
-    assert app.session_state["lesson_entries"]["mine/1"] == Entry(
-        done=True, answer=0, right_answer=1
-    )
+    (entry,) = shelved(app).values()
+    assert (entry["answer"]["en"], entry["right_answer"]["en"]) == ("Fewer", "More")
     assert "More" in app.sidebar.warning[0].value
 
 
@@ -149,6 +206,89 @@ def test_with_nothing_to_show_first_the_page_waits_for_the_prediction(start):
 
 
 def test_a_link_to_no_step_leads_to_the_list(open_page):
-    app = open_page(lesson_entries={}, lesson_link={"lesson": "1-descent", "step": "99"})
+    app = open_page(shelves=holding({}), lesson_link={"lesson": "1-descent", "step": "99"})
     assert app.button("lesson_open-1-descent")
     assert "no step 99" in app.toast[0].value
+
+
+TOP, STEP = EXAMPLE.split("[[step]]")
+FEWER, MORE = re.findall(r"  \{ when.*\n", STEP)
+OTHER = 'title = "Look"\ntext = "At the page."\ncontrols = { descent_tab = "hand" }\n'
+
+
+def lesson(*steps):
+    return "[[step]]\n".join([TOP, *steps])
+
+
+def handed_in(open_page, entries):
+    app = open_page("lessons", shelves=holding(entries))
+    rows = downloaded(app)["rows"]
+    return [tuple(row.get(n) for n in ("step", "answer", "right", "mark")) for row in rows], app
+
+
+def test_no_edit_to_a_lesson_changes_what_was_said(start, add, open_page):
+    app = start(EXAMPLE.replace("How many will", "After {before.steps}, how many will"))
+    app.radio("lesson_answer-mine/1-en").set_value(0)
+    entries = shelved(app.button("lesson_check").click().run())
+    step = STEP.replace("How many will", "After {before.steps}, how many will")
+    said, unseen = ("Fewer", "More", "not as predicted"), (None, None, "not done")
+    edits = {
+        lesson(step.replace(FEWER + MORE, MORE + FEWER)): [(1, *said)],
+        lesson(step.replace("Fewer", "Less").replace("Halve α", "Half")): [(1, *said)],
+        lesson(OTHER, STEP): [(1, *unseen), (2, *said)],
+        lesson(OTHER): [(1, *unseen), (None, *said)],
+    }
+    for text, rows in edits.items():
+        add(text)
+        found, app = handed_in(open_page, entries)
+        assert found == rows
+        assert re.fullmatch(r"After \d+, how many.*", downloaded(app)["rows"][-1]["question"])
+
+    add(lesson(step.replace(FEWER + MORE, MORE + FEWER)))
+    app = open_page(shelves=holding(entries), lesson_link={"lesson": "mine"})
+    assert "You said: Fewer  \n**The engine gives:** More" in app.sidebar.warning[0].value
+
+
+def test_the_first_releases_answers_load_whole_and_then_outlast_an_edit(add, open_page):
+    add(EXAMPLE)
+    blank = {"done": False, "answer": None, "right_answer": None, "note": ""}
+    done = blank | {"done": True}
+    released = {
+        "student": blank | {"note": "李雷"},
+        "1-descent/1": done,
+        "1-descent/2": done | {"answer": 0.7, "right_answer": 0.72},
+        "1-descent/3": done | {"right_answer": 2.0},
+        "1-descent/5": done | {"answer": 0.0, "right_answer": 2.0, "note": "=J rises"},
+        "2-networks/1": blank,  # cleared
+        "gone/1": done | {"answer": 1.0},
+        "mine/1": done | {"answer": 1.0, "right_answer": 1.0},
+    }
+    rows, app = handed_in(open_page, released)
+    assert rows[:5] == [
+        (1, None, None, "done"),
+        (2, 0.7, 0.72, "right"),
+        (3, None, "Higher than at the start", "skipped"),
+        (4, None, None, "not done"),
+        (5, "It converges", "It still explodes", "not as predicted"),
+    ]
+    assert rows[11:] == [(1, "More", "More", "right")]
+    assert (downloaded(app)["student"], downloaded(app)["rows"][4]["note"]) == ("李雷", "=J rises")
+    assert shelved(app)["gone/1"] == released["gone/1"]  # its file may come back
+    add(EXAMPLE.replace(FEWER + MORE, MORE + FEWER))
+    assert handed_in(open_page, shelved(app))[0] == rows
+
+
+def test_rubbish_in_the_browser_is_passed_over(open_page):
+    rubbish = {"student": 3, "1-descent/2": {"answer": "x"}, "1-descent/a": [], "hunt:none": [{}]}
+    assert not open_page("lessons", shelves=holding(rubbish)).error
+
+
+def test_the_bug_hunt_is_handed_in_without_giving_an_open_case_away(open_page):
+    app = open_page("backpropagation", backprop_tab="hunt", backprop_bug="wrong_sign")
+    for guess in ("none", "wrong_sign"):
+        control(app, "backprop_guess").set_value(guess).run()
+    rows, _ = handed_in(open_page, shelved(app) | {"hunt:extra_slope": ["none"]})
+    assert {row[1:] for row in rows} == {
+        ("There is no bug", "The error is y − h, not h − y", "not as predicted"),
+        ("There is no bug", None, "not as predicted"),
+    }

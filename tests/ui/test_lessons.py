@@ -4,19 +4,24 @@ import base64
 import json
 import math
 import re
+import tomllib
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from tests.ui.finding import control, controls
+from tests.ui.finding import control, controls, put
+from tests.ui.shelves import holding, shelved
+from tests.ui.spoiling import figures_given_away, verdicts_on
+from ui.core import spoilers
 from ui.core.routes import ROOT
 from ui.core.routes import file as route
 from ui.core.text import catalogue, number, percent
-from ui.lessons import conditions, lesson_files
+from ui.lessons import conditions, lesson_files, results, soundness
 from ui.lessons.lesson import StepControls
-from ui.lessons.notebook import Entry
-from ui.lessons.results import PLACEHOLDER, StepResults
+from ui.lessons.results import PLACEHOLDER
+from ui.lessons.views import TABS
 
 LESSONS = {
     file.stem: lesson_files.lessons()[file.stem]
@@ -25,6 +30,13 @@ LESSONS = {
 STEPS = [numbered for numbered_steps in LESSONS.values() for numbered in numbered_steps]
 each_step = pytest.mark.parametrize("numbered", STEPS, ids=lambda numbered: numbered.key)
 MARGIN = 0.02
+# What a step's page would still say, once it is answered, about a question that comes later.
+AHEAD = {
+    "3-backprop/5": {"backprop.check.epsilon_notice"},
+    "3-backprop/7": {"backprop.hunt.about", "control.backprop_guess.label"},
+    "4-test-set/6": {"optimism.title", "control.unseal_test.label"},
+    "4-test-set/7": {"optimism.title"},
+}
 
 
 def texts(step):
@@ -62,13 +74,25 @@ def test_controls_named_in_bold_exist(language):
             )
 
 
-@each_step
-def test_the_engine_bears_out_the_step_with_room_to_spare(numbered):
-    step, results = numbered.step, StepResults(numbered)
-    results.check()
+def test_the_lessons_that_the_list_takes_on_trust_are_the_ones_played_here():
+    played = [f"{soundness.digest(steps[0].lesson)} {name}" for name, steps in LESSONS.items()]
+    wanted = "\n".join(played)
+    assert soundness.TESTED.read_text("utf-8").splitlines() == played, f"it should hold:\n{wanted}"
+
+
+def test_steps_and_options_stand_where_the_first_releases_answers_expect_them():
+    """Those answers are positions, until their browser next visits."""
+    released = tomllib.loads((ROOT / "tests/fixtures/lesson_order.toml").read_text("utf-8"))
+    now = {n.key: [n.step.estimate or "", *(o.en for o in n.step.options)] for n in STEPS}
+    assert {key: now[key] for key in released} == released
+
+
+def assert_borne_out_with_room_to_spare(numbered):
+    step = numbered.step
+    assert soundness.fault(numbered) is None
     assert step.claims or not step.result
     for condition in (*step.claims, *(option.when for option in step.options)):
-        found = conditions.comparisons(condition, results.value)
+        found = conditions.comparisons(condition, partial(results.value, numbered))
         holds = all(comparison.holds for comparison in found)
         deciding = [is_clear(c) for c in found if c.holds == holds]
         assert all(deciding) if holds else any(deciding), (condition, found)
@@ -82,43 +106,89 @@ def is_clear(comparison):
     return not math.isclose(left, right, rel_tol=MARGIN)
 
 
+def open_step(open_page, numbered, language="en"):
+    link = {"lesson": numbered.name, "step": str(numbered.number)}
+    return open_page(language=language, shelves=holding({}), lesson_link=link)
+
+
 @each_step
-def test_the_page_shows_what_the_step_sets_and_quotes(numbered, open_page):
-    app = open_page("lessons", lesson_entries={})
-    app.button(f"lesson_step-{numbered.key}").click().run()
-    results = StepResults(numbered)
-    if numbered.step.question:
+def test_the_step_is_true_keeps_its_secret_and_shows_what_it_quotes(numbered, open_page):
+    assert_borne_out_with_room_to_spare(numbered)
+    app, step = open_step(open_page, numbered), numbered.step
+    if step.question:
         assert "lesson_continue" not in [button.key for button in app.button]
         before = numbered.setups.get("before", numbered.setups[""])
-        assert before.page != "playground" or numbered.step.before or not played(app)
+        assert before.page != "playground" or step.before or not played(app)
         assert_set_up(app, before)
-        answer = results.right_answer()
-        field = app.number_input if numbered.step.estimate else app.radio
-        field(f"lesson_answer-{numbered.key}-en").set_value(answer)
+        assert verdicts_on(app) == set()
+        assert figures_given_away(app, numbered) == set()
+        answer = results.right_answer(numbered)
+        if step.estimate:
+            app.number_input(f"lesson_answer-{numbered.key}-en").set_value(answer)
+        else:
+            app.radio(f"lesson_answer-{numbered.key}-en").set_value(step.options.index(answer))
         app.switch_page(page_file(before.page)).button("lesson_check").click().run()
         assert app.sidebar.success[0].value.count("**Right:**") == 1
-        assert app.session_state["lesson_entries"][numbered.key] == Entry(
-            done=True, answer=answer, right_answer=answer
-        )
+        (entry,) = shelved(app).values()
+        assert entry["is_right"]
+        assert entry["answer"] == (answer if step.estimate else dict(answer))
+    assert verdicts_on(app) & AHEAD.get(numbered.key, set()) == set()
+    for following in LESSONS[numbered.name][numbered.number :][:1]:
+        assert figures_given_away(app, following) == set()
     assert_set_up(app, numbered.setups[""])
     if numbered.step.result:
-        assert results.filled(numbered.step.result) in [text.value for text in app.sidebar.markdown]
+        assert results.filled(numbered, numbered.step.result) in [
+            text.value for text in app.sidebar.markdown
+        ]
 
     quoted = {name for name in names_in(numbered.step.result.en) if "." not in name}
     if numbered.setups[""].page == "playground":
         shown = final_scores(app)
         assert quoted
-        assert {n: results.measurement(n).text for n in quoted} == {n: shown[n] for n in quoted}
+        assert {n: results.measurement(numbered, n).text for n in quoted} == {
+            n: shown[n] for n in quoted
+        }
         return
     if "test" in quoted:
         app.switch_page(page_file("bias_variance")).button("unseal_test").click().run()
     page, words = numbered.setups[""].page, page_text(app)
     for name in quoted:
-        value, text = results.measurement(name)
-        if (point := plotted(app, page, name, results)) is not None:
+        value, text = results.measurement(numbered, name)
+        if (point := plotted(app, page, name, numbered)) is not None:
             assert value == pytest.approx(point * (100 if text.endswith("%") else 1)), name
         else:
             assert re.search(rf"(?<![\d.]){re.escape(text)}(?!\d)", words), (name, text)
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["1-descent/11", "3-backprop/8", *(f"5-what-next/{n}" for n in (2, 3, 5, 6, 7)), *AHEAD],
+)
+def test_with_nothing_held_back_those_checks_find_spoilers(key, open_page, monkeypatch):
+    monkeypatch.setattr(spoilers, "hold", lambda *_: None)
+    app = open_step(open_page, numbered := next(n for n in STEPS if n.key == key))
+    assert verdicts_on(app) or key == "3-backprop/5"
+    if key in AHEAD:
+        app.switch_page(page_file(numbered.setups["before"].page))
+        assert verdicts_on(app.button("lesson_skip").click().run()) >= AHEAD[key]
+
+
+@pytest.mark.parametrize(("key", "language"), [("5-what-next/2", "zh"), ("4-test-set/3", "en")])
+def test_no_other_page_or_tab_gives_a_verdict_meanwhile(key, language, open_page):
+    app = open_step(open_page, numbered := next(n for n in STEPS if n.key == key), language)
+    views = [("diagnose", {}), ("learning_curves", {}), ("playground", {})]
+    tabs = {"bias_tab": ["complexity", "grid", "selection", "decomposition"]}
+    if language == "zh":
+        tabs = {"descent_tab": ["descend", "race", "scaling"], "backprop_tab": ["check", "hunt"]}
+    pages = {name: page for page, name in TABS.items()}
+    views += [(pages[name], {name: tab}) for name in tabs for tab in tabs[name]]
+    for page, chosen in views:
+        put(app, **chosen).switch_page(page_file(page)).run()
+        assert not app.exception
+        assert verdicts_on(app, language) == set(), (page, chosen)
+    if numbered.setups[""].controls.bias_tab == "decomposition":  # whose picture is the answer
+        assert not app.main.get("plotly_chart")
+        assert_set_up(app.button("lesson_return").click().run(), numbered.setups["before"])
 
 
 def page_file(name):
@@ -162,7 +232,7 @@ def page_text(app):
     return " ".join(words)
 
 
-def plotted(app, page, name, results):
+def plotted(app, page, name, numbered):
     """The one point of the page's main chart that stands for a measurement, if any does."""
     where, _, part = name.rpartition("_")
     words = catalogue("en")
@@ -181,7 +251,9 @@ def plotted(app, page, name, results):
         line = np.frombuffer(base64.b64decode(line["bdata"]), line["dtype"])
     if page == "learning_curves":
         return line[0 if where == "first" else -1]
-    return line[chart["layout"]["xaxis"]["ticktext"].index(results.measurement(where).text)]
+    return line[
+        chart["layout"]["xaxis"]["ticktext"].index(results.measurement(numbered, where).text)
+    ]
 
 
 def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):

@@ -8,7 +8,7 @@ from engine.inspection.bug_hunt import Evidence, investigate
 from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
 
-from ..core import plotting, source_code, symbols
+from ..core import plotting, source_code, spoilers, symbols, worksheet
 from ..core.measurements import Measurements, code, real, texts
 from ..core.text import t
 from ..core.widgets import bound, named
@@ -17,6 +17,8 @@ from .controls import BackpropControls
 
 # Not the order of the cases, which would give the answers away.
 ANSWERS = sorted(BUGS, key=lambda bug: (bug == "none", bug))
+CASES = {bug: case for case, bug in enumerate(BUGS, 1)}
+MOST_GUESSES = 20
 
 
 class BugHunt:
@@ -34,15 +36,15 @@ class BugHunt:
 
 
 def render() -> None:
-    st.sidebar.markdown(t("backprop.hunt.about"))
-    guesses = st.session_state.setdefault("backprop_guesses", {})
-    cases = {bug: str(case) for case, bug in enumerate(BUGS, 1)}
+    if not spoilers.held("bug_names"):
+        st.sidebar.markdown(t("backprop.hunt.about"))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        bug = BackpropControls.choose("backprop_bug", format_func=cases.get)
+        bug = BackpropControls.choose("backprop_bug", format_func=lambda bug: str(CASES[bug]))
         l2 = BackpropControls.choose("backprop_hunt_l2")
         view = BugHunt(BackpropControls.current())
         evidence, said = view.evidence, texts(view.measurements())
-        st.markdown(t(f"backprop.hunt.{said['check']}", **said))
+        if not spoilers.held():
+            st.markdown(t(f"backprop.hunt.{said['check']}", **said))
 
     left, middle, right = st.columns([5, 3.4, 4], gap="medium")
     with left:
@@ -54,23 +56,37 @@ def render() -> None:
         sentence = t(f"backprop.hunt.{trend}", first=said["first_cost"], last=said["last_cost"])
         chart = check_charts.descent(evidence.costs, investigate("none", l2).costs)
         plotting.show(chart, "hunt_costs", sentence)
-    with right:
-        guess = bound(
-            st.radio,
-            "backprop_guess",
-            guesses.get(bug),
-            lambda answer: guesses.update({bug: answer}),
-            index=None,
-            **named("backprop_guess", ANSWERS),
-        )
-        if guess == bug:
-            solved = sum(case == answer for case, answer in guesses.items())
-            praise = t("backprop.hunt.right", solved=solved, cases=len(BUGS))
-            st.success(f"{praise} {t(f'backprop.hunt.why.{bug}')}")
-        elif guess:
-            st.warning(why_not(guess, evidence, l2))
-    if guess == bug and bug != "none":
-        source_code.show(BUGS[bug])
+    if not spoilers.held("bug_names"):  # a wrong guess is told what that bug would look like
+        with right:
+            is_found = _name_the_bug(bug, evidence, l2)
+        if is_found and bug != "none":
+            source_code.show(BUGS[bug])
+
+
+def guesses() -> dict[str, list[str]]:
+    """For each case that has been tried, the bugs named, in order."""
+    stored = {bug: worksheet.ANSWERS.entries().get(f"hunt:{bug}") for bug in BUGS}
+    return {
+        bug: tried
+        for bug, tried in stored.items()
+        if isinstance(tried, list) and tried and all(name in ANSWERS for name in tried)
+    }
+
+
+def _name_the_bug(bug: str, evidence: Evidence, l2: float) -> bool:
+    def record(answer: str) -> None:
+        earlier = guesses().get(bug, [])[: MOST_GUESSES - 1]
+        worksheet.ANSWERS.write(f"hunt:{bug}", [*earlier, answer])
+
+    guess = guesses()[bug][-1] if bug in guesses() else None
+    bound(st.radio, "backprop_guess", guess, record, index=None, **named("backprop_guess", ANSWERS))
+    if guess == bug:
+        solved = sum(case in answers for case, answers in guesses().items())
+        praise = t("backprop.hunt.right", solved=solved, cases=len(BUGS))
+        st.success(f"{praise} {t(f'backprop.hunt.why.{bug}')}")
+    elif guess:
+        st.warning(why_not(guess, evidence, l2))
+    return guess == bug
 
 
 def pattern(evidence: Evidence) -> str:

@@ -1,61 +1,103 @@
 """Answers marked and put into words, on screen and in the file that a student hands in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Literal
 
-import pandas as pd
+import streamlit as st
 
-from ..core import downloads
+from ..backprop import hunt
+from ..core.downloads import FORMULA_STARTS
 from ..core.text import error_text, number, plain, t
-from . import notebook
-from .lesson import Step
+from ..web import bundle
+from . import notebook, results
+from .lesson import Answer, Option
 from .lesson_files import Fault, NumberedStep
+from .notebook import Entry
 
 Mark = Literal["open", "seen", "skipped", "right", "wrong"]
 HEADINGS = ("student", "lesson", "step", "title", "question", "answer", "right", "mark", "note")
+DOWNLOAD = Path(__file__).with_name("download.js")
+
+AnswerRow = dict[str, object]
 
 
-def mark(numbered: NumberedStep) -> Mark:
-    step, entry = numbered.step, notebook.entry(numbered.key)
+def mark(entry: Entry) -> Mark:
     if not entry.done:
         return "open"
-    if entry.answer is None or entry.right_answer is None:
-        return "skipped" if step.question and entry.answer is None else "seen"
-    allowed = step.within + 1e-9 * abs(entry.right_answer) if step.estimate else 0
-    return "right" if abs(entry.answer - entry.right_answer) <= allowed else "wrong"
+    if entry.is_right is None:
+        return "skipped" if entry.question and entry.answer is None else "seen"
+    return "right" if entry.is_right else "wrong"
 
 
-def worded(step: Step, answer: float | None) -> str:
-    if answer is None:
-        return ""
-    if step.estimate:
-        return number(answer, 4)
-    return str(step.options[int(answer)]) if answer in range(len(step.options)) else ""
+def worded(answer: Answer | None) -> str:
+    return number(answer, 4) if isinstance(answer, float) else str(answer or "")
 
 
-def download_button(numbered_steps: Iterable[NumberedStep], name: str) -> None:
-    rows = [_row(numbered) for numbered in numbered_steps]
-    headings = [t(f"lessons.heading.{heading}") for heading in HEADINGS]
-    downloads.csv_button(lambda: pd.DataFrame(rows, columns=headings), name, t("lessons.download"))
+def download_button(
+    lessons: Iterable[list[NumberedStep]], name: str, on_screen: NumberedStep | None = None
+) -> None:
+    """The browser builds the file, with the name and the note as they stand in their boxes.
 
-
-def _row(numbered: NumberedStep) -> tuple[object, ...]:
-    step, entry = numbered.step, notebook.entry(numbered.key)
-
-    def cell(answer: float | None) -> object:
-        return answer if step.estimate else worded(step, answer)
-
-    return (
-        notebook.entry(notebook.STUDENT).note,
-        str(numbered.lesson.title),
-        numbered.number,
-        str(step.title),
-        str(step.question),
-        cell(entry.answer),
-        cell(entry.right_answer),
-        t(f"lessons.mark.{mark(numbered)}"),
-        entry.note,
+    A file made here would lack whatever was typed just before the click.
+    """
+    rows = [row for steps in lessons for row in _lesson_rows(steps)] + list(_hunt_rows())
+    st.components.v2.component("thetalab_answers", js=bundle.script(DOWNLOAD), css=bundle.style())(
+        key=f"download_{name}",
+        width="content",
+        data={
+            "label": t("lessons.download"),
+            "help": t("shell.download_csv_help"),
+            "file": f"{name}.csv",
+            "headings": {heading: t(f"lessons.heading.{heading}") for heading in HEADINGS},
+            "student": notebook.student(),
+            "rows": rows,
+            "noteRow": on_screen and on_screen.number - 1,
+            "formulaStarts": FORMULA_STARTS,
+        },
     )
+
+
+def _lesson_rows(steps: list[NumberedStep]) -> Iterator[AnswerRow]:
+    kept, lesson = notebook.entries(steps[0].name, steps[0].lesson), str(steps[0].lesson.title)
+    for numbered in steps:
+        entry = kept.of(numbered)
+        now = {"lesson": lesson, "step": numbered.number, "title": str(numbered.step.title)}
+        yield _row(entry) | now | {"question": str(entry.question or results.asked(numbered))}
+    for entry in kept.strays():
+        if entry.answer is not None or entry.note:
+            yield _row(entry) | {"lesson": lesson}
+
+
+def _row(entry: Entry) -> AnswerRow:
+    def cell(answer: Answer | None) -> object:
+        return str(answer) if isinstance(answer, Option) else answer
+
+    return {
+        "title": str(entry.title),
+        "question": str(entry.question),
+        "answer": cell(entry.answer),
+        "right": cell(entry.right_answer),
+        "mark": t(f"lessons.mark.{mark(entry)}"),
+        "note": entry.note,
+    }
+
+
+def _hunt_rows() -> Iterator[AnswerRow]:
+    """The first guess is the prediction. A case's answer is given only once it has been found."""
+    for bug, guesses in hunt.guesses().items():
+        names = [t(f"control.backprop_guess.{guess}") for guess in guesses]
+        outcome = "solved" if bug in guesses else "unsolved"
+        yield {
+            "lesson": t("control.backprop_tab.hunt"),
+            "step": hunt.CASES[bug],
+            "title": t("lessons.hunt.case", case=hunt.CASES[bug]),
+            "question": t("control.backprop_guess.label"),
+            "answer": names[0],
+            "right": t(f"control.backprop_guess.{bug}") if bug in guesses else None,
+            "mark": t("lessons.mark.right" if guesses[0] == bug else "lessons.mark.wrong"),
+            "note": t(f"lessons.hunt.{outcome}", guesses=" → ".join(names)),
+        }
 
 
 def fault_text(fault: Fault) -> str:

@@ -9,21 +9,20 @@ from engine.errors import InputError
 
 from ..core.text import language, t
 from ..core.widgets import bound, button
-from . import answers, navigation, notebook
+from . import answers, lesson_files, navigation, notebook, results
 from .lesson_files import NumberedStep
-from .results import StepResults
 
 
 def render(numbered: NumberedStep, page: str) -> None:
     _header(numbered, page)
-    step, results = numbered.step, navigation.results(numbered)
+    step = numbered.step
     st.markdown(f"#### {step.title}", anchors=False)
     try:
-        st.markdown(results.filled(step.text))
+        st.markdown(results.filled(numbered, step.text))
         if navigation.is_revealed(numbered):
-            _result(numbered, results)
+            _result(numbered)
         else:
-            _question(numbered, results)
+            _question(numbered)
     except InputError as error:
         st.error(answers.fault_text(numbered.fault(error)))
     with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
@@ -65,25 +64,23 @@ def _menu(numbered: NumberedStep, page: str) -> None:
     st.caption(t("lessons.link"))
     st.code(navigation.address(numbered), language=None, wrap_lines=True)
     with st.container(horizontal=True, gap="xsmall"):
-        every_step = (
-            navigation.find(numbered.name, n + 1) for n in range(len(numbered.lesson.steps))
-        )
-        answers.download_button(filter(None, every_step), f"answers-{numbered.name}")
+        whole = [steps for steps in lesson_files.readable() if steps[0].name == numbered.name]
+        answers.download_button(whole, f"answers-{numbered.name}", numbered)
         button("lesson_leave", partial(navigation.leave, page))
 
 
-def _question(numbered: NumberedStep, results: StepResults) -> None:
+def _question(numbered: NumberedStep) -> None:
     step, key = numbered.step, f"lesson_answer-{numbered.key}-{language()}"
 
     def submit() -> None:
         if (answer := st.session_state.get(key)) is None:
             st.toast(t("lessons.answer_first"))
         else:
-            navigation.reveal(numbered, answer)
+            navigation.reveal(numbered, float(answer) if step.estimate else step.options[answer])
 
     # In a form, making up one's mind does not run the page again.
     with st.form(f"{key}-form", border=False):
-        label = f"**{results.filled(step.question)}**"
+        label = f"**{results.filled(numbered, step.question)}**"
         if step.estimate:
             exact = t("lessons.within", within=step.within) if step.within else t("lessons.exactly")
             explanation = t("lessons.estimate_help")
@@ -106,28 +103,28 @@ def _form_button(key: str, **options: Any) -> None:
     st.form_submit_button(label, explanation, key=key, **options)
 
 
-def _result(numbered: NumberedStep, results: StepResults) -> None:
+def _result(numbered: NumberedStep) -> None:
     step = numbered.step
     with st.container(key="lesson_working"):  # holds the progress bars, however many there are
-        results.check()
+        results.check(numbered)
     if step.question:
-        notebook.write(numbered.key, right_answer=results.right_answer())
-        entry, mark = notebook.entry(numbered.key), answers.mark(numbered)
-        yours, right = (answers.worded(step, a) for a in (entry.answer, entry.right_answer))
+        notebook.record_mark(numbered)
+        mark = answers.mark(entry := notebook.entry(numbered))
+        yours, right = answers.worded(entry.answer), answers.worded(entry.right_answer)
         verdict = t(f"lessons.verdict.{mark}", yours=yours, right=right)
         box = {"right": st.success, "wrong": st.warning}.get(mark, st.info)
-        box(f"{results.filled(step.question)}\n\n{verdict}")
+        box(f"{entry.question}\n\n{verdict}")
     if step.result:
-        st.markdown(results.filled(step.result))
+        st.markdown(results.filled(numbered, step.result))
     if step.explore:
-        st.markdown(t("lessons.explore", task=results.filled(step.explore)))
+        st.markdown(t("lessons.explore", task=results.filled(numbered, step.explore)))
     if step.discuss:
         bound(
             st.text_area,
             f"lesson_note-{numbered.key}",
-            notebook.entry(numbered.key).note,
-            lambda note: notebook.write(numbered.key, note=note[: notebook.LONGEST_NOTE]),
-            label=t("lessons.discuss", question=results.filled(step.discuss)),
+            notebook.entry(numbered).note,
+            lambda note: notebook.write(numbered, note=note[: notebook.LONGEST_NOTE]),
+            label=t("lessons.discuss", question=results.filled(numbered, step.discuss)),
             help=t("lessons.note_help"),
             placeholder=t("lessons.note"),
             max_chars=notebook.LONGEST_NOTE,

@@ -54,6 +54,17 @@ def holds(condition: str, lookup: Lookup) -> bool:
     return all(comparison.holds for comparison in comparisons(condition, lookup))
 
 
+def names(condition: str) -> list[str]:
+    found: list[str] = []
+
+    def note(name: str) -> Operand:
+        found.append(name)
+        return 0
+
+    comparisons(condition, note)
+    return found
+
+
 def _value(term: str, lookup: Lookup) -> Operand:
     match = _TERM.fullmatch(term)
     if match is None:

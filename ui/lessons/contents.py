@@ -4,13 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from engine.errors import InputError
-
+from ..backprop import hunt
 from ..core.text import plain, t
 from ..core.widgets import bound, button, remembered
-from . import answers, lesson_files, navigation, notebook
+from . import answers, lesson_files, navigation, notebook, results, soundness
 from .lesson_files import Fault, NumberedStep
-from .results import StepResults
 
 ICONS = {
     "open": ":material/radio_button_unchecked:",
@@ -24,54 +22,63 @@ ICONS = {
 def render() -> None:
     st.subheader(t("lessons.title"), anchor=False)
     st.markdown(t("lessons.about"))
-    sound = {}
+    readable, unchecked = {}, []
     with st.container(key="lesson_list"):
         for name, steps in lesson_files.lessons().items():
             if isinstance(steps, Fault):
                 st.error(answers.fault_text(steps), icon=":material/error:")
-            else:
-                sound[name] = steps
-                _lesson(len(sound), steps)
+                continue
+            readable[name] = steps
+            with st.container(border=True, gap="xsmall", height="stretch"):
+                st.markdown(f"#### {len(readable)}. {steps[0].lesson.title}", anchors=False)
+                st.markdown(str(steps[0].lesson.summary))
+                if not soundness.is_tested(steps[0].lesson):
+                    unchecked.append((steps, st.empty()))
+                    unchecked[-1][1].caption(t("lessons.unchecked"))
+                _progress(steps)
     with st.sidebar:
-        _my_answers([numbered for steps in sound.values() for numbered in steps])
+        _my_answers(list(readable.values()))
     with st.expander(t("lessons.teachers"), type="compact"):
-        _for_teachers(sound)
+        _for_teachers(readable)
+    for steps, slot in unchecked:  # last, so that the page is there to be used meanwhile
+        if fault := next(filter(None, map(soundness.fault, steps)), None):
+            slot.error(answers.fault_text(fault), icon=":material/error:")
+        else:
+            slot.caption(t("lessons.checked"))
 
 
-def _lesson(number: int, steps: list[NumberedStep]) -> None:
+def _progress(steps: list[NumberedStep]) -> None:
     name, lesson = steps[0].name, steps[0].lesson
-    marks = [answers.mark(numbered) for numbered in steps]
+    kept = notebook.entries(name, lesson)
+    marks = [answers.mark(kept.of(numbered)) for numbered in steps]
     done = len(marks) - marks.count("open")
-    with st.container(border=True, gap="xsmall", height="stretch"):
-        st.markdown(f"#### {number}. {lesson.title}", anchors=False)
-        st.markdown(str(lesson.summary))
-        st.space("stretch")
-        status = t("lessons.length", steps=len(steps), minutes=lesson.minutes)
-        if done:
-            right, wrong = marks.count("right"), marks.count("wrong")
-            status = t(
-                "lessons.progress",
-                done=done,
-                steps=len(steps),
-                right=right,
-                of=right + wrong,
-            )
-        st.progress(done / len(steps), status)
-        with st.container(horizontal=True, gap="xsmall"):
-            verb = "start" if not done else "resume" if "open" in marks else "review"
-            st.button(
-                t(f"lessons.{verb}"),
-                key=f"lesson_open-{name}",
-                help=t("lessons.open_help"),
-                on_click=partial(
-                    navigation.go_to, steps[marks.index("open") if "open" in marks else 0]
-                ),
-                type="primary",
-                disabled=not notebook.is_loaded(),
-            )
-            with st.popover(t("lessons.steps"), help=t("lessons.steps_help")):
-                for numbered, mark in zip(steps, marks, strict=True):
-                    _step(numbered, mark)
+    st.space("stretch")
+    status = t("lessons.length", steps=len(steps), minutes=lesson.minutes)
+    if done:
+        right, wrong = marks.count("right"), marks.count("wrong")
+        status = t(
+            "lessons.progress",
+            done=done,
+            steps=len(steps),
+            right=right,
+            of=right + wrong,
+        )
+    st.progress(done / len(steps), status)
+    with st.container(horizontal=True, gap="xsmall"):
+        verb = "start" if not done else "resume" if "open" in marks else "review"
+        st.button(
+            t(f"lessons.{verb}"),
+            key=f"lesson_open-{name}",
+            help=t("lessons.open_help"),
+            on_click=partial(
+                navigation.go_to, steps[marks.index("open") if "open" in marks else 0]
+            ),
+            type="primary",
+            disabled=not notebook.is_loaded(),
+        )
+        with st.popover(t("lessons.steps"), help=t("lessons.steps_help")):
+            for numbered, mark in zip(steps, marks, strict=True):
+                _step(numbered, mark)
 
 
 def _step(numbered: NumberedStep, mark: str) -> None:
@@ -85,7 +92,7 @@ def _step(numbered: NumberedStep, mark: str) -> None:
     )
 
 
-def _my_answers(steps: list[NumberedStep]) -> None:
+def _my_answers(lessons: list[list[NumberedStep]]) -> None:
     def start_afresh() -> None:
         notebook.clear()
         navigation.leave("lessons")
@@ -95,15 +102,14 @@ def _my_answers(steps: list[NumberedStep]) -> None:
     bound(
         st.text_input,
         "lesson_student",
-        notebook.entry(notebook.STUDENT).note,
-        lambda name: notebook.write(notebook.STUDENT, note=name[:80]),
-        max_chars=80,
+        notebook.student(),
+        notebook.set_student,
+        max_chars=notebook.LONGEST_NAME,
     )
-    begun = {numbered.name for numbered in steps if answers.mark(numbered) != "open"}
-    if begun:
-        answers.download_button(
-            [numbered for numbered in steps if numbered.name in begun], "answers"
-        )
+    begun = [steps for steps in lessons if notebook.entries(steps[0].name, steps[0].lesson).stored]
+    if begun or hunt.guesses():
+        answers.download_button(begun, "answers")
+    if begun or hunt.guesses() or notebook.student():
         with st.popover(t("lessons.clear"), help=t("control.lesson_clear.help")):
             button("lesson_clear", start_afresh, icon=":material/delete:")
 
@@ -115,11 +121,9 @@ def _for_teachers(lessons: dict[str, list[NumberedStep]]) -> None:
         name = remembered(st.selectbox, "lesson_file", next(iter(lessons)), width=260, **files)
         button("lesson_audit", lambda: st.session_state.update(lesson_audited=name))
     for numbered in lessons[name] if st.session_state.pop("lesson_audited", None) == name else ():
-        results = StepResults(numbered)
-        try:
-            results.check()
-            figures = ", ".join(f"`{n}` {plain(m.text)}" for n, m in results.measurements().items())
-        except InputError as error:
-            st.error(answers.fault_text(numbered.fault(error)), icon=":material/error:")
+        if fault := soundness.fault(numbered):
+            st.error(answers.fault_text(fault), icon=":material/error:")
         else:
+            measured = results.measurements(numbered)
+            figures = ", ".join(f"`{n}` {plain(m.text)}" for n, m in measured.items())
             st.markdown(t("lessons.sound", step=numbered.number, figures=figures))

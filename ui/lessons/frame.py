@@ -1,13 +1,21 @@
 """What a lesson adds around every page. The shell calls it."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
+from ..backprop.controls import BackpropControls
+from ..core import spoilers
+from ..core.streamlit_private import SCROLLING_PANES
 from ..core.text import t
-from . import card, navigation, notebook
+from ..core.widgets import button
+from ..core.worksheet import ANSWERS
+from ..web import bundle
+from . import card, navigation
 
+SCRIPT = Path(__file__).with_suffix(".js")
 STYLE = Path(__file__).with_name("lessons.css")
 
 
@@ -28,22 +36,39 @@ def render(page: str) -> bool:
     if numbered:
         with slots[on_phone]:
             card.render(numbered, page)
-    if not (numbered or page == "lessons" or navigation.is_opening()):
+    is_open = numbered is not None and not navigation.is_revealed(numbered)
+    spoilers.hold(is_open, numbered.step.hide if numbered else ())
+    is_hunt = page == "backpropagation" and BackpropControls.current().backprop_tab == "hunt"
+    # Once loaded it stays mounted, to hear of what other tabs do.
+    if is_hunt or page == "lessons" or navigation.is_opening() or ANSWERS.is_loaded():
+        ANSWERS.mount()
+        st.components.v2.component("lesson_frame", js=bundle.script(SCRIPT))(
+            key="lesson_frame", data={"step": numbered and numbered.key, "panes": SCROLLING_PANES}
+        )
+        st.html(STYLE)
+    else:
         st.empty()
-        return True
-    notebook.mount(numbered and numbered.key)
-    st.html(STYLE)
+        st.empty()
     if numbered is None:
         return not navigation.is_opening()
 
-    waits = page == navigation.setup(numbered).page and navigation.holds_back(numbered)
+    waits = navigation.waits(numbered, page)
     labels = {
         "--lesson-waits": t("lessons.waits") if waits else None,
         "--lesson-step": None if on_phone else t("lessons.tab", step=numbered.number),
     }
-    rules = (f"{name}: {json.dumps(s, ensure_ascii=False)};" for name, s in labels.items() if s)
+    rules = [f"{name}: {json.dumps(s, ensure_ascii=False)};" for name, s in labels.items() if s]
+    # The live view is drawn in the browser, and its stylesheet asks for these.
+    hidden = {
+        "spoilers": spoilers.held(),
+        "test-score": spoilers.held("test_score"),
+        "transport": waits,
+    }
+    rules += [f"--{name}: hidden;" for name, is_hidden in hidden.items() if is_hidden]
     st.html(f"<style>:root {{ {' '.join(rules)} }}</style>")
     if waits and page != "playground":  # whose first frame gives nothing away
         st.info(t("lessons.waits"), icon=":material/visibility_off:")
+        if "before" in numbered.setups or page != numbered.setups[""].page:
+            button("lesson_return", partial(navigation.go_to, numbered), type="primary")
         return False
     return True

@@ -1,5 +1,7 @@
 """What a lesson file holds. docs/teaching.md describes it for teachers."""
 
+import zlib
+from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -9,11 +11,12 @@ from engine.errors import InputError
 from engine.experiment import Experiment, Section
 
 from ..backprop.controls import BackpropControls
+from ..core.spoilers import Spoiler
 from ..core.text import language
 from ..descent.controls import DescentControls
 from ..diagnostics.controls import DiagnosticControls
 from ..mistakes.controls import MistakesControls
-from . import conditions
+from . import conditions, mistakes
 
 PAGE_CONTROLS = (DescentControls, BackpropControls, DiagnosticControls, MistakesControls)
 PageName = Literal[
@@ -54,7 +57,7 @@ class Words(Section):
 
 def _parses(condition: str) -> str:
     try:
-        conditions.comparisons(condition, lambda name: 0)
+        conditions.names(condition)
     except ValueError:
         raise InputError("lesson_condition", "not a condition", condition=condition) from None
     return condition
@@ -80,6 +83,13 @@ class Changes(Section):
     controls: dict[str, Any] = Field(default_factory=dict)
 
     def applied_to(self, base: Setup) -> Setup:
+        """Sections are tried one at a time, since `Experiment` does not tell the valid choices."""
+        mistakes.validated(StepControls, self.controls, "controls.")
+        for name, fields in self.experiment.items():
+            if name not in Experiment.model_fields:
+                raise mistakes.unknown_field(f"experiment.{name}", Experiment)
+            section = getattr(base.experiment, name)
+            mistakes.validated(type(section), dict(section) | fields, f"experiment.{name}.")
         controls = StepControls(**base.controls.model_dump(exclude_unset=True) | self.controls)
         return Setup(self.page or base.page, base.experiment.changed(**self.experiment), controls)
 
@@ -88,12 +98,17 @@ class Option(Words):
     when: Condition  # it is the right answer if this holds
 
 
+Answer = float | Option
+Traits = tuple[int, int, int]  # digests of a step's title, its question and its settings
+
+
 class Step(Changes):
     title: Text
     text: Text
     minutes: int = Field(default=5, ge=1)
     before: Changes | None = None  # what the page shows until the student has predicted
     compare: dict[str, Changes] = Field(default_factory=dict)  # measured, but not shown
+    hide: list[Spoiler] = Field(default_factory=list)  # even once the student has predicted
     question: Text = Words()
     options: list[Option] = Field(default_factory=list)
     estimate: str | None = None  # in place of options: the measurement to be predicted
@@ -109,6 +124,29 @@ class Step(Changes):
             raise InputError("lesson_question", "a question needs options or an estimate")
         return self
 
+    @property
+    def prose(self) -> tuple[Words, ...]:
+        """The texts that may quote measurements."""
+        return self.text, self.question, self.result, self.explore, self.discuss
+
+    def setups(self, base: Setup) -> dict[str, Setup]:
+        """The step's own is under "", and the others under the names that its text uses."""
+        own = self.applied_to(base)
+        others = self.compare | ({"before": self.before} if self.before else {})
+        return {"": own} | {name: changes.applied_to(own) for name, changes in others.items()}
+
+    def offered(self, answer: Answer) -> Answer | None:
+        """An earlier answer as this step has it now: by its words, or else by its condition."""
+        if isinstance(answer, float):
+            return answer if self.estimate else None
+        by_words = [o for o in self.options if (o.en or o.zh) == (answer.en or answer.zh)]
+        return next(iter(by_words or [o for o in self.options if o.when == answer.when]), None)
+
+    def agree(self, answer: Answer, right: Answer) -> bool:
+        if isinstance(answer, float) and isinstance(right, float):
+            return abs(answer - right) <= self.within + 1e-9 * abs(right)
+        return answer == right
+
 
 class Lesson(Changes):
     """Each step starts from the lesson's own page, experiment and controls."""
@@ -121,8 +159,21 @@ class Lesson(Changes):
     def minutes(self) -> int:
         return sum(step.minutes for step in self.steps)
 
-    def setups(self, step: Step) -> dict[str, Setup]:
-        """The step's own is under "", and the others under the names that its text uses."""
-        own = step.applied_to(self.applied_to(Setup("playground", Experiment(), StepControls())))
-        others = step.compare | ({"before": step.before} if step.before else {})
-        return {"": own} | {name: changes.applied_to(own) for name, changes in others.items()}
+    @cached_property
+    def traits(self) -> list[Traits]:
+        """What each step is known by, wherever it stands. Adding a translation changes none."""
+
+        def digest(text: str) -> int:
+            return zlib.crc32(text.encode())
+
+        return [
+            (
+                digest(step.title.en or step.title.zh),
+                digest(step.question.en or step.question.zh),
+                digest(step.model_dump_json(include={*Changes.model_fields, "before", "estimate"})),
+            )
+            for step in self.steps
+        ]
+
+    def base(self) -> Setup:
+        return self.applied_to(Setup("playground", Experiment(), StepControls()))

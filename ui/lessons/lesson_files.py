@@ -13,6 +13,8 @@ from engine.data.splits import split_rows
 from engine.errors import InputError
 from engine.training.setup import network_for
 
+from ..core.measurements import Measurements
+from . import mistakes
 from .lesson import Lesson, Setup, Step
 
 LIBRARY = Path(__file__).parent / "library"
@@ -31,6 +33,7 @@ class NumberedStep(NamedTuple):
     lesson: Lesson
     number: int  # from 1
     setups: dict[str, Setup]
+    measured: dict[str, Measurements]  # by setup, filled as they are needed
 
     @property
     def step(self) -> Step:
@@ -53,45 +56,32 @@ def lessons() -> dict[str, list[NumberedStep] | Fault]:
     return {file.stem: _read(file, file.stat().st_mtime_ns) for file in files if file.is_file()}
 
 
+def readable() -> list[list[NumberedStep]]:
+    return [steps for steps in lessons().values() if not isinstance(steps, Fault)]
+
+
 @lru_cache(maxsize=128)
 def _read(file: Path, version: int) -> list[NumberedStep] | Fault:
     steps: list[NumberedStep] = []
-    lesson = None
+    number = None
     try:
-        lesson = Lesson(**tomllib.loads(file.read_text("utf-8-sig")))
+        source = file.read_text("utf-8-sig")
+        lesson = Lesson(**tomllib.loads(source))
+        base = lesson.base()  # a fault at the top of the file is no step's
         for number, step in enumerate(lesson.steps, 1):
-            setups = lesson.setups(step)
+            setups = step.setups(base)
             for _, experiment, _ in setups.values():
                 network_for(experiment, load(experiment.data))
                 split_rows(load(experiment.data), experiment.split)
-            steps.append(NumberedStep(file.stem, lesson, number, setups))
+            steps.append(NumberedStep(file.stem, lesson, number, setups, {}))
     except UnicodeDecodeError:
         return Fault(file.name, None, InputError("lesson_encoding", "not UTF-8"))
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        cause = getattr(error, "strerror", str(error))
-        return Fault(file.name, None, InputError("lesson_syntax", cause, cause=cause))
+    except OSError:
+        return Fault(file.name, None, InputError("lesson_unreadable", "cannot be opened"))
+    except tomllib.TOMLDecodeError as error:
+        return Fault(file.name, *mistakes.of_syntax(source, error))
     except ValidationError as error:
-        return _first_fault(file, len(steps) + 1 if lesson else None, error)
+        return Fault(file.name, *mistakes.of_value(Lesson, error))
     except InputError as error:
-        return Fault(file.name, len(steps) + 1, error)
+        return Fault(file.name, number, error)
     return steps
-
-
-def _first_fault(file: Path, step: int | None, error: ValidationError) -> Fault:
-    # A misspelt field is reported as missing too, but the misspelling is the better clue.
-    problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-    where = problem["loc"]
-    if where[:1] == ("step",) and len(where) > 1:
-        step, where = int(where[1]) + 1, where[2:]
-    field = ".".join(str(part + 1 if isinstance(part, int) else part) for part in where)
-    cause = problem.get("ctx", {}).get("error")
-    if isinstance(cause, InputError):
-        found = cause
-    elif problem["type"] == "missing":
-        found = InputError("lesson_missing", f"{field} is missing", field=field)
-    elif problem["type"] == "extra_forbidden":
-        found = InputError("unknown_setting", f"unknown setting {field}", setting=field)
-    else:
-        value, hint = repr(problem["input"])[:60], str(cause or problem["msg"])
-        found = InputError("lesson_value", hint, field=field, value=value, hint=hint)
-    return Fault(file.name, step, found)

@@ -10,10 +10,9 @@ from ..backprop.choices import undo_edits
 from ..core import current_run, routes, state, text
 from ..diagnostics.selection import seal
 from ..sharing.address import public
-from . import lesson_files, notebook
-from .lesson import PAGE_CONTROLS, Setup, StepControls
+from . import lesson_files, notebook, results, views
+from .lesson import PAGE_CONTROLS, Answer, Setup, StepControls
 from .lesson_files import Fault, NumberedStep
-from .results import StepResults
 
 
 def find(name: str, number: int) -> NumberedStep | None:
@@ -26,15 +25,8 @@ def current() -> NumberedStep | None:
     return at and find(*at)
 
 
-def results(numbered: NumberedStep) -> StepResults:
-    kept = st.session_state.get("lesson_findings")
-    if kept is None or kept.numbered is not numbered:
-        kept = st.session_state["lesson_findings"] = StepResults(numbered)
-    return kept
-
-
 def is_revealed(numbered: NumberedStep) -> bool:
-    return not numbered.step.question or notebook.entry(numbered.key).done
+    return not numbered.step.question or notebook.entry(numbered).done
 
 
 def setup(numbered: NumberedStep) -> Setup:
@@ -43,9 +35,19 @@ def setup(numbered: NumberedStep) -> Setup:
     return own if is_revealed(numbered) else numbered.setups.get("before", own)
 
 
-def holds_back(numbered: NumberedStep) -> bool:
-    """With nothing else to show before the prediction, the page must wait for it."""
-    return not is_revealed(numbered) and "before" not in numbered.setups
+def waits(numbered: NumberedStep, page: str) -> bool:
+    """Whether even the page's pictures would be the answer.
+
+    With nothing to show `before`, the experiment in use is the one asked about, on every page.
+    """
+    if is_revealed(numbered):
+        return False
+    if "before" not in numbered.setups:
+        return True
+    own, before = (numbered.setups[name] for name in ("", "before"))
+    here = views.shown(page, {k: v for kind in PAGE_CONTROLS for k, v in kind.current()})
+    answer, question = (views.shown(s.page, dict(s.controls)) for s in (own, before))
+    return here == answer != question
 
 
 def go_to(numbered: NumberedStep) -> None:
@@ -65,20 +67,26 @@ def _set_up(numbered: NumberedStep) -> None:
     undo_edits()
     seal()
     st.session_state.update(lesson_at=(numbered.name, numbered.number), lesson_page=page)
-    current_run.cue(page == "playground" and not holds_back(numbered))
+    st.session_state["lesson_stage"] = _stage(numbered)
+    current_run.cue(page == "playground" and not waits(numbered, page))
     if not numbered.step.question:
-        notebook.write(numbered.key, done=True)
+        notebook.write(numbered, done=True)
 
 
-def reveal(numbered: NumberedStep, answer: float | None) -> None:
+def _stage(numbered: NumberedStep) -> tuple[bool, Setup]:
+    return is_revealed(numbered), setup(numbered)
+
+
+def reveal(numbered: NumberedStep, answer: Answer | None) -> None:
     """The first answer stands."""
     if not is_revealed(numbered):
-        notebook.write(numbered.key, done=True, answer=answer)
+        question, title = results.asked(numbered), numbered.step.title
+        notebook.write(numbered, done=True, title=title, question=question, answer=answer)
     go_to(numbered)
 
 
 def leave(page: str) -> None:
-    st.session_state.update(lesson_at=None, lesson_findings=None, lesson_page=page)
+    st.session_state.update(lesson_at=None, lesson_page=page)
     st.rerun()
 
 
@@ -98,11 +106,16 @@ def sync(page: str) -> None:
     """Follow a step's link on a visit's first run, open the step's page, and keep the link."""
     if "lesson_link" not in st.session_state:
         st.session_state["lesson_link"] = "lesson" in st.query_params and st.query_params.to_dict()
+    if notebook.is_loaded() and (is_opening() or current() or page == "lessons"):
+        notebook.migrate(numbered for steps in lesson_files.readable() for numbered in steps)
     if is_opening():
         if not notebook.is_loaded():
             return
         _follow(st.session_state["lesson_link"])
         st.session_state["lesson_link"] = None
+    numbered = None if page == "lessons" else current()
+    if numbered and _stage(numbered) != st.session_state.get("lesson_stage"):
+        _set_up(numbered)  # another tab has answered or cleared it, or its file has changed
     # Kept until we arrive, because a request from the live view can cancel a switch.
     if (wanted := st.session_state.get("lesson_page", page)) != page:
         st.switch_page(routes.file(wanted))

@@ -1,65 +1,151 @@
-"""A student's answers. Their browser keeps them, so they outlast a reload, a tab and the server."""
+"""A student's answers, each in the words in which it was asked and given.
 
+So editing a lesson never changes what was said, and an answer follows its step when steps move.
+"""
+
+import secrets
+from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import streamlit as st
 from pydantic import Field, ValidationError
 
 from engine.experiment import Section
 
-KEY = "lesson_notebook"
-STUDENT = "student"  # the entry whose note is the student's name
-LONGEST_NOTE = 1_000
-MOST_ENTRIES = 1_000
+from ..core.worksheet import ANSWERS
+from . import results
+from .lesson import Answer, Lesson, Step, Traits, Words
+from .lesson_files import NumberedStep
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+STUDENT = "student"
+LONGEST_NAME = 80
+LONGEST_NOTE = 1_000
 
 
 class Entry(Section):
-    """An answer is a number, or the position of an option. A skipped question has none."""
-
+    traits: Traits
+    number: int
+    title: Words
+    question: Words = Words()  # with its figures filled in
     done: bool = False
-    answer: float | None = None
-    right_answer: float | None = None  # as the engine gave it
+    answer: Answer | None = None  # a skipped question has none
+    right_answer: Answer | None = None  # as the engine gave it
+    is_right: bool | None = None
     note: str = Field(default="", max_length=LONGEST_NOTE)
 
 
+class PositionalEntry(Section):
+    """The first release's form, under "lesson/number". An option is known by its position."""
+
+    done: bool = False
+    answer: float | None = None
+    right_answer: float | None = None
+    note: str = Field(default="", max_length=LONGEST_NOTE)
+
+
+class LessonEntries(NamedTuple):
+    stored: dict[str, Entry]  # by their keys on the shelf
+    keys: dict[int, str]  # by the number that each one's step has now
+
+    def of(self, numbered: NumberedStep) -> Entry:
+        key = self.keys.get(numbered.number)
+        return self.stored[key] if key else Entry(**_identity(numbered), title=numbered.step.title)
+
+    def strays(self) -> list[Entry]:
+        """Those whose step has been removed, or changed beyond recognition."""
+        return [entry for key, entry in self.stored.items() if key not in self.keys.values()]
+
+
 def is_loaded() -> bool:
-    return "lesson_entries" in st.session_state
+    return ANSWERS.is_loaded()
 
 
-def entry(key: str) -> Entry:
-    return st.session_state.get("lesson_entries", {}).get(key, Entry())
+def student() -> str:
+    with suppress(ValidationError):
+        return PositionalEntry.model_validate(ANSWERS.entries().get(STUDENT)).note[:LONGEST_NAME]
+    return ""
 
 
-def write(key: str, **fields: Any) -> None:
-    new = Entry(**entry(key).model_dump() | fields)
-    if is_loaded() and new != entry(key):
-        st.session_state["lesson_entries"][key] = new
-        # Only this tab's own changes are sent, so that it cannot undo another tab's.
-        st.session_state.setdefault("lesson_changes", {})[key] = new.model_dump()
+def set_student(name: str) -> None:
+    ANSWERS.write(STUDENT, {"note": name[:LONGEST_NAME]})
+
+
+def entries(name: str, lesson: Lesson) -> LessonEntries:
+    """An entry belongs to the step that it is most like, if they share two of the three traits."""
+    stored = {}
+    for key, fields in ANSWERS.entries().items():
+        if key.startswith(f"{name}/"):
+            with suppress(ValidationError):
+                stored[key] = Entry.model_validate(fields)
+    pairs = [
+        (-shared, abs(entry.number - number), number, key)
+        for number, traits in enumerate(lesson.traits, 1)
+        for key, entry in stored.items()
+        if (shared := sum(a == b for a, b in zip(traits, entry.traits, strict=True))) >= 2
+    ]
+    keys: dict[int, str] = {}
+    for *_, number, key in sorted(pairs):
+        if number not in keys and key not in keys.values():
+            keys[number] = key
+    return LessonEntries(stored, keys)
+
+
+def entry(numbered: NumberedStep) -> Entry:
+    return entries(numbered.name, numbered.lesson).of(numbered)
+
+
+def write(numbered: NumberedStep, **fields: Any) -> None:
+    kept = entries(numbered.name, numbered.lesson)
+    new = Entry(**dict(kept.of(numbered)) | _identity(numbered) | fields)
+    if is_loaded() and new != kept.of(numbered):
+        key = kept.keys.get(numbered.number) or f"{numbered.name}/{secrets.token_hex(6)}"
+        ANSWERS.write(key, new.model_dump(mode="json"))
+
+
+def record_mark(numbered: NumberedStep) -> None:
+    """An answer is marked afresh, unless the step no longer asks or offers what it did."""
+    old, step = entry(numbered), numbered.step
+    right, question = results.right_answer(numbered), results.asked(numbered)
+    if old.answer is None:
+        write(numbered, question=question, right_answer=right)
+    elif old.question == question and (given := step.offered(old.answer)) is not None:
+        write(numbered, right_answer=right, is_right=step.agree(given, right))
 
 
 def clear() -> None:
-    for key in list(st.session_state.get("lesson_entries", ())):
-        write(key, **Entry().model_dump())
+    for key in ANSWERS.entries():
+        ANSWERS.write(key, None)
 
 
-def mount(step: str | None) -> None:
-    """When `step` changes, the browser also scrolls back to the top of its card."""
-    changes = st.session_state.get("lesson_changes", {})
-    st.components.v2.component(KEY, js=_SCRIPT)(
-        key=KEY,
-        data={"loaded": is_loaded(), "changes": changes, "step": step},
-        on_stored_change=_load,
-    )
-
-
-def _load() -> None:
-    stored, entries = st.session_state[KEY].get("stored") or {}, {}
-    for key, fields in list(stored.get("entries", {}).items())[:MOST_ENTRIES]:
+def migrate(steps: Iterable[NumberedStep]) -> None:
+    """Put the first release's entries into words, before their lesson can change again."""
+    stored = ANSWERS.entries()
+    for numbered in (numbered for numbered in steps if numbered.key in stored):
         with suppress(ValidationError):
-            entries[key] = Entry.model_validate(fields)
-    st.session_state.setdefault("lesson_entries", entries)
+            old = PositionalEntry.model_validate(stored[numbered.key])
+            ANSWERS.write(
+                numbered.key, None if old == PositionalEntry() else _worded(numbered, old)
+            )
+
+
+def _worded(numbered: NumberedStep, old: PositionalEntry) -> dict[str, Any]:
+    step = numbered.step
+    answer, right = (_at_position(step, value) for value in (old.answer, old.right_answer))
+    return Entry(
+        **_identity(numbered),
+        title=step.title,
+        question=results.asked(numbered),
+        done=old.done,
+        answer=answer,
+        right_answer=right,
+        is_right=None if answer is None or right is None else step.agree(answer, right),
+        note=old.note,
+    ).model_dump(mode="json")
+
+
+def _at_position(step: Step, value: float | None) -> Answer | None:
+    return step.options[int(value)] if value in range(len(step.options)) else value
+
+
+def _identity(numbered: NumberedStep) -> dict[str, Any]:
+    return {"traits": numbered.lesson.traits[numbered.number - 1], "number": numbered.number}

@@ -1,5 +1,8 @@
 """Which view a step puts on screen, and so what it can measure."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.experiment import Experiment
@@ -40,11 +43,16 @@ VIEWS: dict[str, type] = {
 }
 
 
+def shown(page: str, controls: Mapping[str, Any]) -> str:
+    """The page, or the tab of it that is open."""
+    return controls[TABS[page]] if page in TABS else page
+
+
 def measure(setup: Setup) -> Measurements:
     page, experiment, controls = setup
     if page == "playground":
         return _end_of_run(experiment, load(experiment.data))
-    view = VIEWS.get(getattr(controls, TABS[page]) if page in TABS else page)
+    view = VIEWS.get(shown(page, dict(controls)))
     return view(controls, experiment, load(experiment.data)).measurements() if view else {}
 
 
