@@ -21,7 +21,6 @@ CONTROLS = (*PAGE_CONTROLS, DataControls)
 
 
 def run() -> None:
-    st.session_state["shell_has_run"] = True
     text.settle_language(afresh=came_by_history())
     link.read(CONTROLS)
     page = st.navigation(routes.pages(), position="top")
@@ -43,6 +42,7 @@ def run() -> None:
         st.toast(error_text(problem), icon=":material/error:", duration="long")
     try:
         if frame.render(name):
+            st.session_state["shell_has_run"] = True
             page.run()
     except InputError as error:
         st.error(error_text(error), icon=":material/error:")

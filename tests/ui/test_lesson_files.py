@@ -162,7 +162,7 @@ def test_text_that_the_engine_contradicts_is_reported_not_shown(start, open_page
         ("{before.steps}", "{befor.steps}", "before.…"),
         ("{before.steps}", "{before.step}", "before.outcome, before.steps"),
         ("Halve α", "{steps} steps", "cannot hold measurements"),
-        ("{steps}", "{steps} $x_{ij}$ `{name}` {0, 1}", None),
+        ("{steps}", "{steps} $x_{ij}$ `{a-b}` {0, 1}", None),
     ],
 )
 def test_braces_that_would_reach_a_student_are_a_fault(add, old, new, clue):

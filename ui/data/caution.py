@@ -8,7 +8,7 @@ import streamlit as st
 from engine.training.run import Run
 from engine.training.symptoms import symptom_of
 
-from ..core import state
+from ..core import spoilers, state
 from ..playground import failures
 
 
@@ -18,7 +18,7 @@ def if_failed(run: Run) -> Iterator[None]:
     place = st.container()
     yield
     planned = state.experiment().training.epochs
-    if symptom_of(run, planned) is None:
+    if spoilers.held() or symptom_of(run, planned) is None:
         return
     with place:
         notice, cure = failures.explained_notice(run, planned)

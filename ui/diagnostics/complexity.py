@@ -17,7 +17,7 @@ from engine.diagnostics.parameters import (
     with_value,
 )
 
-from ..core import plotting
+from ..core import plotting, spoilers
 from ..core.measurements import Measurements, exact
 from ..core.text import t
 from . import header, history, jobs, pictures
@@ -82,7 +82,7 @@ def show_curve(view: Complexity, curve: Curve) -> CurveSides | None:
     words = sentences(_sides(view, summary, reading), divergence_note(curve.table))
     chart = validation_chart(cv, summary, parameter, measure, reading, current)
     plotting.show(chart, "validation_curve", words)
-    return reading
+    return None if spoilers.held() else reading
 
 
 def apply_best(cv: CrossValidation, parameter: Parameter, best: float) -> None:

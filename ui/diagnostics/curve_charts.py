@@ -12,7 +12,7 @@ from engine.diagnostics.cross_validation import CrossValidation, Measure
 from engine.diagnostics.curve_summary import CurveSides
 from engine.diagnostics.parameters import Parameter
 
-from ..core import palette
+from ..core import palette, spoilers
 from ..core.plotting import figure, line, points
 from ..core.text import t
 from .wording import amount, held_out, parameter_axis
@@ -61,7 +61,7 @@ def validation_chart(
     label_positions(chart, values)
     if current in values:
         mark(chart, values.index(current), t("curve.current"))
-    if reading is None:
+    if reading is None or spoilers.held():
         return chart
     for side, color in (("underfitting", palette.NEGATIVE), ("overfitting", palette.POSITIVE)):
         if places := [values.index(value) for value in getattr(reading, side)]:

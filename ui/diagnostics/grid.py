@@ -8,7 +8,7 @@ from engine.diagnostics.curve_summary import best_pair, summarize
 from engine.diagnostics.curves import sweep_grid
 from engine.diagnostics.parameters import usual_values
 
-from ..core import plotting
+from ..core import plotting, spoilers
 from ..core.text import t
 from . import header, history, jobs
 from .complexity import regardless_of
@@ -36,7 +36,7 @@ def render() -> None:
 
     def draw(table: pd.DataFrame) -> None:
         summary = summarize(table, ["degree", "l2"], measure)
-        best, words = best_pair(summary), t("complexity.no_best")
+        best, words = None if spoilers.held() else best_pair(summary), t("complexity.no_best")
         if best:
             degree, l2 = best
             both = listed([setting("degree", degree), setting("l2", l2)])

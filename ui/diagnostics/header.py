@@ -9,7 +9,7 @@ import streamlit as st
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.parameters import PARAMETERS
 
-from ..core import state, widgets
+from ..core import spoilers, state, widgets
 from ..core.text import t
 from ..settings import panels
 from . import history
@@ -33,7 +33,8 @@ def render(lead: Callable[[], Lead]) -> Lead:
         with st.container(
             horizontal=True, gap="xsmall", width="content", vertical_alignment="center"
         ):
-            _examples()
+            if not spoilers.held():  # the one in use is marked, which names its fault
+                _examples()
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
     if DiagnosticControls.current().sweep_converge:

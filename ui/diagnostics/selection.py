@@ -13,7 +13,7 @@ from engine.diagnostics.curves import Curve
 from engine.diagnostics.parameters import usual_values, with_value
 from engine.experiment import Experiment
 
-from ..core import plotting, test_looks, widgets
+from ..core import plotting, spoilers, test_looks, widgets
 from ..core.measurements import Measurements
 from ..core.text import t
 from . import complexity, header, jobs
@@ -67,7 +67,7 @@ def render() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         header.parameter_control(view)
         DiagnosticControls.choose("selection_scheme", disabled=view.data.given_split is not None)
-    if jobs.show(*view.sweep(), partial(_draw, view)):
+    if jobs.show(*view.sweep(), partial(_draw, view)) and not spoilers.held("optimism"):
         _optimism(view)
 
 
@@ -99,7 +99,8 @@ def _draw(view: Selection, curve: Curve) -> None:
         st.markdown(t("selection.refit"))
         label = t("control.selection_refit.label", rows=len(cv.rows))
         DiagnosticControls.draw(st.toggle, "selection_refit", label=label)
-        _test_set(view.test(reading.best))
+        if not spoilers.held("test_score"):
+            _test_set(view.test(reading.best))
 
 
 def _test_set(job: jobs.Job[selection.Unsealed]) -> None:

@@ -9,7 +9,7 @@ from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds,
 from engine.diagnostics.gaps import gap_limits
 from engine.diagnostics.ranking import best_attempt
 
-from ..core import names, plotting
+from ..core import names, plotting, spoilers
 from ..core.measurements import Measurements, code
 from ..core.text import plain, t
 from . import jobs, remedies
@@ -51,6 +51,11 @@ def render() -> None:
     cv = view.cv
 
     def draw(diagnosis: Diagnosis) -> None:
+        if spoilers.held():
+            if not diagnosis.diverged_fits:
+                _evidence(cv, diagnosis)
+            spoilers.note()
+            return
         left, right = st.columns((5, 6), gap="medium")
         with left:
             _banner(cv, diagnosis, view.diverged_as_set())
@@ -117,7 +122,7 @@ def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
 
 def _caution(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     """What a low error can hide."""
-    if diagnosis.verdict not in ("good_fit", "borderline"):
+    if spoilers.held() or diagnosis.verdict not in ("good_fit", "borderline"):
         return ""
     missed = [plain(names.label_name(cv.experiment, c)) for c in diagnosis.missed_classes]
     shown = missed[:MOST_NAMED_CLASSES] + ["…"] * (len(missed) > MOST_NAMED_CLASSES)

@@ -9,7 +9,7 @@ from engine.diagnostics.gaps import gap_limits
 from engine.diagnostics.ranking import Attempt
 from engine.diagnostics.resampling import Estimate
 
-from ..core import palette
+from ..core import palette, spoilers
 from ..core.plotting import error_bars, figure, points
 from ..core.text import t
 from .curve_charts import error_axis
@@ -30,7 +30,7 @@ def evidence(cv: CrossValidation, diagnosis: Diagnosis) -> list[tuple[str, Estim
         (t("part.train"), diagnosis.train, palette.TRAIN),
         (held_out(cv), diagnosis.validation, palette.VALIDATION),
     ]
-    if diagnosis.retrained and diagnosis.verdict == "not_converged":
+    if diagnosis.retrained and diagnosis.verdict == "not_converged" and not spoilers.held():
         faint = palette.faded(palette.TRAIN, 0.45)
         levels.insert(1, (t("evidence.retrained"), diagnosis.retrained, faint))
     return levels

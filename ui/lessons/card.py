@@ -79,7 +79,8 @@ def _question(numbered: NumberedStep) -> None:
             navigation.reveal(numbered, float(answer) if step.estimate else step.options[answer])
 
     # In a form, making up one's mind does not run the page again.
-    with st.form(f"{key}-form", border=False):
+    # Nor does answering add to the history, so Back leads to the step before.
+    with st.container(key="amends_history"), st.form(f"{key}-form", border=False):
         label = f"**{results.filled(numbered, step.question)}**"
         if step.estimate:
             exact = t("lessons.within", within=step.within) if step.within else t("lessons.exactly")

@@ -85,7 +85,7 @@ def _refusal(problem: Any, field: str) -> InputError:
 
 
 def _holder(model: type[BaseModel], where: tuple[int | str, ...]) -> type[BaseModel]:
-    """The model at that place. Positions in lists, and the names of comparisons, are passed over."""
+    """The model at that place. Positions in lists and names of comparisons are passed over."""
     is_key = False
     for part in where:
         fields = {about.alias or name: about for name, about in model.model_fields.items()}

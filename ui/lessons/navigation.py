@@ -8,11 +8,14 @@ from engine.errors import InputError
 
 from ..backprop.choices import undo_edits
 from ..core import current_run, routes, state, text
+from ..core.streamlit_private import came_by_history
 from ..diagnostics.selection import seal
 from ..sharing.address import public
 from . import lesson_files, notebook, results, views
 from .lesson import PAGE_CONTROLS, Answer, Setup, StepControls
 from .lesson_files import Fault, NumberedStep
+
+ASKING = "asking"  # marks an address whose settings date from before the prediction
 
 
 def find(name: str, number: int) -> NumberedStep | None:
@@ -103,8 +106,8 @@ def is_opening() -> bool:
 
 
 def sync(page: str) -> None:
-    """Follow a step's link on a visit's first run, open the step's page, and keep the link."""
-    if "lesson_link" not in st.session_state:
+    """Follow the address at first and after Back, open the step's page, and keep its link."""
+    if "lesson_link" not in st.session_state or (came_by_history() and not _go_back()):
         st.session_state["lesson_link"] = "lesson" in st.query_params and st.query_params.to_dict()
     if notebook.is_loaded() and (is_opening() or current() or page == "lessons"):
         notebook.migrate(numbered for steps in lesson_files.readable() for numbered in steps)
@@ -117,11 +120,13 @@ def sync(page: str) -> None:
     if numbered and _stage(numbered) != st.session_state.get("lesson_stage"):
         _set_up(numbered)  # another tab has answered or cleared it, or its file has changed
     # Kept until we arrive, because a request from the live view can cancel a switch.
-    if (wanted := st.session_state.get("lesson_page", page)) != page:
+    if (wanted := st.session_state.get("lesson_page") or page) != page:
         st.switch_page(routes.file(wanted))
     st.session_state.pop("lesson_page", None)
     query = _query(numbered) if (numbered := current()) else {}
-    for key in ("lesson", "step"):
+    if numbered and not is_revealed(numbered):
+        query[ASKING] = "1"
+    for key in ("lesson", "step", ASKING):
         if key not in query:
             st.query_params.pop(key, None)
         elif st.query_params.get(key) != query[key]:
@@ -132,17 +137,38 @@ def _query(numbered: NumberedStep) -> dict[str, str]:
     return {"lesson": numbered.name, "step": str(numbered.number)}
 
 
-def _follow(query: dict[str, str]) -> None:
+def _named_in(query: dict[str, str]) -> NumberedStep | None:
     step = query.get("step", "1")[:9]
-    numbered = find(query["lesson"], int(step)) if step.isdecimal() else None
+    return find(query.get("lesson", ""), int(step)) if step.isdecimal() else None
+
+
+def _go_back() -> bool:
+    """Undo has put back the address's settings and run. False if its step must be set up afresh."""
+    query, left = st.query_params.to_dict(), current()
+    numbered = _named_in(query)
+    st.session_state.update(lesson_at=None, lesson_page=None)
+    if numbered is None or not notebook.is_loaded():
+        return False
+    if (ASKING in query) == is_revealed(numbered) or (ASKING in query and numbered is not left):
+        return False
+    if numbered is not left:
+        undo_edits()
+    st.session_state["lesson_at"] = numbered.name, numbered.number
+    st.session_state["lesson_stage"] = _stage(numbered)
+    return True
+
+
+def _follow(query: dict[str, str]) -> None:
+    numbered = _named_in(query)
     if numbered is None:
-        name = query["lesson"][:60]
+        name, step = query["lesson"][:60], query.get("step", "1")[:9]
         state.report(InputError("no_such_step", "no such step", lesson=name, step=step))
         st.session_state["lesson_page"] = "lessons"
         return
     in_link, controls = state.experiment(), [kind.current() for kind in PAGE_CONTROLS]
     _set_up(numbered)
-    if "s" in query and is_revealed(numbered):  # a reload, which keeps the student's own changes
+    # A reload keeps the student's own changes.
+    if "s" in query and ASKING not in query and is_revealed(numbered):
         state.use(in_link)
         for own in controls if query.keys() & StepControls.model_fields.keys() else ():
             own.use()

@@ -144,7 +144,9 @@ def _worded(numbered: NumberedStep, old: PositionalEntry) -> dict[str, Any]:
 
 
 def _at_position(step: Step, value: float | None) -> Answer | None:
-    return step.options[int(value)] if value in range(len(step.options)) else value
+    if value is None or value not in range(len(step.options)):
+        return value
+    return step.options[int(value)]
 
 
 def _identity(numbered: NumberedStep) -> dict[str, Any]:
