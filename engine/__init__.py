@@ -1,6 +1,7 @@
 """The maths of Theta Lab, in NumPy. Read `model/propagation.py`, then `training/loop.py`."""
 
 from .data.dataset import Dataset
+from .data_checks.check import check_data
 from .diagnostics.curves import learning_curve, validation_curve
 from .diagnostics.decomposition import bias_variance
 from .diagnostics.diagnosis import diagnose
@@ -16,6 +17,7 @@ __all__ = [
     "Experiment",
     "Network",
     "bias_variance",
+    "check_data",
     "check_gradient",
     "cost_and_gradient",
     "diagnose",

@@ -1,10 +1,12 @@
 """Pick data, press Play, and watch it learn."""
 
 from ui import shell
+from ui.core import findings
 from ui.playground import component
 from ui.settings import panels
 
 shell.guard()
 panels.sidebar()
 panels.toolbar(component.rate_controls)
+findings.beside_verdict()
 component.render()

@@ -57,6 +57,7 @@ FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
         ("engine", ["ui", "pages", "thetalab", "streamlit", "plotly"]),
         ("engine/diagnostics", ["engine.files"]),
         ("engine/inspection", ["engine.files"]),
+        ("engine/data_checks", [*ABOVE_TRAINING, "engine.training"]),
         ("engine/training", ABOVE_TRAINING),
         ("engine/model", [*ABOVE_TRAINING, "engine.training", "engine.data"]),
         ("engine/data", [*ABOVE_TRAINING, "engine.training"]),
@@ -133,7 +134,7 @@ def test_an_input_error_survives_copying_and_pickling(clone):
 
 def test_the_public_names_are_all_there():
     promised = """Experiment Dataset train Network cost_and_gradient check_gradient learning_curve
-        validation_curve diagnose bias_variance read_table tune"""
+        validation_curve diagnose bias_variance check_data read_table tune"""
     assert set(engine.__all__) == set(promised.split())
 
 

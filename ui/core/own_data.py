@@ -81,6 +81,21 @@ def submit(source: Source, keep_settings: bool = False) -> None:
         st.session_state["own_refusal"] = source, attempt.error
 
 
+def use_or_report(source: Source) -> None:
+    """For a small change to data that works: a refusal is shown, and changes nothing."""
+    if error := try_to_use(source).error:
+        state.report(error)
+
+
+def annotate(source: Source) -> None:
+    """For a change of recipe that leaves the data as it is, and so keeps the run and results."""
+    if (kept := _kept()) and kept.data:
+        state.before_change()
+        st.session_state["own_kept"] = kept._replace(
+            source=source, data=kept.data._replace(source=source)
+        )
+
+
 def revise(**choices: Any) -> None:
     """Change part of the recipe of what is shown."""
     if attempt := shown():

@@ -12,7 +12,7 @@ from ..core import own_data, routes, widgets
 from ..core.text import error_text, t
 from ..core.uploads import uploader
 from ..sharing import files
-from . import choices, overview, preview, wording
+from . import checks, choices, overview, preview, wording
 
 
 def render() -> None:
@@ -38,6 +38,7 @@ def render() -> None:
         show_problems(attempt)
         above_chart = st.empty()
         if not (attempt and attempt.error):
+            checks.render()
             overview.render()
             next_steps()
         wording.show_notes(attempt.notes if attempt else [], above_chart)

@@ -91,6 +91,25 @@ def render(attempt: own_data.Upload, table: Table) -> None:
     if left_out:
         listed = left_out[:_MOST_NAMED] + ["…"] * (len(left_out) > _MOST_NAMED)
         st.caption(t("data.left_out", columns=t("data.comma").join(listed)))
+    _log_scale(attempt, table, [*inputs, target] if task == "regression" else inputs)
+
+
+def _log_scale(attempt: own_data.Upload, table: Table, used: list[str]) -> None:
+    source, recipe = attempt.source, attempt.source.recipe
+    amounts = [
+        name for name in used if recipe.kinds.get(name, table.columns[name].kind) == "number"
+    ]
+    # A draft may have several faults, so it takes a change that does not cure them all.
+    apply = own_data.use_or_report if attempt.data else own_data.submit
+    if options := in_order(table, [*amounts, *recipe.log]):
+        widgets.bound(
+            st.multiselect,
+            "data_log",
+            in_order(table, list(recipe.log)),
+            lambda new: apply(source.changed(log=new)),
+            options=options,
+            placeholder=t("control.data_log.none"),
+        )
 
 
 def _asked_about(source: Source) -> str | None:

@@ -80,7 +80,7 @@ def _editor(attempt: own_data.Upload, table: Table) -> None:
             state.report(error)
             return
         if attempt.data:  # or an edit could change the guess at the target or the inputs
-            settled = attempt.data.settled_recipe()
+            settled = attempt.data.with_choices_settled().recipe
             changed = changed.changed(
                 target=settled.target, inputs=settled.inputs, task=settled.task, kinds=settled.kinds
             )

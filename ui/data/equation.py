@@ -42,6 +42,8 @@ def _show(run: Run) -> None:
         remarks.append(t("data.formula.strongest", term=plain(learnt.terms[strongest])))
     if any("[" in term and "=" in term for term in learnt.terms):
         remarks.append(t("data.formula.brackets"))
+    if data.log_of or any(name.startswith("ln(") for name in data.feature_names):
+        remarks.append(t("log_scale.formula"))
     if len(learnt.terms) > _MOST_TERMS:
         remarks.append(t("data.formula.cut", shown=_MOST_TERMS, count=len(learnt.terms)))
     st.markdown(" ".join(filter(None, remarks)))
@@ -62,6 +64,8 @@ def written(run: Run, learnt: Formula, target: str, labels: Sequence[str]) -> st
             lines[-1] += f" {piece}"
         return "\n".join(lines)
 
+    if column := run.dataset.log_of:
+        return f"{column} = exp(z)\n\n{equation('z', 0)}"
     if not labels:
         return equation(target, 0)
     if len(learnt.coefficients) == 1:

@@ -68,7 +68,8 @@ def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
             dates = mine.table.labels(spec.name).dropna()
             row.append(dates.iloc[len(dates) // 2])
         else:
-            row.append(as_text(float(f"{values[0]:.4g}")).replace(".", spec.mark))
+            typical = np.exp(values[0]) if spec.log else values[0]
+            row.append(as_text(float(f"{typical:.4g}")).replace(".", spec.mark))
     return row
 
 
@@ -130,7 +131,7 @@ def _results(run: Run, table: Table, inputs: Sequence[Input], with_inputs: bool)
         answers["predicted"] = answers["predicted"].map(
             dict(zip(data.classes, names.class_names(experiment, data), strict=True))
         )
-    target = names.target_name(experiment, data)
+    target = data.log_of or names.target_name(experiment, data)
     answers.columns = [
         t("data.predicted", target=target),
         *(f"P({label})" for label in names.class_names(experiment, data)),

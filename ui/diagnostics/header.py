@@ -9,7 +9,7 @@ import streamlit as st
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.parameters import PARAMETERS
 
-from ..core import spoilers, state, widgets
+from ..core import findings, spoilers, state, widgets
 from ..core.text import t
 from ..settings import panels
 from . import history
@@ -39,6 +39,7 @@ def render(lead: Callable[[], Lead]) -> Lead:
                 _options()
     if DiagnosticControls.current().sweep_converge:
         _convergence_notice(DiagnosticView(*DiagnosticControls.on_screen()).cv)
+    findings.beside_verdict()
     return chosen
 
 

@@ -13,7 +13,7 @@ from engine.diagnostics.curves import Curve
 from engine.diagnostics.parameters import usual_values, with_value
 from engine.experiment import Experiment
 
-from ..core import plotting, spoilers, test_looks, widgets
+from ..core import findings, plotting, spoilers, test_looks, widgets
 from ..core.measurements import Measurements
 from ..core.text import t
 from . import complexity, header, jobs
@@ -120,6 +120,7 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         score = amount(error, measure)
         key = "fit.diverged" if pd.isna(error) else f"selection.score_{measure}"
         st.markdown(t(key, score=score, low=low, high=high, rows=trained_on))
+        findings.beside_verdict("test")
     else:
         widgets.button("unseal_test", unseal, icon=":material/lock_open:")
     looks = test_looks.looks(cv.experiment.split)

@@ -13,6 +13,7 @@ from ...data.dataset import Dataset, Split, Task
 from ...errors import InputError
 from ...limits import MAX_CLASSES, MAX_FEATURES, require_at_most
 from . import limits
+from .cleaning import UNBOUNDED, Bounds, bounded, first_copies, log_name, logarithms, no_logarithm
 from .columns import Column, Kind, plain_name
 from .dates import YEAR_LAST, DateKind, read_dates
 from .options import DecimalMark, Note, note_on_lines
@@ -31,11 +32,13 @@ class Input(NamedTuple):
     categories: tuple[str, ...] | None = None
     mark: DecimalMark = "."
     dates: DateKind | None = None
+    bounds: Bounds = UNBOUNDED
+    log: bool = False
 
     @property
     def feature_names(self) -> list[str]:
         if self.categories is None:
-            return [self.name]
+            return [log_name(self.name) if self.log else self.name]
         return [f"{self.name}={category}" for category in self.categories]
 
 
@@ -52,12 +55,21 @@ def encode(
     inputs: Sequence[str | int] | None = None,
     task: Task | None = None,
     kinds: Mapping[str, Kind] | None = None,
+    log: Sequence[str | int] = (),
+    bounds: Mapping[str, Bounds] | None = None,
+    distinct: Sequence[str | int] = (),
 ) -> Encoded:
     if len(table.columns) < 2:
         raise InputError("one_column", "the table has one column, but needs an input and a target")
     goal = table.column(guess_target(table) if target is None else target)
     task = task or guess_task(goal)
-    y, has_target = _targets(table, goal, task)
+    logged = {table.column(key).name for key in log}
+    bounds = {table.column(name).name: pair for name, pair in (bounds or {}).items()}
+    y, rows, dropped = _examples(table, goal, task, bounds.get(goal.name, UNBOUNDED), distinct)
+    if goal.name in logged:
+        if task != "regression":
+            raise no_logarithm(goal.name)
+        y = logarithms(goal.name, y, table.cells.index[rows])
     chosen = default_inputs(table, goal.name) if inputs is None else inputs
     names = list(dict.fromkeys(table.column(key).name for key in chosen))
     if goal.name in names:
@@ -66,25 +78,30 @@ def encode(
         raise InputError("no_inputs", "no column is left as an input")
 
     kinds = {table.column(name).name: kind for name, kind in (kinds or {}).items()}
-    specs = tuple(_input(table, name, kinds.get(name), has_target) for name in names)
+    specs = tuple(
+        _input(table, name, kinds.get(name), rows)._replace(
+            bounds=bounds.get(name, UNBOUNDED), log=name in logged
+        )
+        for name in names
+    )
     feature_names = [name for spec in specs for name in spec.feature_names]
     require_at_most("inputs", len(feature_names), MAX_FEATURES)
-    X, notes = input_matrix(table, specs, names, has_target)
+    X, notes = input_matrix(table, specs, names, rows)
     dataset = Dataset(
         X,
         y,
         task,
         feature_names=feature_names,
-        target_name=goal.name,
+        target_name=log_name(goal.name) if goal.name in logged else goal.name,
         allow_missing=True,
-        given_split=_given_split(table, has_target),
+        given_split=_given_split(table, rows),
         image_order=_image_order(table, goal.name) if names == _others(table, goal.name) else None,
         from_columns=[spec.name for spec in specs for _ in spec.feature_names],
+        log_of=goal.name if goal.name in logged else None,
     )
-    dropped = note_on_lines("no_target", table.cells.index[~has_target], column=goal.name)
     if goal.left_out in ODD_TARGETS:
         notes.append(Note(f"target_{goal.left_out}", {"column": goal.name}))
-    return Encoded(dataset, specs, table.cells.index.to_numpy()[has_target], dropped + notes)
+    return Encoded(dataset, specs, table.cells.index.to_numpy()[rows], dropped + notes)
 
 
 def input_matrix(
@@ -95,16 +112,19 @@ def input_matrix(
     require_at_most("cells", m * n, limits.MAX_CELLS)
     X = np.empty((m, n))
     notes: list[Note] = []
-    start = 0
+    start, lines = 0, table.cells.index[rows]
     for spec, name in zip(inputs, columns, strict=True):
         block = X[:, start : start + len(spec.feature_names)]
         start += block.shape[1]
+        if spec.log and (spec.categories or spec.dates):
+            raise no_logarithm(spec.name)
         if spec.categories is None:
             numbers, remarks = (
                 _dates(table, name, spec.dates) if spec.dates else table.numbers(name)
             )
-            block[:, 0] = numbers[rows]
-            notes += remarks
+            numbers, beyond = bounded(name, numbers[rows], lines, spec.bounds)
+            block[:, 0] = logarithms(name, numbers, lines) if spec.log else numbers
+            notes += remarks + beyond
             continue
         labels, known = table.labels(name)[rows], pd.Index(spec.categories)
         codes = known.get_indexer(labels)
@@ -117,7 +137,7 @@ def input_matrix(
             notes += note_on_lines(
                 "new_category", unseen.index, column=name, example=unseen.iloc[0]
             )
-    return X, notes + note_on_lines("filled", table.cells.index[rows][np.isnan(X).any(axis=1)])
+    return X, notes + note_on_lines("filled", lines[np.isnan(X).any(axis=1)])
 
 
 def guess_target(table: ParsedTable) -> str:
@@ -173,6 +193,24 @@ def _image_order(table: ParsedTable, target: str) -> Literal["C", "F"] | None:
         return table.image_order if target == "y" else None
     is_square = len(others) >= 16 and isqrt(len(others)) ** 2 == len(others)
     return "C" if is_square and all(name.lower().startswith("pix") for name in others) else None
+
+
+def _examples(
+    table: ParsedTable, target: Column, task: Task, bounds: Bounds, distinct: Sequence[str | int]
+) -> tuple[Array, Array, list[Note]]:
+    """y, which rows are examples, and notes on those that are not."""
+    y, has_target = _targets(table, target, task)
+    rows, notes = first_copies(table, distinct)
+    notes += note_on_lines("no_target", table.cells.index[~has_target], column=target.name)
+    y, rows = y[rows[has_target]], rows & has_target
+    if task == "regression":
+        y, beyond = bounded(target.name, y, table.cells.index[rows], bounds)
+        notes += [Note("target_beyond_bounds", note.details) for note in beyond]
+        rows[rows] = ~np.isnan(y)
+        y = y[~np.isnan(y)]
+    if not len(y):
+        raise InputError("no_rows", "no rows of data are left")
+    return y, rows, notes
 
 
 def _targets(table: ParsedTable, target: Column, task: Task) -> tuple[Array, Array]:

@@ -13,6 +13,7 @@ from ...errors import InputError
 from ...experiment import Section
 from ...limits import require_at_most
 from . import limits
+from .cleaning import Bounds
 from .columns import Kind
 from .encoding import Encoded, encode
 from .options import Line, ReadOptions
@@ -32,6 +33,10 @@ class Recipe(Section):
     inputs: tuple[str, ...] | None = None
     task: Task | None = None
     kinds: dict[str, Kind] = Field(default_factory=dict)
+    log: tuple[str, ...] = ()
+    bounds: dict[str, Bounds] = Field(default_factory=dict)
+    distinct: tuple[str, ...] = ()  # a row that repeats an earlier one in all of these is dropped
+    accepted: tuple[tuple[str, str], ...] = ()  # findings that the user calls fine: code, column
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,10 @@ class Source:
             target=new.get(recipe.target or ""),
             inputs=recipe.inputs and [new.get(name, name) for name in recipe.inputs],
             kinds={new.get(name, name): kind for name, kind in recipe.kinds.items()},
+            log=[new.get(name, name) for name in recipe.log],
+            bounds={new.get(name, name): pair for name, pair in recipe.bounds.items()},
+            distinct=[new.get(name, name) for name in recipe.distinct],
+            accepted=[(code, new.get(name, name)) for code, name in recipe.accepted],
         )
 
     def read(self) -> Table:
@@ -80,16 +89,20 @@ class OwnData(NamedTuple):
     def load(cls, source: Source, table: Table | None = None) -> "OwnData":
         recipe = source.recipe
         table = table or source.read().edited(recipe.edits, recipe.removed)
-        encoded = encode(table, recipe.target, recipe.inputs, recipe.task, recipe.kinds)
+        choices = recipe.target, recipe.inputs, recipe.task, recipe.kinds
+        encoded = encode(table, *choices, recipe.log, recipe.bounds, recipe.distinct)
         return cls(source, table, encoded)
 
     def settled_recipe(self) -> Recipe:
         """With the guesses written in, so that a version that guesses better gets the same data."""
+        return self.with_choices_settled().changed(reading=self.table.settled).recipe
+
+    def with_choices_settled(self) -> Source:
+        """So that a change to the rows cannot change the guess at the target or the inputs."""
         dataset, inputs = self.encoded.dataset, self.encoded.inputs
         return self.source.changed(
-            reading=self.table.settled,
-            target=dataset.target_name,
+            target=dataset.target_column,
             inputs=[spec.name for spec in inputs],
             task=dataset.task,
             kinds=self.source.recipe.kinds | {s.name: s.dates for s in inputs if s.dates},
-        ).recipe
+        )

@@ -1,0 +1,1 @@
+"""What is wrong with the data, before any model is blamed. Start at `check.py`."""

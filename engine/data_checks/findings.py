@@ -1,0 +1,54 @@
+"""What a check can find, each with its evidence. `rows` counts the rows that were looked at."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class RareClass:
+    """Always giving the commonest answer is wrong on only `guessing` of the rows."""
+
+    code: Literal["rare_class"] = field(default="rare_class", init=False)
+    label: Any  # of the rarest class
+    members: int
+    rows: int
+    guessing: float
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """More rows repeat an earlier one, in every input and the target, than nature explains."""
+
+    code: Literal["duplicates"] = field(default="duplicates", init=False)
+    repeats: int
+    rows: int
+    crossing: int  # of the `held_out` cross-validation rows, those with a copy in training
+    held_out: int
+
+
+@dataclass(frozen=True)
+class Leak:
+    """For regression, both errors are shares of the variance of the target's ranks."""
+
+    code: Literal["leak"] = field(default="leak", init=False)
+    column: str
+    error: float  # of a rule that reads this column alone
+    guessing: float  # of the best constant answer
+    rows: int
+
+
+@dataclass(frozen=True)
+class Outliers:
+    """Values that a wide gap parts from the rest, which run from `low` to `high`."""
+
+    code: Literal["outliers"] = field(default="outliers", init=False)
+    column: str
+    in_target: bool
+    positions: tuple[int, ...]  # rows of the data set, counted from 0
+    values: tuple[float, ...]  # one for each position
+    low: float
+    high: float
+    is_placeholder: bool  # each is a number such as −9999, which people write for "unknown"
+
+
+DataFinding = RareClass | Duplicates | Leak | Outliers

@@ -1,0 +1,40 @@
+"""The checks on the data in use: what they found, and what has been done about it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from ..core import finding_words, findings, own_data, spoilers
+from ..core.text import plain, t
+
+
+def render() -> None:
+    with st.container(gap="xsmall"):
+        if spoilers.held():
+            return
+        findings.show(findings.still_open(), "data")
+        if not findings.found():
+            st.caption(f":material/check_circle: {t('finding.none')}")
+        _settled()
+
+
+def _settled() -> None:
+    mine = own_data.in_use()
+    for finding in findings.found():
+        if (standing := findings.standing(finding)) != "open":
+            title = finding_words.title(finding, plain)
+            words = t("finding.settled", title=title, standing=t(f"finding.standing.{standing}"))
+            is_accepted = standing == "accepted"
+            _line(words, partial(findings.accept, finding, False) if is_accepted else None)
+    if mine:
+        for words, choices in finding_words.changes(mine, plain):
+            _line(words, partial(own_data.use_or_report, mine.source.changed(**choices)))
+
+
+def _line(words: str, take_back: Callable[[], None] | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(f":material/check: {words}", width="content")
+        if take_back:
+            label, key = t("finding.take_back"), f"take_back-{words}"
+            st.button(label, key, on_click=take_back, type="tertiary", icon=":material/undo:")
