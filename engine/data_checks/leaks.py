@@ -101,6 +101,8 @@ def _class_by_order(x: Array, y: Array, chance: float) -> _Rule | None:
         return None
     log_luck = sum(lgamma(size + 1) for size in (len(sizes), *sizes)) - lgamma(len(y) + 1)
     is_copy = shared_variance(x[:, None], y, True)[0] >= 1 - VARIANCE_LEFT / 10
+    if not is_copy and len(y) < 2 * FEWEST_ROWS:  # a merely strong input can part so few rows
+        return None
     return _judged(mistakes, y, log_luck < log(chance), bool(is_copy))
 
 
