@@ -84,7 +84,7 @@ def _wild_values(finding: Outliers) -> dict[str, Any]:
 
 
 def _value(value: float) -> str:
-    return number(value, 5).replace("-", "−", value < 0)
+    return number(value, 5).replace("-", "−")
 
 
 def _listed(items: list[str]) -> str:
