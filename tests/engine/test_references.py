@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_classification, make_regression
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.preprocessing import StandardScaler
 
 from engine import Dataset, Experiment
 from engine.diagnostics import references
@@ -13,10 +12,10 @@ from engine.diagnostics.remedies import polynomial_terms
 def test_kernel_ridge_agrees_with_scikit_learn():
     X, y = make_regression(90, 4, noise=5, random_state=0)
     fold = Fold(np.arange(60), np.arange(60, 90))
-    found = references.reference_predictions(Dataset(X, y, task="regression"), fold, None)
+    found = references.reference_predictions(Dataset(X, y, task="regression"), fold, lambda _: None)
     ours = [h[:, 0] for family, h in found if family == "kernel"]
 
-    scaled, mean = StandardScaler().fit(X[:60]).transform(X), y[:60].mean()
+    scaled, mean = (X - X[:60].mean(0)) / X[:60].std(0, ddof=1), y[:60].mean()
     theirs = [
         KernelRidge(alpha=penalty, kernel="rbf", gamma=sharpness / 4)
         .fit(scaled[:60], y[:60] - mean)
