@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 from typing import NamedTuple
 
 from ..data.dataset import Dataset
 from ..experiment import Experiment
-from ..training.duration import training_seconds
 from ..training.setup import network_for
 from . import capacity
 from .cross_validation import CrossValidation, to_convergence
@@ -15,6 +15,16 @@ from .diagnosis import EXTRA_STEPS, Diagnosis, fresh_start
 from .parameters import Parameter, with_value
 from .ranking import remedies_for
 from .remedies import options_for
+
+# Seconds on one core of a modest laptop.
+PER_STEP_AND_LAYER = 35e-6  # Python's own overhead, which the fits of one stack share
+PER_ROW_AND_WEIGHT = 0.15e-9
+PER_ROW_AND_UNIT = 5e-9
+PER_FEATURE_VALUE = 70e-9  # building, scaling and scoring the features
+CACHED_VALUES = 500_000  # a pass over more than this waits for memory
+MEMORY_FACTOR = 3
+LBFGS_FACTOR = 4  # float64, and a line search
+LINEAR_LBFGS_STEPS = 150  # a convex cost converges long before the limit
 
 
 class TimeEstimate(NamedTuple):
@@ -81,4 +91,18 @@ def of_remedies(cv: CrossValidation, diagnosis: Diagnosis) -> TimeEstimate:
 
 
 def _seconds(dataset: Dataset, experiment: Experiment, fits: int, rows: int) -> float:
-    return training_seconds(network_for(experiment, dataset), experiment.training, rows, fits)
+    network, training = network_for(experiment, dataset), experiment.training
+    features, *units = network.sizes
+    setup = fits * (1e-3 + rows * features * PER_FEATURE_VALUE)
+    if training.optimizer == "normal_equation":
+        return setup + fits * (rows + 4 * features) * features**2 * 2 * PER_ROW_AND_WEIGHT
+    per_row = network.weight_count * PER_ROW_AND_WEIGHT
+    at_once = min(training.batch_size or rows, rows) * sum(units)
+    slowdown = MEMORY_FACTOR if at_once > CACHED_VALUES else 1
+    per_row += (sum(units) + features / 8) * PER_ROW_AND_UNIT * slowdown
+    overhead = (len(units) + 1) * PER_STEP_AND_LAYER * ceil(fits / 10)
+    if training.optimizer == "lbfgs":
+        steps = training.epochs if len(units) > 1 else min(training.epochs, LINEAR_LBFGS_STEPS)
+        return setup + steps * LBFGS_FACTOR * (overhead + fits * rows * per_row)
+    batches = ceil(rows / (training.batch_size or rows))
+    return setup + training.epochs * (batches * overhead + fits * rows * per_row)

@@ -7,15 +7,15 @@ import numpy as np
 
 from ..errors import InputError
 from ..experiment import Experiment
+from . import effort
 from .cures import SOUND_EPOCHS, NewSettings, differing, with_changes
-from .duration import seconds_per_row, training_seconds
 from .fitted import Model
 from .run import Trainer, train
 from .stack import Fit, fit_many
 from .symptoms import Marks, sample_of
 
-TRIAL_SECONDS = 1.5  # a longer run is cut short, and then so is the cure that is offered
-TOTAL_SECONDS = 12
+TRIAL_EFFORT = 4e9  # a longer run is cut short, and then so is the cure that is offered
+TOTAL_EFFORT = 3e10
 FEWEST_ROWS = 200
 
 
@@ -29,10 +29,10 @@ class Workbench:
         self.trainer, self.network = trainer, trainer.model.network
         self.base = trainer.experiment.changed(training={"earlier": ()})
         # Big data is sampled, so that a trial has time for enough epochs.
-        affordable = int(TRIAL_SECONDS / SOUND_EPOCHS / seconds_per_row(self.network))
+        affordable = int(TRIAL_EFFORT / SOUND_EPOCHS / effort.per_row(self.network))
         self.rows = sample_of(trainer, max(affordable, FEWEST_ROWS))
         self.share = len(self.rows.train) / len(trainer.split.train)
-        self.spent = 0.0  # as a share of TOTAL_SECONDS
+        self.spent = 0.0  # as a share of TOTAL_EFFORT
         self._tried: dict[Experiment, Marks | None] = {}
         self._on_progress = on_progress
 
@@ -49,16 +49,16 @@ class Workbench:
 
     def in_full(self, experiment: Experiment) -> CureTrial | None:
         """Exactly as the playground will run it, or None if that is too much work."""
-        if self.share < 1 or self._seconds(experiment) > TRIAL_SECONDS:
+        if self.share < 1 or self._effort(experiment) > TRIAL_EFFORT:
             return None
         run = train(experiment, self.trainer.dataset, on_progress=self._charge([experiment]))
         return CureTrial(experiment, self._marks(run))
 
     def _affordable(self, changes: NewSettings) -> Experiment:
         experiment = with_changes(self.base, changes)
-        if self._seconds(experiment) <= TRIAL_SECONDS:
+        if self._effort(experiment) <= TRIAL_EFFORT:
             return experiment
-        epochs = experiment.training.epochs * TRIAL_SECONDS / self._seconds(experiment)
+        epochs = experiment.training.epochs * TRIAL_EFFORT / self._effort(experiment)
         tens = 10 ** max(int(np.log10(epochs)), 0)
         return experiment.changed(training={"epochs": max(int(epochs // tens * tens), 1)})
 
@@ -71,15 +71,17 @@ class Workbench:
     def _marks(self, model: Model) -> Marks | None:
         return None if model.status == "diverged" else Marks.of(model, self.trainer, self.rows)
 
-    def _seconds(self, experiment: Experiment) -> float:
-        seconds = training_seconds(self.network, experiment.training, len(self.rows.train))
-        exact = experiment.training.optimizer == "normal_equation"  # it cannot be cut short
-        return min(seconds, TRIAL_SECONDS) if exact else seconds
+    def _effort(self, experiment: Experiment) -> float:
+        training = experiment.training
+        each = effort.per_epoch(self.network, training, len(self.rows.train))
+        if training.optimizer == "normal_equation":
+            return min(each * self.network.weight_count, TRIAL_EFFORT)
+        return each * training.epochs
 
     def _charge(self, experiments: Sequence[Experiment]) -> Callable[[float], None] | None:
         """Count these runs as spent, and give the callback that reports their progress."""
         before, report = self.spent, self._on_progress
-        cost = sum(map(self._seconds, experiments)) / TOTAL_SECONDS
+        cost = sum(map(self._effort, experiments)) / TOTAL_EFFORT
         self.spent += cost
         # Most searches end early, so the bar moves fastest at first.
         return report and (lambda done: report(min(before + done * cost, 1) ** 0.5))
