@@ -27,7 +27,6 @@ from engine.diagnostics.more_data import WILL_HELP, WILL_NOT_HELP, Outlook, exte
 from engine.diagnostics.parameters import usual_values
 from engine.diagnostics.progress import unwatched
 from engine.diagnostics.ranking import try_remedy
-from engine.diagnostics.resampling import Estimate
 from engine.training.stack import Fit, fit_many
 
 from .diagnosis import FIRST_UNSEEN_SEED, fresh_sample, random_case
@@ -63,8 +62,8 @@ def as_a_table(cv: CrossValidation) -> CrossValidation:
 
 def curve_outlook(cv: CrossValidation, curve: Curve) -> Outlook:
     end = summarize(curve.table, "size", cv.measure).iloc[-1]
-    baseline = find_baseline(cv, cv.measure).or_model(Estimate.exactly(end.validation))
-    return outlook(cv, baseline, end.train, end.validation, extend(cv, curve))
+    baseline = find_baseline(cv, cv.measure).or_model(curve.end)
+    return outlook(cv, baseline, end.train, curve.end, extend(cv, curve))
 
 
 def doubling_rows(experiment: Experiment) -> Iterator[dict[str, Any]]:

@@ -12,13 +12,14 @@ from ..data.named import data_for
 from ..data.splits import split_rows, stratified_order
 from ..errors import InputError
 from ..experiment import Experiment
+from ..measures import ClassMeasure, measure_for
 from ..training.setup import network_for
 
 MAX_FOLDS = 100
 CONVERGENCE_STEPS = 1000
 
-# A column of a curve, after "train_" or "validation_". "cost" is J, "error" is 0/1 error.
-Measure = Literal["cost", "error"]
+# "cost" is J. The others are shares, from 0 for no mistake to 1: see measures.py.
+Measure = Literal["cost"] | ClassMeasure
 
 
 class Fold(NamedTuple):
@@ -44,8 +45,8 @@ class CrossValidation:
 
     @property
     def measure(self) -> Measure:
-        """What models are judged by: 0/1 error for classification, J for regression."""
-        return "error" if self.dataset.is_classification else "cost"
+        """What models are judged by: the experiment's measure, or J for regression."""
+        return measure_for(self.experiment, self.dataset).measure
 
     @property
     def replaces_training(self) -> bool:

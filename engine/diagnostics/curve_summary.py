@@ -6,14 +6,16 @@ import pandas as pd
 
 from .baseline import Baseline
 from .cross_validation import CrossValidation, Measure
+from .curves import column
 from .gaps import Gaps, gaps_at
+from .guessing import guessing
 from .parameters import Parameter, simplest_first
 
 
 def summarize(table: pd.DataFrame, by: str | list[str], measure: Measure) -> pd.DataFrame:
     """The mean and range across folds, leaving out the fits that diverged, and their count."""
     columns = {
-        f"{part}{suffix}": (f"{part}_{measure}", statistic)
+        f"{part}{suffix}": (column(part, measure), statistic)
         for part in ("train", "validation")
         for suffix, statistic in (("", "mean"), ("_low", "min"), ("_high", "max"))
     }
@@ -28,6 +30,7 @@ class CurveSides(NamedTuple):
     underfitting: list[float]
     overfitting: list[float]
     at_best: Gaps
+    only_guesses: bool  # at every value
 
 
 def best_value(summary: pd.DataFrame, parameter: Parameter) -> float | None:
@@ -55,11 +58,15 @@ def read_sides(
         return None
     summary = summarize(table, "value", cv.measure)
     values = simplest_first(parameter, [float(value) for value in summary.index])
-    gaps = {v: gaps_at(cv, baseline, summary.train[v], summary.validation[v]) for v in values}
+    guess = guessing(cv).value
+    gaps = {
+        v: gaps_at(cv, baseline, guess, summary.train[v], summary.validation[v]) for v in values
+    }
     position = values.index(best)
     return CurveSides(
         best,
         [v for v in values[:position] if gaps[v].bias],
         [v for v in values[position + 1 :] if gaps[v].variance],
         gaps[best],
+        not summary.validation.min() < 0.95 * guess,
     )

@@ -14,6 +14,7 @@ from ..training.fitted import Model
 from .cross_validation import MAX_FOLDS, CrossValidation, Measure, plan_cross_validation
 from .parameters import Parameter, usual_values, with_value
 from .progress import Progress, in_parts, unwatched
+from .resampling import Estimate, estimate
 from .trials import ScoredFit, fit_and_score, fold_trials
 
 SIZE_COUNT = 8
@@ -26,6 +27,7 @@ class Curve(NamedTuple):
     table: pd.DataFrame
     models: dict[float, Model]  # the first fold's fit at each size or value
     last: list[Model]  # every fold's fit at the last one
+    end: Estimate  # and their held-out score
 
     def __repr__(self) -> str:
         return f"Curve at {list(self.models)}"
@@ -136,6 +138,11 @@ def halving_sizes(cv: CrossValidation) -> list[int]:
     return sorted({max(m // 2**halvings, smallest) for halvings in range(6)} | {3 * m // 4})
 
 
+def column(part: str, measure: Measure) -> str:
+    """A curve's column for "train" or "validation". That of F1 holds 1 − F1."""
+    return f"{part}_{'f1_loss' if measure == 'f1' else measure}"
+
+
 def _curve(
     cv: CrossValidation, name: str, places: Sequence[tuple[float, int]], outcomes: list[ScoredFit]
 ) -> Curve:
@@ -146,13 +153,15 @@ def _curve(
         models.setdefault(point, outcome.model)
         scores = _scores(cv, outcome)
         rows.append({name: point, "fold": fold, **scores, "status": outcome.model.status})
-    return Curve(pd.DataFrame(rows), models, [o.model for o in outcomes[-len(cv.folds) :]])
+    last = outcomes[-len(cv.folds) :]
+    end = estimate([outcome.validation for outcome in last], cv.measure)
+    return Curve(pd.DataFrame(rows), models, [outcome.model for outcome in last], end)
 
 
 def _scores(cv: CrossValidation, outcome: ScoredFit) -> dict[str, Any]:
     measures: list[Measure] = ["cost", "error"] if cv.dataset.is_classification else ["cost"]
     return {
-        f"{name}_{measure}": scores.mean(measure)
-        for measure in measures
+        column(name, measure): scores.mean(measure)
+        for measure in dict.fromkeys([*measures, cv.measure])
         for name, scores in (("train", outcome.train), ("validation", outcome.validation))
     }

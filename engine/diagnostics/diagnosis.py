@@ -1,4 +1,4 @@
-"""The verdict: is it the optimiser, bias or variance, and how sure is that?"""
+"""The verdict: is it the data, the optimiser, bias or variance, and how sure is that?"""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
@@ -11,16 +11,18 @@ from ..errors import invalid_setting
 from ..experiment import Experiment
 from ..training.fitted import Model
 from .baseline import Baseline, find_baseline
-from .cross_validation import CrossValidation, plan_cross_validation, to_convergence
-from .gaps import gap_limits, guessing_error, large_gaps, tolerance
+from .cross_validation import CrossValidation, Measure, plan_cross_validation, to_convergence
+from .gaps import GapLimits, gap_limits, large_gaps
+from .guessing import beats, guessing, has_signal
 from .parameters import default_training
 from .progress import Progress, part, unwatched
 from .resampling import Estimate, estimate
 from .trials import ScoredFit, Trial, fit_and_score, fold_trials
 
 Verdict = Literal[
-    "good_fit", "high_bias", "high_variance", "both", "not_converged", "diverged", "borderline"
-]
+    "good_fit", "high_bias", "high_variance", "both", "not_converged", "diverged", "borderline",
+    "no_signal",
+]  # fmt: skip
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 EXTRA_STEPS = 100
@@ -30,24 +32,33 @@ FEWEST_ROWS = 10  # with fewer, resamples agree only because they have so little
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    """Errors are 0/1 error for classification and J for regression. NaN if a fit diverged."""
+    """Errors are in `measure`. NaN if a fit diverged."""
 
     verdict: Verdict
+    measure: Measure
     baseline: Baseline
     train: Estimate
     validation: Estimate
     retrained: Estimate | None  # the training error after better training, if that was tried
-    tolerance: float  # T
+    limits: GapLimits
     support: dict[Verdict, float]  # the share of resamples that gave each verdict, largest first
     diverged_fits: int
     missed_classes: list[object]  # those with no held-out row predicted right
-    guessing: float  # the error of always answering the commonest class, or the mean
+    guess: Estimate  # the error of one answer for every row
     fold_errors: Array = field(repr=False)  # the cross-validation error of each fold
     models: list[Model] = field(repr=False)  # each fold's fit
 
     @property
+    def tolerance(self) -> float:
+        return self.limits.bias
+
+    @property
+    def guessing(self) -> float:
+        return self.guess.value
+
+    @property
     def only_guesses(self) -> bool:
-        return self.validation.value >= 0.95 * self.guessing > 0
+        return not self.diverged_fits and not beats(self.validation, self.guess)
 
 
 def diagnose(
@@ -76,29 +87,35 @@ def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progre
         baseline = found.or_model(validation)
     else:
         baseline = Baseline(Estimate.exactly(given), "given")
-    T = tolerance(cv, baseline.level.value)
+    guess = guessing(cv)
+    limits = gap_limits(cv, baseline, guess.value)
 
     diverged = sum(outcome.diverged for outcome in outcomes)
     retrained = None
     support: dict[Verdict, float] = {"diverged": 1.0}
     if not diverged:
-        if train.minus(baseline.level).interval()[1] > T:
+        if train.minus(baseline.level).interval()[1] > limits.bias:
             retrained = _train_better(cv, trials, outcomes, part(on_progress, 0.65, 1))
-        support = _support(baseline, train, validation, retrained or train, T)
+        support = _support(baseline, train, validation, retrained or train, limits)
+        if not has_signal(baseline, validation, guess):
+            support = {"no_signal": 1.0}
     verdict, share = next(iter(support.items()))
     sure = diverged or (share >= SURE_ENOUGH and len(cv.rows) >= FEWEST_ROWS)
+    if verdict == "good_fit" and not beats(validation, guess):
+        sure = False
     on_progress(1)
     return Diagnosis(
         verdict=verdict if sure else "borderline",
+        measure=cv.measure,
         baseline=baseline,
         train=train,
         validation=validation,
         retrained=retrained,
-        tolerance=T,
+        limits=limits,
         support=support,
         diverged_fits=diverged,
         missed_classes=_missed_classes(cv, outcomes),
-        guessing=guessing_error(cv),
+        guess=guess,
         fold_errors=np.array([outcome.validation.mean(cv.measure) for outcome in outcomes]),
         models=[outcome.model for outcome in outcomes],
     )
@@ -110,10 +127,12 @@ def diverged_as_set(cv: CrossValidation, on_progress: Progress = unwatched) -> i
     return sum(outcome.diverged for outcome in fit_and_score(trials, on_progress))
 
 
-def judge(baseline: Array, train: Array, validation: Array, retrained: Array, T: float) -> Array:
+def judge(
+    baseline: Array, train: Array, validation: Array, retrained: Array, limits: GapLimits
+) -> Array:
     """The rule itself, as positions in VERDICTS."""
-    bias, variance = large_gaps(baseline, train, validation, T)
-    optimiser = bias & (train - retrained > T)
+    bias, variance = large_gaps(baseline, train, validation, limits)
+    optimiser = bias & (train - retrained > limits.bias)
     return np.where(optimiser, VERDICTS.index("not_converged"), bias + 2 * variance)
 
 
@@ -125,12 +144,16 @@ def fresh_start(experiment: Experiment) -> Experiment:
 
 
 def _support(
-    baseline: Baseline, train: Estimate, validation: Estimate, retrained: Estimate, T: float
+    baseline: Baseline,
+    train: Estimate,
+    validation: Estimate,
+    retrained: Estimate,
+    limits: GapLimits,
 ) -> dict[Verdict, float]:
-    if validation.is_far_above(train.interval()[1] + gap_limits(T).variance):
+    if validation.is_far_above(train.interval()[1] + limits.variance):
         validation = Estimate.exactly(validation.value)
     verdicts = judge(
-        baseline.level.resamples, train.resamples, validation.resamples, retrained.resamples, T
+        baseline.level.resamples, train.resamples, validation.resamples, retrained.resamples, limits
     )
     shares = np.bincount(verdicts) / len(verdicts)
     return {VERDICTS[i]: float(shares[i]) for i in np.argsort(-shares) if shares[i]}

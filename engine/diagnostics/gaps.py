@@ -16,33 +16,37 @@ class Gaps(NamedTuple):
     variance: Any
 
 
-def gap_limits(T: float) -> Gaps:
-    """Training error falls below the baseline as held-out error rises above it, hence 2T."""
-    return Gaps(T, 2 * T)
+class GapLimits(NamedTuple):
+    bias: float  # T, for training − baseline
+    variance: float  # for held-out − training
+    both: float  # for the two together, held-out − baseline
 
 
-def large_gaps(baseline: Any, train: Any, validation: Any, T: float) -> Gaps:
-    limits = gap_limits(T)
-    return Gaps(train - baseline > limits.bias, validation - train > limits.variance)
+def gap_limits(cv: CrossValidation, baseline: Baseline, guessing: float) -> GapLimits:
+    """In proportion to the errors at stake: two points are little beside 30%, and much beside 2%.
 
-
-def gaps_at(cv: CrossValidation, baseline: Baseline, train: float, validation: float) -> Gaps:
-    """For one point of a curve, in `cv.measure`: what the verdict would find there."""
-    level = baseline.or_model(Estimate.exactly(validation)).level.value
-    return large_gaps(level, train, validation, tolerance(cv, level))
-
-
-def tolerance(cv: CrossValidation, baseline: float) -> float:
-    """T: 5 points of 0/1 error, or 5% of y's spread and 10% of the baseline."""
-    if cv.dataset.is_classification:
-        return 0.05
+    Training error falls below the baseline as held-out error rises above it, hence 2T.
+    """
+    level = baseline.level.value
     # With a constant y, rounding error is all that is left to compare a gap with.
-    rounding = 1e-12 * float(np.mean(cv.dataset.y[cv.rows] ** 2))
-    return max(0.05 * guessing_error(cv) + 0.1 * baseline, rounding)
+    y = np.zeros(1) if cv.dataset.is_classification else cv.dataset.y[cv.rows]
+    T = max(0.05 * guessing + 0.1 * level, 1e-12 * float(np.mean(y**2)), 1e-100)
+    return GapLimits(T, 2 * T, max(min(level / 4, (guessing - level) / 2), T / 2))
 
 
-def guessing_error(cv: CrossValidation) -> float:
-    y = cv.dataset.y[cv.rows]
-    if cv.dataset.is_classification:
-        return float(1 - np.unique(y, return_counts=True)[1].max() / len(y))
-    return float(y.var() / 2)
+def large_gaps(baseline: Any, train: Any, validation: Any, limits: GapLimits) -> Gaps:
+    """Two gaps that pass alone may still be too much together. Then the larger is blamed."""
+    bias, variance = (train - baseline) / limits.bias, (validation - train) / limits.variance
+    together = validation - baseline > limits.both
+    return Gaps(
+        (bias > 1) | (together & (bias >= variance)),
+        (variance > 1) | (together & (variance > bias)),
+    )
+
+
+def gaps_at(
+    cv: CrossValidation, baseline: Baseline, guessing: float, train: float, validation: float
+) -> Gaps:
+    """For one point of a curve, in `cv.measure`: what the verdict would find there."""
+    baseline = baseline.or_model(Estimate.exactly(validation))
+    return large_gaps(baseline.level.value, train, validation, gap_limits(cv, baseline, guessing))

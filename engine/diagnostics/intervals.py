@@ -18,10 +18,11 @@ def score_interval(by_row: Array, measure: Measure, share: float = 0.95) -> tupl
     return cost_interval(by_row, share)
 
 
-def error_interval(error: float, rows: int, share: float = 0.95) -> tuple[float, float]:
+def error_interval(error: float, rows: float, share: float = 0.95) -> tuple[float, float]:
     """Clopper and Pearson's binomial interval. No errors in 30 rows gives 0% to 11.6%."""
     from scipy.stats import beta
 
+    error = min(max(error, 0), 1)  # rounding can put a mean of shares just outside
     wrong, right, tail = error * rows, (1 - error) * rows, (1 - share) / 2
     return (
         float(beta.ppf(tail, wrong, right + 1)) if wrong else 0.0,

@@ -10,15 +10,19 @@ import pandas as pd
 from ..arrays import Array
 from ..data.dataset import Dataset
 from ..training.fitted import Model
-from .baseline import Baseline
+from .baseline import Baseline, fresh_points
 from .cross_validation import CrossValidation, Fold, Measure
-from .curves import MOST_SUBSETS, Curve, sweep_sizes
-from .gaps import Gaps, gaps_at, tolerance
+from .curves import MOST_SUBSETS, Curve, column, sweep_sizes
+from .gaps import Gaps, gap_limits, gaps_at
+from .guessing import guessing, has_signal
 from .progress import Progress, in_parts, part, unwatched
-from .trials import ScoredFit, fit_and_score, fold_trials, score_rows
+from .resampling import Estimate
+from .trials import ScoredFit, fit_and_score, fold_trials, rescored, score_rows
 
 # "partly" helps although bias remains. "slowly" and "cannot_tell" promise nothing either way.
-Prospect = Literal["helps", "partly", "slowly", "cannot_tell", "plateau", "near_baseline"]
+Prospect = Literal[
+    "helps", "partly", "slowly", "cannot_tell", "plateau", "near_baseline", "no_signal"
+]
 WILL_HELP, WILL_NOT_HELP = ("helps", "partly"), ("plateau", "near_baseline")
 
 FEWEST_ROWS = 4
@@ -31,7 +35,7 @@ class Doubling(NamedTuple):
     """The cross-validation scores with twice the training rows. NaN if they cannot be had."""
 
     cost: float = np.nan
-    error: float = np.nan
+    error: float = np.nan  # in the measure that models are judged by
     on_fresh: Array | None = None  # toy data: each fold's error on fresh points, before and after
 
     def of(self, measure: Measure) -> float:
@@ -56,14 +60,15 @@ def double(
         return _project(cv, models, curve, on_progress)
     trials = fold_trials(_with_twice_the_rows(cv), cv.experiment)
     outcomes = fit_and_score(trials, part(on_progress, 0, 0.95))
-    fresh = cv.dataset.toy.draw(FRESH_POINTS, np.random.default_rng([cv.experiment.data.seed, 6]))
+    rng = np.random.default_rng([cv.experiment.data.seed, 6])
+    fresh = cv.dataset.toy.draw(fresh_points(cv.dataset, FRESH_POINTS), rng)
     errors = [
-        score_rows(model, fresh, np.arange(FRESH_POINTS), report).mean(cv.measure)
+        score_rows(model, fresh, np.arange(len(fresh)), report).mean(cv.measure)
         for model, report in in_parts(
             [*models, *(outcome.model for outcome in outcomes)], part(on_progress, 0.95, 1)
         )
     ]
-    cost, error = _means(outcomes)[1].tolist()
+    cost, error = _means(cv, outcomes)[1].tolist()
     return Doubling(cost, error, np.reshape(errors, (2, -1)))
 
 
@@ -73,22 +78,25 @@ def extend(cv: CrossValidation, curve: Curve, on_progress: Progress = unwatched)
 
 
 def outlook(
-    cv: CrossValidation, baseline: Baseline, train: float, validation: float, doubling: Doubling
+    cv: CrossValidation, baseline: Baseline, train: float, validation: Estimate, doubling: Doubling
 ) -> Outlook:
     """A gain is worth having if it is a tenth of the error, and a fifth of T.
 
     A few dozen held-out rows cannot show so little, so on toy data either fresh points or a large
     gap must bear them out. On the fresh points the middle fold speaks, so that no wild fit can.
     """
-    gaps = gaps_at(cv, baseline, train, validation)
+    guess = guessing(cv)
+    gaps = gaps_at(cv, baseline, guess.value, train, validation.value)
     if np.isnan(doubling.of(cv.measure)):
         return Outlook("cannot_tell", gaps)
-    least = tolerance(cv, baseline.level.value) / 5 or np.inf
+    if not has_signal(baseline, validation, guess):
+        return Outlook("no_signal", gaps)
+    least = gap_limits(cv, baseline, guess.value).bias / 5
 
     def worth(before: Array | float, after: Array | float) -> float:
         return float(np.median((before - after) / np.maximum(before / 10, least)))
 
-    drawn = worth(validation, doubling.of(cv.measure))
+    drawn = worth(validation.value, doubling.of(cv.measure))
     gain = drawn if doubling.on_fresh is None else worth(*doubling.on_fresh)
     if gaps.variance:
         gain = max(gain, drawn)
@@ -127,24 +135,18 @@ def _project(
     half, l2, l1 = cv.train_size // 2, cv.experiment.model.l2, cv.experiment.model.l1
     if curve is None:
         curve = sweep_sizes(cv, [half], MOST_SUBSETS, part(on_progress, 0, 0.5)).table
-    columns = ["validation_cost", f"validation_{cv.measure}"]
+    columns = [column("validation", measure) for measure in ("cost", cv.measure)]
     at_half = curve[curve["size"] == half][columns].mean().to_numpy()
-    now = _means(
-        [
-            ScoredFit(model, *(score_rows(model, cv.dataset, rows, unwatched) for rows in fold))
-            for model, fold in zip(models, cv.folds, strict=True)
-        ]
-    )
+    now = _means(cv, rescored(cv, models))
     train, validation = now
     if l2 or l1:
         trials = fold_trials(cv, cv.experiment.changed(model={"l2": l2 / 2, "l1": l1 / 2}))
-        train, validation = _means(fit_and_score(trials, part(on_progress, 0.5, 1)))
+        train, validation = _means(cv, fit_and_score(trials, part(on_progress, 0.5, 1)))
     gain = np.minimum(at_half - now[1], validation - train).clip(0) / 2
-    cost, error = (validation - gain).tolist()
-    return Doubling(cost, error if cv.dataset.is_classification else 2 * cost)
+    return Doubling(*(validation - gain).tolist())
 
 
-def _means(outcomes: list[ScoredFit]) -> Array:
+def _means(cv: CrossValidation, outcomes: list[ScoredFit]) -> Array:
     """A row for training and one for cross-validation, each with the cost and the error."""
     parts = [(outcome.train, outcome.validation) for outcome in outcomes]
-    return np.mean([[(p.mean("cost"), p.mean("error")) for p in both] for both in parts], axis=0)
+    return np.mean([[(p.mean("cost"), p.mean(cv.measure)) for p in both] for both in parts], axis=0)

@@ -8,14 +8,25 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from ..experiment import Experiment
+from ..training.fitted import Model
+from ..training.setup import cut_for
 from . import more_data
 from .cross_validation import CrossValidation
 from .diagnosis import Diagnosis
+from .guessing import beats
 from .intervals import error_interval
 from .progress import Progress, in_parts, unwatched
-from .remedies import AILMENTS, REMEDIES, Obstacle, fewer_features, options_for
+from .remedies import (
+    AILMENTS,
+    REMEDIES,
+    Obstacle,
+    fewer_features,
+    is_relevant,
+    options_for,
+    slights_the_rare,
+)
 from .resampling import Estimate, estimate
-from .trials import ScoredFit, Trial, fit_and_score, fold_trials, in_groups
+from .trials import ScoredFit, Trial, fit_and_score, fold_trials, in_groups, rescored
 
 Effect = Literal["helps", "no_clear_change", "hurts", "estimate", "stable", "diverged", "not_tried"]
 
@@ -33,6 +44,8 @@ class Attempt:
     change: float = np.nan  # in cross-validation error, so below 0 is better
     low: float = np.nan
     high: float = np.nan
+    chance: float = np.nan  # the share of resamples in which it is a gain
+    beats_guessing: bool = False
     options: int = 0  # how many strengths were tried; this is the best of them
     obstacle: Obstacle | None = None
     prospect: more_data.Prospect | None = None  # of more data only
@@ -43,19 +56,33 @@ def best_attempt(attempts: list[Attempt]) -> Attempt | None:
     return next((a for a in attempts if a.finding in ("helps", "stable") and a.experiment), None)
 
 
+def best_bet(attempts: list[Attempt]) -> Attempt | None:
+    """For when no gain is certain: the likeliest. One that only gets nearer to guessing is none."""
+    bets = [a for a in attempts if a.experiment and a.beats_guessing and a.change < 0 < a.chance]
+    return max(bets, key=lambda attempt: attempt.chance, default=None)
+
+
+def recommended(diagnosis: Diagnosis, attempts: list[Attempt]) -> Attempt | None:
+    """A clear gain, or else the best bet. With no signal, only a gain that beats guessing."""
+    if diagnosis.verdict == "no_signal":
+        return best_attempt([attempt for attempt in attempts if attempt.beats_guessing])
+    return best_attempt(attempts) or best_bet(attempts)
+
+
 def try_remedies(
     cv: CrossValidation, diagnosis: Diagnosis, on_progress: Progress = unwatched
 ) -> list[Attempt]:
-    names = remedies_for(diagnosis)
+    names = remedies_for(cv, diagnosis)
     return ranked(
         [try_remedy(cv, diagnosis, name, report) for name, report in in_parts(names, on_progress)]
     )
 
 
-def remedies_for(diagnosis: Diagnosis) -> list[str]:
-    """The textbook's eight, and the optimiser's own when there is any sign that it is at fault."""
+def remedies_for(cv: CrossValidation, diagnosis: Diagnosis) -> list[str]:
+    """The optimiser's own are tried only when there is any sign that it is at fault."""
     suspect = diagnosis.diverged_fits or diagnosis.support.get("not_converged", 0) > 0.1
-    return [name for name, remedy in REMEDIES.items() if suspect or remedy.cures != "optimiser"]
+    names = [name for name, remedy in REMEDIES.items() if suspect or remedy.cures != "optimiser"]
+    return [name for name in names if is_relevant(name, cv)]
 
 
 def ranked(attempts: list[Attempt]) -> list[Attempt]:
@@ -69,7 +96,10 @@ def try_remedy(
     cv: CrossValidation, diagnosis: Diagnosis, name: str, on_progress: Progress
 ) -> Attempt:
     cures = REMEDIES[name].cures
-    untried = Attempt(name, cures in AILMENTS[next(iter(diagnosis.support))], "not_tried")
+    ailments = AILMENTS[next(iter(diagnosis.support))]
+    if ailments and slights_the_rare(cv) and not diagnosis.diverged_fits:
+        ailments += ("skew",)
+    untried = Attempt(name, cures in ailments, "not_tried")
     if diagnosis.diverged_fits and cures != "optimiser":
         return replace(untried, obstacle="optimiser_first")
     if name == "more_data":
@@ -78,8 +108,11 @@ def try_remedy(
         options = options_for(name, cv)
         if isinstance(options, str):
             return replace(untried, obstacle=options)
-        trials = [trial for option in options for trial in _trials(cv, name, option)]
-        results = in_groups(fit_and_score(trials, on_progress), len(cv.folds))
+        if name == "other_threshold":
+            results = [_at_threshold(cv.of(option), diagnosis.models) for option in options]
+        else:
+            trials = [trial for option in options for trial in _trials(cv, name, option)]
+            results = in_groups(fit_and_score(trials, on_progress), len(cv.folds))
     except InputError as error:
         return replace(untried, obstacle="overflow" if error.code == "overflow" else "past_limit")
     tried = [
@@ -101,6 +134,12 @@ def _trials(cv: CrossValidation, name: str, option: Experiment) -> list[Trial]:
     return fold_trials(cv, option)
 
 
+def _at_threshold(cv: CrossValidation, models: list[Model]) -> list[ScoredFit]:
+    """A threshold changes no weight, so nothing is trained."""
+    cut = cut_for(cv.experiment, cv.dataset)
+    return rescored(cv, [replace(m, targets=replace(m.targets, cut=cut)) for m in models])
+
+
 def _compare(
     cv: CrossValidation, diagnosis: Diagnosis, attempt: Attempt, outcomes: list[ScoredFit]
 ) -> Attempt:
@@ -113,7 +152,11 @@ def _compare(
     by_fold = np.array([outcome.validation.mean(cv.measure) for outcome in outcomes])
     low, high = _interval(cv, diagnosis, error, by_fold)
     finding: Effect = "helps" if high < 0 else "hurts" if low > 0 else "no_clear_change"
-    return replace(attempt, finding=finding, error=error.value, change=change, low=low, high=high)
+    attempt = replace(
+        attempt, finding=finding, error=error.value, change=change, low=low, high=high
+    )
+    chance = error.chance_below(diagnosis.validation)
+    return replace(attempt, chance=chance, beats_guessing=beats(error, diagnosis.guess))
 
 
 def _interval(
@@ -135,7 +178,7 @@ def _interval(
     if dwarfs(error, now):
         return Estimate.exactly(error.value).minus(now).interval(CONFIDENCE)
     low, high = error.minus(now).interval(CONFIDENCE)
-    if low == high == 0 and now.rows:  # no answer changed, yet some might on other rows
+    if max(-low, high) < 1e-12 and now.rows:  # no answer changed, yet some might on other rows
         high = error_interval(0, now.rows, CONFIDENCE)[1]
         low = -min(high, now.value)
     fold_low, fold_high = np.quantile(by_fold - diagnosis.fold_errors, [0.25, 0.75])
@@ -151,8 +194,8 @@ def _try_more_data(
     doubling, now = more_data.double(cv, diagnosis.models, on_progress), diagnosis.validation.value
     if np.isnan(error := doubling.of(cv.measure)):
         return replace(attempt, finding="diverged")
-    train = diagnosis.train.value
-    prospect = more_data.outlook(cv, diagnosis.baseline, train, now, doubling).prospect
+    train, validation = diagnosis.train.value, diagnosis.validation
+    prospect = more_data.outlook(cv, diagnosis.baseline, train, validation, doubling).prospect
     attempt = replace(attempt, error=error, change=error - now, prospect=prospect)
     if cv.dataset.toy is None:
         return replace(attempt, finding="estimate")

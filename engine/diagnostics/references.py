@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array
 from ..data.dataset import Dataset
@@ -20,8 +21,13 @@ PENALTIES = (0.003, 0.1, 1)
 TREES = 30
 
 
-def reference_fold(fold: Fold) -> Fold:
-    return Fold(fold.train[:MAX_TRAIN_ROWS], fold.validation[:MAX_VALIDATION_ROWS])
+def reference_fold(dataset: Dataset, fold: Fold, favour_the_rare: bool) -> Fold:
+    """For rare classes, training takes a row of each class in turn, and more rows are held out."""
+    train, held_out = fold.train, MAX_VALIDATION_ROWS
+    if favour_the_rare:
+        place_in_class = pd.Series(train).groupby(dataset.class_index[train]).cumcount()
+        train, held_out = train[np.argsort(place_in_class.to_numpy(), kind="stable")], 4 * held_out
+    return Fold(train[:MAX_TRAIN_ROWS], fold.validation[:held_out])
 
 
 def reference_predictions(

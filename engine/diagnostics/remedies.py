@@ -11,21 +11,24 @@ from ..data.features import chosen_columns, polynomial_count
 from ..data.relevance import covariances
 from ..data.splits import split_rows
 from ..experiment import Experiment
+from ..measures import is_skewed
 from .cross_validation import CrossValidation, to_convergence
 from .diagnosis import Verdict, fresh_start
 from .parameters import is_allowed, with_hidden, with_value
 
-Ailment = Literal["bias", "variance", "optimiser"]
+Ailment = Literal["bias", "variance", "optimiser", "skew"]
 Obstacle = Literal[
     "all_features_used", "one_feature", "highest_degree", "past_limit", "l2_is_zero",
     "highest_l2", "no_hidden_layer", "largest_network", "no_learning_rate", "already_so",
-    "optimiser_first", "too_few_rows", "overflow", "too_many_terms",
+    "optimiser_first", "too_few_rows", "overflow", "too_many_terms", "no_epochs",
 ]  # fmt: skip
 # The settings to try, or why there are none.
 Options = list[Experiment] | Obstacle
 
 MANY_ROWS_TO_RANK = 5_000
 MANY_TERMS = 500
+FIRM_L2 = 3
+THRESHOLDS = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8)
 
 
 class Remedy(NamedTuple):
@@ -119,6 +122,35 @@ def smaller_network(cv: CrossValidation) -> Options:
     return [with_hidden(cv.experiment, narrower)]
 
 
+def no_hidden_layers(cv: CrossValidation) -> Options:
+    """Linear or logistic regression, with this λ and with a firm one."""
+    if not cv.experiment.model.hidden:
+        return "no_hidden_layer"
+    return _linear(cv.experiment)
+
+
+def early_stopping(cv: CrossValidation) -> Options:
+    """Weights start small, so cutting their growth short does much what a larger λ does."""
+    training = cv.experiment.training
+    if cv.converge or training.optimizer == "normal_equation" or training.epochs < 8:
+        return "no_epochs"
+    epochs = {max(1, round(_rounded(training.epochs / factor))) for factor in (5, 20)}
+    return [cv.experiment.changed(training={"epochs": count}) for count in sorted(epochs)]
+
+
+def class_weights(cv: CrossValidation) -> Options:
+    """A network can learn a few rare rows by heart whatever they weigh, so none is tried too."""
+    if cv.experiment.model.class_weights == "balanced":
+        return [cv.experiment.changed(model={"class_weights": "equal"})]
+    weighted = cv.experiment.changed(model={"class_weights": "balanced"})
+    return [weighted, *(_linear(weighted) if weighted.model.hidden else [])]
+
+
+def other_threshold(cv: CrossValidation) -> Options:
+    others = (value for value in THRESHOLDS if value != cv.experiment.scoring.threshold)
+    return [cv.experiment.changed(scoring={"threshold": value}) for value in others]
+
+
 def train_to_convergence(cv: CrossValidation) -> Options:
     return _if_new(cv, to_convergence(cv.experiment, cv.dataset))
 
@@ -144,6 +176,10 @@ REMEDIES = {
     "fewer_features": Remedy("variance", fewer_features),
     "larger_l2": Remedy("variance", larger_l2),
     "smaller_network": Remedy("variance", smaller_network),
+    "no_hidden_layers": Remedy("variance", no_hidden_layers),
+    "early_stopping": Remedy("variance", early_stopping),
+    "class_weights": Remedy("skew", class_weights),
+    "other_threshold": Remedy("skew", other_threshold),
     "train_to_convergence": Remedy("optimiser", train_to_convergence),
     "smaller_learning_rate": Remedy("optimiser", smaller_learning_rate),
     "default_training": Remedy("optimiser", default_training),
@@ -155,7 +191,25 @@ AILMENTS: dict[Verdict, tuple[Ailment, ...]] = {
     "both": ("bias", "variance"),
     "not_converged": ("optimiser",),
     "diverged": ("optimiser",),
+    "no_signal": (),
 }
+
+
+def is_relevant(name: str, cv: CrossValidation) -> bool:
+    """The cures for skew are not even listed for other data. Only F1 needs a threshold as well."""
+    if name == "other_threshold":
+        moved = cv.experiment.scoring.threshold != 0.5
+        return len(cv.dataset.classes) == 2 and (cv.measure == "f1" or moved)
+    if name == "class_weights":
+        return is_skewed(cv.dataset) or cv.measure in ("balanced_error", "f1")
+    return True
+
+
+def slights_the_rare(cv: CrossValidation) -> bool:
+    """Whether the measure counts a rare class for more than the cost and the threshold do."""
+    model, scoring = cv.experiment.model, cv.experiment.scoring
+    untreated = model.class_weights == "equal" and scoring.threshold >= 0.5
+    return untreated and is_skewed(cv.dataset) and cv.measure != "error"
 
 
 def options_for(name: str, cv: CrossValidation) -> Options:
@@ -163,6 +217,11 @@ def options_for(name: str, cv: CrossValidation) -> Options:
     if isinstance(options, str):
         return options
     return [option for option in options if is_allowed(option, cv.dataset)] or "past_limit"
+
+
+def _linear(experiment: Experiment) -> list[Experiment]:
+    linear, l2 = with_hidden(experiment, ()), experiment.model.l2
+    return [with_value(linear, "l2", value) for value in sorted({l2, max(l2, FIRM_L2)})]
 
 
 def _with_l2(cv: CrossValidation, *values: float) -> Options:

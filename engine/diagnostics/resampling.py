@@ -24,14 +24,14 @@ FAR = 3  # times a limit
 class Estimate(NamedTuple):
     value: float
     resamples: Array
-    rows: int = 0  # for a 0/1 error, how many rows it is a share of
+    rows: float = 0  # for any measure but the cost, how many rows it is as sure as a share of
 
     @classmethod
     def exactly(cls, value: float) -> "Estimate":
         return cls(value, np.full(RESAMPLES, value))
 
     def interval(self, share: float = 0.95) -> tuple[float, float]:
-        """The middle `share` of the resamples, or for a 0/1 error the binomial interval."""
+        """The middle `share` of the resamples, or for a share the binomial interval."""
         if self.rows and not np.isnan(self.value):
             return error_interval(self.value, self.rows, share)
         low, high = np.quantile(self.resamples, [(1 - share) / 2, (1 + share) / 2])
@@ -39,6 +39,10 @@ class Estimate(NamedTuple):
 
     def minus(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value - other.value, self.resamples - other.resamples)
+
+    def chance_below(self, other: "Estimate") -> float:
+        """The share of resamples in which this is the lower."""
+        return float(np.mean(self.resamples < other.resamples * (1 - 1e-9)))
 
     def is_far_above(self, limit: float) -> bool:
         """Whether this is a cost that its resamples must not talk back down to `limit`.
@@ -61,7 +65,20 @@ def estimate(scores: Sequence[RowScores], measure: Measure | ClassMeasure) -> Es
     rows = _counts() @ np.bincount(groups, weights, GROUPS)
     mean = float(np.mean([fold.mean(measure) for fold in scores]))
     resamples = np.divide(totals, rows, out=np.full(RESAMPLES, mean), where=rows > 0)
-    return Estimate(mean, resamples, len(np.unique(scored)) if measure == "error" else 0)
+    return Estimate(mean, resamples, _rows_behind(scores, measure))
+
+
+def _rows_behind(scores: Sequence[RowScores], measure: Measure) -> float:
+    """An average of the classes' own errors is about as unsure as that of the rarest."""
+    rows, firsts = np.unique(np.concatenate([fold.rows for fold in scores]), return_index=True)
+    answers = [fold.answers for fold in scores if fold.answers]
+    if measure in ("cost", "error") or len(answers) < len(scores):
+        return 0 if measure == "cost" else len(rows)
+    actual = np.concatenate([fold.actual for fold in answers])[firsts]
+    counts = np.bincount(actual, minlength=answers[0].classes)
+    if measure == "f1" and len(counts) == 2:
+        return max(int(counts[answers[0].positive]), 1)
+    return float(np.count_nonzero(counts) ** 2 / (1 / counts[counts > 0]).sum())
 
 
 @cache

@@ -16,6 +16,7 @@ from .cross_validation import CrossValidation, Fold, sampled
 from .intervals import score_interval
 from .parameters import Parameter, simplest_first, with_value
 from .progress import Progress, unwatched
+from .resampling import estimate
 from .trials import Trial, fit_and_score, fold_trials, in_groups
 
 Scheme = Literal["60_20_20", "70_30", "k_fold"]
@@ -64,8 +65,9 @@ def unseal(
     rows = cv.rows if refit else cv.folds[0].train
     trial = Trial(Fit(cv.as_trained(chosen), cv.dataset, rows), test)
     (outcome,) = fit_and_score([trial], on_progress)
-    by_row = outcome.validation.of(cv.measure)
-    return Unsealed(float(by_row.mean()), *score_interval(by_row, cv.measure), len(rows))
+    error = estimate([outcome.validation], cv.measure)
+    interval = error.interval() if error.rows else score_interval(outcome.validation.cost, "cost")
+    return Unsealed(error.value, *interval, len(rows))
 
 
 def optimism(
@@ -88,10 +90,12 @@ def optimism(
     by_value = in_groups(fit_and_score(trials, on_progress), TRAINING_SETS)
     rows: list[tuple[float, ...]] = []
     for outcomes in zip(*by_value, strict=True):
-        errors = np.stack([outcome.validation.of(cv.measure) for outcome in outcomes])
-        for _ in range(0 if np.isnan(errors).all() else DEALS):
-            halves = np.array_split(rng.permutation(errors, axis=1), 2, axis=1)
-            peeked, untouched = (half.mean(axis=1) for half in halves)
+        held_out = [outcome.validation for outcome in outcomes]
+        for _ in range(0 if all(outcome.diverged for outcome in outcomes) else DEALS):
+            peeked, untouched = (
+                [scores.among(half).mean(cv.measure) for scores in held_out]
+                for half in np.array_split(rng.permutation(len(held_out[0].rows)), 2)
+            )
             best = np.nanargmin(peeked)
             rows.append((len(rows), values[best], peeked[best], untouched[best]))
     return pd.DataFrame(rows, columns=["split", "value", "peeked", "untouched"])

@@ -86,7 +86,8 @@ def of_diagnosis(cv: CrossValidation) -> TimeEstimate:
 
 
 def of_remedies(cv: CrossValidation, diagnosis: Diagnosis) -> TimeEstimate:
-    options = [options_for(name, cv) for name in remedies_for(diagnosis)]
+    trained = [name for name in remedies_for(cv, diagnosis) if name != "other_threshold"]
+    options = [options_for(name, cv) for name in trained]
     return of_variants(cv, [one for some in options if isinstance(some, list) for one in some])
 
 

@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..data.targets import ClassTargets
 from ..experiment import Experiment
-from ..measures import Answers, ClassMeasure
+from ..measures import Answers
 from ..training.fitted import Model, Score
 from ..training.stack import Fit, fit_many
 from .cross_validation import CrossValidation, Measure
@@ -31,16 +31,23 @@ class RowScores(NamedTuple):
     error: Array
     answers: Answers | None = None  # None for regression, and for a fit that diverged
 
-    def of(self, measure: Measure | ClassMeasure) -> Array:
+    def of(self, measure: Measure) -> Array:
         """A number for each row, whose mean is the measure as a loss."""
         if measure == "cost":
             return self.cost
         if measure == "error" or self.answers is None:
             return self.error
-        return self.answers.row_losses(measure)
+        # F1 is 0/0 where no row is positive and none is said to be. That is no mistake.
+        return np.nan_to_num(self.answers.row_losses(measure))
 
-    def mean(self, measure: Measure | ClassMeasure) -> float:
+    def mean(self, measure: Measure) -> float:
         return float(self.of(measure).mean()) if len(self.rows) else np.nan
+
+    def among(self, positions: Array) -> "RowScores":
+        answers = self.answers and self.answers._replace(
+            actual=self.answers.actual[positions], predicted=self.answers.predicted[positions]
+        )
+        return RowScores(self.rows[positions], self.cost[positions], self.error[positions], answers)
 
 
 class ScoredFit(NamedTuple):
@@ -75,6 +82,14 @@ def fold_trials(
     settings = cv.as_trained(experiment)
     return [
         Trial(Fit(settings, cv.dataset, fold.train[rows]), fold.validation) for fold in cv.folds
+    ]
+
+
+def rescored(cv: CrossValidation, models: Sequence[Model]) -> list[ScoredFit]:
+    """The scores of a model for each fold, trained already."""
+    return [
+        ScoredFit(model, *(score_rows(model, cv.dataset, rows, unwatched) for rows in fold))
+        for model, fold in zip(models, cv.folds, strict=True)
     ]
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation, Measure
 from engine.diagnostics.curve_summary import CurveSides, best_value, read_sides, summarize
-from engine.diagnostics.curves import Curve, sweep_values
+from engine.diagnostics.curves import Curve, column, sweep_values
 from engine.diagnostics.parameters import (
     Parameter,
     current_value,
@@ -101,7 +101,7 @@ def _preview(view: Complexity, curve: Curve) -> None:
 def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) -> str:
     if reading is None:
         return t("complexity.no_best")
-    (best, under, over, at_best), measure = reading, view.measure
+    (best, under, over, at_best, only_guesses), measure = reading, view.measure
 
     def about(key: str, value: float) -> str:
         return t(
@@ -112,6 +112,8 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
             validation=amount(summary.validation[value], measure),
         )
 
+    if only_guesses:
+        return sentences(about("best", best), t("complexity.only_guesses"))
     return sentences(
         about("best", best),
         t("complexity.best_underfits") if at_best.bias else "",
@@ -127,7 +129,7 @@ def _three_fits(
     cv: CrossValidation, parameter: Parameter, measure: Measure, curve: Curve, reading: CurveSides
 ) -> None:
     """An end of the range is called too simple or too flexible only if the curve says so."""
-    best, under, over, _ = reading
+    best, under, over, *_ = reading
     values = simplest_first(parameter, list(curve.models))
     panels = [
         ("too_simple", under[0]) if under else ("simplest", values[0]),
@@ -136,13 +138,13 @@ def _three_fits(
     ]
     canvas, rows = Canvas(cv), cv.folds[0].train
     fits = curve.table[curve.table.fold == 0].set_index("value")
-    for column, (role, value) in zip(st.columns(3), panels, strict=True):
-        with column:
+    for place, (role, value) in zip(st.columns(3), panels, strict=True):
+        with place:
             st.markdown(t(f"complexity.{role}", setting=setting(parameter, value)))
             words = t(
                 "complexity.fit",
-                train=amount(fits[f"train_{measure}"][value], measure),
-                validation=amount(fits[f"validation_{measure}"][value], measure),
+                train=amount(fits[column("train", measure)][value], measure),
+                validation=amount(fits[column("validation", measure)][value], measure),
             )
             pictures.show_fit(canvas, curve.models[value], rows, f"fit_{role}", 320, words)
     pictures.explain(canvas, rows)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveInt
 
 from engine.data.dataset import Dataset
+from engine.diagnostics.cross_validation import Measure
 from engine.diagnostics.parameters import Parameter
 from engine.diagnostics.selection import Scheme
 
@@ -32,11 +33,13 @@ class DiagnosticControls(Controls):
     def sample_size(self, data: Dataset) -> int | None:
         return self.sweep_rows if 0 < self.sweep_rows < len(data) else None
 
-    def baseline(self, data: Dataset) -> float | None:
-        """A baseline belongs to the data that it was typed for."""
+    def baseline(self, data: Dataset, measure: Measure) -> float | None:
+        """A baseline belongs to the data and the measure that it was typed for."""
         is_possible = not data.is_classification or (self.known_baseline or 0) <= 1
-        return self.known_baseline if is_possible and self.baseline_data == tag(data) else None
+        is_its_own = self.baseline_data == tag(data, measure)
+        return self.known_baseline if is_possible and is_its_own else None
 
 
-def tag(data: Dataset) -> str:
-    return data.fingerprint[:12]
+def tag(data: Dataset, measure: Measure) -> str:
+    """Version 1 knew only the error and the cost, and did not name them."""
+    return data.fingerprint[:12] + ("" if measure in ("error", "cost") else measure)

@@ -84,7 +84,7 @@ def grid_chart(
 ) -> go.Figure:
     """`summary` is by degree and λ. Shades are capped, so a wild cell cannot pale the rest."""
     table = summary.validation.where(summary.diverged == 0).unstack()
-    lifted = table + (0.01 if measure == "error" else 1e-300)
+    lifted = table + (1e-300 if measure == "cost" else 0.01)
     shades = np.log(lifted.clip(upper=LOG_ABOVE * lifted.min(axis=None)))
     chart = figure(parameter_axis("l2"), parameter_axis("degree"), 420)
     chart.add_heatmap(
@@ -109,7 +109,7 @@ def grid_chart(
 
 def error_axis(measure: Measure) -> dict[str, Any]:
     percent = {"tickformat": ".1~%", "hoverformat": ".1%"}
-    return {"rangemode": "tozero", **(percent if measure == "error" else {"hoverformat": ".3g"})}
+    return {"rangemode": "tozero", **({"hoverformat": ".3g"} if measure == "cost" else percent)}
 
 
 def fitted_axis(
@@ -117,7 +117,7 @@ def fitted_axis(
 ) -> dict[str, Any]:
     """Room for labels above `top`. Costs far above `best` get a log scale, from `floor`."""
     axis = error_axis(measure)
-    if measure == "error" or not top > LOG_ABOVE * best > 0:
+    if measure != "cost" or not top > LOG_ABOVE * best > 0:
         return axis | ({"autorangeoptions": {"include": HEADROOM * top}} if top > 0 else {})
     low, high = np.log10([max(floor, 1e-300) / 1.5, top])
     span = HEADROOM * (high - low)

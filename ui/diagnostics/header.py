@@ -8,15 +8,16 @@ import streamlit as st
 
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.parameters import PARAMETERS
+from engine.measures import is_skewed, measure_for
 
 from ..core import findings, spoilers, state, widgets
 from ..core.text import t
-from ..settings import panels
+from ..settings import panels, scoring
 from . import history
 from .controls import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
 from .examples import EXAMPLES
 from .view import DiagnosticView
-from .wording import differences
+from .wording import differences, sentences
 
 Lead = TypeVar("Lead")
 
@@ -37,6 +38,8 @@ def render(lead: Callable[[], Lead]) -> Lead:
                 _examples()
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
+    if is_skewed(state.dataset()):
+        _judge_by()
     if DiagnosticControls.current().sweep_converge:
         _convergence_notice(DiagnosticView(*DiagnosticControls.on_screen()).cv)
     findings.beside_verdict()
@@ -49,7 +52,9 @@ def title(page: str) -> Callable[[], object]:
 
 def measure_control(view: DiagnosticView) -> None:
     if view.data.is_classification:
-        DiagnosticControls.choose("curve_measure")
+        judged_by = measure_for(view.experiment, view.data).measure
+        names = {"error": t(f"measure.{judged_by}"), "cost": t("control.curve_measure.cost")}
+        DiagnosticControls.choose("curve_measure", format_func=names.get)
 
 
 def parameter_control(view: DiagnosticView) -> None:
@@ -64,6 +69,17 @@ def _examples() -> None:
         widgets.button(f"example_{name}", partial(history.apply, example), type=kind)
 
 
+def _judge_by() -> None:
+    """In view where a class is rare, and otherwise under Options."""
+    chosen = measure_for(state.experiment(), state.dataset()).measure
+    why = "why_skewed" if is_skewed(state.dataset()) else "why_even"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(t("control.measure.label"), width="content")
+        scoring.measure_control(label_visibility="collapsed", width=210)
+        words = sentences(t(f"control.measure.{why}"), t(f"measure_meaning.{chosen}"))
+        st.caption(words, width="stretch")
+
+
 def _convergence_notice(cv: CrossValidation) -> None:
     changes = differences(state.experiment(), cv.as_trained(cv.experiment))
     words = t("convergence.differs", changes=changes) if changes else t("convergence.same")
@@ -75,7 +91,9 @@ def _convergence_notice(cv: CrossValidation) -> None:
 
 
 def _options() -> None:
-    controls, _, data = DiagnosticControls.on_screen()
+    controls, experiment, data = DiagnosticControls.on_screen()
+    if data.is_classification and not is_skewed(data):
+        _judge_by()
     controls.draw(st.toggle, "sweep_converge")
     if data.given_split is not None and len(data.given_split.validation):
         st.caption(t("diagnostics.given_split"))
@@ -86,18 +104,20 @@ def _options() -> None:
         size = controls.sample_size(data) or 0
         controls.draw(st.selectbox, "sweep_rows", size, options=list(names), format_func=names.get)
 
-    scale, level = 100 if data.is_classification else 1, controls.baseline(data)
+    measure = measure_for(experiment, data).measure
+    scale, level = 100 if data.is_classification else 1, controls.baseline(data, measure)
 
     def set_baseline(typed: float | None) -> None:
         known = None if typed is None else typed / scale
-        controls.change(known_baseline=known, baseline_data="" if known is None else tag(data))
+        typed_for = "" if known is None else tag(data, measure)
+        controls.change(known_baseline=known, baseline_data=typed_for)
 
     widgets.bound(
         st.number_input,
         "known_baseline",
         None if level is None else level * scale,
         set_baseline,
-        label=t(f"control.known_baseline.{data.task}"),
+        label=t(f"control.known_baseline.{data.task}", measure=t(f"measure.{measure}")),
         placeholder=t("control.known_baseline.automatic"),
         min_value=0.0,
         max_value=100.0 if data.is_classification else LARGEST_BASELINE,

@@ -10,8 +10,9 @@ from engine.diagnostics import time_estimates
 from engine.diagnostics.baseline import Baseline
 from engine.diagnostics.cross_validation import Measure
 from engine.diagnostics.curve_summary import summarize
-from engine.diagnostics.curves import MOST_SUBSETS, Curve, halving_sizes, sweep_sizes
+from engine.diagnostics.curves import MOST_SUBSETS, Curve, column, halving_sizes, sweep_sizes
 from engine.diagnostics.diagnosis import VERDICTS
+from engine.diagnostics.guessing import beats, guessing
 from engine.diagnostics.more_data import Doubling, Outlook, extend, outlook
 from engine.diagnostics.resampling import Estimate
 
@@ -42,8 +43,8 @@ class LearningCurve(DiagnosticView):
 
     def outlook(self, curve: Curve) -> Outlook:
         cv, summary = self.cv, summarize(curve.table, "size", self.cv.measure)
-        end, baseline = summary.iloc[-1], self.level(summary, cv.measure)
-        return outlook(cv, baseline, end.train, end.validation, self.doubling(curve))
+        baseline = self.baseline(cv.measure).or_model(curve.end)
+        return outlook(cv, baseline, summary.train.iloc[-1], curve.end, self.doubling(curve))
 
     def figures(self, curve: Curve, measure: Measure) -> Measurements:
         summary = summarize(curve.table, "size", measure)
@@ -81,6 +82,8 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
     prospect, gaps = view.outlook(curve)
     figures = texts(view.figures(curve, view.measure))
     reading = VERDICTS[gaps.bias + 2 * gaps.variance]
+    if prospect == "no_signal" or not (any(gaps) or beats(curve.end, guessing(view.cv))):
+        reading = "no_signal"
     return sentences(
         f"**{t(f'prospect.{prospect}')}**",
         t(
@@ -89,7 +92,9 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
             doubled=amount(doubled, view.measure),
             **figures,
         ),
-        t(f"gaps.{reading if view.measure == view.cv.measure else 'other_measure'}", **figures),
+        t(f"gaps.{reading}", **figures)
+        if view.measure == view.cv.measure
+        else t("gaps.other_measure", measure=t(f"measure.{view.cv.measure}")),
     )
 
 
@@ -126,6 +131,6 @@ def _fit_sentence(table: pd.DataFrame, size: int, measure: Measure) -> str:
     return t(
         "learning_curves.fit",
         size=size,
-        train=amount(fit[f"train_{measure}"], measure),
-        validation=amount(fit[f"validation_{measure}"], measure),
+        train=amount(fit[column("train", measure)], measure),
+        validation=amount(fit[column("validation", measure)], measure),
     )

@@ -7,10 +7,11 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.data.splits import split_rows
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
+from engine.diagnostics.curves import column
 from engine.diagnostics.diagnosis import Diagnosis
 from engine.diagnostics.intervals import error_interval
 from engine.diagnostics.more_data import WILL_HELP
-from engine.diagnostics.ranking import Attempt, best_attempt, try_remedies
+from engine.diagnostics.ranking import Attempt, recommended, try_remedies
 from engine.diagnostics.remedies import REMEDIES
 
 from ..core import plotting, state
@@ -21,6 +22,7 @@ from .wording import amount, differences, download, held_out, sentences
 
 BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red"}
 COLUMNS = (4, 3, 5, 1.4)
+SUREST_BET = 0.99  # so that no bet is rounded up to a certainty
 
 
 def job(cv: CrossValidation, diagnosis: Diagnosis) -> jobs.Job[list[Attempt]]:
@@ -44,17 +46,8 @@ def render(cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator) ->
 
 
 def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]) -> None:
-    best = best_attempt(attempts)
-    words = t("remedies.nothing_stable" if diagnosis.diverged_fits else "remedies.nothing_helps")
-    if best and best.experiment:
-        words = t(
-            "remedies.best_stable" if diagnosis.diverged_fits else "remedies.best",
-            remedy=t(f"remedy.{best.remedy}"),
-            change=differences(state.experiment(), best.experiment),
-            error=held_out(cv, cv.measure),
-            before=amount(diagnosis.validation.value, cv.measure),
-            after=amount(best.error, cv.measure),
-        )
+    best = recommended(diagnosis, attempts)
+    words = _recommendation(cv, diagnosis, best)
     if any(attempt.finding in FINDINGS for attempt in attempts):
         chart = remedies_chart(attempts, cv.measure, diagnosis.validation.value)
         plotting.show(
@@ -64,9 +57,27 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]
         st.markdown(words)
     if best and best.experiment:
         label = t("control.apply.named", name=t(f"remedy.{best.remedy}"))
-        history.apply_button("best", cv, best.experiment, label, named=None, type="primary")
+        kind = "secondary" if best.finding == "no_clear_change" else "primary"
+        history.apply_button("best", cv, best.experiment, label, named=None, type=kind)
     if note := _why_the_playground_differs(cv, diagnosis):
         st.caption(note)
+
+
+def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | None) -> str:
+    if best is None or best.experiment is None:
+        if diagnosis.verdict == "no_signal":
+            return t("remedies.nothing_beats_guessing")
+        return t("remedies.nothing_stable" if diagnosis.diverged_fits else "remedies.nothing_helps")
+    key = {"stable": "best_stable", "helps": "best"}.get(best.finding, "best_bet")
+    return t(
+        f"remedies.{key}",
+        remedy=t(f"remedy.{best.remedy}"),
+        change=differences(state.experiment(), best.experiment),
+        error=held_out(cv, cv.measure),
+        before=amount(diagnosis.validation.value, cv.measure),
+        after=amount(best.error, cv.measure),
+        chance=min(best.chance, SUREST_BET),
+    )
 
 
 def _unapplied(attempts: list[Attempt]) -> str:
@@ -82,7 +93,9 @@ def _why_the_playground_differs(cv: CrossValidation, diagnosis: Diagnosis) -> st
     words = t("remedies.playground", folds=len(cv.folds), all=len(cv.rows), rows=rows)
     if cv.measure == "cost":
         return words
-    low, high = (amount(end, "error") for end in error_interval(diagnosis.validation.value, rows))
+    now = diagnosis.validation
+    ends = error_interval(now.value, now.rows * rows / len(cv.rows))
+    low, high = (amount(end, cv.measure) for end in ends)
     return sentences(words, t("remedies.playground_range", rows=rows, low=low, high=high))
 
 
@@ -111,7 +124,8 @@ def _change(cv: CrossValidation, attempt: Attempt) -> str:
     if attempt.experiment is None:
         return ""
     change = differences(state.experiment(), attempt.experiment)
-    return t("remedies.better_of", change=change) if attempt.options > 1 else change
+    count = attempt.options
+    return t("remedies.better_of", change=change, count=count) if count > 1 else change
 
 
 def _textbook(attempt: Attempt) -> str:
@@ -141,7 +155,7 @@ def _table(cv: CrossValidation, attempts: list[Attempt]) -> pd.DataFrame:
             "settings": _change(cv, attempt),
             "textbook": _textbook(attempt),
             "finding": t(f"finding.{attempt.finding}"),
-            f"validation_{cv.measure}": attempt.error,
+            column("validation", cv.measure): attempt.error,
             "change": attempt.change,
             "low": attempt.low,
             "high": attempt.high,

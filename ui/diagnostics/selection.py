@@ -12,6 +12,7 @@ from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.curves import Curve
 from engine.diagnostics.parameters import usual_values, with_value
 from engine.experiment import Experiment
+from engine.measures import measure_for
 
 from ..core import findings, plotting, spoilers, test_looks, widgets
 from ..core.measurements import Measurements
@@ -28,7 +29,7 @@ class Selection(complexity.Complexity):
 
     def __init__(self, controls: DiagnosticControls, experiment: Experiment, data: Dataset) -> None:
         super().__init__(controls, experiment, data)
-        self.measure = "error" if data.is_classification else "cost"
+        self.measure = measure_for(experiment, data).measure
 
     @cached_property
     def whole(self) -> CrossValidation:

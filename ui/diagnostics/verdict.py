@@ -6,8 +6,9 @@ import streamlit as st
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds, diverged_as_set
-from engine.diagnostics.gaps import gap_limits
-from engine.diagnostics.ranking import best_attempt
+from engine.diagnostics.ranking import recommended
+from engine.diagnostics.remedies import slights_the_rare
+from engine.measures import is_skewed
 
 from ..core import names, plotting, spoilers
 from ..core.measurements import Measurements, code
@@ -23,7 +24,8 @@ MOST_NAMED_CLASSES = 5
 
 class WhatNext(DiagnosticView):
     def job(self) -> jobs.Job[Diagnosis]:
-        return jobs.Job(diagnose_folds, self.cv, (self.controls.baseline(self.data),))
+        given = self.controls.baseline(self.data, self.cv.measure)
+        return jobs.Job(diagnose_folds, self.cv, (given,))
 
     def diverged_as_set(self) -> int:
         """Training to convergence must not hide that the experiment's own settings diverge."""
@@ -32,7 +34,8 @@ class WhatNext(DiagnosticView):
     def measurements(self) -> Measurements:
         diagnosis = self.job().run()
         attempts = remedies.job(self.cv, diagnosis).run()
-        best = best_attempt(attempts)
+        best = recommended(diagnosis, attempts)
+        best = None if best and best.finding == "no_clear_change" else best
         verdict = "diverged" if self.diverged_as_set() else diagnosis.verdict
         codes = {"verdict": verdict, "best_remedy": best.remedy if best else "none"}
         codes |= {attempt.remedy: attempt.finding for attempt in attempts}
@@ -83,9 +86,17 @@ def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     verdict = diagnosis.verdict
     if verdict == "diverged":
         return t("reason.diverged", count=diagnosis.diverged_fits, fits=len(cv.folds))
+    guessing = t(f"guessing.{_guess(cv)}", error=amount(diagnosis.guessing, cv.measure))
+    if verdict == "no_signal":
+        found = "no_signal_known" if diagnosis.baseline.is_known else "no_signal"
+        return t(f"reason.{found}", guessing=guessing)
+    if verdict == "high_bias" and slights_the_rare(cv):
+        return t("reason.slights_the_rare")
     if verdict == "borderline":
         if len(cv.rows) < FEWEST_ROWS:
             return t("reason.too_few", rows=len(cv.rows))
+        if diagnosis.only_guesses and next(iter(diagnosis.support)) == "good_fit":
+            return t("reason.only_guesses", guessing=guessing)
         shares = [
             t("reason.share", verdict=t(f"verdict.{name}"), share=share)
             for name, share in diagnosis.support.items()
@@ -102,16 +113,36 @@ def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     )
 
 
-def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
-    measure, baseline, limits = cv.measure, diagnosis.baseline, gap_limits(diagnosis.tolerance)
+def _guess(cv: CrossValidation) -> str:
+    if cv.measure == "f1" and len(cv.dataset.classes) == 2:
+        return "positive"
+    return "commonest" if cv.dataset.is_classification else "mean"
+
+
+def _gaps(diagnosis: Diagnosis) -> str:
+    measure, limits = diagnosis.measure, diagnosis.limits
+    baseline, train = diagnosis.baseline.level.value, diagnosis.train.value
+    validation = diagnosis.validation.value
+    if diagnosis.verdict == "no_signal":
+        return t("evidence.no_signal")
     words = t(
         "evidence.gaps",
-        bias=amount(diagnosis.train.value - baseline.level.value, measure, signed=True),
-        variance=amount(diagnosis.validation.value - diagnosis.train.value, measure, signed=True),
+        bias=amount(train - baseline, measure, signed=True),
+        variance=amount(validation - train, measure, signed=True),
         bias_limit=gap(limits.bias, measure),
         variance_limit=gap(limits.variance, measure),
     )
-    plotting.show(evidence_chart(cv, diagnosis), "evidence", words)
+    passes_alone = train - baseline <= limits.bias and validation - train <= limits.variance
+    if passes_alone and validation - baseline > limits.both:
+        together = amount(validation - baseline, measure, signed=True)
+        limit = gap(limits.both, measure)
+        return sentences(words, t("evidence.together", gap=together, limit=limit))
+    return words
+
+
+def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
+    baseline = diagnosis.baseline
+    plotting.show(evidence_chart(cv, diagnosis), "evidence", _gaps(diagnosis))
     if caution := _caution(cv, diagnosis):
         st.warning(caution, icon=":material/warning:")
     known = "known" if baseline.is_known else "unknown"
@@ -122,12 +153,11 @@ def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
 
 def _caution(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     """What a low error can hide."""
-    if spoilers.held() or diagnosis.verdict not in ("good_fit", "borderline"):
+    if spoilers.held() or diagnosis.verdict not in ("good_fit", "borderline", "no_signal"):
         return ""
     missed = [plain(names.label_name(cv.experiment, c)) for c in diagnosis.missed_classes]
     shown = missed[:MOST_NAMED_CLASSES] + ["…"] * (len(missed) > MOST_NAMED_CLASSES)
-    guessing = amount(diagnosis.guessing, cv.measure)
     return sentences(
         t("evidence.missed", classes=listed(shown)) if missed else "",
-        t(f"evidence.guessing_{cv.dataset.task}", error=guessing) if diagnosis.only_guesses else "",
+        t("evidence.judge_otherwise") if is_skewed(cv.dataset) and cv.measure == "error" else "",
     )

@@ -5,7 +5,6 @@ import plotly.graph_objects as go
 
 from engine.diagnostics.cross_validation import CrossValidation, Measure
 from engine.diagnostics.diagnosis import Diagnosis
-from engine.diagnostics.gaps import gap_limits
 from engine.diagnostics.ranking import Attempt
 from engine.diagnostics.resampling import Estimate
 
@@ -33,6 +32,9 @@ def evidence(cv: CrossValidation, diagnosis: Diagnosis) -> list[tuple[str, Estim
     if diagnosis.retrained and diagnosis.verdict == "not_converged" and not spoilers.held():
         faint = palette.faded(palette.TRAIN, 0.45)
         levels.insert(1, (t("evidence.retrained"), diagnosis.retrained, faint))
+    if diagnosis.only_guesses or diagnosis.verdict == "no_signal":
+        faint = palette.faded(palette.NEUTRAL, 0.45)
+        levels.append((t("evidence.guessing"), diagnosis.guess, faint))
     return levels
 
 
@@ -40,7 +42,7 @@ def evidence_chart(cv: CrossValidation, diagnosis: Diagnosis) -> go.Figure:
     measure = cv.measure
     names, levels, colors = zip(*evidence(cv, diagnosis), strict=True)
     values, bounds = [level.value for level in levels], [level.interval() for level in levels]
-    top = max(*(high for _, high in bounds), gap_limits(diagnosis.tolerance).variance) * 1.25
+    top = max(*(high for _, high in bounds), diagnosis.limits.variance) * 1.25
     chart = figure(t(f"measure.{measure}"), "", 200, xaxis=error_axis(measure), margin_t=5)
     chart.add_bar(
         y=names,
@@ -64,7 +66,7 @@ def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) ->
     chart = figure(t(f"remedies.axis_{measure}"), "", 370, xaxis=axis, showlegend=True)
     chart.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line_color=palette.NEUTRAL)
     # One remedy that goes badly wrong must not squeeze the others onto the zero line.
-    edge = max(2 * current, 0.5 if measure == "error" else 0) or 1
+    edge = max(2 * current, 0 if measure == "cost" else 0.5) or 1
     for finding, (color, symbol) in FINDINGS.items():
         if group := [attempt for attempt in measured if attempt.finding == finding]:
             changes = [min(attempt.change, edge) for attempt in group]

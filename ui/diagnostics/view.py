@@ -8,6 +8,7 @@ from engine.diagnostics.cross_validation import CrossValidation, Measure, plan_c
 from engine.diagnostics.parameters import Parameter
 from engine.diagnostics.resampling import Estimate
 from engine.experiment import Experiment
+from engine.measures import measure_for
 
 from ..core.measurements import Measurement, Measurements
 from . import jobs
@@ -20,7 +21,8 @@ class DiagnosticView:
 
     def __init__(self, controls: DiagnosticControls, experiment: Experiment, data: Dataset) -> None:
         self.controls, self.experiment, self.data = controls, experiment, data
-        self.measure: Measure = controls.curve_measure if data.is_classification else "cost"
+        judged_by = measure_for(experiment, data).measure
+        self.measure: Measure = "cost" if controls.curve_measure == "cost" else judged_by
         usual: Parameter = "width" if experiment.model.hidden else "degree"
         self.parameter = controls.sweep_parameter or usual
 
@@ -35,18 +37,18 @@ class DiagnosticView:
 
     def baseline(self, measure: Measure) -> Baseline:
         """Found for a plain model, so that a change of settings need not find it again."""
-        given, mine = self.controls.baseline(self.data), self.cv.experiment
+        given, mine = self.controls.baseline(self.data, self.cv.measure), self.cv.experiment
         if given is not None and measure == self.cv.measure:
             return Baseline(Estimate.exactly(given), "given")
         plain = Experiment(
             data=mine.data,
             features={"columns": mine.features.columns},
-            model={"hidden": [], "output": mine.model.output},
+            model={"hidden": [], **mine.model.model_dump(include={"output", "class_weights"})},
         )
         return jobs.Job(find_baseline, self.cv.of(plain), (measure,)).run()
 
 
 def errors(measure: Measure, **values: float) -> Measurements:
-    """A 0/1 error is in per cent, as a student would type it."""
-    scale = 100 if measure == "error" else 1
+    """Any measure but the cost is in per cent, as a student would type it."""
+    scale = 1 if measure == "cost" else 100
     return {name: Measurement(scale * float(v), amount(v, measure)) for name, v in values.items()}

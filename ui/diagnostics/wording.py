@@ -15,17 +15,17 @@ from ..core.text import number, percent, t
 
 def amount(value: float, measure: Measure, signed: bool = False) -> str:
     """An error, or with `signed` a change in it."""
-    if measure == "error":
+    if measure != "cost":
         # Two routes to 1.75% must not show as 1.7% and 1.8%, nor a trace below zero as −0.0.
         value = round(round(value, 9), 3)
     if not signed or math.isnan(value):
-        return percent(value) if measure == "error" else number(value)
+        return number(value) if measure == "cost" else percent(value)
     return ("−" if value < 0 else "+" if value else "") + gap(abs(value), measure)
 
 
 def gap(value: float, measure: Measure) -> str:
     """A difference of two errors. Between percentages, that is in points."""
-    return t("measure.points", points=100 * value) if measure == "error" else number(value)
+    return number(value) if measure == "cost" else t("measure.points", points=100 * value)
 
 
 def held_out(cv: CrossValidation, form: str = "name") -> str:
