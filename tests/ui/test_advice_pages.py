@@ -1,0 +1,62 @@
+"""The diagnostic pages in each measure, and where there is little or nothing to recommend."""
+
+import numpy as np
+import pytest
+
+from engine import Dataset, diagnose
+from tests.engine.test_advice_on_tables import LINEAR, SKEWED, random_labels
+from tests.ui.finding import control
+from tests.ui.test_diagnostic_pages import VIEWS, quick_default_training, words  # noqa: F401
+from ui.diagnostics.wording import amount
+
+QUICK = LINEAR.changed(training={"epochs": 20, "learning_rate": 0.3})
+
+
+@pytest.mark.parametrize(
+    ("measure", "name", "language"), [("auto", "balanced error", "en"), ("f1", "1 − F1", "zh")]
+)
+def test_every_view_speaks_in_the_chosen_measure(open_page, measure, name, language):
+    experiment = QUICK.changed(scoring={"measure": measure})
+    small = Dataset(SKEWED.X[:150, :2], SKEWED.y[:150])
+    for page, tab in VIEWS:
+        if tab != "decomposition":
+            controls = {"sweep_folds": 2, "bias_tab": tab or "complexity"}
+            app = open_page(page, language, experiment=experiment, own_data=small, **controls)
+            assert name in words(app)
+            assert control(app, "measure").value == measure
+
+
+def test_choosing_a_measure_changes_the_verdicts_figures(open_page):
+    app = open_page("diagnose", experiment=QUICK, own_data=SKEWED, sweep_folds=2)
+    assert "A class is rare here" in words(app)
+    balanced = diagnose(QUICK, SKEWED, folds=2).validation.value
+    assert f"balanced error from {amount(balanced, 'error')}" in words(app)
+    control(app, "measure").set_value("error").run()
+    assert "cross-validation balanced error" not in words(app)
+
+
+def test_no_signal_says_what_to_do_and_that_copies_are_left_out(open_page):
+    X, y = random_labels(0)
+    data = Dataset(np.tile(X, (4, 1)), np.tile(y, 4))
+    app = open_page("diagnose", experiment=QUICK, own_data=data)
+    for phrase in ("No signal found", "right column", "copied rows are left out"):
+        assert phrase in words(app)
+    assert "Try next" not in words(app)
+    app = open_page("learning_curves", experiment=QUICK, own_data=data)
+    assert "No pattern shows" in words(app)
+
+
+def test_placeholder_targets_are_named_as_the_cause(open_page):
+    X, _ = random_labels(0)
+    y = np.where(np.arange(len(X)) % 40, X[:, 0], -9999)
+    app = open_page("diagnose", experiment=QUICK, own_data=Dataset(X, y, "regression"))
+    assert "Wild targets" in words(app)
+    assert "High variance" not in words(app)
+
+
+def test_the_best_bet_is_named_with_how_sure_it_is(open_page):
+    X, _ = random_labels(1)
+    data = Dataset(X[:, 1:], X[:, 0] + X[:, 1] > 0)
+    app = open_page("diagnose", experiment=QUICK, own_data=data)
+    assert "The best bet is" in words(app)
+    assert "% of resamples" in words(app)
