@@ -54,7 +54,8 @@ def test_the_chosen_measure_drives_the_verdict_and_the_curves(measure, column, s
 
 
 @pytest.mark.parametrize(
-    ("measure", "cures"), [("auto", {"class_weights"}), ("f1", {"class_weights", "other_threshold"})]
+    ("measure", "cures"),
+    [("auto", {"class_weights"}), ("f1", {"class_weights", "other_threshold"})],
 )
 def test_a_model_that_ignores_the_rare_class_is_told_what_to_do(measure, cures):
     ignoring = LINEAR.changed(model={"l2": 100}, scoring={"measure": measure})
@@ -131,7 +132,9 @@ def test_the_cheap_cures_for_variance_help_on_fresh_rows(name):
     cv = plan_cross_validation(NETWORK, data)
     attempt = try_remedy(cv, diagnose(NETWORK, data), name, unwatched)
     assert attempt.finding == "helps"
-    before, after = (train(e, data).score(X[150:], y[150:])[0] for e in (NETWORK, attempt.experiment))
+    before, after = (
+        train(e, data).score(X[150:], y[150:])[0] for e in (NETWORK, attempt.experiment)
+    )
     assert after < 0.75 * before
 
 
