@@ -21,7 +21,7 @@ from engine.arrays import Array
 from engine.data.splits import split_rows, stratified_order
 from engine.diagnostics.cross_validation import plan_cross_validation
 from engine.diagnostics.diagnosis import Diagnosis
-from engine.diagnostics.ranking import Attempt, best_attempt, best_bet, try_remedies
+from engine.diagnostics.ranking import Attempt, best_attempt, recommended, try_remedies
 from engine.training.stack import Fit, fit_many
 
 from .diagnosis import FIRST_UNSEEN_SEED
@@ -114,15 +114,15 @@ def judged(case: Case) -> Iterator[dict[str, Any]]:
     if diagnosis.verdict == "good_fit":
         right = not any(cuts(other, before) for other in losses.values())
         yield {"claim": "good fit: no model tried cuts the error", "right": right}
-    best, bet = best_attempt(attempts), best_bet(attempts)
+    best, named = best_attempt(attempts), recommended(diagnosis, attempts)
     if any(cuts(losses[a.experiment], before) for a in attempts if a.experiment):
-        yield {"claim": "a remedy cuts it: one that helps is named", "right": helps(best or bet)}
+        yield {"claim": "a remedy cuts it: one that helps is named", "right": helps(named)}
         yield {"claim": "  and as a clear gain", "right": helps(best)}
     for attempt in attempts:
         if attempt.finding == "helps":
             yield {"claim": "'helps': it does", "right": helps(attempt)}
-    if bet and not best:
-        yield {"claim": "best bet: it helps", "right": helps(bet)}
+    if named and not best:
+        yield {"claim": "best bet: it helps", "right": helps(named)}
 
 
 def report(cases: list[Case]) -> str:

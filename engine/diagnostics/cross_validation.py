@@ -12,7 +12,7 @@ from ..data.named import data_for
 from ..data.splits import split_rows, stratified_order
 from ..errors import InputError
 from ..experiment import Experiment
-from ..measures import ClassMeasure, measure_for
+from ..measures import ClassMeasure, is_skewed, measure_for
 from ..training.setup import network_for
 
 MAX_FOLDS = 100
@@ -47,6 +47,13 @@ class CrossValidation:
     def measure(self) -> Measure:
         """What models are judged by: the experiment's measure, or J for regression."""
         return measure_for(self.experiment, self.dataset).measure
+
+    @property
+    def slights_the_rare(self) -> bool:
+        """Whether the measure counts a rare class for more than the cost and the threshold do."""
+        model, scoring = self.experiment.model, self.experiment.scoring
+        untreated = model.class_weights == "equal" and scoring.threshold >= 0.5
+        return untreated and is_skewed(self.dataset) and self.measure != "error"
 
     @property
     def replaces_training(self) -> bool:

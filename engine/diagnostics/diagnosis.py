@@ -166,11 +166,14 @@ def _train_better(
 
     More steps show up a run that stopped early. Only a fresh start shows up one that is stuck,
     as with dead ReLUs, equal starting weights or badly scaled features.
+
+    Where the cost slights a rare class, more training may only learn its few rows by heart. So
+    there it must lower the held-out cost too.
     """
     further = to_convergence(cv.experiment, cv.dataset, EXTRA_STEPS)
     attempts = [
         [
-            Trial(fit._replace(experiment=further, start=outcome.model.theta), held_out[:0])
+            Trial(fit._replace(experiment=further, start=outcome.model.theta), held_out)
             for (fit, held_out), outcome in zip(trials, outcomes, strict=True)
         ]
     ]
@@ -180,8 +183,14 @@ def _train_better(
     for i, attempt in enumerate(attempts):
         results = fit_and_score(attempt, part(on_progress, i / 2, (i + 1) / 2))
         error = estimate([result.train for result in results], cv.measure)
+        if cv.slights_the_rare and _held_out_cost(results) > 0.9 * _held_out_cost(outcomes):
+            continue
         best = error if error.value < best.value else best
     return best
+
+
+def _held_out_cost(outcomes: list[ScoredFit]) -> float:
+    return sum(outcome.validation.mean("cost") for outcome in outcomes)
 
 
 def _missed_classes(cv: CrossValidation, outcomes: list[ScoredFit]) -> list[object]:

@@ -23,7 +23,6 @@ from .remedies import (
     fewer_features,
     is_relevant,
     options_for,
-    slights_the_rare,
 )
 from .resampling import Estimate, estimate
 from .trials import ScoredFit, Trial, fit_and_score, fold_trials, in_groups, rescored
@@ -56,17 +55,17 @@ def best_attempt(attempts: list[Attempt]) -> Attempt | None:
     return next((a for a in attempts if a.finding in ("helps", "stable") and a.experiment), None)
 
 
-def best_bet(attempts: list[Attempt]) -> Attempt | None:
-    """For when no gain is certain: the likeliest. One that only gets nearer to guessing is none."""
-    bets = [a for a in attempts if a.experiment and a.beats_guessing and a.change < 0 < a.chance]
-    return max(bets, key=lambda attempt: attempt.chance, default=None)
+def best_bet(diagnosis: Diagnosis, attempts: list[Attempt]) -> Attempt | None:
+    """The likeliest gain. One that does not beat guessing counts only for a model that is worse."""
+    worse = diagnosis.validation.value > diagnosis.guessing
+    bets = [a for a in attempts if a.experiment and a.change < 0 and (a.beats_guessing or worse)]
+    bets = [bet for bet in bets if bet.chance > 0.5]
+    return max(bets, key=lambda bet: (bet.beats_guessing, bet.chance), default=None)
 
 
 def recommended(diagnosis: Diagnosis, attempts: list[Attempt]) -> Attempt | None:
-    """A clear gain, or else the best bet. With no signal, only a gain that beats guessing."""
-    if diagnosis.verdict == "no_signal":
-        return best_attempt([attempt for attempt in attempts if attempt.beats_guessing])
-    return best_attempt(attempts) or best_bet(attempts)
+    """A clear gain, or else the best bet."""
+    return best_attempt(attempts) or best_bet(diagnosis, attempts)
 
 
 def try_remedies(
@@ -97,7 +96,7 @@ def try_remedy(
 ) -> Attempt:
     cures = REMEDIES[name].cures
     ailments = AILMENTS[next(iter(diagnosis.support))]
-    if ailments and slights_the_rare(cv) and not diagnosis.diverged_fits:
+    if ailments and cv.slights_the_rare and not diagnosis.diverged_fits:
         ailments += ("skew",)
     untried = Attempt(name, cures in ailments, "not_tried")
     if diagnosis.diverged_fits and cures != "optimiser":

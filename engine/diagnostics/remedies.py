@@ -205,13 +205,6 @@ def is_relevant(name: str, cv: CrossValidation) -> bool:
     return True
 
 
-def slights_the_rare(cv: CrossValidation) -> bool:
-    """Whether the measure counts a rare class for more than the cost and the threshold do."""
-    model, scoring = cv.experiment.model, cv.experiment.scoring
-    untreated = model.class_weights == "equal" and scoring.threshold >= 0.5
-    return untreated and is_skewed(cv.dataset) and cv.measure != "error"
-
-
 def options_for(name: str, cv: CrossValidation) -> Options:
     options = REMEDIES[name].options(cv)
     if isinstance(options, str):

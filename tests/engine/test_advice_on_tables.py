@@ -81,13 +81,10 @@ def test_random_labels_have_no_signal(experiment, seed):
     assert diagnose(experiment, Dataset(*random_labels(seed))).verdict == "no_signal"
 
 
-def test_getting_nearer_to_guessing_is_not_recommended():
+def test_no_remedy_beats_guessing_on_a_random_target():
     X, _ = random_labels(0)
-    noise = Dataset(X[:, 1:], X[:, 0], "regression")
-    diagnosis, best = advice(NETWORK, noise)
-    assert (diagnosis.verdict, best) == ("no_signal", None)
-    calmer = try_remedy(plan_cross_validation(NETWORK, noise), diagnosis, "larger_l2", unwatched)
-    assert calmer.finding == "helps"
+    diagnosis, best = advice(NETWORK, Dataset(X[:, 1:], X[:, 0], "regression"))
+    assert (diagnosis.verdict, best.finding, best.beats_guessing) == ("no_signal", "helps", False)
 
 
 def test_random_labels_repeated_four_times_have_no_signal():

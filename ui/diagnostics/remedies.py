@@ -57,7 +57,8 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]
         st.markdown(words)
     if best and best.experiment:
         label = t("control.apply.named", name=t(f"remedy.{best.remedy}"))
-        kind = "secondary" if best.finding == "no_clear_change" else "primary"
+        doubtful = best.finding == "no_clear_change" or _learns_nothing(diagnosis, best)
+        kind = "secondary" if doubtful else "primary"
         history.apply_button("best", cv, best.experiment, label, named=None, type=kind)
     if note := _why_the_playground_differs(cv, diagnosis):
         st.caption(note)
@@ -69,6 +70,8 @@ def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | N
             return t("remedies.nothing_beats_guessing")
         return t("remedies.nothing_stable" if diagnosis.diverged_fits else "remedies.nothing_helps")
     key = {"stable": "best_stable", "helps": "best"}.get(best.finding, "best_bet")
+    if _learns_nothing(diagnosis, best):
+        key = "nearer_to_guessing"
     return t(
         f"remedies.{key}",
         remedy=t(f"remedy.{best.remedy}"),
@@ -78,6 +81,12 @@ def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | N
         after=amount(best.error, cv.measure),
         chance=min(best.chance, SUREST_BET),
     )
+
+
+def _learns_nothing(diagnosis: Diagnosis, best: Attempt) -> bool:
+    if best.beats_guessing:
+        return False
+    return diagnosis.verdict == "no_signal" or best.finding == "no_clear_change"
 
 
 def _unapplied(attempts: list[Attempt]) -> str:

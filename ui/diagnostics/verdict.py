@@ -6,9 +6,7 @@ import streamlit as st
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds, diverged_as_set
-from engine.diagnostics.ranking import recommended
-from engine.diagnostics.remedies import slights_the_rare
-from engine.measures import is_skewed
+from engine.diagnostics.ranking import best_attempt
 
 from ..core import names, plotting, spoilers
 from ..core.measurements import Measurements, code
@@ -34,8 +32,7 @@ class WhatNext(DiagnosticView):
     def measurements(self) -> Measurements:
         diagnosis = self.job().run()
         attempts = remedies.job(self.cv, diagnosis).run()
-        best = recommended(diagnosis, attempts)
-        best = None if best and best.finding == "no_clear_change" else best
+        best = best_attempt(attempts)
         verdict = "diverged" if self.diverged_as_set() else diagnosis.verdict
         codes = {"verdict": verdict, "best_remedy": best.remedy if best else "none"}
         codes |= {attempt.remedy: attempt.finding for attempt in attempts}
@@ -90,7 +87,7 @@ def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     if verdict == "no_signal":
         found = "no_signal_known" if diagnosis.baseline.is_known else "no_signal"
         return t(f"reason.{found}", guessing=guessing)
-    if verdict == "high_bias" and slights_the_rare(cv):
+    if verdict == "high_bias" and cv.slights_the_rare:
         return t("reason.slights_the_rare")
     if verdict == "borderline":
         if len(cv.rows) < FEWEST_ROWS:
@@ -157,7 +154,9 @@ def _caution(cv: CrossValidation, diagnosis: Diagnosis) -> str:
         return ""
     missed = [plain(names.label_name(cv.experiment, c)) for c in diagnosis.missed_classes]
     shown = missed[:MOST_NAMED_CLASSES] + ["…"] * (len(missed) > MOST_NAMED_CLASSES)
+    counts = cv.dataset.class_counts
+    flatters = cv.measure == "error" and 2 * counts.min() < counts.max()
     return sentences(
         t("evidence.missed", classes=listed(shown)) if missed else "",
-        t("evidence.judge_otherwise") if is_skewed(cv.dataset) and cv.measure == "error" else "",
+        t("evidence.judge_otherwise") if flatters and (missed or diagnosis.only_guesses) else "",
     )
