@@ -97,7 +97,7 @@ def fresh_sample(experiment: Experiment) -> Dataset:
 
 
 def true_verdict(run: Run, fresh: Dataset) -> str:
-    """The thresholds are the rule's own. Every quantity is measured without its folds."""
+    """Fixed thresholds, near the rule's own. Every quantity is measured without its folds."""
     if run.status == "diverged":
         return "diverged"
     data, rows = run.dataset, run.split.train

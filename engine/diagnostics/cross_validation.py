@@ -10,6 +10,7 @@ from ..checks import require_whole
 from ..data.dataset import Dataset
 from ..data.named import data_for
 from ..data.splits import split_rows, stratified_order
+from ..data_checks.duplicates import duplicates
 from ..errors import InputError
 from ..experiment import Experiment
 from ..measures import ClassMeasure, is_skewed, measure_for
@@ -33,6 +34,7 @@ class CrossValidation:
     dataset: Dataset
     folds: list[Fold]
     converge: bool = False
+    copies: int = 0  # rows left out because they repeat another
 
     @property
     def rows(self) -> Array:
@@ -77,25 +79,29 @@ def plan_cross_validation(
     """k folds of the training and cross-validation rows, or of a sample of `max_rows` of them.
 
     Data that came with its own cross-validation rows keeps them, and its order, as one fold.
+    Of copied rows only one is kept, or a model would be scored on rows that it has learnt by heart.
     """
     require_whole("folds", folds, 2, MAX_FOLDS)
     dataset = data_for(experiment, dataset)
     experiment = experiment.changed(training={"earlier": ()})
     network_for(experiment, dataset)  # refuses settings that do not suit the data
-    train, validation, _ = split_rows(dataset, experiment.split)
+    split = split_rows(dataset, experiment.split)
+    train, validation, _ = split
     rng = np.random.default_rng([experiment.split.seed, 1])
     if dataset.given_split is not None and len(validation):
         fold = sampled(dataset, Fold(train, validation), max_rows, rng)
         return CrossValidation(experiment, dataset, [fold], converge)
 
-    rows = stratified_order(dataset, np.sort(np.concatenate([train, validation])), rng)[:max_rows]
+    every = np.sort(np.concatenate([train, validation]))
+    distinct = every if dataset.toy or len(every) < 2 else duplicates(dataset, split, every)[1]
+    rows = stratified_order(dataset, distinct, rng)[:max_rows]
     if len(rows) < 2:
         raise InputError(
             "too_few_for_folds", "cross-validation needs at least 2 rows outside the test set"
         )
     parts = np.array_split(rows, min(folds, len(rows)))
     made = [Fold(stratified_order(dataset, np.setdiff1d(rows, held), rng), held) for held in parts]
-    return CrossValidation(experiment, dataset, made, converge)
+    return CrossValidation(experiment, dataset, made, converge, len(every) - len(distinct))
 
 
 def sampled(dataset: Dataset, fold: Fold, max_rows: int | None, rng: np.random.Generator) -> Fold:

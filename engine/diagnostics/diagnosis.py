@@ -18,6 +18,7 @@ from .parameters import default_training
 from .progress import Progress, part, unwatched
 from .resampling import Estimate, estimate
 from .trials import ScoredFit, Trial, fit_and_score, fold_trials
+from .wild_targets import WildTargets, wild_targets
 
 Verdict = Literal[
     "good_fit", "high_bias", "high_variance", "both", "not_converged", "diverged", "borderline",
@@ -45,6 +46,7 @@ class Diagnosis:
     diverged_fits: int
     missed_classes: list[object]  # those with no held-out row predicted right
     guess: Estimate  # the error of one answer for every row
+    wild_targets: WildTargets | None  # with these, the verdict is "borderline"
     fold_errors: Array = field(repr=False)  # the cross-validation error of each fold
     models: list[Model] = field(repr=False)  # each fold's fit
 
@@ -101,7 +103,8 @@ def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progre
             support = {"no_signal": 1.0}
     verdict, share = next(iter(support.items()))
     sure = diverged or (share >= SURE_ENOUGH and len(cv.rows) >= FEWEST_ROWS)
-    if verdict == "good_fit" and not beats(validation, guess):
+    wild = None if diverged else wild_targets(cv, [outcome.validation for outcome in outcomes])
+    if wild or (verdict == "good_fit" and not beats(validation, guess)):
         sure = False
     on_progress(1)
     return Diagnosis(
@@ -116,6 +119,7 @@ def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progre
         diverged_fits=diverged,
         missed_classes=_missed_classes(cv, outcomes),
         guess=guess,
+        wild_targets=wild,
         fold_errors=np.array([outcome.validation.mean(cv.measure) for outcome in outcomes]),
         models=[outcome.model for outcome in outcomes],
     )

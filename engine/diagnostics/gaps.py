@@ -25,13 +25,22 @@ class GapLimits(NamedTuple):
 def gap_limits(cv: CrossValidation, baseline: Baseline, guessing: float) -> GapLimits:
     """In proportion to the errors at stake: two points are little beside 30%, and much beside 2%.
 
-    Training error falls below the baseline as held-out error rises above it, hence 2T.
+    Training error falls below the baseline as held-out error rises above it, hence 2T. Together
+    the gaps matter if the baseline cuts the error by a quarter, and by two standard errors more.
+    A noise floor is exempt from that, since no model reaches it on a finite sample.
     """
-    level = baseline.level.value
-    # With a constant y, rounding error is all that is left to compare a gap with.
-    y = np.zeros(1) if cv.dataset.is_classification else cv.dataset.y[cv.rows]
-    T = max(0.05 * guessing + 0.1 * level, 1e-12 * float(np.mean(y**2)), 1e-100)
-    return GapLimits(T, 2 * T, max(min(level / 4, (guessing - level) / 2), T / 2))
+    level, rows = baseline.level.value, len(cv.rows)
+    if cv.dataset.is_classification:
+        T = 0.075 * min(guessing, 0.5) + 0.1 * level + 1e-100
+        share = min(level + T / 2, 0.5)
+        luck = np.sqrt(share * (1 - share) / rows)
+    else:
+        # With a constant y, rounding error is all that is left to compare a gap with.
+        rounding = 1e-12 * float(np.mean(cv.dataset.y[cv.rows] ** 2))
+        T = max(0.05 * guessing + 0.1 * level, rounding, 1e-100)
+        luck = level * np.sqrt(2 / rows)
+    both = np.inf if baseline.source == "floor" else max(level / 3 + 2 * float(luck), T / 2)
+    return GapLimits(T, 2 * T, both)
 
 
 def large_gaps(baseline: Any, train: Any, validation: Any, limits: GapLimits) -> Gaps:

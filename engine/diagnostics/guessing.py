@@ -9,7 +9,8 @@ from .cross_validation import CrossValidation, Fold
 from .resampling import Estimate, estimate
 from .trials import RowScores
 
-# The share of resamples that must agree. The best of twenty models has twenty chances of luck.
+# The share of resamples that must agree. The best of twenty models has twenty chances of luck,
+# unless they are judged by the squared error, where a useless model all but always loses.
 SURE_OF_ONE, SURE_OF_THE_BEST = 0.975, 0.998
 
 
@@ -26,7 +27,8 @@ def has_signal(baseline: Baseline, validation: Estimate, guess: Estimate) -> boo
     """Whether anything beats guessing: the model, the reference models, or a known floor."""
     if baseline.is_known:
         return beats(validation, guess) or baseline.level.value < 0.95 * guess.value
-    return any(beats(level, guess, SURE_OF_THE_BEST) for level in (baseline.level, validation))
+    sure = SURE_OF_THE_BEST if guess.rows else SURE_OF_ONE
+    return any(beats(level, guess, sure) for level in (baseline.level, validation))
 
 
 def _scores(cv: CrossValidation, fold: Fold) -> RowScores:

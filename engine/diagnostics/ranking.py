@@ -65,6 +65,8 @@ def best_bet(diagnosis: Diagnosis, attempts: list[Attempt]) -> Attempt | None:
 
 def recommended(diagnosis: Diagnosis, attempts: list[Attempt]) -> Attempt | None:
     """A clear gain, or else the best bet."""
+    if diagnosis.wild_targets:
+        return None
     return best_attempt(attempts) or best_bet(diagnosis, attempts)
 
 
@@ -96,6 +98,8 @@ def try_remedy(
 ) -> Attempt:
     cures = REMEDIES[name].cures
     ailments = AILMENTS[next(iter(diagnosis.support))]
+    if diagnosis.wild_targets:
+        ailments = ()
     if ailments and cv.slights_the_rare and not diagnosis.diverged_fits:
         ailments += ("skew",)
     untried = Attempt(name, cures in ailments, "not_tried")

@@ -90,7 +90,7 @@ def test_no_remedy_beats_guessing_on_a_random_target():
 def test_random_labels_repeated_four_times_have_no_signal():
     X, y = random_labels(0)
     repeated = Dataset(np.tile(X, (4, 1)), np.tile(y, 4))
-    assert train(NETWORK, repeated).history.validation_error.iloc[-1] < 0.15  # from memory
+    assert train(NETWORK, repeated).score(X, y)[1] < 0.1  # from memory
     diagnosis = diagnose(NETWORK, repeated)
     assert diagnosis.verdict == "no_signal"
     assert diagnosis.validation.value == pytest.approx(0.5, abs=0.12)
@@ -109,7 +109,7 @@ def test_two_placeholder_targets_are_blamed_and_not_the_model(experiment):
     assert diagnose(experiment, sound).verdict == "good_fit"
     y[plan_cross_validation(experiment, sound).rows[[3, 50]]] = -9999
     diagnosis, best = advice(experiment, Dataset(X[:, :1], y, "regression"), folds=3)
-    assert (diagnosis.verdict, diagnosis.wild_targets.count, best) == ("borderline", 2, None)
+    assert (diagnosis.verdict, diagnosis.wild_targets.rows, best) == ("borderline", 2, None)
 
 
 def test_three_points_matter_where_none_need_be_lost():

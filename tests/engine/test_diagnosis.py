@@ -103,11 +103,9 @@ def test_tiny_data_gets_no_verdict(rows):
     )
 
 
-def test_a_constant_target_is_a_good_fit():
-    assert (
-        diagnose(CUBIC, Dataset(np.arange(30), np.full(30, 0.1), "regression")).verdict
-        == "good_fit"
-    )
+def test_a_constant_target_leaves_nothing_to_learn():
+    constant = Dataset(np.arange(30), np.full(30, 0.1), "regression")
+    assert diagnose(CUBIC, constant).verdict == "no_signal"
 
 
 def test_a_rare_class_that_is_never_recognised_is_named():
@@ -135,7 +133,7 @@ def test_the_cost_floor_is_what_a_good_model_reaches(output):
 
 def test_remedies_for_high_bias():
     tried = remedies(CUBIC)
-    assert len(tried) == 8
+    assert len(tried) == 10
     best = next(iter(tried.values()))
     assert (best.finding, best.expected) == ("helps", True)
     assert tried["polynomial_terms"].error == pytest.approx(0.3**2 / 2, rel=0.3)
@@ -145,6 +143,8 @@ def test_remedies_for_high_bias():
         "smaller_l2": "l2_is_zero",
         "fewer_features": "one_feature",
         "smaller_network": "no_hidden_layer",
+        "no_hidden_layers": "no_hidden_layer",
+        "early_stopping": "no_epochs",
     }
     # What Apply sets is what was measured.
     assert diagnose(best.experiment).validation.value == pytest.approx(best.error, rel=1e-3)

@@ -40,8 +40,11 @@ def render(lead: Callable[[], Lead]) -> Lead:
                 _options()
     if is_skewed(state.dataset()):
         _judge_by()
-    if DiagnosticControls.current().sweep_converge:
-        _convergence_notice(DiagnosticView(*DiagnosticControls.on_screen()).cv)
+    view = DiagnosticView(*DiagnosticControls.on_screen())
+    if view.controls.sweep_converge:
+        _convergence_notice(view.cv)
+    if any(finding.code == "duplicates" for finding in findings.found()) and view.cv.copies:
+        st.caption(t("sweep.copies", copies=view.cv.copies))
     findings.beside_verdict()
     return chosen
 

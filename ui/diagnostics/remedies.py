@@ -66,6 +66,8 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]
 
 def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | None) -> str:
     if best is None or best.experiment is None:
+        if diagnosis.wild_targets:
+            return t("remedies.data_first")
         if diagnosis.verdict == "no_signal":
             return t("remedies.nothing_beats_guessing")
         return t("remedies.nothing_stable" if diagnosis.diverged_fits else "remedies.nothing_helps")

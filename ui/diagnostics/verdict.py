@@ -92,6 +92,8 @@ def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     if verdict == "borderline":
         if len(cv.rows) < FEWEST_ROWS:
             return t("reason.too_few", rows=len(cv.rows))
+        if wild := diagnosis.wild_targets:
+            return t("reason.wild_targets", count=wild.rows, rows=len(cv.rows), share=wild.share)
         if diagnosis.only_guesses and next(iter(diagnosis.support)) == "good_fit":
             return t("reason.only_guesses", guessing=guessing)
         shares = [
@@ -120,6 +122,8 @@ def _gaps(diagnosis: Diagnosis) -> str:
     measure, limits = diagnosis.measure, diagnosis.limits
     baseline, train = diagnosis.baseline.level.value, diagnosis.train.value
     validation = diagnosis.validation.value
+    if diagnosis.wild_targets:
+        return t("evidence.wild_targets")
     if diagnosis.verdict == "no_signal":
         return t("evidence.no_signal")
     words = t(

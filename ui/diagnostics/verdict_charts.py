@@ -32,7 +32,7 @@ def evidence(cv: CrossValidation, diagnosis: Diagnosis) -> list[tuple[str, Estim
     if diagnosis.retrained and diagnosis.verdict == "not_converged" and not spoilers.held():
         faint = palette.faded(palette.TRAIN, 0.45)
         levels.insert(1, (t("evidence.retrained"), diagnosis.retrained, faint))
-    if diagnosis.only_guesses or diagnosis.verdict == "no_signal":
+    if (diagnosis.only_guesses or diagnosis.verdict == "no_signal") and not spoilers.held():
         faint = palette.faded(palette.NEUTRAL, 0.45)
         levels.append((t("evidence.guessing"), diagnosis.guess, faint))
     return levels
