@@ -25,7 +25,9 @@ def beats(level: Estimate, guess: Estimate, sure: float = SURE_OF_ONE) -> bool:
 
 def has_signal(baseline: Baseline, validation: Estimate, guess: Estimate) -> bool:
     """Whether anything beats guessing: the model, the reference models, or a known floor."""
-    if baseline.is_known:
+    if baseline.source == "given":  # no reference model was tried, so nothing can be ruled out
+        return True
+    if baseline.source == "floor":
         return beats(validation, guess) or baseline.level.value < 0.95 * guess.value
     sure = SURE_OF_THE_BEST if guess.rows else SURE_OF_ONE
     return any(beats(level, guess, sure) for level in (baseline.level, validation))

@@ -5,8 +5,9 @@ import pytest
 
 from engine import Dataset, diagnose
 from tests.engine.test_advice_on_tables import LINEAR, SKEWED, random_labels
-from tests.ui.finding import control
+from tests.ui.finding import control, put
 from tests.ui.test_diagnostic_pages import VIEWS, quick_default_training, words  # noqa: F401
+from ui.core import routes
 from ui.diagnostics.wording import amount
 
 QUICK = LINEAR.changed(training={"epochs": 20, "learning_rate": 0.3})
@@ -18,10 +19,11 @@ QUICK = LINEAR.changed(training={"epochs": 20, "learning_rate": 0.3})
 def test_every_view_speaks_in_the_chosen_measure(open_page, measure, name, language):
     experiment = QUICK.changed(scoring={"measure": measure})
     small = Dataset(SKEWED.X[:150, :2], SKEWED.y[:150])
+    app = open_page("diagnose", language, experiment=experiment, own_data=small, sweep_folds=2)
     for page, tab in VIEWS:
         if tab != "decomposition":
-            controls = {"sweep_folds": 2, "bias_tab": tab or "complexity"}
-            app = open_page(page, language, experiment=experiment, own_data=small, **controls)
+            put(app, bias_tab=tab or "complexity").switch_page(str(routes.file(page))).run()
+            assert not app.exception
             assert name in words(app)
             assert control(app, "measure").value == measure
 

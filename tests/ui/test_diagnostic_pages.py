@@ -166,7 +166,7 @@ def test_labels_and_column_names_stay_text(open_page):
     data = Dataset(X, [markup] * 3 + ["b"] * 97, feature_names=[markup, "z"])
     linear = OWN.changed(model={"hidden": []}, training={"epochs": 100})
     app = open_page("diagnose", experiment=linear, own_data=data, sweep_folds=2)
-    assert r"\<b\>\*\*x" in app.warning[0].value
+    assert r"\<b\>\*\*x" in app.warning[-1].value
     app.switch_page(str(routes.file("learning_curves"))).run()
     assert app.get("plotly_chart")[1].proto.spec.count("&lt;b&gt;**x**") == 2
 

@@ -81,9 +81,13 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
         return t("prospect.no_curve")
     prospect, gaps = view.outlook(curve)
     figures = texts(view.figures(curve, view.measure))
-    reading = VERDICTS[gaps.bias + 2 * gaps.variance]
-    if prospect == "no_signal" or not (any(gaps) or beats(curve.end, guessing(view.cv))):
-        reading = "no_signal"
+    reading = t(f"gaps.{VERDICTS[gaps.bias + 2 * gaps.variance]}", **figures)
+    if view.measure != view.cv.measure:
+        reading = t("gaps.other_measure", measure=t(f"measure.{view.cv.measure}"))
+    elif prospect == "no_signal":
+        reading = t("gaps.no_signal")
+    elif not any(gaps) and not beats(curve.end, guessing(view.cv)):
+        reading = sentences(reading, t("gaps.no_signal"))
     return sentences(
         f"**{t(f'prospect.{prospect}')}**",
         t(
@@ -92,9 +96,7 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
             doubled=amount(doubled, view.measure),
             **figures,
         ),
-        t(f"gaps.{reading}", **figures)
-        if view.measure == view.cv.measure
-        else t("gaps.other_measure", measure=t(f"measure.{view.cv.measure}")),
+        reading,
     )
 
 
