@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Array
+from ..data.targets import ClassTargets
 from ..errors import InputError
 from ..experiment import Experiment
 from ..training.fitted import Model
@@ -139,8 +140,9 @@ def _trials(cv: CrossValidation, name: str, option: Experiment) -> list[Trial]:
 
 def _at_threshold(cv: CrossValidation, models: list[Model]) -> list[ScoredFit]:
     """A threshold changes no weight, so nothing is trained."""
-    cut = cut_for(cv.experiment, cv.dataset)
-    return rescored(cv, [replace(m, targets=replace(m.targets, cut=cut)) for m in models])
+    cut, targets = cut_for(cv.experiment, cv.dataset), models[0].targets
+    assert isinstance(targets, ClassTargets)
+    return rescored(cv, [replace(model, targets=replace(targets, cut=cut)) for model in models])
 
 
 def _compare(

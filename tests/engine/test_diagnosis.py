@@ -87,7 +87,9 @@ def test_a_gap_at_the_threshold_is_borderline():
     diagnosis = diagnose(CUBIC, baseline=edge)
     assert diagnosis.verdict == "borderline"
     assert diagnosis.support["high_bias"] == pytest.approx(0.5, abs=0.1)
-    assert diagnose(CUBIC, baseline=first.train.value).verdict == "good_fit"
+    no_gap = diagnose(CUBIC, baseline=first.train.value)
+    assert no_gap.support["good_fit"] > 0.75
+    assert (no_gap.only_guesses, no_gap.verdict) == (True, "borderline")
 
 
 def test_training_to_convergence_takes_the_optimiser_out_of_it():
