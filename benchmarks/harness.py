@@ -58,10 +58,10 @@ def serving(
 
 
 @contextmanager
-def app_server(*flags: str, port: int | None = None) -> Iterator[Server]:
+def app_server(*flags: str, port: int | None = None, cwd: Path = ROOT) -> Iterator[Server]:
     port = port or free_port()
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
-    with serving([*command, f"--server.port={port}", *flags], port) as server:
+    with serving([*command, f"--server.port={port}", *flags], port, cwd) as server:
         yield server
 
 

@@ -82,6 +82,50 @@ def test_play_pause_step_rewind_and_reset(visit):
     expect_weights_of(page, OPENING)
 
 
+RECORD_FRAMES = """(player, side) => {
+    const picture = player.querySelector("#picture canvas");
+    const { width, height } = picture;
+    const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+    globalThis.seen = [];
+    new MutationObserver(() => {
+        copy.reset();
+        copy.drawImage(picture, 0, 0);
+        const { data } = copy.getImageData(0, 0, width, height);
+        const place = (i) => [(i >> 2) % width, Math.floor((i >> 2) / width)];
+        const [left, top] = place(data.findIndex(Boolean));
+        const [right, bottom] = place(data.findLastIndex(Boolean));
+        const along = (from, to, n) => Math.round(from + ((to - from) * (n + 0.5)) / side);
+        const shades = Array.from({ length: side * side }, (_, n) => {
+            const row = along(top, bottom, Math.floor(n / side));
+            const i = 4 * (row * width + along(left, right, n % side));
+            return (Math.sign(data[i] - data[i + 2]) * data[i + 3]) / 255; // orange is positive
+        });
+        const cost = player.querySelector("#trainCost").textContent;
+        seen.push([Number(player.dataset.epoch), cost, shades]);
+    }).observe(player, { attributeFilter: ["data-epoch"] });
+}"""
+
+
+def test_the_picture_and_the_scores_are_always_those_of_the_epoch_shown(visit):
+    moons = Experiment(data={"name": "moons"}, training={"learning_rate": 0.1, "epochs": 8})
+    page, side = visit(experiment=moons), 12
+    expect_epoch(page, 0)
+    page.get_by_test_id("player").evaluate(RECORD_FRAMES, side)
+    play_past(page, 8)
+    runs = [engine.train(moons.changed(training={"epochs": epochs})) for epochs in range(9)]
+    X = runs[0].dataset.X[np.r_[runs[0].split.train, runs[0].split.validation]]
+    across, up = (
+        X.min(0) + np.ptp(X, 0) * (1.12 * (np.arange(side)[:, None] + 0.5) / side - 0.06)
+    ).T
+    grid = with_bias(runs[0].features(np.array([(x, y) for y in up[::-1] for x in across])).T)
+    shades = np.array([0.3 * (2 * hypothesis(r.network, r.thetas, grid)[0] - 1) for r in runs])
+    seen = page.evaluate("seen")
+    assert seen[-1][0] == 8
+    for shown, cost, painted in seen:
+        assert np.minimum(abs(shades - painted), 0.03).mean(axis=1).argmin() == shown
+        assert float(cost) == pytest.approx(runs[shown].scores["train_cost"][-1], 0.01)
+
+
 def test_a_mid_run_change_carries_on_from_the_frame_on_screen(visit):
     page = visit()
     play_past(page, 60)
@@ -111,6 +155,17 @@ def test_fast_play_stops_at_the_chosen_epoch_and_still_steps_back_by_one(visit):
     page.get_by_role("slider", name="Rewind").press("ArrowLeft")
     expect_epoch(page, 332)
     expect_weights_of(page, OPENING)
+
+
+def test_the_epoch_of_lowest_held_out_cost_is_one_click_away(visit):
+    overfit = Experiment(data={"name": "moons", "size": 60, "noise": 0.3}, training={"epochs": 90})
+    page = visit(experiment=overfit)
+    play_past(page, 90)
+    best = engine.train(overfit).scores["validation_cost"].argmin()
+    press(page, f"Back to the best: epoch {best}")
+    expect_epoch(page, best)
+    expect_weights_of(page, overfit)
+    expect(page.locator("#best")).to_be_hidden()
 
 
 def test_settings_survive_other_pages_a_change_of_language_and_a_reload(visit):
@@ -313,14 +368,15 @@ def test_neurons_and_edges_can_be_inspected_by_pointer_and_keyboard(visit):
 
 @pytest.fixture(scope="module")
 def script_page(browser):
-    """A blank page, on which `js` holds what the live view's modules export."""
+    """A blank page, on which `js` holds what the worker's modules export, and `unpack`."""
+    modules = bundle.with_imports(component.FOLDER / "worker" / "sheets.js")
     page = browser.new_page()
     page.evaluate(
         """async (source) => {
             const module = new Blob([source], { type: "text/javascript" });
             globalThis.js = await import(URL.createObjectURL(module));
         }""",
-        bundle.sources(component.FOLDER)[0],
+        bundle.script(*modules, component.FOLDER / "js" / "wire.js"),
     )
     yield page
     page.close()
@@ -368,9 +424,9 @@ def test_the_javascript_tables_are_twins_of_the_engines(script_page):
 
 FORWARD = """(bytes) => {
     const { scene, theta } = js.unpack(Uint8Array.from(bytes));
-    const [examples, grid] = [new js.Examples(scene), new js.Grid(scene, [0, 2], false)];
+    const [examples, grid] = [new js.Examples(scene), new js.Grid(scene, [0, 2], 20)];
     const h = (probe, count) => {
-        Array.from(probe.evaluate(js.roll(scene.sizes, theta)));
+        probe.evaluate(js.roll(scene.sizes, theta));
         return Array.from({ length: count }, (_, i) =>
             probe.z.map((_, unit) => js.hypothesis(scene, probe.z, unit, i)));
     };

@@ -17,7 +17,7 @@ const browser = {
     this.sent = null;
     for (let i = 0; i < frames && !this.sent; i++) {
       this.now += 100;
-      this.playback.tick(this.now, 0.1, true);
+      this.playback.tick(this.now, 0.1, () => true);
     }
     return this.sent;
   },

@@ -50,7 +50,7 @@ RATES = [{"learning_rate": 0.01}, {"learning_rate": 0.1}, {"l2": 0}, {"l2": 3}, 
 @pytest.fixture
 def node(tmp_path):
     """Evaluates an expression beside the live view's scripts. Playwright brings a Node."""
-    names = ("forward", "probes", "frames", "playback", "wire")
+    names = ("frames", "playback", "wire")
     scripts = [component.FOLDER / "js" / f"{name}.js" for name in names]
     module = tmp_path / "browser.mjs"
     driver = Path(__file__).with_name("playback_driver.js")

@@ -1,5 +1,6 @@
 """The sources of a browser component."""
 
+import json
 import re
 from collections.abc import Callable
 from functools import cache
@@ -11,6 +12,8 @@ from ..core import palette
 
 SHARED = Path(__file__).parent
 KIT = (SHARED / "text.js", SHARED / "plot.js")
+_IMPORT = re.compile(r'^import [^;]* from "([^"]+)";$', re.MULTILINE)
+_TEXT_IMPORT = re.compile(r'^import (\w+) from "([^"]+)" with \{ type: "text" \};$', re.MULTILINE)
 
 
 def component(name: str, folder: Path) -> Callable[..., object]:
@@ -22,6 +25,7 @@ def component(name: str, folder: Path) -> Callable[..., object]:
 @cache
 def sources(folder: Path) -> tuple[str, str, str | None]:
     js, css, html = (sorted(folder.rglob(f"*.{kind}")) for kind in ("js", "css", "html"))
+    js = [file for file in js if file.parent.name != "worker"]
     return script(*KIT, *js), style(*css), _joined(*html) or None
 
 
@@ -37,6 +41,25 @@ def _joined(*files: Path) -> str:
 def script(*modules: Path) -> str:
     """An inline component is one module, so the files are joined and their imports dropped.
 
-    It travels with every rerun, so indentation and whole-line comments go too.
+    It travels with every rerun, so indentation and whole-line comments go too. A module that is
+    imported as text is a worker's, and becomes a string that holds all it needs.
     """
-    return re.sub(r"^import [^;]*;$|^ *(//.*\n)?", "", _joined(*modules), flags=re.MULTILINE)
+    return "\n".join(map(_inlined, modules))
+
+
+def with_imports(module: Path) -> list[Path]:
+    """The module, after all that it imports."""
+    names = _IMPORT.findall(module.read_text("utf-8"))
+    needed = [file for name in names for file in with_imports((module.parent / name).resolve())]
+    return [*dict.fromkeys(needed), module]
+
+
+def _inlined(module: Path) -> str:
+    def worker(match: re.Match[str]) -> str:
+        # A classic script, because a page opened from disk may not start a module as a worker.
+        source = script(*with_imports((module.parent / match[2]).resolve()))
+        source = '"use strict";\n' + re.sub(r"^export ", "", source, flags=re.MULTILINE)
+        return f"const {match[1]} = {json.dumps(source, ensure_ascii=False)};"
+
+    source = _TEXT_IMPORT.sub(worker, module.read_text("utf-8"))
+    return re.sub(r"^import [^;]*;$|^ *(//.*\n)?", "", source, flags=re.MULTILINE)

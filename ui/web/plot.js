@@ -27,10 +27,11 @@ export function readLook(root) {
   };
 }
 
-// Clears the canvas, and returns a context that draws in CSS pixels.
+// Clears the canvas, and returns a context that draws in CSS pixels. A worker's canvas must be
+// given its `clientWidth`, `clientHeight` and `pixelRatio`.
 export function begin(canvas, look) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  const ratio = Math.min(devicePixelRatio, 2);
+  const ratio = Math.min(canvas.pixelRatio ?? devicePixelRatio, 2);
   const size = [Math.round(width * ratio), Math.round(height * ratio)];
   if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
   const ctx = canvas.getContext("2d");
@@ -201,7 +202,7 @@ export function marker(ctx, look, x, y, { k = 0, color, hollow = false, radius =
 // A bitmap of which each pixel is a colour at some opacity, so it suits either theme.
 export class HeatMap {
   constructor(width, height) {
-    this.canvas = element("canvas", { width, height });
+    this.canvas = new OffscreenCanvas(width, height);
     this.image = new ImageData(width, height);
   }
 
@@ -222,9 +223,4 @@ export class HeatMap {
     this.canvas.getContext("2d").putImageData(this.image, 0, 0);
     return this.canvas;
   }
-}
-
-export function reusedHeatMap(old, width, height) {
-  const fits = old?.image.width === width && old.image.height === height;
-  return fits ? old : new HeatMap(width, height);
 }

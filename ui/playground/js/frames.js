@@ -1,5 +1,4 @@
 // One run's frames and scores, as far as the server has sent them.
-import { Examples, Grid } from "./probes.js";
 
 const SCORE_NAMES = [
   "epoch",
@@ -9,11 +8,13 @@ const SCORE_NAMES = [
   "trainError",
   "validationError",
 ];
+const MAX_CURVE_POINTS = 400;
+const RISEN = 1.01; // times the lowest cost; less is not worth going back for
 const MAX_FRAMES = 3000;
 const MAX_FRAME_FLOATS = 12e6;
 
 // The index of the last item whose epoch is at most `epoch`.
-export function indexAt(items, epoch) {
+function indexAt(items, epoch) {
   let [low, high] = [0, items.length - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;
@@ -35,8 +36,7 @@ export class FrameStore {
     Object.assign(this, { phases, end, differences });
     if (scene) {
       this.scene = scene;
-      this.examples = scene.inputs.length > 2 ? new Examples(scene) : null;
-      this.slice(this.axes ?? scene.axes);
+      this.axes ??= scene.axes;
     }
     for (const chunk of chunks) this.add(chunk);
     const capacity = Math.min(MAX_FRAMES, MAX_FRAME_FLOATS / this.frames[0].theta.length);
@@ -80,16 +80,6 @@ export class FrameStore {
     return store;
   }
 
-  slice(axes) {
-    this.axes = axes;
-    this.grids = {};
-  }
-
-  grid(fine) {
-    this.grids[fine] ??= new Grid(this.scene, this.axes, fine);
-    return this.grids[fine];
-  }
-
   get loaded() {
     return this.frames.at(-1).epoch;
   }
@@ -110,13 +100,31 @@ export class FrameStore {
     return this.scores[indexAt(this.scores, this.frameAt(epoch).epoch)];
   }
 
-  // A row for each actual class, and a column for each predicted one.
-  confusionAt(epoch) {
-    const { classes } = this.scene;
-    const cells = this.frameAt(epoch).confusion;
-    const counts = Array(classes.length ** 2).fill(0);
-    for (let i = 0; i < cells?.length; i += 2) counts[cells[i]] = cells[i + 1];
-    return classes.map((_, k) => counts.slice(k * classes.length, (k + 1) * classes.length));
+  // The row with the lowest cross-validation cost up to `epoch`, if the cost has risen since.
+  bestUntil(epoch) {
+    const { scores } = this;
+    const last = indexAt(scores, epoch);
+    if (this.search?.scores !== scores || this.search.next > last + 1)
+      this.search = { scores, next: 0, best: scores[0] };
+    let { next, best } = this.search;
+    for (; next <= last; next++)
+      if (scores[next].validationCost < best.validationCost) best = scores[next];
+    this.search = { scores, next, best };
+    return scores[last].validationCost > RISEN * best.validationCost ? best : null;
+  }
+
+  // The costs so far, as arrays, which are far quicker than objects to send to the worker.
+  curveUntil(epoch) {
+    const last = indexAt(this.scores, epoch);
+    // An odd stride, so that a cost which zigzags is still seen to.
+    const stride = Math.floor(last / MAX_CURVE_POINTS) | 1;
+    const length = Math.ceil(last / stride) + 1;
+    const [epochs, train, validation] = [0, 1, 2].map(() => new Float32Array(length));
+    for (let i = 0; i < length; i++) {
+      const row = this.scores[Math.min(i * stride, last)];
+      [epochs[i], train[i], validation[i]] = [row.epoch, row.trainCost, row.validationCost];
+    }
+    return { epochs, train, validation };
   }
 
   failureAt(epoch) {

@@ -1,9 +1,8 @@
 // The enlarged neuron, or the edge's Θ entry, under the pointer or the arrow keys.
-import { element, reusedHeatMap } from "../../web/plot.js";
+import { element } from "../../web/plot.js";
 import { formatNumber } from "../../web/text.js";
-import { paintNeuron } from "./diagram.js";
+import { roll } from "./scene.js";
 
-const ENLARGED = 80;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 // A symbol with its layer above and its indices below, as in Θ⁽¹⁾₂,₁.
@@ -14,15 +13,15 @@ const symbol = (letter, layer, ...indices) => [
 ];
 
 export class Inspector {
-  constructor(popup, diagram, redraw) {
-    Object.assign(this, { popup, diagram, target: null });
+  // `layout` gives that of the diagram on screen.
+  constructor(popup, canvas, layout) {
+    Object.assign(this, { popup, canvas, layout, target: null });
     const aim = (target) => {
-      this.target = target;
-      redraw();
+      if (target?.to !== this.target?.to || target?.from !== this.target?.from)
+        this.target = target;
     };
-    const { canvas } = diagram;
     canvas.onpointermove = canvas.onpointerdown = (event) =>
-      aim(diagram.find(event.offsetX, event.offsetY));
+      aim(layout().find(event.offsetX, event.offsetY));
     canvas.onpointerleave = (event) => event.pointerType === "mouse" && aim(null);
     canvas.onblur = () => aim(null);
     canvas.onkeydown = (event) => {
@@ -35,7 +34,7 @@ export class Inspector {
 
   // With Shift, up and down go through the edges into the neuron.
   neighbour([across, down], throughEdges) {
-    const { layers } = this.diagram;
+    const { layers } = this.layout();
     const within = (items, i) => items[Math.max(0, Math.min(i, items.length - 1))];
     if (!this.target) return { to: layers[1][0] };
     const { from, to } = this.target;
@@ -44,14 +43,13 @@ export class Inspector {
     return { to: within(within(layers, to.layer + across), to.unit + down) };
   }
 
-  draw(frame, look, words) {
-    const { from, to } = this.target ?? {};
-    const { scene } = frame.grid;
+  show(target, scene, theta, words) {
+    const { from, to } = target ?? {};
     const exists = (neuron) => neuron.unit < scene.sizes[neuron.layer];
     this.popup.hidden = !to || !exists(to) || (from && !exists(from));
     if (this.popup.hidden) return;
     const [canvas, caption] = this.popup.children;
-    const weights = frame.thetas[to.layer - 1]?.[to.unit];
+    const weights = roll(scene.sizes, theta)[to.layer - 1]?.[to.unit];
     const entry = (column) => [
       ...symbol("Θ", to.layer, to.unit + 1, column),
       ` = ${formatNumber(weights[column])}`,
@@ -64,13 +62,10 @@ export class Inspector {
         ? [` · ${words.bias} `, ...entry(0)]
         : [` = ${scene.features[to.unit]}`];
       caption.replaceChildren(...name, ...about);
-      this.heat = reusedHeatMap(this.heat, ENLARGED, ENLARGED);
-      paintNeuron(this.heat, 0, ENLARGED, frame, to, look);
-      canvas.getContext("2d").putImageData(this.heat.image, 0, 0);
     }
-    const { clientWidth, clientHeight, offsetTop } = this.diagram.canvas;
+    const { clientWidth, clientHeight, offsetTop } = this.canvas;
     const { offsetWidth, offsetHeight } = this.popup;
-    const gap = this.diagram.size / 2 + 8;
+    const gap = this.layout().size / 2 + 8;
     const left =
       to.x + gap + offsetWidth > clientWidth ? (from ?? to).x - gap - offsetWidth : to.x + gap;
     const top = Math.min(Math.max(to.y - offsetHeight / 2, 0), clientHeight - offsetHeight);

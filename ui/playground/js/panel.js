@@ -1,8 +1,8 @@
 // The live view's HTML: its buttons, readouts, legend and labels for screen readers.
 import { element, marker } from "../../web/plot.js";
 import { fill, formatNumber, percent } from "../../web/text.js";
-import { layerPositions } from "./diagram.js";
-import { targetRange } from "./picture.js";
+import { layerPositions } from "./layout.js";
+import { confusionRows, examplesPart, hasImages, isWide, targetRange } from "./scene.js";
 
 const SPEEDS = [2, 10, 30, 60, 240, 1200];
 const MAX_LEGEND_CLASSES = 12;
@@ -18,9 +18,17 @@ function ratesText(run, epoch, words) {
   return until === null ? rates : fill(words.rates_until, { rates, epoch: until });
 }
 
-// Writing the same text again would still cost a layout.
-function setText(node, words) {
-  if (node.textContent !== words) node.textContent = words;
+// Writing the same value again would still cost the browser a look at styles or layout.
+function update(node, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (node[name] !== value) node[name] = value;
+  }
+}
+
+// The text node is kept, since a new one would need new styles and boxes.
+function setText(node, data) {
+  if (node.firstChild) update(node.firstChild, { data });
+  else if (data) node.append(data);
 }
 
 export class Panel {
@@ -54,6 +62,7 @@ export class Panel {
       playback.pause();
       playback.act("reveal");
     };
+    $.best.onclick = () => playback.goTo(this.best.epoch);
     $.cure.onclick = () => playback.act("cure");
     $.log.onchange = $.view.onchange = () => {
       Object.assign(playback, { log: $.log.checked, showSlice: $.view.value === "slice" });
@@ -66,20 +75,20 @@ export class Panel {
       const swapped = [before[1], before[0]];
       for (const store of playback.stores.values()) {
         if (String(store.scene.inputs) === String(playback.store.scene.inputs)) {
-          store.slice(axes[0] === axes[1] ? swapped : axes);
+          store.axes = axes[0] === axes[1] ? swapped : axes;
         }
       }
       redraw();
     };
   }
 
-  // What depends on the run, the language and the size, but not on the frame.
-  build(look) {
+  // What depends on the run, the language and the size, but not on the frame. Whether it changed.
+  build(look, diagramWidth) {
     const { store, pinnedStore, words, language, limits } = this.playback;
     const { $, root } = this;
     const { scene } = store;
-    const inputs = [scene, store.axes, Boolean(pinnedStore), words, look, root.clientWidth];
-    if (inputs.every((input, i) => input === this.builtFor?.[i])) return;
+    const inputs = [scene, store.axes, Boolean(pinnedStore), words, look, diagramWidth];
+    if (inputs.every((input, i) => input === this.builtFor?.[i])) return false;
     this.builtFor = inputs;
     root.lang = language;
     for (const node of root.querySelectorAll("[data-text]"))
@@ -95,28 +104,28 @@ export class Panel {
     $.log.checked = Boolean(this.playback.log);
     $.view.value = this.playback.showSlice ? "slice" : "gallery";
 
-    const isWide = Boolean(store.examples);
-    this.showsGallery =
-      isWide && Boolean(scene.imageOrder) && !this.playback.showSlice && !pinnedStore;
+    const wide = isWide(scene);
+    const showsGallery = hasImages(scene) && !this.playback.showSlice && !pinnedStore;
     root.classList.toggle("comparing", Boolean(pinnedStore));
-    $.view.hidden = !isWide || !scene.imageOrder || Boolean(pinnedStore);
-    $.gallery.hidden = !this.showsGallery;
-    $.picture.hidden = $.legend.hidden = this.showsGallery;
-    $.slice.hidden = $.held.hidden = !isWide || this.showsGallery;
-    $.mistakesPane.hidden = !isWide;
+    $.view.hidden = !hasImages(scene) || Boolean(pinnedStore);
+    $.gallery.hidden = !showsGallery;
+    $.picture.hidden = $.legend.hidden = showsGallery;
+    $.slice.hidden = $.held.hidden = !wide || showsGallery;
+    $.mistakesPane.hidden = !wide;
     for (const node of [$.pinnedPane, $.currentTitle, $.currentScores, $.dashed])
       node.hidden = !pinnedStore;
-    for (const [n, select] of isWide ? [$.across, $.up].entries() : []) {
+    for (const [n, select] of wide ? [$.across, $.up].entries() : []) {
       select.replaceChildren(...scene.inputs.map((name, column) => new Option(name, column)));
       select.value = store.axes[n];
     }
-    if (isWide)
-      $.mistakesTitle.textContent = fill(words.mistakes, { part: words[store.examples.name] });
+    if (wide)
+      $.mistakesTitle.textContent = fill(words.mistakes, { part: words[examplesPart(scene)] });
     $.measure.textContent = scene.classes.length ? words.accuracy : words.rmse;
     $.splitNote.hidden = $.validationScore.parentElement.hidden = !scene.validation.rows;
     $.folds.hidden = scene.hasGivenSplit; // which the diagnostic pages then use too
     this.buildLegend(scene, look, words);
     this.buildLayerButtons(scene, words, limits);
+    return true;
   }
 
   buildLegend(scene, look, words) {
@@ -199,10 +208,10 @@ export class Panel {
   showPlayButton() {
     const { playing, words } = this.playback;
     setText(this.$.playName, playing ? words.pause : words.play);
-    this.$.play.title = words.play_help;
+    update(this.$.play, { title: words.play_help });
     this.root.classList.toggle("playing", playing);
     // Sixty announcements a second would be useless, so it speaks once the run stands still.
-    this.$.notice.ariaLive = playing ? "off" : "polite";
+    update(this.$.notice, { ariaLive: playing ? "off" : "polite" });
   }
 
   showFrame(epoch) {
@@ -212,24 +221,28 @@ export class Panel {
     const ownEpoch = store.frameAt(epoch).epoch;
     const { alpha, l2 } = store.ratesAt(ownEpoch);
     this.showPlayButton();
-    Object.assign(this.root.dataset, { epoch, learningRate: alpha, l2 });
-    Object.assign($.scrubber, { max: this.playback.last, value: Math.floor(this.playback.clock) });
-    if (this.root.getRootNode().activeElement !== $.stop) $.stop.value = stopAt;
+    update(this.root.dataset, { epoch: `${epoch}`, learningRate: `${alpha}`, l2: `${l2}` });
+    const playhead = playing ? epoch : Math.floor(this.playback.clock);
+    update($.scrubber, { max: `${this.playback.last}`, valueAsNumber: playhead });
+    if (this.root.getRootNode().activeElement !== $.stop) update($.stop, { valueAsNumber: stopAt });
     setText($.epoch, String(epoch));
     setText($.rates, ratesText(store, ownEpoch, words));
     $.rates.classList.toggle("earlier", store.ratesAt(ownEpoch).until !== null);
     $.rates.classList.toggle("changed", store.phases.length > 1);
-    $.rates.title = words.rates_help;
+    update($.rates, { title: words.rates_help });
     setText($.pin, pinnedStore ? words.unpin : words.pin);
-    $.pin.title = words.pin_help;
+    update($.pin, { title: words.pin_help });
     setText($.trainCost, formatNumber(scores.trainCost));
     setText($.validationCost, formatNumber(scores.validationCost));
     setText($.trainScore, headline(store.scene, scores.trainError));
     setText($.validationScore, headline(store.scene, scores.validationError));
+    this.best = store.bestUntil(ownEpoch);
+    update($.best, { hidden: !this.best || playing, title: words.best_help });
+    if (this.best && !playing) setText($.best, fill(words.best, this.best));
 
     const isRevealed = revealed?.run === store.id && revealed.epoch === ownEpoch;
-    $.test.hidden = !hasTest;
-    $.reveal.hidden = isRevealed;
+    update($.test, { hidden: !hasTest });
+    update($.reveal, { hidden: isRevealed });
     setText($.testScore, isRevealed ? revealed.score : "");
     const rest = this.playback.atRest;
     const spread = rest?.spread
@@ -250,7 +263,7 @@ export class Panel {
     const { trainError, validationError, trainCost, epoch: at } = run.scoresAt(epoch);
     const ending = run.end?.[0] === at && fill(words[`ended_${run.end[1]}`], { epoch: at });
     setText(title, [words[side], run.differences, ending].filter(Boolean).join(" · "));
-    title.title = title.textContent;
+    update(title, { title: title.textContent });
     const scores = fill(run.scene.validation.rows ? words.side_scores : words.side_score, {
       measure: this.$.measure.textContent,
       train: headline(run.scene, trainError),
@@ -272,9 +285,9 @@ export class Panel {
     sentence = failure?.text ?? sentence;
     if (isRevealed) sentence = [fill(words.remark_test, revealed), failure?.text].join(" ").trim();
     setText($.sentence, sentence);
-    $.looking.hidden = !failure || this.playback.playing || Boolean(rest?.isComplete);
+    update($.looking, { hidden: !failure || this.playback.playing || Boolean(rest?.isComplete) });
     setText($.cure, failure?.label ?? "");
-    $.cure.hidden = !failure?.label;
+    update($.cure, { hidden: !failure?.label });
     $.notice.classList.toggle("failure", Boolean(failure));
   }
 
@@ -294,8 +307,8 @@ export class Panel {
       train: $.trainCost.textContent,
       validation: $.validationCost.textContent,
     });
-    if (!store.examples) return;
-    const rows = store.confusionAt(epoch);
+    if (!isWide(store.scene)) return;
+    const rows = confusionRows(store.scene, store.frameAt(epoch).confusion);
     const counts = rows.map((row, k) => `${store.scene.classes[k]}: ${row.join(", ")}`);
     $.mistakes.ariaLabel = [$.mistakesTitle.textContent, ...counts].join("; ");
   }

@@ -5,6 +5,7 @@ import { FrameStore } from "./frames.js";
 const RETRY_MS = 2500;
 const BREATHER_MS = 60; // between pulls, so that a slow run leaves the server some air
 const LEAD_SECONDS = 1.5; // of frames in hand, below which more are asked for
+const SCARCE_SECONDS = 0.5; // of frames in hand, below which none is skipped
 const PULL_SECONDS = 5;
 const SEEK_FRAMES = 30; // shown on the way to an epoch whose frame must be worked out again
 
@@ -68,6 +69,11 @@ export class Playback {
     return this.furthest((store) => store.frameAt(this.clock).epoch);
   }
 
+  // Painting lags behind the clock, and Pause or an action is meant for the frame that was seen.
+  get seen() {
+    return Math.min(this.shown?.store === this.store ? this.shown.epoch : Infinity, this.epoch);
+  }
+
   get last() {
     return this.furthest((store) => this.lastEpoch(store));
   }
@@ -112,7 +118,7 @@ export class Playback {
   }
 
   pause() {
-    if (this.playing) this.goTo(this.epoch);
+    if (this.playing) this.goTo(this.seen);
   }
 
   // Exactly this epoch, which the server replays if its frame was skipped or thinned out.
@@ -146,9 +152,7 @@ export class Playback {
   }
 
   act(kind, value = null) {
-    // Painting can lag behind the clock, and the action is meant for the frame that was seen.
-    const seen = this.shown?.store === this.store ? this.shown.epoch : Infinity;
-    if (this.playing && !this.actions.length) this.clock = Math.min(seen, this.epoch);
+    if (this.playing && !this.actions.length) this.clock = this.seen;
     if (!this.actions.length) Object.assign(this, { request: null, sentAt: -Infinity });
     this.actions.push({ id: newId(), kind, value });
     this.version++;
@@ -156,7 +160,7 @@ export class Playback {
 
   tick(now, seconds, maySend) {
     if (this.store && this.playing && !this.actions.length) this.advance(seconds);
-    if (!maySend || now - this.sentAt < (this.request ? RETRY_MS : BREATHER_MS)) return;
+    if (now - this.sentAt < (this.request ? RETRY_MS : BREATHER_MS)) return;
     const [action] = this.actions;
     const pulls = [...this.stores.values()]
       .map((store) => [store.id, !action && this.wanted(store)])
@@ -164,7 +168,7 @@ export class Playback {
     const resting = Boolean(this.store) && !this.playing && !action && !pulls.length;
     const hasNews = this.mustReport || this.reported !== this.state;
     const awaits = action || pulls.length || (resting && !this.atRest?.isComplete);
-    if (!hasNews && !awaits && !this.request) return;
+    if ((!hasNews && !awaits && !this.request) || !maySend()) return;
     const { state } = this;
     // A slow answer to the first try still counts, unless it was about something else.
     const id = this.request?.state === state ? this.request.id : newId();
@@ -196,8 +200,11 @@ export class Playback {
   }
 
   advance(seconds) {
-    const ready = [...this.stores.values()].map((store) => this.readyUntil(store));
-    const later = Math.min(this.clock + seconds * this.speed, this.last, ...ready);
+    const ready = Math.min(...[...this.stores.values()].map((store) => this.readyUntil(store)));
+    // Frames of a slow run come a few at a time. Racing through them would only mean a longer wait.
+    const next = this.ordered?.store === this.store ? this.ordered.epoch + this.stride : Infinity;
+    const unhurried = Math.max(next, ready - SCARCE_SECONDS * this.speed);
+    const later = Math.min(this.clock + seconds * this.speed, this.last, ready, unhurried);
     this.clock = Math.max(this.clock, later);
     if (this.clock >= this.last) this.goTo(this.last);
   }

@@ -1,45 +1,37 @@
 // Cost against epoch, with a mark wherever α or λ was changed.
-import { label, Plot } from "../../web/plot.js";
+import { label, marker, Plot } from "../../web/plot.js";
 import { formatNumber } from "../../web/text.js";
-import { indexAt } from "./frames.js";
 
-const CURVES = { trainCost: "train", validationCost: "validation" };
-const MAX_CURVE_POINTS = 400;
-
-function scoresUntil(store, epoch) {
-  const last = indexAt(store.scores, epoch);
-  // An odd stride, so that a cost which zigzags is still seen to.
-  const stride = Math.floor(last / MAX_CURVE_POINTS) | 1;
-  const rows = Array.from({ length: Math.ceil(last / stride) }, (_, i) => store.scores[i * stride]);
-  return [...rows, store.scores[last]];
-}
-
-export function drawCosts(canvas, { store, pinned, epoch, log }, look, words) {
-  const runs = [pinned, store].filter(Boolean).map((run) => scoresUntil(run, epoch));
+export function drawCosts(canvas, curves, look, words) {
+  const { current, pinned, best, epoch, log, hasEnded } = curves;
+  const runs = [pinned, current].filter(Boolean);
   const scaled = (cost) => (log ? Math.log10(Math.max(cost, 1e-12)) : cost);
   const values = runs
-    .flat()
-    .flatMap((row) => [scaled(row.trainCost), scaled(row.validationCost)])
+    .flatMap(({ train, validation }) => [...train, ...validation])
+    .map(scaled)
     .filter(Number.isFinite);
   const [low, high] = values.length ? [Math.min(...values), Math.max(...values)] : [0, 1];
   const yRange = log ? [Math.floor(low), Math.floor(high) + 1] : [0, high * 1.08 || 1];
-  const plot = new Plot(canvas, look, [[0, Math.max(epoch, store.end ? 1 : 20)], yRange], { log });
+  const plot = new Plot(canvas, look, [[0, Math.max(epoch, hasEnded ? 1 : 20)], yRange], { log });
   plot.axes(words.epoch, words.cost_axis, { wholeX: true });
   plot.clipped(() => {
-    drawChanges(plot, store, epoch, look);
-    for (const rows of runs) {
-      const dash = rows === runs.at(-1) ? [] : [5, 4];
-      for (const [score, part] of Object.entries(CURVES)) {
-        const points = rows.map((row) => [row.epoch, scaled(row[score])]);
+    drawChanges(plot, curves, look);
+    for (const run of runs) {
+      const dash = run === current ? [] : [5, 4];
+      for (const part of ["train", "validation"]) {
+        const points = Array.from(run.epochs, (at, i) => [at, scaled(run[part][i])]);
         plot.line(points, look[part], dash.length ? 1.5 : 2.2, dash);
         plot.ctx.fillStyle = look[part];
         plot.ctx.fillRect(...plot.toPixels(points.at(-1)).map((at) => at - 3), 6, 6);
       }
     }
   });
+  if (!best) return;
+  const at = plot.toPixels([best.epoch, scaled(best.validationCost)]);
+  marker(plot.ctx, look, ...at, { color: look.validation, hollow: true, radius: 5 });
 }
 
-function drawChanges(plot, { phases }, epoch, look) {
+function drawChanges(plot, { phases, epoch }, look) {
   for (const [i, [until, ...before]] of phases.slice(0, -1).entries()) {
     if (until > epoch) break;
     const [x] = plot.toPixels([until, 0]);

@@ -1,14 +1,10 @@
 // For data with more than two inputs: a confusion matrix, or predicted against actual.
 import { begin, label, Plot, upwardLabel } from "../../web/plot.js";
+import { confusionRows, targetRange } from "../js/scene.js";
 import { hypothesis } from "./forward.js";
-import { targetRange } from "./picture.js";
 
-export function drawMistakes(canvas, examples, confusion, look, words) {
-  if (confusion.length) drawConfusion(canvas, examples.scene.classes, confusion, look, words);
-  else drawAgreement(canvas, examples, look, words);
-}
-
-function drawConfusion(canvas, classes, confusion, look, words) {
+export function drawConfusion(canvas, scene, cells, look, words) {
+  const { classes } = scene;
   const { ctx, width, height } = begin(canvas, look);
   const longest = Math.max(...classes.map((name) => ctx.measureText(name).width));
   const left = 22 + Math.min(longest, width * 0.28);
@@ -17,7 +13,7 @@ function drawConfusion(canvas, classes, confusion, look, words) {
   label(ctx, words.predicted, (left + width) / 2, height - 9, look.text);
   ctx.font = `${Math.min(13, down - 1)}px ${look.font}`;
   const write = (...text) => down >= 8 && label(ctx, ...text);
-  for (const [k, row] of confusion.entries()) {
+  for (const [k, row] of confusionRows(scene, cells).entries()) {
     const total = row.reduce((sum, count) => sum + count) || 1;
     const y = 2 + k * down;
     write(classes[k], left - 4, y + down / 2, look.text, "right", left - 21);
@@ -32,7 +28,8 @@ function drawConfusion(canvas, classes, confusion, look, words) {
   }
 }
 
-function drawAgreement(canvas, { scene, part, name, z }, look, words) {
+export function drawPredictions(canvas, { probe: examples }, look, words) {
+  const { scene, part, name, z } = examples;
   const range = targetRange(scene);
   const plot = new Plot(canvas, look, [range, range]);
   plot.axes(words.actual, words.predicted);

@@ -1,8 +1,13 @@
 // The two sets of points at which a frame's network is evaluated.
 import { extent } from "../../web/plot.js";
+import { examplesPart } from "../js/scene.js";
 import { feature, forward, newLayer } from "./forward.js";
 
-const WORK_PER_FRAME = 1.6e6; // multiplications, or thereabouts
+export const TILE = 20; // pixels across a neuron's heat map
+// Multiplications for a frame, or thereabouts, and the bounds on the points along a side.
+const COARSE = { work: 1e6, least: TILE, most: 48 };
+const FINE = { work: 6e7, least: 48, most: 144 };
+const CURVE_POINTS = 200;
 
 export const rowOf = (scene, part, i) =>
   part.X.subarray(i * scene.inputs.length, (i + 1) * scene.inputs.length);
@@ -10,9 +15,19 @@ export const rowOf = (scene, part, i) =>
 export const columnOf = (scene, part, column) =>
   Array.from(part.y, (_, i) => rowOf(scene, part, i)[column] + scene.centre[column]);
 
+export const rangeOf = (scene, column) =>
+  extent([scene.train, scene.validation].flatMap((part) => columnOf(scene, part, column)));
+
+// A large network gets a coarse grid while it plays, so that its frames keep coming.
+export function gridSide({ sizes }, fine) {
+  const { work, least, most } = fine ? FINE : COARSE;
+  const each = sizes.slice(1).reduce((sum, units, l) => sum + units * (sizes[l] + 20), 0);
+  return Math.round(Math.min(Math.max(Math.sqrt(work / each), least), most));
+}
+
 // A grid over one or two inputs, top row first, with every other input held at its mean.
 export class Grid {
-  constructor(scene, axes, fine) {
+  constructor(scene, axes, side) {
     const uses = (j) => scene.terms[j] ?? [scene.sines[j - scene.terms.length]];
     const all = scene.features.map((_, j) => j);
     this.scene = scene;
@@ -23,13 +38,9 @@ export class Grid {
     this.constants = all.map((j) => (this.varying.includes(j) ? 0 : feature(scene, j, row)));
 
     const sizes = [this.varying.length, ...scene.sizes.slice(1)];
-    const work = sizes.slice(1).reduce((sum, units, l) => sum + units * (sizes[l] + 20), 0);
-    const side = Math.round(Math.min(Math.max(Math.sqrt(WORK_PER_FRAME / work), 22), 60));
-    this.width = axes.length === 1 ? 200 : side * (fine ? 2 : 1);
+    this.width = axes.length === 1 ? CURVE_POINTS : side;
     this.height = axes.length === 1 ? 1 : this.width;
-    this.ranges = axes.map((column) =>
-      extent([scene.train, scene.validation].flatMap((part) => columnOf(scene, part, column))),
-    );
+    this.ranges = axes.map((column) => rangeOf(scene, column));
     this.layers = sizes.map((units) => newLayer(units, this.width * this.height));
     for (let i = 0; i < this.width * this.height; i++) {
       const at = this.position(i % this.width, Math.floor(i / this.width));
@@ -52,7 +63,7 @@ export class Grid {
       this.constants.reduce((bias, value, j) => bias + value * weights[j + 1], weights[0]),
       ...this.varying.map((j) => weights[j + 1]),
     ]);
-    return forward(
+    forward(
       [folded.map((row) => Float32Array.from(row)), ...rest],
       this.scene.activation,
       this.layers,
@@ -60,11 +71,11 @@ export class Grid {
   }
 }
 
-// Real examples with all their inputs: the cross-validation rows, or else the training rows.
+// Real examples with all their inputs.
 export class Examples {
   constructor(scene) {
     this.scene = scene;
-    this.name = scene.validation.y.length ? "validation" : "train";
+    this.name = examplesPart(scene);
     this.part = scene[this.name];
     this.layers = scene.sizes.map((units) => newLayer(units, this.part.y.length));
     for (let i = 0; i < this.part.y.length; i++) {
@@ -78,6 +89,6 @@ export class Examples {
   }
 
   evaluate(thetas) {
-    return forward(thetas, this.scene.activation, this.layers);
+    forward(thetas, this.scene.activation, this.layers);
   }
 }

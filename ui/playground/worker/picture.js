@@ -1,13 +1,12 @@
 // The decision boundary, fitted surface or fitted curve. Points and axes lie on a canvas of their
 // own above it, which is drawn only when they change.
-import { extent, marker, Plot, reusedHeatMap } from "../../web/plot.js";
+import { HeatMap, marker, Plot } from "../../web/plot.js";
+import { remembering } from "../js/remembering.js";
+import { targetRange } from "../js/scene.js";
 import { classScore, hypothesis, predictedClass, probability } from "./forward.js";
-import { columnOf } from "./probes.js";
+import { columnOf, rangeOf } from "./probes.js";
 
-export function targetRange(scene) {
-  scene.targetRange ??= extent([...scene.train.y, ...scene.validation.y]);
-  return scene.targetRange;
-}
+const shadingOf = remembering((width, height) => new HeatMap(width, height));
 
 // A value of y on a scale from −1 to 1.
 export function signedTarget(scene, value) {
@@ -15,45 +14,31 @@ export function signedTarget(scene, value) {
   return (2 * value - low - high) / (high - low);
 }
 
-export class Picture {
-  constructor(element) {
-    [this.below, this.above] = element.querySelectorAll("canvas");
-  }
+function plotOn(canvas, scene, [xRange, yRange], look) {
+  const ranges = [xRange, yRange ?? (scene.classes.length ? [-0.06, 1.06] : targetRange(scene))];
+  return new Plot(canvas, look, ranges, { square: Boolean(yRange) });
+}
 
-  draw(grid, look, words) {
-    const { scene } = grid;
-    const isCurve = grid.axes.length === 1;
-    const yRange = grid.ranges[1] ?? (scene.classes.length ? [-0.06, 1.06] : targetRange(scene));
-    const plotOn = (canvas) =>
-      new Plot(canvas, look, [grid.ranges[0], yRange], { square: !isCurve });
-    const plot = plotOn(this.below);
-    plot.clipped(() =>
-      isCurve ? drawCurves(plot, grid, look) : this.drawSurface(plot, grid, look),
-    );
+export function drawSurface(canvas, { probe: grid }, look) {
+  const plot = plotOn(canvas, grid.scene, grid.ranges, look);
+  plot.clipped(() => (grid.axes.length === 1 ? drawCurves : drawShading)(plot, grid, look));
+}
 
-    const inputs = [scene, grid.axes, look, words, ...plot.box];
-    if (inputs.some((input, i) => input !== this.drawnFor?.[i])) {
-      this.drawnFor = inputs;
-      drawPoints(plotOn(this.above), grid, look, words);
-    }
+function drawShading(plot, grid, look) {
+  const { scene, z } = grid;
+  const K = scene.classes.length;
+  const winners = new Uint8Array(grid.width * grid.height);
+  const heat = shadingOf(grid.width, grid.height);
+  for (let i = 0; i < winners.length; i++) {
+    if (K) {
+      const k = predictedClass(z, i);
+      const confidence = (probability(scene, z, k, i) - 1 / K) / (1 - 1 / K);
+      winners[i] = k;
+      heat.set(i, look.rgb[k % look.rgb.length], 0.3 * confidence);
+    } else heat.setSigned(i, look, signedTarget(scene, hypothesis(scene, z, 0, i)), 0.9);
   }
-
-  drawSurface(plot, grid, look) {
-    const { scene, z } = grid;
-    const K = scene.classes.length;
-    const winners = new Uint8Array(grid.width * grid.height);
-    this.heat = reusedHeatMap(this.heat, grid.width, grid.height);
-    for (let i = 0; i < winners.length; i++) {
-      if (K) {
-        const k = predictedClass(z, i);
-        const confidence = (probability(scene, z, k, i) - 1 / K) / (1 - 1 / K);
-        winners[i] = k;
-        this.heat.set(i, look.rgb[k % look.rgb.length], 0.3 * confidence);
-      } else this.heat.setSigned(i, look, signedTarget(scene, hypothesis(scene, z, 0, i)), 0.9);
-    }
-    plot.ctx.drawImage(this.heat.finish(), ...plot.box);
-    if (K) drawBoundary(plot, grid, winners, look);
-  }
+  plot.ctx.drawImage(heat.finish(), ...plot.box);
+  if (K) drawBoundary(plot, grid, winners, look);
 }
 
 // Marching squares: on each side of a cell whose ends disagree, find where the two classes tie.
@@ -97,7 +82,9 @@ function drawCurves(plot, grid, look) {
   }
 }
 
-function drawPoints(plot, { scene, axes }, look, words) {
+export function drawPoints(canvas, scene, axes, look, words) {
+  const ranges = axes.map((column) => rangeOf(scene, column));
+  const plot = plotOn(canvas, scene, ranges, look);
   const K = scene.classes.length;
   const radius = Math.min(4, Math.max(2.4, plot.width / 115));
   for (const name of ["train", "validation"]) {

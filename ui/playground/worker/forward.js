@@ -21,17 +21,6 @@ export const OUTPUTS = {
 export const newLayer = (units, points) =>
   Array.from({ length: units }, () => new Float32Array(points));
 
-// The Θ matrices, as lists of rows with the bias first.
-export function roll(sizes, theta) {
-  let end = 0;
-  return sizes.slice(1).map((units, layer) =>
-    Array.from({ length: units }, () => {
-      end += sizes[layer] + 1;
-      return theta.subarray(end - sizes[layer] - 1, end);
-    }),
-  );
-}
-
 // Feature j of one example, whose inputs are given relative to scene.centre.
 export function feature(scene, j, row) {
   const raw = (column) => row[column] + scene.centre[column];
@@ -42,26 +31,30 @@ export function feature(scene, j, row) {
   return (value - scene.mean[j]) / scene.scale[j];
 }
 
-// Fills layers[1…] from layers[0]. The last gets z, not h. It yields after each unit, so that a
-// large network can be spread over several animation frames.
-export function* forward(thetas, activation, layers) {
+// Fills layers[1…] from layers[0]. The last gets z, not h.
+export function forward(thetas, activation, layers) {
   const { g } = ACTIVATIONS[activation];
   for (let l = 0; l < thetas.length; l++) {
     for (let unit = 0; unit < thetas[l].length; unit++) {
       const z = layers[l + 1][unit];
       weigh(thetas[l][unit], layers[l], z);
       if (l < thetas.length - 1) activate(g, z);
-      yield;
     }
   }
 }
 
 function weigh(weights, inputs, z) {
   z.fill(weights[0]);
-  for (let j = 0; j < inputs.length; j++) {
-    const weight = weights[j + 1];
-    const a = inputs[j];
-    for (let i = 0; i < z.length; i++) z[i] += weight * a[i];
+  let j = 0;
+  // Four inputs at a time, because reading and writing z costs more than the arithmetic.
+  for (; j + 4 <= inputs.length; j += 4) {
+    const [a, b, c, d] = [inputs[j], inputs[j + 1], inputs[j + 2], inputs[j + 3]];
+    const [p, q, r, s] = [weights[j + 1], weights[j + 2], weights[j + 3], weights[j + 4]];
+    for (let i = 0; i < z.length; i++) z[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i];
+  }
+  for (; j < inputs.length; j++) {
+    const [a, p] = [inputs[j], weights[j + 1]];
+    for (let i = 0; i < z.length; i++) z[i] += p * a[i];
   }
 }
 

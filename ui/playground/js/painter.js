@@ -1,0 +1,82 @@
+// The page's side of the worker that paints. It sends what has changed since the last order, and
+// gets back a bitmap for each canvas that this affects.
+import WORKER from "../worker/main.js" with { type: "text" };
+
+// A worker has none of the page's web fonts until it loads them itself.
+function fontFaces(families) {
+  const isReadable = ({ href }) => !href || href.startsWith(`${location.origin}/`);
+  return [...document.styleSheets]
+    .filter(isReadable)
+    .flatMap((sheet) => [...sheet.cssRules].filter((rule) => rule instanceof CSSFontFaceRule))
+    .map(({ style, parentStyleSheet }) => {
+      const read = (name) => style.getPropertyValue(name);
+      const absolute = (_, url) =>
+        `url("${new URL(url, parentStyleSheet.href ?? document.baseURI)}")`;
+      return {
+        family: read("font-family").replaceAll('"', ""),
+        source: read("src").replace(/url\("(.*?)"\)/g, absolute),
+        weight: read("font-weight") || "normal",
+        isItalic: read("font-style") === "italic",
+      };
+    })
+    .filter(({ family, isItalic }) => families.includes(family) && !isItalic);
+}
+
+export class Painter {
+  // `canvases` are named as in worker/sheets.js. `whenPainted` is given the label of each order.
+  constructor(canvases, whenPainted) {
+    Object.assign(this, { canvases, sent: {}, bitmaps: {}, sizes: {}, label: null });
+    // From a Blob, so that the live view is one script, which also runs from a file on disk.
+    this.url = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
+    this.worker = new Worker(this.url);
+    this.worker.postMessage({ fonts: fontFaces(getComputedStyle(canvases.costs).fontFamily) });
+    this.worker.onmessage = ({ data: bitmaps }) => {
+      const { label } = this;
+      this.label = null;
+      // Those that were never shown are kept, because the worker will not paint them again.
+      for (const name of Object.keys(bitmaps)) this.bitmaps[name]?.close();
+      Object.assign(this.bitmaps, bitmaps);
+      whenPainted(label);
+    };
+    this.worker.onerror = () => {
+      this.label = null;
+    };
+    // Asking a canvas for its size in each frame would force a layout.
+    this.observer = new ResizeObserver(() => this.measure());
+    for (const canvas of Object.values(canvases)) this.observer.observe(canvas);
+  }
+
+  measure() {
+    const sizeOf = ([name, canvas]) => [name, [canvas.clientWidth, canvas.clientHeight]];
+    this.sizes = Object.fromEntries(Object.entries(this.canvases).map(sizeOf));
+  }
+
+  get isBusy() {
+    return Boolean(this.label);
+  }
+
+  // Values are compared by identity. With `always`, an order goes out even if all are the same.
+  order(subject, label, always) {
+    const all = { ...subject, sizes: this.sizes, pixelRatio: devicePixelRatio };
+    const changes = Object.entries(all).filter(([name, value]) => value !== this.sent[name]);
+    if (!changes.length && !always) return;
+    Object.assign(this, { sent: all, label });
+    this.worker.postMessage({ changes: Object.fromEntries(changes) });
+  }
+
+  show() {
+    for (const [name, bitmap] of Object.entries(this.bitmaps)) {
+      const [canvas, { width, height }] = [this.canvases[name], bitmap];
+      if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, { width, height });
+      canvas.getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
+    }
+    this.bitmaps = {};
+  }
+
+  close() {
+    this.worker.terminate();
+    this.observer.disconnect();
+    URL.revokeObjectURL(this.url);
+  }
+}

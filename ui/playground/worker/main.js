@@ -1,0 +1,25 @@
+// The worker that runs the forward pass and paints. js/painter.js is the other side.
+import { paintSheets } from "./sheets.js";
+
+const subject = {};
+let fontsLoaded = null;
+
+function loadFonts(faces) {
+  const load = async ({ family, source, weight }) =>
+    self.fonts.add(await new FontFace(family, source, { weight }).load());
+  return Promise.allSettled(faces.map(load)); // without one, the next in the list is used
+}
+
+self.onmessage = async ({ data: { fonts, changes } }) => {
+  if (fonts) {
+    fontsLoaded = loadFonts(fonts);
+    return;
+  }
+  await fontsLoaded;
+  try {
+    const bitmaps = await paintSheets(Object.assign(subject, changes));
+    self.postMessage(bitmaps, Object.values(bitmaps));
+  } catch (error) {
+    reportError(error); // a rejected promise would not reach the page
+  }
+};
