@@ -49,7 +49,7 @@ def flagged_groups(rng: Random, m: int, task: str, times: float) -> set[tuple[st
         actual = predicted + size * rng.standard_t(3, m)
     else:
         actual = data.class_index
-        predicted = actual ^ (rng.random(m) < 0.1 * size)
+        predicted = np.where(rng.random(m) < 0.1 * size, 1 - actual, actual)
     errors = np.abs(actual - predicted).astype(float)
     found = group_errors(
         data, HeldOutAnswers("validation", np.arange(m), actual, predicted, errors)

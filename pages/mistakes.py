@@ -1,16 +1,20 @@
 """Where the current model goes wrong."""
 
 from ui import shell
-from ui.mistakes import threshold
-from ui.mistakes.controls import MistakesControls
+from ui.mistakes import groups, reliance, residuals, threshold, worst
+from ui.mistakes.controls import choose_tab
 from ui.settings import panels
 
 TABS = {
+    "worst": worst.render,
+    "groups": groups.render,
+    "residuals": residuals.render,
+    "reliance": reliance.render,
     "threshold": threshold.render,
 }
 
 shell.guard()
 panels.sidebar()
-tab = MistakesControls.tabs("mistakes_tab")
+tab = choose_tab(list(TABS))
 panels.toolbar()
 TABS[tab]()

@@ -63,7 +63,7 @@ def reliance(run: Run, on_progress: Callable[[float], None] | None = None) -> Re
             on_progress(next(passes) / (len(inputs) * SHUFFLES + 1))
         shuffled = X.copy()
         for i in np.flatnonzero((donors != in_order).any(axis=0)):
-            shuffled[:, features[i]] = X[np.ix_(donors[:, i], features[i])]
+            shuffled[:, features[i]] = X[donors[:, [i]], features[i]]
         return -loss(shuffled)
 
     rises = permutation_importance(

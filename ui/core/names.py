@@ -23,5 +23,9 @@ def target_name(experiment: Experiment, data: Dataset) -> str:
     return _translated(experiment, data.target_name)
 
 
+def column_name(experiment: Experiment, name: str) -> str:
+    return _translated(experiment, name)
+
+
 def _translated(experiment: Experiment, name: str) -> str:
     return catalogue(language()).get(f"column.{experiment.data.name}.{name}", name)

@@ -2,9 +2,17 @@
 
 from typing import Literal
 
-from ..core.controls import Controls
+from ..core import state
+from ..core.controls import Controls, offered
 
 
 class MistakesControls(Controls):
-    mistakes_tab: Literal["threshold"] = "threshold"
+    mistakes_tab: Literal["worst", "groups", "residuals", "reliance", "threshold"] = "worst"
     threshold_rows: Literal["validation", "train"] = "validation"
+
+
+def choose_tab(tabs: list[str]) -> str:
+    if state.dataset().is_classification:
+        tabs = [tab for tab in tabs if tab != "residuals"]
+    tab = offered(MistakesControls.current().mistakes_tab, tabs, tabs[0])
+    return MistakesControls.choose("mistakes_tab", tab, options=tabs, label_visibility="collapsed")

@@ -1,0 +1,53 @@
+"""What the views of the current model's mistakes share."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.mistakes.grouping import Span
+from engine.mistakes.held_out import HeldOutAnswers, held_out_answers
+from engine.training.run import Run
+
+from ..core import plotting, trained
+from ..core.text import number, t
+
+HEIGHT = 370
+
+
+class Exhibit(NamedTuple):
+    chart: go.Figure
+    sentence: str  # Markdown
+
+    def show(self, key: str) -> None:
+        plotting.show(self.chart, key, self.sentence)
+
+
+def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:
+    """The picture goes above the note on which model it is."""
+    above = st.container()
+    if run := trained.model("data_train"):
+        with above:
+            answers = held_out_answers(run)
+            if answers.part == "train":
+                st.warning(t("mistakes.none_held_out"))
+            draw(run, answers)
+
+
+def rows_name(answers: HeldOutAnswers) -> str:
+    return t(f"mistakes.rows.{answers.part}")
+
+
+def span_texts(spans: list[Span]) -> list[str]:
+    """With as many digits as it takes to tell them apart, and each one's two ends."""
+    for digits in range(3, 18):
+        ends = [tuple(number(end, digits) for end in dict.fromkeys(span)) for span in spans]
+        if len(set(ends)) == len(ends) and all(len(set(each)) == len(each) for each in ends):
+            break
+    return [t("mistakes.span", low=e[0], high=e[1]) if len(e) == 2 else e[0] for e in ends]
+
+
+def shortened(name: str, most: int = 28) -> str:
+    """For an axis, where a long name would squeeze the chart."""
+    return plotting.chart_text(name if len(name) <= most else f"{name[: most - 1]}…")

@@ -1,0 +1,127 @@
+"""The error by class, category and range of an input, with what chance does not explain."""
+
+import streamlit as st
+
+from engine.mistakes.grouping import Span
+from engine.mistakes.groups import Breakdown, GroupErrors, group_errors
+from engine.mistakes.held_out import HeldOutAnswers
+from engine.training.run import Run
+
+from ..core import names, palette, plotting, spoilers, widgets
+from ..core.text import number, percent, plain, t
+from .common import Exhibit, rows_name, shortened, span_texts, with_current_model
+
+HEIGHT = 290
+MOST_BARS = 12
+MOST_NAMED = 6
+
+
+def render() -> None:
+    with_current_model(_draw)
+
+
+def _draw(run: Run, answers: HeldOutAnswers) -> None:
+    found = group_errors(run.dataset, answers)
+    first, *inputs = found.breakdowns
+    inputs.sort(key=lambda each: each.clearest.chance)
+    left, right = st.columns(2) if inputs else (st.container(), st.empty())
+    with left:
+        st.container(height=40, border=False, vertical_alignment="center").markdown(
+            f"**{t(f'mistakes.groups.by_{first.by}')}**"
+        )
+        exhibit(run, found, first).show("error_by_target")
+    if inputs:
+        with right:
+            titles = {
+                each.name: _name(run, each) + " ▲" * (each in found.flagged) for each in inputs
+            }
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{t('control.mistakes_input.label')}**", width="content")
+                chosen = widgets.remembered(
+                    st.selectbox,
+                    "mistakes_input",
+                    inputs[0].name,
+                    options=list(titles),
+                    format_func=titles.get,
+                    label_visibility="collapsed",
+                )
+            shown = next(each for each in inputs if each.name == chosen)
+            exhibit(run, found, shown).show("error_by_input")
+    if not spoilers.held():
+        st.info(summary(run, answers, found))
+
+
+def summary(run: Run, answers: HeldOutAnswers, found: GroupErrors) -> str:
+    counts = {"groups": found.tested, "rows": len(answers.rows), "part": rows_name(answers)}
+    if not (flagged := found.flagged):
+        return t("mistakes.groups.none", **counts)
+    named = [f"**{plain(_name(run, each))}**" for each in flagged[:MOST_NAMED]]
+    named += ["…"] * (len(flagged) > MOST_NAMED)
+    return t("mistakes.groups.some", names=t("mistakes.comma").join(named), **counts)
+
+
+def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
+    data, groups, labels = run.dataset, breakdown.groups, _labels(run, breakdown)
+    write = percent if data.is_classification else number
+    measure = t(f"mistakes.measure.{'error' if data.is_classification else 'absolute_error'}")
+    by_interest = sorted(range(len(groups)), key=lambda i: (groups[i].chance, -groups[i].error))
+    shown, name = sorted(by_interest[:MOST_BARS]), _name(run, breakdown)
+
+    chart = plotting.figure(shortened(name, 60), measure, HEIGHT, barmode="overlay")
+    for is_flagged, kind in ((False, "within_chance"), (True, "beyond_chance")):
+        bars = {x: groups[i] for x, i in enumerate(shown) if groups[i].is_flagged == is_flagged}
+        chart.add_bar(
+            x=list(bars),
+            y=[group.error for group in bars.values()],
+            text=["▲ " * is_flagged + write(group.error) for group in bars.values()],
+            name=t(f"mistakes.{kind}"),
+            marker_color=palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6),
+            textposition="outside",
+            cliponaxis=False,
+            hoverinfo="skip",
+            width=0.7,
+        )
+    across, level = [-0.5, len(shown) - 0.5], [found.overall] * 2
+    plotting.line(chart, across, level, t("mistakes.groups.overall"), palette.NEUTRAL, "dash")
+    ticks = [f"{shortened(labels[i], 18)}<br>m = {groups[i].rows:,}" for i in shown]
+    chart.update_xaxes(tickvals=list(range(len(shown))), ticktext=ticks, zeroline=False)
+    top = 1.18 * max(groups[i].error for i in shown) or 1
+    chart.update_yaxes(range=[0, top], tickformat="~%" if data.is_classification else None)
+
+    clearest = breakdown.clearest
+    if not clearest.is_flagged:
+        clearest = max(groups, key=lambda group: group.error)
+    kind = "flagged" if clearest.is_flagged else "chance"
+    sentence = t(
+        f"mistakes.groups.{kind if clearest.error > clearest.others else 'level'}",
+        name=plain(name),
+        label=plain(labels[groups.index(clearest)]),
+        error=write(clearest.error),
+        others=write(clearest.others),
+        overall=write(found.overall),
+    )
+    if len(shown) < len(groups):
+        sentence += " " + t("mistakes.shown", shown=len(shown), total=len(groups))
+    return Exhibit(chart, sentence)
+
+
+def _name(run: Run, breakdown: Breakdown) -> str:
+    name = names.column_name(run.experiment, breakdown.name)
+    return t("mistakes.predicted_target", target=name) if breakdown.by == "prediction" else name
+
+
+def _labels(run: Run, breakdown: Breakdown) -> list[str]:
+    labels, classes = (
+        [g.label for g in breakdown.groups],
+        names.class_names(run.experiment, run.dataset),
+    )
+    spans = iter(span_texts([label for label in labels if isinstance(label, Span)]))
+
+    def text(label: int | str | Span | None) -> str:
+        if isinstance(label, Span):
+            return next(spans)
+        if label is None:
+            return t("mistakes.groups.missing")
+        return classes[label] if isinstance(label, int) else label
+
+    return list(map(text, labels))

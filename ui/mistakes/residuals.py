@@ -1,0 +1,54 @@
+"""A regression's residuals against its predictions."""
+
+import numpy as np
+
+from engine.mistakes.held_out import HeldOutAnswers
+from engine.mistakes.residuals import ResidualRange, residual_ranges
+from engine.training.run import Run
+
+from ..core import names, palette, plotting
+from ..core.text import number, t
+from .common import HEIGHT, Exhibit, rows_name, span_texts, with_current_model
+
+MOST_POINTS = 1_500
+
+
+def render() -> None:
+    with_current_model(
+        lambda run, answers: exhibit(run, answers, residual_ranges(answers)).show("residuals")
+    )
+
+
+def exhibit(run: Run, answers: HeldOutAnswers, ranges: list[ResidualRange]) -> Exhibit:
+    target = plotting.chart_text(names.target_name(run.experiment, run.dataset))
+    chart = plotting.figure(
+        t("mistakes.predicted_target", target=target), t("mistakes.residuals.axis"), HEIGHT
+    )
+    shown = np.random.default_rng(0).permutation(len(answers.rows))[:MOST_POINTS]
+    x, y = answers.predicted[shown], (answers.actual - answers.predicted)[shown]
+    color = palette.VALIDATION if answers.part == "validation" else palette.TRAIN
+    plotting.points(chart, x, y, t(f"part.{answers.part}"), {"color": color, "opacity": 0.5})
+    chart.add_hline(0, line={"color": palette.NEUTRAL, "dash": "dash", "width": 1})
+    for is_flagged, kind in ((False, "mean"), (True, "leaning")):
+        steps = [each for each in ranges if each.is_flagged == is_flagged]
+        plotting.line(
+            chart,
+            [end for each in steps for end in (*each.span, None)],
+            [level for each in steps for level in (each.lean, each.lean, None)],
+            t(f"mistakes.residuals.{kind}"),
+            palette.POSITIVE if is_flagged else palette.NEUTRAL,
+            width=6 if is_flagged else 3,
+        )
+
+    largest = max(ranges, key=lambda each: (each.is_flagged, abs(each.lean)))
+    kind = "none" if not largest.is_flagged else "low" if largest.lean > 0 else "high"
+    sentence = t(
+        f"mistakes.residuals.{kind}",
+        span=span_texts([largest.span])[0],
+        lean=number(abs(largest.lean)),
+        rows=len(answers.rows),
+        part=rows_name(answers),
+    )
+    if len(shown) < len(answers.rows):
+        sentence += " " + t("mistakes.shown", shown=len(shown), total=len(answers.rows))
+    return Exhibit(chart, sentence)

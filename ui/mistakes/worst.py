@@ -1,0 +1,141 @@
+"""The held-out rows that the model gets most wrong, as the user's table has them."""
+
+from math import isqrt
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset
+from engine.files.tables.source import OwnData
+from engine.mistakes.held_out import HeldOutAnswers, WorstRows, worst_rows
+from engine.training.run import Run
+
+from ..core import names, own_data, palette, plotting, spoilers
+from ..core.text import number, percent, plain, t
+from ..data import charts
+from .common import HEIGHT, Exhibit, rows_name, with_current_model
+
+MOST_POINTS = 1_500
+MOST_COLUMNS = 100
+PICTURE_PIXELS = 84
+
+
+def render() -> None:
+    with_current_model(_draw)
+
+
+def _draw(run: Run, answers: HeldOutAnswers) -> None:
+    data, worst = run.dataset, worst_rows(run, answers)
+    if data.image_order:
+        _gallery(run, worst)
+    elif data.X.shape[1] == (2 if data.is_classification else 1):
+        left, right = st.columns(2) if len(worst.rows) else (st.container(), st.empty())
+        with left:
+            Exhibit(_ringed(run, answers, worst), sentence(run, answers, worst)).show("worst")
+        with right:
+            _table(run, worst)
+        return
+    else:
+        _table(run, worst)
+    if spoilers.held():
+        spoilers.note()
+    else:
+        st.markdown(sentence(run, answers, worst))
+
+
+def sentence(run: Run, answers: HeldOutAnswers, worst: WorstRows) -> str:
+    data, errors, shown = run.dataset, answers.errors, len(worst.rows)
+    counts = {"rows": len(errors), "part": rows_name(answers), "shown": shown}
+    if errors.max() <= answers.rounding:
+        return t("mistakes.worst.none", **counts)
+    if not data.is_classification:
+        squares = (np.sort(errors) / errors.max()) ** 2
+        share = percent(squares[-shown:].sum() / squares.sum())
+        target = plain(names.target_name(run.experiment, data))
+        mean = number(errors.mean())
+        return t("mistakes.worst.regression", mean=mean, target=target, share=share, **counts)
+    pairs = np.column_stack([answers.actual, answers.predicted])[errors > 0]
+    kinds, times = np.unique(pairs, axis=0, return_counts=True)
+    labels = names.class_names(run.experiment, data)
+    actual, predicted = (plain(labels[k]) for k in kinds[times.argmax()])
+    text = t("mistakes.worst.classes", wrong=len(pairs), **counts)
+    if (times == times.max()).sum() == 1 and times.max() > 1:
+        commonest = {"actual": actual, "predicted": predicted, "times": times.max()}
+        text += " " + t("mistakes.worst.commonest", **commonest)
+    return text
+
+
+def table(run: Run, worst: WorstRows, mine: OwnData | None) -> pd.DataFrame:
+    """Plain text: the answers, then each row's cells. Own data's rows go by their line."""
+    data = run.dataset
+    actual, predicted = _answer_texts(run, worst)
+    answers = {t("mistakes.actual"): actual, t("mistakes.predicted"): predicted}
+    if worst.chances is not None:
+        answers[t("mistakes.worst.chance")] = list(map(percent, worst.chances))
+    if mine:
+        lines = mine.encoded.lines[worst.rows]
+        cells = mine.table.cells.loc[lines].drop(columns=data.target_column)
+        cells = cells.iloc[:, :MOST_COLUMNS].apply(mine.table.text)
+        index = pd.Index(lines, name=t("data.line"))
+    else:
+        inputs = names.feature_names(run.experiment, data)
+        cells = pd.DataFrame(data.X[worst.rows], columns=inputs).map(number, digits=4)
+        index = pd.Index(worst.rows + 1, name=t("mistakes.worst.row"))
+    # A column of the user's may share a name with one of ours.
+    taken = set(cells.columns)
+    ours = pd.DataFrame({name + " " * (name in taken): each for name, each in answers.items()})
+    return pd.concat([ours.set_axis(index), cells.set_axis(index)], axis=1)
+
+
+def pictures(data: Dataset, rows: Array) -> list[Array]:
+    """Dark on white, with each pixel enlarged so that no browser blurs it."""
+    side, pixels = isqrt(data.X.shape[1]), np.nan_to_num(data.X[rows])
+    low, span = pixels.min(axis=1, keepdims=True), np.ptp(pixels, axis=1, keepdims=True)
+    shades = (255 * (1 - (pixels - low) / np.where(span > 0, span, 1))).astype(np.uint8)
+    block = np.ones((max(1, round(PICTURE_PIXELS / side)),) * 2, np.uint8)
+    return [np.kron(each.reshape(side, side, order=data.image_order), block) for each in shades]
+
+
+def _answer_texts(run: Run, worst: WorstRows) -> list[list[str]]:
+    data, both = run.dataset, (worst.actual, worst.predicted)
+    if not data.is_classification:
+        return [[number(y, 4) for y in data.in_own_units(each)] for each in both]
+    labels = names.class_names(run.experiment, data)
+    return [[labels[k] for k in each] for each in both]
+
+
+def _table(run: Run, worst: WorstRows) -> None:
+    if len(worst.rows):
+        st.dataframe(table(run, worst, own_data.in_use()), placeholder="")
+
+
+def _gallery(run: Run, worst: WorstRows) -> None:
+    shelf, (actual, predicted) = st.container(horizontal=True), _answer_texts(run, worst)
+    for i, picture in enumerate(pictures(run.dataset, worst.rows)):
+        caption = t("mistakes.worst.picture", actual=plain(actual[i]), guess=plain(predicted[i]))
+        shelf.image(picture, caption, output_format="PNG")
+
+
+def _ringed(run: Run, answers: HeldOutAnswers, worst: WorstRows) -> go.Figure:
+    data, experiment = run.dataset, run.experiment
+    chart = charts.scatter(
+        data,
+        np.union1d(answers.rows[:MOST_POINTS], worst.rows),
+        range(data.X.shape[1]),
+        names.feature_names(experiment, data),
+        names.target_name(experiment, data),
+        names.class_names(experiment, data),
+    )
+    X = data.X[worst.rows]
+    if not data.is_classification:
+        chart.update_traces(marker_color=palette.VALIDATION, name=t(f"part.{answers.part}"))
+        order = np.argsort(data.X[answers.rows[:MOST_POINTS], 0])
+        along = data.X[answers.rows[order], 0], answers.predicted[order]
+        plotting.line(chart, *along, t("mistakes.predicted"), palette.NEUTRAL)
+    ring = {"symbol": "circle-open", "size": 17, "color": palette.NEUTRAL, "line": {"width": 2}}
+    height = X[:, 1] if data.is_classification else worst.actual
+    plotting.points(chart, X[:, 0], height, t("mistakes.worst.ringed"), ring, hoverinfo="skip")
+    return chart.update_layout(height=HEIGHT)
