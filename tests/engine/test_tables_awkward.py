@@ -68,6 +68,16 @@ def test_rows_that_only_resemble_totals_are_examples(text):
     assert len(read(text).frame) == text.count("\n") - 1
 
 
+def test_a_total_may_share_a_word_that_every_row_has():
+    assert read((TABLE + "44,238,\n").replace("\n", ",checked\n")).frame.u.tolist() == U
+
+
+@pytest.mark.parametrize("slip", ["Cat", "cat.", "ｃａｔ"])
+def test_a_label_that_is_nearly_another_is_pointed_out(slip):
+    (note,) = read(f"{TABLE}3,20,{slip}\n").notes
+    assert (note.code, note.details["example"]) == ("lookalike_labels", f"cat / {slip}")
+
+
 def test_lines_can_be_kept_and_skipped():
     table = read(TABLE + "44,238,\n", keep=[10], skip=[2])
     assert table.frame["u"].tolist() == [*U[1:], 44]

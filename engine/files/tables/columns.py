@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -184,8 +183,9 @@ def _text_reason(name: str, labels: pd.Series, distinct: int) -> Reason | None:
 
 def _lookalikes(name: str, labels: pd.Series) -> list[Note]:
     """ "Male" and "male" stay two categories, as "A" and "a" should, but the user is told."""
-    spellings = labels.unique().tolist()
-    counts = Counter(text.casefold() for text in spellings)
-    alike = sorted((text for text in spellings if counts[text.casefold()] > 1), key=str.casefold)
-    details = {"column": name, "example": " / ".join(alike[:2])}
-    return [Note("lookalike_labels", details)] if alike else []
+    seen: dict[str, str] = {}
+    for text in labels.unique():
+        first = seen.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
+        if first != text:
+            return [Note("lookalike_labels", {"column": name, "example": f"{first} / {text}"})]
+    return []

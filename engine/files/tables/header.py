@@ -51,10 +51,8 @@ class Head:
         else:
             return above[0] if above else 0
         # Details of an export stand apart from the table; names stand right above it.
-        apart = [below for upper, below in pairwise(above) if below > upper + 1]
-        if apart and self._rank(max(above, key=self._rank)) <= self._best_rank(above, apart[-1]):
-            above = [line for line in above if line >= apart[-1]]
-        return max(above, key=self._rank, default=0)
+        apart = max((below for upper, below in pairwise(above) if below > upper + 1), default=0)
+        return max(above, key=lambda line: (self._rank(line), line >= apart), default=0)
 
     def is_data(self, line: int) -> bool:
         numbers, words = self._counts(line)
@@ -125,10 +123,8 @@ class Head:
             return False
         numbers = [[to_number(r[j].replace(",", "."), ".") for j in self.numeric] for r in rows]
         first, below = np.array(numbers[0]), pd.DataFrame(numbers[1:])
-        steps, is_far = (
-            np.diff(first),
-            abs(first - below.median()) > 2 * (below.max() - below.min()),
-        )
+        steps = np.diff(first)
+        is_far = abs(first - below.median()) > 2 * (below.max() - below.min())
         if any(seen[rows[0][j]] == 1 < len(seen) < 12 for j, seen in self._words.items()):
             is_round = (first % 1 == 0) & ((below % 1 > 0).mean() > 0.8)
             return bool(steps.min() > 0 and (is_far | is_round).all())  # beside a class's name
@@ -152,9 +148,6 @@ class Head:
     def _rank(self, line: int) -> tuple[bool, int]:
         names = {cell for cell in self.rows[line] if cell}
         return self.lengths[line] <= self.length + 1, min(len(names), self.used)
-
-    def _best_rank(self, lines: list[int], start: int) -> tuple[bool, int]:
-        return max(self._rank(line) for line in lines if line >= start)
 
 
 def _mostly_numbers(column: tuple[str, ...]) -> bool:

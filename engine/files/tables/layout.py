@@ -183,7 +183,7 @@ def _equals_sums(rows: pd.DataFrame, last: list[str], head: Head) -> bool:
         len(rows) > 4
         and bool(columns)
         and all(any(is_sum(j, mark) for mark in OTHER_MARK.values()) for j in columns)
-        and all(is_gap(last[j]) or (rows[j] == last[j]).sum() == 1 for j in words)
+        and all(is_gap(last[j]) or (rows[j] == last[j]).sum() in (1, len(rows)) for j in words)
     )
 
 

@@ -14,13 +14,13 @@ _SAMPLE = 40
 _EUROS = re.compile(r"\.[0-9]{3}\s?€")
 
 
-class Marks(NamedTuple):
+class Decimals(NamedTuple):
     usual: DecimalMark
     by_column: dict[str, DecimalMark]
     notes: list[Note]
 
 
-def settle_marks(cells: pd.DataFrame, reading: ReadOptions) -> Marks:
+def settle_marks(cells: pd.DataFrame, reading: ReadOptions) -> Decimals:
     """A column's own cells count first, then the other columns', then the separator."""
     written = [] if reading.decimal else [name for name in cells if cells[name].dtype.kind != "f"]
     samples = {name: _sample(cells[name], with_mark=True) for name in written}
@@ -42,7 +42,7 @@ def settle_marks(cells: pd.DataFrame, reading: ReadOptions) -> Marks:
             notes.append(doubt(name, doubtful[0], marks[name]))
     if not evident and notes:
         usual = notes[0].details["mark"]
-    return Marks(usual, marks | reading.marks, notes)
+    return Decimals(usual, marks | reading.marks, notes)
 
 
 def doubt(column: str, text: str, mark: DecimalMark) -> Note:

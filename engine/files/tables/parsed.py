@@ -13,7 +13,7 @@ from ...errors import InputError
 from . import limits
 from .columns import Column, Spelling, read_column, read_labels, read_numbers
 from .grid import SPACES
-from .marks import Marks, settle_marks, thousands_notes
+from .marks import Decimals, settle_marks, thousands_notes
 from .numbers import as_text, as_unambiguous_text, is_gap
 from .options import Note, ReadOptions
 
@@ -30,7 +30,7 @@ class ParsedTable:
     image_order: Literal["C", "F"] | None = None
     first_is_unnamed: bool = False  # under a header that names the rest, as pandas and R write
     skipped: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)  # lines left out
-    marks_as_read: Marks | None = field(default=None, repr=False)  # so that no edit changes them
+    marks_as_read: Decimals | None = field(default=None, repr=False)  # so no edit changes them
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -51,7 +51,7 @@ class ParsedTable:
         return {column.name: column for column in columns}
 
     @cached_property
-    def marks(self) -> Marks:
+    def marks(self) -> Decimals:
         return self.marks_as_read or settle_marks(self.cells, self.settled)
 
     @cached_property

@@ -41,8 +41,6 @@ def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any)
         raise first_problem(error) from None
 
     content = _content(file)
-    if not content:
-        raise InputError("empty_file", "the file is empty")
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
             "old_workbook", "the file is an old .xls workbook or has a password: save it as .xlsx"
