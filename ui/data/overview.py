@@ -1,4 +1,4 @@
-"""A first look at the data in use: its size, and its most telling inputs."""
+"""A first look at the data in use: its size, and its most telling inputs or its pictures."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from engine.experiment import SplitSettings
 
 from ..core import names, own_data, plotting, state
 from ..core.text import percent, plain, t
-from . import charts, wording
+from . import charts, pictures, wording
 
 MOST_POINTS = 1_500
 
@@ -49,6 +49,10 @@ def render() -> None:
             classes=len(data.classes),
         )
     )
+    labels = names.class_names(experiment, data)
+    if data.image_order:
+        pictures.render(data, split_rows(data, experiment.split).train, labels, target)
+        return
     rows, training_rows, columns, share = glimpse(data, experiment.split)
     inputs = names.feature_names(experiment, data)
     sentence = t(
@@ -62,6 +66,5 @@ def render() -> None:
     plotted = columns if data.is_classification else columns[:1]
     if gaps := int(np.isnan(data.X[rows][:, plotted]).any(axis=1).sum()):
         sentence += " " + t("data.plotted.gaps", count=gaps)
-    labels = names.class_names(experiment, data)
     chart = charts.scatter(data, rows, sorted(plotted), inputs, target, labels)
     plotting.show(chart, "data_overview", sentence)

@@ -1,0 +1,54 @@
+"""Picture data shown as pictures: a column of training examples for each class."""
+
+from collections.abc import Sequence
+from math import isqrt
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset
+
+from ..core import plotting
+from ..core.text import number, t
+from .charts import HEIGHT
+
+ACROSS, DOWN = 10, 5
+
+
+def columns(data: Dataset, rows: Array, labels: Sequence[str]) -> list[tuple[str, Array]]:
+    """Each column's label and rows. For regression, the columns go from low targets to high."""
+    if data.is_classification:
+        groups = [(label, rows[data.class_index[rows] == k]) for k, label in enumerate(labels)]
+        return [(label, own[:DOWN]) for label, own in groups if len(own)][:ACROSS]
+    ordered = rows[np.argsort(data.y[rows])]
+    bands = [band[:DOWN] for band in np.array_split(ordered, min(ACROSS, len(rows)))]
+    return [(f"≈ {number(float(np.median(data.y[band])), 3)}", band) for band in bands]
+
+
+def gallery(data: Dataset, shown: Sequence[tuple[str, Array]], target: str) -> go.Figure:
+    side = isqrt(data.X.shape[1])
+    step = side + max(1, side // 10)
+    sheet = np.full((step * max(len(rows) for _, rows in shown), step * len(shown)), np.nan)
+    for j, (_, rows) in enumerate(shown):
+        for i, pixels in enumerate(data.X[rows]):
+            picture = pixels.reshape(side, side, order=data.image_order)
+            sheet[i * step :, j * step :][:side, :side] = picture
+    chart = plotting.figure(plotting.chart_text(target), t("pictures.examples"), HEIGHT)
+    chart.add_heatmap(z=sheet, colorscale=["#111", "#fff"], showscale=False, hoverinfo="skip")
+    bare = {"showgrid": False, "zeroline": False, "constrain": "domain", "fixedrange": True}
+    chart.update_xaxes(
+        tickvals=np.arange(len(shown)) * step + (side - 1) / 2,
+        ticktext=[plotting.chart_text(label) for label, _ in shown],
+        **bare,
+    )
+    return chart.update_yaxes(autorange="reversed", scaleanchor="x", showticklabels=False, **bare)
+
+
+def render(data: Dataset, train: Array, labels: Sequence[str], target: str) -> None:
+    shown = columns(data, np.random.default_rng(0).permutation(train), labels)
+    pixels, count = data.X.shape[1], sum(len(rows) for _, rows in shown)
+    sentence = t("pictures.notice", side=isqrt(pixels), pixels=pixels, shown=count, rows=len(train))
+    if len(shown) < len(labels):
+        sentence += " " + t("pictures.some_classes", shown=len(shown), classes=len(labels))
+    plotting.show(gallery(data, shown, target), "data_overview", sentence)
