@@ -76,8 +76,8 @@ def _wild_values(finding: Outliers) -> dict[str, Any]:
     lines = mine.encoded.lines[rows].tolist() if mine else [row + 1 for row in rows]
     return {
         "count": len(rows),
-        "values": _listed([_value(value) for value in sorted(set(values))]),
-        "lines": _listed([str(line) for line in lines]),
+        "values": _listed([_value(value) for value in sorted(set(values))], t("finding.and")),
+        "lines": _listed([str(line) for line in lines], t("data.comma")),
         "low": _value(low),
         "high": _value(high),
     }
@@ -87,5 +87,5 @@ def _value(value: float) -> str:
     return number(value, 5).replace("-", "−")
 
 
-def _listed(items: list[str]) -> str:
-    return t("finding.and").join(items[:_MOST_LISTED] + ["…"] * (len(items) > _MOST_LISTED))
+def _listed(items: list[str], comma: str) -> str:
+    return comma.join(items[:_MOST_LISTED] + ["…"] * (len(items) > _MOST_LISTED))

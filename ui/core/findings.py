@@ -66,11 +66,15 @@ def as_text() -> list[str]:
 def beside_verdict(place: str = "verdict") -> None:
     """One line, if the data undermines the scores near it. `place` tells two on a page apart."""
     slot = st.empty()  # always there, so that what follows keeps its position
-    if spoilers.held() or not (findings := still_open()):
-        return
+    if not spoilers.held() and (findings := still_open()):
+        with slot:
+            in_a_line(findings, place)
+
+
+def in_a_line(findings: Sequence[DataFinding], place: str) -> None:
     titles = [finding_words.title(finding, plain) for finding in findings[:_MOST_IN_A_LINE]]
     titles += [t("finding.more", count=len(findings) - len(titles))] * (len(findings) > len(titles))
-    with slot.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         badge = f":orange-badge[:material/warning: {t('finding.badge')}]"
         st.markdown(f"{badge} {' · '.join(titles)}", width="content")
         with st.popover(t("finding.open"), type="tertiary"), st.container(width=520):

@@ -13,7 +13,10 @@ def render() -> None:
     with st.container(gap="xsmall"):
         if spoilers.held():
             return
-        findings.show(findings.still_open(), "data")
+        still_open = findings.still_open()
+        findings.show(still_open[:1], "data")  # more would push the chart off the screen
+        if still_open[1:]:
+            findings.in_a_line(still_open[1:], "data")
         if not findings.found():
             st.caption(f":material/check_circle: {t('finding.none')}")
         _settled()
