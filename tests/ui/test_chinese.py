@@ -48,7 +48,8 @@ def strings(message):
 
 def english_in(app):
     elements = [e for e in app if getattr(e, "proto", None) and e.type not in ("code", "latex")]
-    shown = [s for element in elements for s in strings(element.proto) if "<style" not in s]
+    everything = [s for element in elements for s in strings(element.proto)]
+    shown = [s for s in everything if not re.search("<(style|script)", s)]
     assert len(shown) > 5
     prose = " ".join(re.sub(NOT_PROSE, " ", s, flags=re.DOTALL) for s in shown)
     for credit in CREDITS.values():  # citations stay as their authors wrote them
