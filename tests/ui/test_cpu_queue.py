@@ -1,7 +1,8 @@
 import threading
 import time
 
-from ui.core import cpu_queue
+from engine.training.pauses import before_pass
+from ui.core import cpu_queue, errands
 
 
 def queue_up(kind, served):
@@ -48,3 +49,21 @@ def test_a_turn_that_never_ends_does_not_hold_up_the_room():
     with cpu_queue.CpuSlot():
         queue_up(cpu_queue.FRAMES, served).join(30)
         assert served == [cpu_queue.FRAMES]
+
+
+def test_a_click_interrupts_frames_which_then_keep_their_place(monkeypatch):
+    monkeypatch.setattr(cpu_queue, "LONGEST_SECONDS", 60)
+    monkeypatch.setattr(errands, "SLICES", 2000)
+    served = []
+
+    def until_the_click():
+        while not served:
+            before_pass.get()()
+        return "frames"
+
+    with cpu_queue.CpuSlot(60):
+        threads = [queue_up(kind, served) for kind in (61, cpu_queue.CLICK)]
+        served.append(errands.Errands().result("pull", until_the_click))
+    for thread in threads:
+        thread.join()
+    assert served == [cpu_queue.CLICK, "frames", 61]

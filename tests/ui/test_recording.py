@@ -107,7 +107,7 @@ def test_an_epoch_can_be_held_up_carried_on_or_dropped_part_way(steps, monkeypat
     )
     data = load(Experiment(data={"size": 1000}).data)
     waiting = errands.Errands()
-    monkeypatch.setattr(errands, "SLICE_SECONDS", 0.002)
+    monkeypatch.setattr(errands, "SLICE_SECONDS", 0.002 / errands.SLICES)
 
     def ask(key):
         try:

@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from concurrent.futures import wait
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -12,7 +13,7 @@ from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.experiment import Experiment
 
-from . import waiting
+from . import cpu_queue, errands, waiting
 from .workers import Assignment
 
 Result = TypeVar("Result")
@@ -30,6 +31,18 @@ class _Results:
 
     def __len__(self) -> int:
         return len(self.done)
+
+    def find_or_begin(self, key: Hashable, *order: Any) -> Any:
+        """The result, or else the Assignment that will give it."""
+        with _bookkeeping:
+            if key in self.done:
+                self.done.move_to_end(key)
+                return self.done[key]
+            task = self.under_way.get(key)
+            # One that failed stays its owner's until they try again: no rerun repeats a crash.
+            if task is None or (task.has_failed() and not waiting.is_mine(task)):
+                task = self.under_way[key] = Assignment(*order)
+        return task
 
     def remember(self, key: Hashable, result: object) -> None:
         with _bookkeeping:
@@ -54,31 +67,36 @@ def cached(
     """
     key, results = _place(function, experiment, dataset, keywords)
     slot = st.empty()  # whether it is needed or not, so that what follows keeps its place
-    with _bookkeeping:
-        if key in results.done:
-            results.done.move_to_end(key)
-            return results.done[key]
-        task = results.under_way.get(key)
-        if task is None or (task.has_failed() and not waiting.is_mine(task)):
-            task = results.under_way[key] = Assignment(function, experiment, dataset, keywords)
-    result = waiting.result_of(task, slot)
-    results.remember(key, result)
-    slot.empty()
+    result = results.find_or_begin(key, function, experiment, dataset, keywords)
+    if isinstance(result, Assignment):
+        result = waiting.result_of(result, slot)
+        results.remember(key, result)
+        slot.empty()
     return result
 
 
-def cached_or(
-    make: Callable[[], Result],
-    function: Callable[..., Result],
-    experiment: Experiment,
-    dataset: Dataset,
-    **keywords: Any,
-) -> Result:
-    """As `cached`, for a caller with its own way to `make` the result. Nothing is drawn."""
+def polled(
+    function: Callable[..., Result], experiment: Experiment, dataset: Dataset, **keywords: Any
+) -> Callable[[], Result]:
+    """As `cached`, for the live view, which can neither wait nor draw a bar.
+
+    Each call of what this returns gives the job a turn, and raises Unfinished until it is done.
+    """
     key, results = _place(function, experiment, dataset, keywords)
-    result = results.done.get(key) or make()
-    results.remember(key, result)
-    return result
+    found = results.find_or_begin(key, function, experiment, dataset, keywords)
+
+    def ask() -> Result:
+        if not isinstance(found, Assignment):
+            return found
+        with cpu_queue.standing_aside():
+            wait([found.next_turn()], errands.SLICES * errands.SLICE_SECONDS)
+        if not found.outcome.done():
+            found.next_turn()  # it works on while the browser is answered
+            raise errands.Unfinished
+        results.remember(key, found.outcome.result())
+        return found.outcome.result()
+
+    return ask
 
 
 def is_cached(

@@ -25,11 +25,12 @@ class _Queue:
         self._holder: threading.Event | None = None
         self._since = 0.0
 
-    def join(self, patience: float) -> threading.Event:
+    def join(self, due: float, giving_up: threading.Event | None = None) -> threading.Event:
         ticket = threading.Event()
         with self._lock:
-            due = time.monotonic() + patience
             heapq.heappush(self._waiting, (due, next(self._numbers), ticket))
+            if self._holder is giving_up:
+                self._call_next()
         while True:
             with self._lock:
                 if not ticket.is_set() and (self._holder is None or self.is_overdue()):
@@ -41,6 +42,10 @@ class _Queue:
         with self._lock:
             if self._holder is ticket:
                 self._call_next()
+
+    def has_one_due_before(self, due: float) -> bool:
+        with self._lock:
+            return bool(self._waiting) and self._waiting[0][0] < due
 
     def is_overdue(self) -> bool:
         return time.monotonic() - self._since > LONGEST_SECONDS
@@ -90,6 +95,14 @@ def give_way() -> None:
             pass
 
 
+def let_clicks_pass() -> None:
+    """A click need not wait for the end of a turn of frames, which keeps its place."""
+    ticket = getattr(_this_thread, "ticket", None)
+    if ticket and _queue.has_one_due_before(_this_thread.due):
+        _this_thread.ticket = _queue.join(_this_thread.due, giving_up=ticket)
+
+
 def _take_a_turn(patience: float) -> None:
-    _this_thread.ticket = _queue.join(patience)
+    _this_thread.due = time.monotonic() + patience
+    _this_thread.ticket = _queue.join(_this_thread.due)
     _this_thread.since = time.monotonic()

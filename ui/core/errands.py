@@ -12,9 +12,12 @@ from typing import Any, TypeVar
 
 from engine.training.pauses import before_pass
 
+from . import cpu_queue
+
 Result = TypeVar("Result")
 
-SLICE_SECONDS = 0.14
+SLICE_SECONDS = 0.015  # the longest that a click waits for somebody's frames
+SLICES = 10  # for one request
 PATIENCE_SECONDS = 20
 
 
@@ -65,17 +68,18 @@ class Errands:
         self._asked: set[Hashable] = set()
 
     def result(self, key: Hashable, work: Callable[[], Result]) -> Result:
-        """`work()`, started or carried on for one slice. Raises Unfinished if that is too short."""
+        """`work()`, started or carried on for a few slices. Raises Unfinished if it needs more."""
         if key not in self._under_way or self._under_way[key].is_dropped:
             self._under_way[key] = Errand(work, SLICE_SECONDS, PATIENCE_SECONDS)
-        self.carry_on(key)
-        return self._under_way.pop(key).outcome.result()
-
-    def carry_on(self, key: Hashable) -> None:
-        """The same, for when finding out what the work is would take time of its own."""
         self._asked.add(key)
-        if (errand := self._under_way.get(key)) and not errand.is_dropped:
-            errand.run_a_slice()
+        for _ in range(SLICES):
+            try:
+                self._under_way[key].run_a_slice()
+            except Unfinished:
+                cpu_queue.let_clicks_pass()
+            else:
+                return self._under_way.pop(key).outcome.result()
+        raise Unfinished
 
     def drop_the_rest(self) -> None:
         """Those that have not been asked for since the last call."""

@@ -55,11 +55,13 @@ def t(key: str, /, **values: object) -> str:
 
 def section(prefix: str) -> dict[str, str]:
     """All of one table, with its placeholders unfilled, for JavaScript."""
-    return {
-        key.removeprefix(f"{prefix}."): sentence
-        for key, sentence in catalogue(language()).items()
-        if key.startswith(f"{prefix}.")
-    }
+    return dict(_section(language(), f"{prefix}."))
+
+
+@cache
+def _section(language: str, start: str) -> dict[str, str]:
+    sentences = catalogue(language).items()
+    return {key.removeprefix(start): words for key, words in sentences if key.startswith(start)}
 
 
 def plain(text: object) -> str:

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
-from engine.data.dataset import Dataset
 from engine.experiment import Experiment
 from engine.training.run import Run
 from engine.training.snapshot import Snapshot
@@ -13,6 +11,7 @@ from engine.training.snapshot import Snapshot
 from ..core import compute, spoilers, text
 from ..core.errands import Errands, Unfinished
 from ..core.live_run import LiveRun
+from ..core.workers import WorkerCrashed
 from . import failures, wording
 
 
@@ -28,6 +27,7 @@ class Resting:
     def __init__(self, live: LiveRun) -> None:
         self._live, self._key = live, _key_of(live)
         self._run: Run | None = None
+        self._ask: Callable[[], Any] | None = None
         self.cure: Experiment | None = None
         self.message: dict[str, Any] = {"run": live.id, "epoch": live.playhead, "isComplete": False}
 
@@ -39,7 +39,7 @@ class Resting:
             if self._run is None:
                 self._measure(errands)
             elif not self.message["isComplete"]:
-                self._explain(self._run, errands)
+                self._explain(self._run)
 
     def _measure(self, errands: Errands) -> None:
         live, epoch = self._live, self.message["epoch"]
@@ -54,18 +54,18 @@ class Resting:
         symptom = symptom_at(live, frame)
         self.message |= {"spread": spread, "failure": symptom, "isComplete": symptom is None}
 
-    def _explain(self, run: Run, errands: Errands) -> None:
-        key = "explain", self._key
+    def _explain(self, run: Run) -> None:
+        def in_a_worker(*order: Any, **keywords: Any) -> Any:
+            self._ask = self._ask or compute.polled(*order, **keywords)
+            return self._ask()
 
-        def in_slices(
-            function: Callable[..., Any], experiment: Experiment, data: Dataset, **keywords: Any
-        ) -> Any:
-            make = partial(errands.result, key, partial(function, experiment, data, **keywords))
-            return compute.cached_or(make, function, experiment, data, **keywords)
-
-        errands.carry_on(key)
-        planned = self._live.experiment.training.epochs
-        notice, self.cure = failures.explained_notice(run, planned, in_slices)
+        try:
+            if self._ask:  # first, since finding out what the work is takes time of its own
+                self._ask()
+            planned = self._live.experiment.training.epochs
+            notice, self.cure = failures.explained_notice(run, planned, in_a_worker)
+        except WorkerCrashed:
+            notice = {"text": text.t("job.crashed"), "label": ""}
         self.message |= {"failure": notice, "isComplete": True}
 
 
