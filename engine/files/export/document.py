@@ -74,7 +74,7 @@ def blaming(damage: InputError) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if error.code in ("newer_version", "not_a_saved_file"):
+        if error.code in ("newer_version", "not_a_saved_file", "mostly_unwritten"):
             raise
         raise damage from error
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:

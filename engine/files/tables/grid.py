@@ -43,6 +43,8 @@ def collect(rows: Iterable[Row]) -> Grid:
     if not lengths:
         raise InputError("empty_file", "the file is empty")
     limits.require_shape(len(lengths) - limits.HEAD_ROWS, width)
+    written = sum(lengths.values())
+    limits.require_written(len(lengths), width, written, limits.MAX_PADDING_UNDER_TITLES)
     flat = pa.concat_arrays([*chunks, _packed([*chunk, ""])])  # the "" pads short rows
     chunks.clear()
     counts = pd.Series(lengths)

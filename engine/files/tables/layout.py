@@ -78,6 +78,7 @@ def find_table(grid: Grid, reading: ReadOptions, sheets: tuple[str, ...]) -> Tab
 
     kept = [j for j in body.columns[:width] if names[j] or body[j].iloc[0] or (body[j] != "").any()]
     limits.require_shape(len(body), len(kept))
+    limits.require_written(len(body), len(kept), int(lengths.sum()))
     return Table(
         body[kept].set_axis(column_names([names[j] for j in kept]), axis=1),
         reading.changed(header=header),

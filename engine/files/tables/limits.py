@@ -11,6 +11,8 @@ MAX_UNPACKED_BYTES = 400 * MEGABYTE  # workbooks and .mat files are compressed
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 50_000_000
+# Cells that only fill up short rows: in the table, and while a long title may still be the cause.
+MAX_PADDING, MAX_PADDING_UNDER_TITLES = 200_000, 20_000_000
 MAX_LINES = 1_100_000  # blank ones too: a spreadsheet may save all of its 1,048,576 rows
 MAX_CATEGORIES = 500
 MAX_EDITS = 20_000
@@ -51,3 +53,13 @@ def require_shape(rows: int, columns: int) -> None:
         )
     require_at_most("columns", columns, MAX_COLUMNS)
     require_at_most("cells", rows * columns, MAX_CELLS)
+
+
+def require_written(rows: int, columns: int, written: int, padding: int = MAX_PADDING) -> None:
+    """One long line above many short ones makes a huge table of a tiny file."""
+    if rows * columns > padding + 10 * written:
+        raise InputError(
+            "mostly_unwritten",
+            f"one line has {columns:,} cells, but most have far fewer: check the line of names",
+            columns=columns,
+        )
