@@ -35,6 +35,8 @@ def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, installed, 
         assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
         page = visit(url=f"{app.url}/learning-curves")
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
+        children = psutil.Process(app.pid).children()
+        assert any("spawn_main" in " ".join(child.cmdline()) for child in children)  # a worker
         expect(page.get_by_role("dialog")).to_have_count(0)
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
         page.get_by_role("link", name="Playground").click()
