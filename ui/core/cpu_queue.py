@@ -11,10 +11,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# For how many seconds later clicks may go first. A player has more than that in hand.
-CLICK, FRAMES = 0.0, 1.0
+# For how many seconds later clicks may go first. Frames wait longest: however many are served,
+# players ask for more, and a hall's queue of them is many seconds long.
+CLICK, REST_OF_PAGE, FRAMES = 0.0, 1.0, 30.0
 # A turn that lasts longer, such as an upload, no longer holds up the queue.
-LONGEST_SECONDS = 0.15
+LONGEST_SECONDS = 0.3
 
 
 class _Queue:
@@ -79,18 +80,18 @@ class CpuSlot:
 
 
 @contextmanager
-def standing_aside() -> Iterator[None]:
-    """For waiting. The rest of the turn comes afterwards, as patiently as frames do."""
+def standing_aside(patience: float = FRAMES) -> Iterator[None]:
+    """For waiting. The rest of the turn joins the queue afterwards."""
     if ticket := getattr(_this_thread, "ticket", None):
         _queue.leave(ticket)
     yield
     if ticket:
-        _take_a_turn(FRAMES)
+        _take_a_turn(patience)
 
 
 def give_way() -> None:
     """Call this often in long work that cannot go to a worker."""
-    if time.monotonic() - _this_thread.since > LONGEST_SECONDS / 3:
+    if time.monotonic() - _this_thread.since > LONGEST_SECONDS / 6:
         with standing_aside():
             pass
 

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from . import spoilers
+from . import cpu_queue, spoilers
 
 
 def figure(x_title: str, y_title: str, height: int = 380, **layout: Any) -> go.Figure:
@@ -60,6 +60,7 @@ def show(chart: go.Figure, key: str, sentence: str | None = None) -> None:
     """`sentence` is Markdown that says what to notice, computed from what the chart shows."""
     is_held = bool(sentence) and spoilers.held()
     sentence = None if is_held else sentence
+    cpu_queue.let_clicks_pass()  # a page of charts is a long turn
     st.plotly_chart(chart, key=key, config={"displayModeBar": False}, alt=sentence)
     if sentence:
         st.markdown(sentence)

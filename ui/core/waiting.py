@@ -35,7 +35,7 @@ def result_of(task: Assignment, slot: DeltaGenerator) -> Any:
         _button(row, "resume_job", task, partial(_set_stopped, False))
         st.stop()
     if not task.outcome.done():
-        with cpu_queue.standing_aside():
+        with cpu_queue.standing_aside(cpu_queue.REST_OF_PAGE):
             _watch(task, slot)
     try:
         return task.outcome.result()

@@ -25,8 +25,8 @@ from .errands import Errand, Unfinished
 
 TURN_SECONDS = 0.2
 PATIENCE_SECONDS = 600  # a job that has had no turn for this long is forgotten
-# The server goes first, but on a single core a worker still gets a quarter of the time.
-NICENESS = 5
+# The server goes first, but on a single core a worker still gets a tenth of the time.
+NICENESS = 10
 
 
 class _Visit:
