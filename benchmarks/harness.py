@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, ViewportSize, sync_playwright
 
 from engine import Experiment
 
@@ -95,10 +95,33 @@ def browser_path() -> str | None:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=browser_path())
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         yield browser
-        browser.close()
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(executable_path=browser_path())
+
+
+def firefox_path() -> str | None:
+    return shutil.which("firefox-esr") or shutil.which("firefox")
+
+
+def launch_firefox(playwright: Playwright) -> Browser:
+    """A stock Firefox over WebDriver BiDi. Its background services are off, and so is DNS."""
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=firefox_path(),
+        firefox_user_prefs={
+            "network.dns.disabled": True,
+            "network.proxy.type": 0,
+            "network.trr.mode": 5,
+            "network.captive-portal-service.enabled": False,
+            "dom.push.connection.enabled": False,
+            "services.settings.server": "data:,#remote-settings-dummy/v1",
+        },
+        env={**os.environ, "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},  # or it ignores that server
+    )
 
 
 def address(

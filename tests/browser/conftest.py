@@ -1,19 +1,35 @@
 import os
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import harness
 
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
-def browser():
-    if harness.browser_path() is None:
-        reason = "no Chromium or Chrome was found; set THETALAB_BROWSER to its path"
+def require(path, reason):
+    if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with harness.chromium() as browser:
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    require(harness.browser_path(), "no Chromium or Chrome was found; set THETALAB_BROWSER")
+    with harness.launch_chromium(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture
+def firefox(playwright):
+    require(harness.firefox_path(), "no Firefox was found")
+    with harness.launch_firefox(playwright) as browser:
         yield browser
 
 

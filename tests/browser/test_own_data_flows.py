@@ -71,19 +71,20 @@ def test_upload_train_save_and_open(visit):
 
 
 def test_typed_rows_take_the_columns_mark_and_outlive_a_change_of_tab(visit):
-    exact = QUICK.changed(model={"hidden": [], "l2": 0}, training={"optimizer": "normal_equation"})
-    page = visit("data", exact.changed(data={"name": "line"}))
-    rows = "".join(f"1,{i};{100 + i}\n" for i in range(11, 40))
-    upload(page, "data_file", f"metres;cm\n{rows}".encode())
-    expect(page.get_by_text("regression on cm")).to_be_visible()
+    page = visit("data", QUICK)
+    rows = "".join(f"1,{i};{(100 + i) * 20_000}\n" for i in range(11, 40))
+    upload(page, "data_file", f"metres;price\n{rows}".encode())
+    expect(page.get_by_text("regression on price")).to_be_visible()
     open_tab(page, "Predict")
+    harness.select(page, "L2 penalty λ", "0")
+    harness.settle(page)
     page.locator(".dvn-scroller").dblclick(position={"x": 120, "y": 52})
     page.locator("#portal textarea").fill("1,552")
     page.keyboard.press("Enter")
-    expect(page.get_by_test_id("stMetricValue")).to_have_text("155.2")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text("3,104,000")
     open_tab(page, "Upload")
     open_tab(page, "Predict")
-    expect(page.get_by_test_id("stMetricValue")).to_have_text("155.2")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text("3,104,000")
 
 
 def test_a_link_to_uploaded_data_asks_for_the_same_file(visit):
@@ -128,6 +129,11 @@ def test_a_drawing_trains_and_travels_to_a_cold_server(visit):
         expect(other.get_by_test_id("pad")).to_have_attribute("data-points", str(drawn + 1))
         assert download(other, "NumPy script") == script
         other.goto("about:blank")
+
+    page.keyboard.press("Escape")
+    pad.get_by_role("button", name="Clear").click()
+    expect(page.get_by_test_id("stMain")).to_contain_text("Spiral")
+    expect(page.get_by_test_id("stMetricValue")).to_have_count(0)
 
 
 def test_names_and_labels_stay_text(visit):

@@ -28,6 +28,15 @@ def test_formula_is_written_with_signs_and_names():
         formula(train(Experiment(training={"epochs": 0})))
 
 
+def test_formula_writes_prices_out_in_full():
+    X = np.random.default_rng(0).normal(size=(30, 3))
+    data = Dataset(
+        X, X @ [-85_250, 9_999.7, 3e12] + 2_470_312, "regression", feature_names=[*"abc"]
+    )
+    written = formula(train(Experiment(**EXACT), data)).written(0)
+    assert written == ["2470312", "− 85250 × a", "+ 10000 × b", "+ 3e+12 × c"]
+
+
 def test_formula_keeps_enough_digits_to_predict_with():
     years = np.linspace(1990, 2020, 40)
     data = Dataset(years, np.sin(years / 5), "regression")

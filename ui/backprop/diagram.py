@@ -10,7 +10,7 @@ from engine.arrays import Array
 from engine.inspection.trace import TraceStep, steps
 
 from ..core import palette, symbols
-from ..core.text import t
+from ..core.text import number, t
 from .working import Sheet
 
 HEIGHT, TOP, RADIUS = 320, 30, 21
@@ -59,7 +59,7 @@ def _edges(sheet: Sheet, step: TraceStep, layer: int, places: dict[int, Places])
         classes = (f"lit{flow}" if on else "") + (" chosen" * (sheet.focus == (layer, i, j)))
         ends_at = f'x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}"'
         color = palette.POSITIVE if value >= 0 else palette.NEGATIVE
-        weight = f"{symbols.weight(layer, i, j)} = {trace.Theta[layer][i - 1, j]:.4g}"
+        weight = f"{symbols.weight(layer, i, j)} = {number(trace.Theta[layer][i - 1, j], 4)}"
         yield (
             f'<g class="edge {classes}" data-pick="[{layer},{i},{j}]"><title>{weight}</title>'
             f'<line class="halo" {ends_at}/><line class="wire" {ends_at} stroke="{color}"'

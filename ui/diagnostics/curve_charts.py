@@ -109,7 +109,7 @@ def grid_chart(
 
 def error_axis(measure: Measure) -> dict[str, Any]:
     percent = {"tickformat": ".1~%", "hoverformat": ".1%"}
-    return {"rangemode": "tozero", **({"hoverformat": ".3g"} if measure == "cost" else percent)}
+    return {"rangemode": "tozero", **({} if measure == "cost" else percent)}
 
 
 def fitted_axis(

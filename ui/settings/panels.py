@@ -64,7 +64,7 @@ def sidebar() -> None:
         data_picker.render()
         if state.dataset().toy:
             _toy_settings()
-        with st.container(horizontal=True, gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall", key="shortcuts"):
             button("solve", _solve, width="stretch")
             if state.dataset().toy:
                 seed = (state.experiment().data.seed + 1) % 2**32

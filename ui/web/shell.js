@@ -19,4 +19,21 @@ if (!window.thetaLabShell) {
     else history.replaceState(state, unused, url);
     hasActed = false;
   };
+
+  // Plotly takes a swipe for a zoom, so it is not told of touches. A tap reaches it as a click.
+  const isOnChart = (event) => event.target.closest?.(".js-plotly-plot");
+  addEventListener("touchstart", (event) => isOnChart(event) && event.stopPropagation(), {
+    capture: true,
+    passive: true,
+  });
+
+  // A phone's sidebar covers the page, so it gives way to what has just been chosen in it.
+  const choices =
+    '[aria-label="Sidebar"] :is(a, .st-key-data_picker button, .st-key-shortcuts button)';
+  addEventListener("click", (event) => {
+    const isNarrow = matchMedia("(max-width: 767px)").matches;
+    if (isNarrow && event.target.closest?.(choices)) {
+      document.querySelector('button[aria-label="Collapse sidebar"]')?.click();
+    }
+  });
 }

@@ -23,7 +23,7 @@ class Formula(NamedTuple):
 
     def written(self, unit: int, most_terms: int | None = None) -> list[str]:
         """The intercept and then each term with its sign: ["2.5", "− 0.31 × age"]."""
-        intercept, *slopes = (f"{value:.{self.digits}g}" for value in self.coefficients[unit] + 0.0)
+        intercept, *slopes = (_text(value, self.digits) for value in self.coefficients[unit] + 0.0)
         pieces = [intercept.replace("-", "−", intercept.startswith("-"))]
         for slope, term in zip(slopes[:most_terms], self.terms, strict=False):
             pieces.append(f"{'−' if slope[0] == '-' else '+'} {slope.lstrip('-')} × {term}")
@@ -47,13 +47,19 @@ def formula(run: Run, input_names: Sequence[str] | None = None) -> Formula:
     return Formula(features.names(names), coefficients, _enough_digits(coefficients, design))
 
 
+def _text(value: float, digits: int) -> str:
+    """A price is written out in full: 2470312, not 2.47e+06."""
+    short = f"{value:.{digits}g}"
+    return f"{value:.0f}" if "e+" in short and abs(value) < 1e12 else short
+
+
 def _enough_digits(coefficients: Array, design: Array) -> int:
     """Large terms of a polynomial nearly cancel, so four figures are not always enough."""
     with np.errstate(all="ignore"):
         z = design @ coefficients.T
         allowed = _TOLERANCE * (z.std() or np.abs(z).max())
         for digits in range(4, 17):
-            rounded = np.char.mod(f"%.{digits}g", coefficients).astype(float)
+            rounded = np.array([[float(_text(v, digits)) for v in row] for row in coefficients])
             if np.abs(design @ rounded.T - z).max() <= allowed:
                 return digits
     return 17

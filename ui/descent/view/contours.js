@@ -2,8 +2,8 @@
 
 import { add, plotUnder, set, star, through, trails } from "./marks.js";
 
-// `onDrag` gets each point on the way, and `onDrop` the last one.
-export function contourPanel(svg, data, { onDrag, onDrop }) {
+// `onDrag` gets each point on the way, and `onDrop` the last one. A swipe ends in `onCancel`.
+export function contourPanel(svg, data, { onDrag, onDrop, onCancel }) {
   const plot = plotUnder(svg, data.window, data.names, { equal: data.square });
   for (const ring of data.rings)
     add(plot.area, "path", { d: `${plot.path(ring)}Z`, class: "ring" });
@@ -38,6 +38,10 @@ export function contourPanel(svg, data, { onDrag, onDrop }) {
   };
   target.onpointerup = (event) => {
     if (target.hasPointerCapture(event.pointerId)) onDrop(follow(event));
+  };
+  target.onpointercancel = () => {
+    set(handle, { r: 0 });
+    onCancel();
   };
   return draw;
 }

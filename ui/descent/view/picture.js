@@ -67,7 +67,7 @@ class DescentPicture {
     const onDrag = (point) => this.drawFit(data.paths.map(() => point));
     this.drawCost = this.solid
       ? surfacePanel(cost, data, this.camera)
-      : contourPanel(cost, data, { onDrag, onDrop: this.sendStart });
+      : contourPanel(cost, data, { onDrag, onDrop: this.sendStart, onCancel: () => this.draw() });
     this.drawHistory = data.byHand ? null : historyPanel(history, data, this.steps);
     this.label();
     this.draw();

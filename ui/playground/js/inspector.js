@@ -23,7 +23,7 @@ export class Inspector {
     canvas.onpointermove = canvas.onpointerdown = (event) =>
       aim(layout().find(event.offsetX, event.offsetY));
     canvas.onpointerleave = (event) => event.pointerType === "mouse" && aim(null);
-    canvas.onblur = () => aim(null);
+    canvas.onblur = canvas.onpointercancel = () => aim(null);
     canvas.onkeydown = (event) => {
       if (event.key === "Escape") aim(null);
       if (!ARROWS[event.key]) return;

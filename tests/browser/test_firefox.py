@@ -1,0 +1,47 @@
+"""The main flow in a stock Firefox."""
+
+import json
+
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from engine import Experiment
+
+SMALL = Experiment(data={"name": "moons", "size": 50}, model={"hidden": [4]})
+
+
+def test_the_main_flow(firefox, server, tmp_path):
+    page, faults = firefox.new_page(viewport=harness.PROJECTOR), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.goto(harness.address(server, experiment=SMALL))
+    player = page.get_by_test_id("player")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(player).not_to_have_attribute("data-epoch", "0")
+    page.get_by_role("button", name="Pause", exact=True).click()
+    harness.settle(page)
+    assert float(player.locator("#trainCost").inner_text()) > 0
+    page.get_by_role("combobox", name="L2 penalty λ").select_option("1")
+    expect(player).to_contain_text("λ = 1")
+    harness.settle(page)
+
+    page.get_by_role("link", name="Learning curves").click()
+    expect(page.locator(".js-plotly-plot .scatterlayer .trace").first).to_be_attached()
+
+    page.get_by_role("link", name="Your data").click()
+    table = tmp_path / "pets.csv"
+    rows = "".join(f"{i % 2 * 9 + i / 8},{i * 5 % 11},{('cat', 'dog')[i % 2]}\n" for i in range(30))
+    table.write_text(f"weight,length,pet\n{rows}")
+    page.locator(".st-key-data_file input[type=file]").set_input_files(table)
+    expect(page.locator(".legendtext")).to_have_text(["cat", "dog"])
+    page.get_by_role("button", name="Save and share").click()
+    expect(page.get_by_role("button", name="Show the formula")).to_be_visible()
+    harness.settle(page)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save everything").click()
+    saved = json.loads(started.value.path().read_bytes())
+    assert (saved["experiment"]["data"]["name"], saved["data"]["name"]) == ("own", "pets.csv")
+
+    page.evaluate("history.back()")
+    expect(page.locator(".legendtext")).not_to_have_text(["cat", "dog"])
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+    assert not faults
