@@ -16,7 +16,7 @@ QUICK = Experiment(
 )
 # Names and symbols that are the same in Chinese.
 SHARED = """adam relu tanh sigmoid softmax bfgs xavier theta lab csv tsv xlsx mat json numpy python
-    txt excel matlab utf gbk train test sin log exp num grad octave bom toml"""
+    txt excel matlab utf gbk train test sin log exp num grad octave bom toml dos latin mac roman"""
 FIELDS = ("label", "help", "body", "placeholder", "alt", "text", "title", "options", "content")
 CHART_FIELDS = ("text", "name", "hovertemplate", "ticktext")
 NOT_PROSE = (
@@ -76,7 +76,7 @@ def test_a_lesson_step_is_in_chinese(open_page):
 
 
 def test_the_check_does_notice_english(open_page):
-    assert {"learning", "rate"} <= english_in(open_page(experiment=QUICK))
+    assert {"data", "noise"} <= english_in(open_page(experiment=QUICK))
 
 
 def test_no_sentence_was_copied_into_the_chinese_catalogue_untranslated():
