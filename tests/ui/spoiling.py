@@ -16,6 +16,7 @@ VERDICTS = re.compile(
     |prospect\.|verdict\.|reason\.|remedies\.|finding\.|evidence\.gaps|control\.apply\.
     |complexity\.(best|underfits|overfits|too_|the_best)|curve\.(best|underfitting|overfitting)$
     |grid\.best|decomposition\.(lowest|fits_)|networks\.errors
+    |threshold\.(best_on|view\.notice)|control\.best_threshold\.label
     |selection\.(choose|score)|optimism\.|control\.unseal_test\.label""",
     re.VERBOSE,
 )
@@ -45,9 +46,20 @@ def is_card(block):
     return getattr(getattr(block, "proto", None), "id", "").endswith("lesson_card")
 
 
+def threshold_words(app):
+    """What the threshold's picture reads out where its slider stands."""
+    for component in app.get("bidi_component"):
+        if "threshold_picture" in component.proto.component_name:
+            data = json.loads(component.proto.json or component.proto.mixed.json)
+            (stop,) = (s for s in data["stops"] if s["threshold"] == data["threshold"])
+            yield from (str(count) for row in stop["confusion"] for count in row)
+            yield from (*stop["figures"].values(), data["rocArea"], data["text"]["notice"])
+
+
 def words_on(app):
     """Every text, label and table, and each chart's names, annotations and spoken description."""
-    found, card = [], {id(e) for block in app.sidebar if is_card(block) for e in block}
+    found = list(threshold_words(app))
+    card = {id(e) for block in app.sidebar if is_card(block) for e in block}
     for element in (e for e in [*app.main, *app.sidebar] if id(e) not in card):
         proto = getattr(element, "proto", None)
         found += [getattr(proto, name, "") for name in ("body", "label", "alt")]

@@ -13,7 +13,7 @@ import pytest
 
 from tests.ui.finding import control, controls, put
 from tests.ui.shelves import holding, shelved
-from tests.ui.spoiling import figures_given_away, verdicts_on
+from tests.ui.spoiling import figures_given_away, threshold_words, verdicts_on
 from ui.core import spoilers
 from ui.core.routes import ROOT
 from ui.core.routes import file as route
@@ -36,6 +36,7 @@ AHEAD = {
     "3-backprop/7": {"backprop.hunt.about", "control.backprop_guess.label"},
     "4-test-set/6": {"optimism.title", "control.unseal_test.label"},
     "4-test-set/7": {"optimism.title"},
+    "6-rare-class/3": {"threshold.best_on_validation", "threshold.view.notice"},
 }
 
 
@@ -48,8 +49,8 @@ def names_in(text):
     return sorted(filter(None, PLACEHOLDER.findall(text)))
 
 
-def test_there_are_five_lessons_of_about_fifty_minutes():
-    assert len(LESSONS) == 5
+def test_there_are_six_lessons_of_about_fifty_minutes():
+    assert len(LESSONS) == 6
     for numbered_steps in LESSONS.values():
         assert 45 <= numbered_steps[0].lesson.minutes <= 55
         assert sum(bool(numbered.step.question) for numbered in numbered_steps) >= 8
@@ -229,7 +230,7 @@ def page_text(app):
     kinds = app.main.markdown, app.main.success, app.main.warning, app.main.error, app.main.info
     words = [element.value for kind in (*kinds, app.main.metric) for element in kind]
     words += [table.value.to_csv(sep=" ") for table in app.main.table]
-    return " ".join(words)
+    return " ".join([*words, *threshold_words(app)])
 
 
 def plotted(app, page, name, numbered):

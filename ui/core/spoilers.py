@@ -11,7 +11,7 @@ import streamlit as st
 from .text import t
 
 # What a step can also `hide` after its own answer, because a later step asks about it.
-Spoiler = Literal["epsilon_curve", "bug_names", "test_score", "optimism"]
+Spoiler = Literal["epsilon_curve", "bug_names", "test_score", "optimism", "best_threshold"]
 
 
 def hold(everything: bool, parts: Collection[Spoiler] = ()) -> None:

@@ -56,6 +56,7 @@ class Threshold:
             "positives": exact(np.sum(self.trade_off.actual == self.trade_off.positive)),
             "average_precision": real(self.curves.average_precision),
             "roc_area": real(self.curves.roc_area),
+            "misranked": share(1 - self.curves.roc_area),  # of the pairs of a yes and a no
         }
         at_best = {f"best_{name}": value for name, value in self._at(self.best).items()}
         return measured | self._at(self.threshold) | at_best
@@ -97,7 +98,7 @@ def render() -> None:
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             measure_control(width=200)
-            if not spoilers.held():
+            if not spoilers.held("best_threshold"):
                 use_best = partial(current_run.change_scoring, threshold=view.best)
                 is_in_use = view.best == view.threshold
                 widgets.button("best_threshold", use_best, type="primary", disabled=is_in_use)
@@ -107,7 +108,7 @@ def render() -> None:
                 MistakesControls.choose("threshold_rows")
         if spoilers.held():
             spoilers.note()
-        else:
+        elif not spoilers.held("best_threshold"):
             st.markdown(_advice(view))
 
 

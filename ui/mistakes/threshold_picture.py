@@ -16,7 +16,7 @@ from engine.measures import ClassMeasure
 from engine.training.run import Run
 from engine.training.thresholds import Rates, TradeOff, TradeOffCurves, log_odds
 
-from ..core import current_run, names
+from ..core import current_run, names, spoilers
 from ..core.text import number, percent, section, t
 from ..settings.scoring import measure_text
 from ..web import bundle
@@ -39,8 +39,10 @@ def show(
     best: float,
 ) -> None:
     stops = np.unique([*STOPS, threshold, best])
+    hints = ("notice", "notice_none") if spoilers.held("best_threshold") else ()
     data = {
         "text": section("threshold.view")
+        | dict.fromkeys(hints, "")
         | {part: t(f"control.threshold.{part}") for part in ("label", "help")}
         | {name: t(f"measure_name.{name}") for name in ("balanced_error", "f1")},
         "classes": names.class_names(run.experiment, run.dataset),
