@@ -119,7 +119,7 @@ def test_a_faulty_file_spoils_no_other(add, open_page):
     app = open_page("lessons", shelves=holding({}))
     (error,) = map(unescaped, app.error)
     assert "mine.toml**, step 1" in error
-    assert sum(button.key.startswith("lesson_open") for button in app.button) == 5
+    assert sum(button.key.startswith("lesson_open") for button in app.button) == 6
 
 
 def test_a_file_in_another_encoding_says_so(add, open_page):
