@@ -53,6 +53,11 @@ def large_gaps(baseline: Any, train: Any, validation: Any, limits: GapLimits) ->
     )
 
 
+def fits_by_heart(train: float, validation: float) -> bool:
+    """Whether next to no training error is left, so that a looser fit has nothing to gain."""
+    return train < validation / 20
+
+
 def gaps_at(
     cv: CrossValidation, baseline: Baseline, guessing: float, train: float, validation: float
 ) -> Gaps:

@@ -13,7 +13,7 @@ from ..training.fitted import Model
 from .baseline import Baseline, fresh_points
 from .cross_validation import CrossValidation, Fold, Measure
 from .curves import MOST_SUBSETS, Curve, column, sweep_sizes
-from .gaps import Gaps, gap_limits, gaps_at
+from .gaps import Gaps, fits_by_heart, gap_limits, gaps_at
 from .guessing import guessing, has_signal
 from .progress import Progress, in_parts, part, unwatched
 from .resampling import Estimate
@@ -139,7 +139,7 @@ def _project(
     at_half = curve[curve["size"] == half][columns].mean().to_numpy()
     now = _means(cv, rescored(cv, models))
     train, validation = now
-    if l2 or l1:
+    if (l2 or l1) and not fits_by_heart(train[1], validation[1]):
         trials = fold_trials(cv, cv.experiment.changed(model={"l2": l2 / 2, "l1": l1 / 2}))
         train, validation = _means(cv, fit_and_score(trials, part(on_progress, 0.5, 1)))
     gain = np.minimum(at_half - now[1], validation - train).clip(0) / 2

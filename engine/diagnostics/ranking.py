@@ -22,6 +22,7 @@ from .remedies import (
     REMEDIES,
     Obstacle,
     fewer_features,
+    is_pointless,
     is_relevant,
     options_for,
 )
@@ -106,6 +107,8 @@ def try_remedy(
     untried = Attempt(name, cures in ailments, "not_tried")
     if diagnosis.diverged_fits and cures != "optimiser":
         return replace(untried, obstacle="optimiser_first")
+    if is_pointless(cv, diagnosis, name):
+        return replace(untried, obstacle="fits_by_heart")
     if name == "more_data":
         return _try_more_data(cv, diagnosis, untried, on_progress)
     try:

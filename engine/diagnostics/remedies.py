@@ -13,7 +13,8 @@ from ..data.splits import split_rows
 from ..experiment import Experiment
 from ..measures import is_skewed
 from .cross_validation import CrossValidation, to_convergence
-from .diagnosis import Verdict, fresh_start
+from .diagnosis import Diagnosis, Verdict, fresh_start
+from .gaps import fits_by_heart
 from .parameters import is_allowed, with_hidden, with_value
 
 Ailment = Literal["bias", "variance", "optimiser", "skew"]
@@ -21,12 +22,14 @@ Obstacle = Literal[
     "all_features_used", "one_feature", "highest_degree", "past_limit", "l2_is_zero",
     "highest_l2", "no_hidden_layer", "largest_network", "no_learning_rate", "already_so",
     "optimiser_first", "too_few_rows", "overflow", "too_many_terms", "no_epochs",
+    "fits_by_heart",
 ]  # fmt: skip
 # The settings to try, or why there are none.
 Options = list[Experiment] | Obstacle
 
 MANY_ROWS_TO_RANK = 5_000
 MANY_TERMS = 500
+MANY_INPUTS = 20
 FIRM_L2 = 3
 THRESHOLDS = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8)
 
@@ -126,7 +129,7 @@ def no_hidden_layers(cv: CrossValidation) -> Options:
     """Linear or logistic regression, with this λ and with a firm one."""
     if not cv.experiment.model.hidden:
         return "no_hidden_layer"
-    return _linear(cv.experiment)
+    return _linear(cv, cv.experiment)
 
 
 def early_stopping(cv: CrossValidation) -> Options:
@@ -143,7 +146,7 @@ def class_weights(cv: CrossValidation) -> Options:
     if cv.experiment.model.class_weights == "balanced":
         return [cv.experiment.changed(model={"class_weights": "equal"})]
     weighted = cv.experiment.changed(model={"class_weights": "balanced"})
-    return [weighted, *(_linear(weighted) if weighted.model.hidden else [])]
+    return [weighted, *(_linear(cv, weighted) if weighted.model.hidden else [])]
 
 
 def other_threshold(cv: CrossValidation) -> Options:
@@ -205,6 +208,18 @@ def is_relevant(name: str, cv: CrossValidation) -> bool:
     return True
 
 
+def is_pointless(cv: CrossValidation, diagnosis: Diagnosis, name: str) -> bool:
+    """On a wide table, where trials are slow, a model that fits by heart is not loosened further.
+
+    Columns that were left out are still tried, and so is a larger network, which can be smoother.
+    """
+    inputs = cv.dataset.X.shape[1]
+    uses_all = len(chosen_columns(cv.experiment.features, inputs)) == inputs
+    loosens = name == "smaller_l2" or (name == "more_features" and uses_all)
+    by_heart = fits_by_heart(diagnosis.train.value, diagnosis.validation.value)
+    return loosens and by_heart and inputs > MANY_INPUTS
+
+
 def options_for(name: str, cv: CrossValidation) -> Options:
     options = REMEDIES[name].options(cv)
     if isinstance(options, str):
@@ -212,8 +227,10 @@ def options_for(name: str, cv: CrossValidation) -> Options:
     return [option for option in options if is_allowed(option, cv.dataset)] or "past_limit"
 
 
-def _linear(experiment: Experiment) -> list[Experiment]:
+def _linear(cv: CrossValidation, experiment: Experiment) -> list[Experiment]:
     linear, l2 = with_hidden(experiment, ()), experiment.model.l2
+    if cv.dataset.is_classification:  # which has no y to scale the steps to
+        linear = linear.changed(training={"scale_to_target": experiment.training.scale_to_target})
     return [with_value(linear, "l2", value) for value in sorted({l2, max(l2, FIRM_L2)})]
 
 

@@ -14,7 +14,7 @@ from .curves import subset_count
 from .diagnosis import EXTRA_STEPS, Diagnosis, fresh_start
 from .parameters import Parameter, with_value
 from .ranking import remedies_for
-from .remedies import options_for
+from .remedies import is_pointless, options_for
 
 # Seconds on one core of a modest laptop.
 PER_STEP_AND_LAYER = 35e-6  # Python's own overhead, which the fits of one stack share
@@ -87,7 +87,7 @@ def of_diagnosis(cv: CrossValidation) -> TimeEstimate:
 
 def of_remedies(cv: CrossValidation, diagnosis: Diagnosis) -> TimeEstimate:
     trained = [name for name in remedies_for(cv, diagnosis) if name != "other_threshold"]
-    options = [options_for(name, cv) for name in trained]
+    options = [options_for(name, cv) for name in trained if not is_pointless(cv, diagnosis, name)]
     return of_variants(cv, [one for some in options if isinstance(some, list) for one in some])
 
 

@@ -153,3 +153,15 @@ def test_following_the_advice_on_loans_matches_weighted_logistic_regression(refe
         for model in (run, rival)
     )
     assert ours < theirs + 0.02
+
+
+def test_a_wide_table_learnt_by_heart_still_gets_back_the_columns_left_out():
+    wide = Dataset(*make_classification(100, 30, random_state=0))
+
+    def obstacle(experiment):
+        cv, diagnosis = plan_cross_validation(experiment, wide), diagnose(experiment, wide)
+        assert diagnosis.train.value == 0
+        return try_remedy(cv, diagnosis, "more_features", unwatched).obstacle
+
+    assert obstacle(NETWORK) == "fits_by_heart"
+    assert obstacle(NETWORK.changed(features={"columns": list(range(25))})) is None

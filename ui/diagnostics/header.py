@@ -39,13 +39,19 @@ def render(lead: Callable[[], Lead]) -> Lead:
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
     if is_skewed(state.dataset()):
-        _judge_by()
+        # On one line, or the best remedy's button would be out of sight on a projector.
+        left, right = st.columns((5, 3), vertical_alignment="center")
+        with left:
+            _judge_by()
+        with right:
+            findings.beside_verdict()
+    else:
+        findings.beside_verdict()
     view = DiagnosticView(*DiagnosticControls.on_screen())
     if view.controls.sweep_converge:
         _convergence_notice(view.cv)
     if any(finding.code == "duplicates" for finding in findings.found()) and view.cv.copies:
         st.caption(t("sweep.copies", copies=view.cv.copies))
-    findings.beside_verdict()
     return chosen
 
 
@@ -74,12 +80,12 @@ def _examples() -> None:
 
 def _judge_by() -> None:
     """In view where a class is rare, and otherwise under Options."""
-    chosen = measure_for(state.experiment(), state.dataset()).measure
+    is_f1 = state.experiment().scoring.measure == "f1"
     why = "why_skewed" if is_skewed(state.dataset()) else "why_even"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(t("control.measure.label"), width="content")
         scoring.measure_control(label_visibility="collapsed", width=210)
-        words = sentences(t(f"control.measure.{why}"), t(f"measure_meaning.{chosen}"))
+        words = sentences(t(f"control.measure.{why}"), t("measure.f1_is_a_loss") if is_f1 else "")
         st.caption(words, width="stretch")
 
 

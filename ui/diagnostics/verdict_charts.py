@@ -63,7 +63,7 @@ def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) ->
     measured = [attempt for attempt in attempts if attempt.finding in FINDINGS]
     names = {a.remedy: ("★ " if a.expected else "") + t(f"remedy.{a.remedy}") for a in measured}
     axis = error_axis(measure)
-    chart = figure(t(f"remedies.axis_{measure}"), "", 370, xaxis=axis, showlegend=True)
+    chart = figure(t(f"remedies.axis_{measure}"), "", 360, xaxis=axis, showlegend=True)
     chart.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line_color=palette.NEUTRAL)
     # One remedy that goes badly wrong must not squeeze the others onto the zero line.
     edge = max(2 * current, 0 if measure == "cost" else 0.5) or 1
