@@ -7,7 +7,7 @@ import streamlit as st
 import engine
 from engine.files.tables.source import Source
 from tests.ui.test_own_data_page import upload, words
-from ui.core import current_run, first_model, own_data, presets, state
+from ui.core import current_run, first_model, own_data, presets, state, waiting
 from ui.core.text import number
 from ui.data import drawing
 
@@ -70,3 +70,13 @@ def test_solve_it_uses_what_the_search_chose_says_why_and_can_be_undone(open_pag
     app.button("undo_tuned").click().run()
     assert app.session_state["experiment"] == before
     assert "Chosen" not in words(app.markdown)
+
+
+def test_stop_gives_the_page_back_with_its_settings(open_page, monkeypatch):
+    app = upload(open_page("data"), bowl())
+    before = app.session_state["experiment"]
+    monkeypatch.setattr(waiting, "_watch", lambda *_: (waiting._set_stopped(True), st.rerun()))
+    app.button("solve").click().run()
+    assert (app.session_state["experiment"], list(app.exception)) == (before, [])
+    assert "solving" not in app.session_state
+    assert "Searching" not in words(app.markdown)

@@ -48,6 +48,11 @@ def is_mine(task: Assignment | None) -> bool:
     return claim is not None and claim.task is task
 
 
+def was_stopped() -> bool:
+    claim = st.session_state.get("claim")
+    return claim is not None and claim.is_stopped
+
+
 def let_go() -> None:
     """For when a page has run to its end, and so waits for nothing."""
     st.session_state.pop("claim", None)

@@ -12,7 +12,7 @@ from engine.tuning.candidates import linear_model
 from engine.tuning.result import Tuning
 from engine.tuning.search import tune
 
-from ..core import compute, current_run, state, undo
+from ..core import compute, current_run, state, undo, waiting
 from ..core.text import t
 from ..core.widgets import button
 from . import account
@@ -29,6 +29,7 @@ class SolveRequest(NamedTuple):
 
 def ask() -> None:
     """For callbacks."""
+    waiting.let_go()  # of the page's own work, which may have been stopped
     st.session_state["solving"] = SolveRequest(state.experiment(), state.dataset())
 
 
@@ -36,6 +37,9 @@ def render() -> None:
     """Its bar and its dialog float over the page, so the live view keeps its place."""
     request: SolveRequest | None = st.session_state.get("solving")
     if request is None or request[:2] != (state.experiment(), state.dataset()):
+        _close()
+    elif request.result is None and waiting.was_stopped():  # Stop gives the page back
+        waiting.let_go()
         _close()
     elif request.result is None:
         try:
@@ -53,9 +57,7 @@ def _search(request: SolveRequest) -> None:
     """Nothing changes until the chosen model is trained, so leaving early loses nothing."""
     data = request.dataset
     with st.bottom, st.container(border=True):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            stage = st.empty()
-            button("cancel_search", _close)
+        stage = st.empty()
         stage.markdown(t("tuning.searching"), width="stretch")
         # Settings that the search ignores are left out, so that it is not repeated for them.
         result = compute.cached(tune, linear_model(request.experiment, data), data)
