@@ -116,7 +116,18 @@ class ScoringSettings(Section):
 
 
 class Experiment(Section):
-    """Each section is optional and may be given as a dict."""
+    """Every setting and seed. Each section is an optional dict; docs/engine.md lists their fields.
+
+    data        a built-in set's `name`, and a toy set's `size`, `noise` and `seed`
+    split       the `validation` and `test` shares
+    features    `columns`, polynomial `degree`, `standardize`
+    model       `hidden` layers, `activation`, the penalties `l2` (λ) and `l1`, `class_weights`
+    training    `optimizer`, `learning_rate` (α), `epochs`, `batch_size`
+    scoring     a classifier's `measure` and `threshold`
+
+    >>> engine.Experiment(data={"name": "moons"}, model={"hidden": [8], "l2": 1}).model.hidden
+    (8,)
+    """
 
     data: DataSettings = DataSettings()
     split: SplitSettings = SplitSettings()
@@ -140,11 +151,20 @@ class Experiment(Section):
         return self
 
     def changed(self, **sections: Mapping[str, Any]) -> "Experiment":
-        """A validated copy: `experiment.changed(model={"l2": 1})`."""
+        """A validated copy, with the fields given for each of `sections` replaced.
+
+        >>> experiment.changed(model={"l2": 1}, training={"epochs": 50}).model.l2
+        1.0
+        """
         settings = self.model_dump()
         for name, fields in sections.items():
-            settings[name] = {**settings.get(name, {}), **fields}
+            is_section = name in settings and isinstance(fields, Mapping)
+            settings[name] = {**settings[name], **fields} if is_section else fields
         return Experiment(**settings)
+
+    @classmethod
+    def sections_with(cls, field: str) -> list[str]:
+        return [name for name, part in cls.model_fields.items() if field in dict(part.default)]
 
     def rates_at(self, epoch: int) -> tuple[float, float]:
         """The α and λ of the step that ends at `epoch`."""
@@ -172,7 +192,13 @@ def first_problem(error: ValidationError) -> InputError:
         return cause
     setting = ".".join(str(part) for part in problem["loc"])
     if problem["type"] == "extra_forbidden":
-        return InputError("unknown_setting", f"unknown setting {setting}", setting=setting)
+        message = f"unknown setting {setting}"
+        field, value = str(problem["loc"][-1]), problem["input"]
+        if error.title == "Experiment" and (homes := Experiment.sections_with(field)):
+            message += ": write " + " or ".join(
+                f'{home}={{"{field}": {value!r}}}' for home in homes
+            )
+        return InputError("unknown_setting", message, setting=setting)
     wanted = problem["msg"].removeprefix("Input should be ")
     return invalid_setting(
         setting, problem["input"], f"valid ({wanted})" if wanted == problem["msg"] else wanted

@@ -30,6 +30,8 @@ OWN_ENGINE = """
 import {}, {}
 import thetalab.engine.export.saved
 
+experiment = thetalab.engine.Experiment(training={{"epochs": 2}})
+assert thetalab.engine.train(experiment).plot("fit").data
 assert engine.MINE and not hasattr(engine, "export")
 assert thetalab.engine.Experiment.__module__ == "thetalab.engine.experiment"
 """

@@ -14,6 +14,7 @@ import pytest
 import engine
 from benchmarks.harness import ROOT
 from engine.errors import InputError
+from thetalab.figures import words
 from ui.core import text
 
 
@@ -51,7 +52,8 @@ FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("ui", ["pages", "thetalab"]),
+        ("ui", ["pages", "thetalab.engine", "thetalab.ui"]),
+        ("thetalab", ["ui", "pages", "streamlit", "thetalab.ui"]),
         ("ui/core", FEATURES),
         ("ui/web", FEATURES),
         ("engine", ["ui", "pages", "thetalab", "streamlit", "plotly"]),
@@ -134,7 +136,7 @@ def test_an_input_error_survives_copying_and_pickling(clone):
 
 def test_the_public_names_are_all_there():
     promised = """Experiment Dataset train Network cost_and_gradient check_gradient learning_curve
-        validation_curve diagnose bias_variance check_data read_table tune"""
+        validation_curve diagnose bias_variance check_data read_table tune Classifier Regressor"""
     assert set(engine.__all__) == set(promised.split())
 
 
@@ -150,25 +152,26 @@ def test_both_catalogues_have_the_same_keys_and_placeholders():
 
 @pytest.mark.parametrize("language", text.LANGUAGES)
 def test_no_key_is_defined_twice(language):
-    files = (text.LOCALES / language).glob("*.toml")
+    files = (words.LOCALES / language).glob("*.toml")
     keys = Counter(
-        key for f in files for key, _ in text.flatten(tomllib.loads(f.read_text("utf-8")))
+        key for f in files for key, _ in words.flatten(tomllib.loads(f.read_text("utf-8")))
     )
     assert [key for key, count in keys.items() if count > 1] == []
 
 
 def test_every_key_and_error_code_in_the_source_is_worded():
     used = literal_first_arguments("ui", "t") | literal_first_arguments("pages", "t")
+    used |= literal_first_arguments("thetalab", "t")
     for folder in ("engine", "ui"):
         used |= {f"error.{code}" for code in literal_first_arguments(folder, "InputError")}
         limits = literal_first_arguments(folder, "require_at_most")
         used |= {f"error.too_many_{what}" for what in limits}
     for file in (ROOT / "ui/playground").rglob("*.*"):
         if file.suffix in (".js", ".html"):
-            words = re.findall(
+            found = re.findall(
                 r'(?:\bwords\.|data-(?:text|label)=")([a-z_]+)\b', file.read_text("utf-8")
             )
-            used |= {f"player.{word}" for word in words if word not in text.section("part")}
+            used |= {f"player.{word}" for word in found if word not in text.section("part")}
     assert used - set(text.catalogue("en")) == set()
 
 

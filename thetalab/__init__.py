@@ -13,13 +13,13 @@ from pathlib import Path
 from types import ModuleType
 
 _HERE = Path(__file__).resolve().parent
-_ROOT = _HERE if (_HERE / "engine").is_dir() else _HERE.parent  # a wheel, or else a checkout
-__path__ = [str(_ROOT)]
+ROOT = _HERE if (_HERE / "engine").is_dir() else _HERE.parent  # a wheel, or else a checkout
+__path__ = list(dict.fromkeys([str(_HERE), str(ROOT)]))
 
 
 def _is_ours(spec: ModuleSpec | None, package: str) -> bool:
     """A user may have an `engine` of their own."""
-    return bool(spec and spec.origin and _ROOT / package in Path(spec.origin).resolve().parents)
+    return bool(spec and spec.origin and ROOT / package in Path(spec.origin).resolve().parents)
 
 
 class _SecondName(Loader):

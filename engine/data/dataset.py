@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from ..arrays import Array, as_matrix, require_size
 from ..errors import InputError, invalid_setting
 
 Task = Literal["classification", "regression"]
+FEW_CLASSES = 10  # numbers with more values than this are not taken for classes unasked
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -34,24 +35,36 @@ class Toy(Protocol):
 
 
 class Dataset:
-    """X is m × n. y holds m labels of any sortable kind, or m numbers.
+    """Examples to learn from. For a table with text or gaps in it, use `read_table`.
 
+    X               m × n numbers. A DataFrame gives its column names, which `predict` then goes by
+    y               m labels of any sortable kind, or m numbers
+    task            "classification", as it is unless given, or "regression"
+    feature_names   a name for each column of X
+    target_name     a name for y
     allow_missing   NaN in X stands for a missing input, to be filled from the training rows
     given_split     parts that came with the data; they replace the experiment's shares
     image_order     for square pictures, the pixel order: "C" by rows or "F" by columns
     toy             the generator that made it, if one did
     from_columns    the table's column behind each feature: "island" for "island=Dream"
     log_of          the table's column of which y is the natural logarithm, if it is one
+
+    >>> engine.Dataset(frame[["u", "v"]], frame["price"], task="regression")
+    Dataset(120 rows; inputs: u, v; regression of price)
     """
+
+    # Set by the table that it came from, if one did. `files/` alone knows what they hold.
+    table_inputs: tuple[Any, ...] = ()  # how to encode more rows
+    made_from: tuple[Any, dict[str, Any]] | None = None  # the table, and the choices made
 
     def __init__(
         self,
         X: ArrayLike,
         y: ArrayLike,
-        task: Task = "classification",
+        task: Task | None = None,
         *,
         feature_names: Sequence[str] | None = None,
-        target_name: str = "y",
+        target_name: str | None = None,
         allow_missing: bool = False,
         given_split: Split | None = None,
         image_order: Literal["C", "F"] | None = None,
@@ -59,21 +72,26 @@ class Dataset:
         from_columns: Sequence[str] | None = None,
         log_of: str | None = None,
     ) -> None:
-        if task not in ("classification", "regression"):
+        if task not in ("classification", "regression", None):
             raise invalid_setting("task", task, '"classification" or "regression"')
-        self.task = task
-        self.X = as_matrix(X, "X", allow_missing)
-        self.y = _as_targets(y, task)
+        self.task: Task = task or "classification"
+        self.X = _as_inputs(X, allow_missing)
+        self.y = _as_targets(y, self.task)
+        if task is None:
+            _refuse_measurements(self.y)
         require_size("the number of rows in y", len(self.y), len(self.X))
-        self.classes = _classes_of(self.y) if task == "classification" else np.empty(0)
+        self.classes = _classes_of(self.y) if self.is_classification else np.empty(0)
         self.X.flags.writeable = self.y.flags.writeable = False
 
         n = self.X.shape[1]
         if feature_names is None:
+            feature_names = _column_names(X)
+        self.has_names = feature_names is not None
+        if feature_names is None:
             feature_names = ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
         require_size("the number of feature names", len(feature_names), n)
         self.feature_names = tuple(str(name) for name in feature_names)
-        self.target_name = target_name
+        self.target_name = target_name or (_column_names(y) or ["y"])[0]
         self.allow_missing = allow_missing
         self.given_split = given_split
         self.image_order = image_order
@@ -84,6 +102,12 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.y)
+
+    def __repr__(self) -> str:
+        goal = f"regression of {self.target_name}"
+        if self.is_classification:
+            goal = f"classes of {self.target_name}: {few_of(self.classes.tolist())}"
+        return f"Dataset({len(self):,} rows; inputs: {few_of(self.feature_names)}; {goal})"
 
     @property
     def is_classification(self) -> bool:
@@ -128,6 +152,42 @@ def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
 
 
+def few_of(names: Sequence[object], most: int = 6) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(str, names[:most])) + more
+
+
+def _column_names(values: object) -> list[str] | None:
+    """pandas numbers the columns that have no names."""
+    if isinstance(values, pd.Series):
+        values = values.to_frame()
+    names = list(values.columns) if isinstance(values, pd.DataFrame) else []
+    return [str(name) for name in names] if any(isinstance(name, str) for name in names) else None
+
+
+def _as_inputs(X: ArrayLike, allow_missing: bool) -> Array:
+    try:
+        return as_matrix(X, "X", allow_missing)
+    except InputError as error:
+        if isinstance(X, pd.DataFrame) and error.code in ("not_numbers", "not_finite"):
+            advice = 'For text or gaps, write read_table(frame).to_dataset(target="…")'
+            error.args = (f"{error}. {advice}",)
+        raise
+
+
+def _refuse_measurements(y: Array) -> None:
+    """Prices taken for classes would train without complaint, and mean nothing."""
+    if y.dtype.kind not in "iuf":
+        return
+    values, are_whole = len(np.unique(y)), (y == y.round()).all()
+    seldom_repeat, are_many = values > max(2, len(y) / 2), values > FEW_CLASSES
+    if (seldom_repeat and are_many) if are_whole else (seldom_repeat or are_many):
+        raise ValueError(
+            f"y looks continuous ({values:,} values in {len(y):,} rows): write "
+            'Dataset(X, y, task="regression"), or task="classification" if they are classes'
+        )
+
+
 def _as_targets(y: ArrayLike, task: Task) -> Array:
     targets = as_matrix(y, "y") if task == "regression" else np.array(y)
     if targets.ndim == 2 and targets.shape[1] == 1:
@@ -153,5 +213,9 @@ def _classes_of(y: Array) -> Array:
             f"y has a single class ({classes[0]}); classification needs at least two",
             label=str(classes[0]),
         )
-    limits.require_at_most("classes", len(classes), limits.MAX_CLASSES)
+    try:
+        limits.require_at_most("classes", len(classes), limits.MAX_CLASSES)
+    except InputError as error:
+        error.args = (f'{error}. To predict a number, write task="regression"',)
+        raise
     return classes

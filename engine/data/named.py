@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
 from ..errors import InputError
 from ..experiment import DataSettings, Experiment
@@ -22,4 +23,16 @@ def load(settings: DataSettings) -> Dataset:
 
 
 def data_for(experiment: Experiment, dataset: Dataset | None = None) -> Dataset:
+    """Every public function starts here, so this is where habits from other libraries are met."""
+    if not isinstance(experiment, Experiment):
+        raise ValueError(
+            f"the first argument must be an Experiment, not {type(experiment).__name__}: write "
+            "train(Experiment(), Dataset(X, y)), or Classifier().fit(X, y) or Regressor().fit(X, y)"
+        )
+    if not isinstance(dataset, Dataset | None):
+        how = "Dataset(X, y)"
+        if isinstance(dataset, pd.DataFrame) or hasattr(dataset, "to_dataset"):
+            table = "table" if hasattr(type(dataset), "to_dataset") else "read_table(frame)"
+            how = f'{table}.to_dataset(target="the column to predict")'
+        raise ValueError(f"the data must be a Dataset, not {type(dataset).__name__}: write {how}")
     return load(experiment.data) if dataset is None else dataset

@@ -23,7 +23,11 @@ def check_data(
 ) -> list[DataFinding]:
     """What could make a score on this data misleading, gravest first. Sound data gives [].
 
-    `experiment`, or its split, says which rows are test rows. By default they are `Experiment()`'s.
+    dataset      the data to look at
+    experiment   it, or its split, says which rows are test rows; by default `Experiment()`'s
+
+    >>> [finding.code for finding in engine.check_data(dataset)]  # u alone gives the side
+    ['leak']
     """
     if not isinstance(dataset, Dataset):
         raise invalid_setting("dataset", dataset, "a Dataset")

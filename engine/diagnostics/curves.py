@@ -12,6 +12,7 @@ from ..data.dataset import Dataset
 from ..experiment import Experiment
 from ..training.fitted import Model
 from .cross_validation import MAX_FOLDS, CrossValidation, Measure, plan_cross_validation
+from .curve_table import CurveTable
 from .parameters import Parameter, usual_values, with_value
 from .progress import Progress, in_parts, unwatched
 from .resampling import Estimate, estimate
@@ -42,16 +43,25 @@ def learning_curve(
     folds: int = 5,
     converge: bool = False,
     on_progress: Progress | None = None,
-) -> pd.DataFrame:
+) -> CurveTable:
     """Fit the first m training rows of each fold, for each m in `sizes`.
 
     The subsets are nested, and each is scored on the whole of its fold's held-out rows. For a
     steadier curve, up to `subsets` stretches of m rows are fitted, as many as the fold holds.
+
+    experiment    the settings
+    dataset       your own data; without it, the data that the experiment names
+    folds         how many the training and cross-validation rows are cut into
+    converge      trains each fit to its minimum, whatever the experiment's optimiser
+    on_progress   called now and then with the share done, from 0 to 1
+
+    >>> engine.learning_curve(experiment, dataset, sizes=[10, 40], folds=3)["size"].tolist()
+    [10, 10, 10, 40, 40, 40]
     """
     require_whole("subsets", subsets, 1, MAX_FOLDS)
     cv = plan_cross_validation(experiment, dataset, folds, converge)
     sizes = usual_sizes(cv) if sizes is None else as_list("sizes", sizes)
-    return sweep_sizes(cv, sizes, subsets, on_progress or unwatched).table
+    return CurveTable.of(sweep_sizes(cv, sizes, subsets, on_progress or unwatched).table, cv)
 
 
 def validation_curve(
@@ -63,11 +73,19 @@ def validation_curve(
     folds: int = 5,
     converge: bool = False,
     on_progress: Progress | None = None,
-) -> pd.DataFrame:
-    """Fit each fold at each value of "degree", "l2", "width" or "depth"."""
+) -> CurveTable:
+    """Fit each fold at each of the `values` of a `parameter`: "degree", "l2", "width" or "depth".
+
+    experiment, dataset, folds, converge, on_progress   as in `learning_curve`
+
+    >>> curve = engine.validation_curve(experiment, dataset, parameter="l2", values=[1, 1000])
+    >>> curve.groupby("value").validation_error.mean().idxmin().item()
+    1
+    """
     cv = plan_cross_validation(experiment, dataset, folds, converge)
     values = usual_values(cv, parameter) if values is None else as_list("values", values)
-    return sweep_values(cv, parameter, values, on_progress or unwatched).table
+    curve = sweep_values(cv, parameter, values, on_progress or unwatched)
+    return CurveTable.of(curve.table, cv, parameter)
 
 
 def sweep_sizes(

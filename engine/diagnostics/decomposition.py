@@ -60,7 +60,15 @@ def bias_variance(
     converge: bool = False,
     on_progress: Progress | None = None,
 ) -> Decomposition:
-    """Fit `repeats` fresh training sets, each as large as the experiment's own."""
+    """Fit `repeats` fresh training sets, each as large as the experiment's own.
+
+    experiment, dataset, converge, on_progress   as in `learning_curve`; the data must be a toy set
+
+    >>> line = experiment.changed(data={"name": "sine", "noise": 0.1}, model={"hidden": []})
+    >>> parts = engine.bias_variance(line, repeats=20)
+    >>> parts.bias_squared > parts.variance
+    True
+    """
     cv = plan_cross_validation(experiment, dataset, converge=converge)
     if cv.dataset.toy is None:
         raise InputError(

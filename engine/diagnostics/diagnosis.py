@@ -1,7 +1,7 @@
 """The verdict: is it the data, the optimiser, bias or variance, and how sure is that?"""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..errors import invalid_setting
 from ..experiment import Experiment
+from ..on_demand import on_demand
 from ..training.fitted import Model
 from .baseline import Baseline, find_baseline
 from .cross_validation import CrossValidation, Measure, plan_cross_validation, to_convergence
@@ -62,6 +63,24 @@ class Diagnosis:
     def only_guesses(self) -> bool:
         return not self.diverged_fits and not beats(self.validation, self.guess)
 
+    def plot(self) -> Any:
+        """A Plotly figure of the errors behind the verdict.
+
+        >>> engine.diagnose(experiment, dataset).plot().data[0].y
+        ('Baseline', 'Training', '5-fold cross-validation')
+        """
+        return on_demand("figures").of_diagnosis(self)
+
+    def __repr__(self) -> str:
+        levels = {
+            f"baseline ({self.baseline.source})": self.baseline.level,
+            "train": self.train,
+            "validation": self.validation,
+            "guessing": self.guess,
+        }
+        lines = [f"  {name:<21} {level!r}" for name, level in levels.items()]
+        return "\n".join([f"Diagnosis: {self.verdict}, by {self.measure}", *lines])
+
 
 def diagnose(
     experiment: Experiment,
@@ -72,7 +91,15 @@ def diagnose(
     baseline: float | None = None,
     on_progress: Progress | None = None,
 ) -> Diagnosis:
-    """`baseline` is an error known to be within reach, such as a person's at the same task."""
+    """Say whether the model suffers from bias, variance, its optimiser or its data.
+
+    experiment, dataset, folds, converge, on_progress   as in `learning_curve`
+    baseline   an error known to be within reach, such as a person's at the same task
+
+    >>> line = experiment.changed(data={"name": "circles"}, model={"hidden": []})
+    >>> engine.diagnose(line).verdict
+    'high_bias'
+    """
     cv = plan_cross_validation(experiment, dataset, folds, converge)
     return diagnose_folds(cv, baseline, on_progress or unwatched)
 

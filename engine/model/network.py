@@ -16,7 +16,15 @@ from .outputs import OUTPUTS
 
 @dataclass(frozen=True)
 class Network:
-    """`sizes` lists s₁ … s_L, the units in each layer, not counting bias units."""
+    """The layers of a model, without its weights.
+
+    sizes        s₁ … s_L, the units in each layer, not counting bias units
+    activation   of the hidden layers: "sigmoid", "tanh", "relu" or "linear"
+    output       "sigmoid", "softmax", "sigmoid_squared" or "linear"
+
+    >>> engine.Network([400, 25, 10]).shapes
+    [(25, 401), (10, 26)]
+    """
 
     sizes: Sequence[int]
     activation: str = "sigmoid"

@@ -1,10 +1,11 @@
 """Training one experiment, with its costs recorded at every epoch. The loop is in `loop.py`."""
 
+import os
 from collections.abc import Callable, Iterator
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from ..data.splits import split_rows
 from ..data.targets import ClassTargets
 from ..experiment import Experiment
 from ..model.objective import Objective
+from ..on_demand import on_demand
 from .divergence import EXPLODES_ABOVE, Status, has_diverged
 from .fitted import Model
 from .loop import epochs_after
@@ -30,12 +32,14 @@ SCORES = ("epoch", "objective", "train_cost", "validation_cost", "train_error", 
 SCORE_RECORD = np.dtype([(name, int if name == "epoch" else float) for name in SCORES])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Run(Model):
-    experiment: Experiment = field(repr=False)
-    dataset: Dataset = field(repr=False)
-    split: Split = field(repr=False)
-    scores: Array = field(repr=False)
+    """A trained model, with its data and its history."""
+
+    experiment: Experiment
+    dataset: Dataset
+    split: Split
+    scores: Array
 
     @property
     def epoch(self) -> int:
@@ -46,6 +50,61 @@ class Run(Model):
         """`objective` is J with its penalty. The other two costs leave it out."""
         return pd.DataFrame(self.scores).drop(columns=["train_error", "validation_error"])
 
+    def predict(self, X: Any) -> Array:
+        """A label or a number for each row of X.
+
+        X holds raw rows, text columns included. A DataFrame, a dict or a list of dicts is matched
+        by name, and its other columns are ignored. An array or a list is taken in order.
+
+        >>> run.predict({"colour": "red", "v": 1.5, "u": 1.5}).tolist()
+        ['right']
+        """
+        return super().predict(on_demand("rows").as_inputs(X, self.dataset))
+
+    def predict_proba(self, X: Any) -> Array:
+        """m × K probabilities for the rows of X, as in `predict`. Classes are in sorted order.
+
+        >>> run.predict_proba(frame.head(3)).shape
+        (3, 2)
+        """
+        return super().predict_proba(on_demand("rows").as_inputs(X, self.dataset))
+
+    def plot(self, kind: Literal["cost", "fit"] = "cost") -> Any:
+        """A Plotly figure. `kind` is "cost" for J by epoch, or "fit" for the model on its data.
+
+        >>> [line.name for line in run.plot().data]
+        ['Training', 'Held-out split']
+        """
+        return on_demand("figures").of_run(self, kind)
+
+    def link(
+        self, app: str = "http://localhost:8501", data_file: str | os.PathLike[str] | None = None
+    ) -> str:
+        """The address that opens this experiment in the app, ready to play.
+
+        app         where the app is running
+        data_file   a new CSV file to write your data to, which the app will ask for
+
+        The app asks for a file that the data was read from. Other data goes in the link if it fits.
+
+        >>> run.link()
+        'http://localhost:8501/?s=...'
+        """
+        return on_demand("links").link_to(self, app, data_file)
+
+    def __repr__(self) -> str:
+        last, shape = self.scores[-1], "-".join(map(str, self.network.sizes))
+        lines = [
+            f"Run({shape}, λ = {self.experiment.model.l2:g}): {self.status} at epoch {self.epoch}"
+        ]
+        for part, rows in (("train", self.split.train), ("validation", self.split.validation)):
+            error = f", error {last[f'{part}_error']:.1%}" if self.dataset.is_classification else ""
+            if len(rows):
+                lines.append(
+                    f"  {part:<10} {len(rows):,} rows, J {last[f'{part}_cost']:.4g}{error}"
+                )
+        return "\n".join(lines)
+
 
 def train(
     experiment: Experiment,
@@ -53,7 +112,17 @@ def train(
     *,
     on_progress: Callable[[float], None] | None = None,
 ) -> Run:
-    """Train on `dataset`, or on the data that the experiment names."""
+    """Train on the training rows, scoring them and the cross-validation rows at every epoch.
+
+    experiment    the settings
+    dataset       your own data; without it, the data that the experiment names
+    on_progress   called now and then with the share done, from 0 to 1
+
+    >>> engine.train(experiment, dataset)
+    Run(5-8-1, λ = 0.1): finished at epoch 100
+      train      72 rows, J ..., error ...%
+      validation 24 rows, J ..., error ...%
+    """
     trainer = Trainer(experiment, dataset)
     epochs = experiment.training.epochs
     last, history = trainer.start, [trainer.start_scores]

@@ -16,7 +16,6 @@ from ..diagnostics.resampling import Estimate, estimate
 from ..diagnostics.trials import fit_and_score, fold_trials, in_groups
 from ..errors import InputError
 from ..experiment import Experiment
-from ..measures import measure_for
 from ..training import effort
 from ..training.setup import network_for
 
@@ -42,7 +41,7 @@ class Contender(NamedTuple):
 class Contest:
     def __init__(self, cv: CrossValidation) -> None:
         self.cv = cv
-        self.measure = measure_for(cv.experiment, cv.dataset).measure
+        self.measure = cv.measure
         self.tried: list[Contender] = []
         self.skipped = 0  # because the budget had run out
         self.spent = 0.0

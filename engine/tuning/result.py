@@ -1,15 +1,15 @@
 """What a search hands back: its choice, and all that it tried."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..data.splits import split_rows
-from ..diagnostics.cross_validation import CrossValidation
+from ..diagnostics.cross_validation import Measure
+from ..diagnostics.guessing import beats, guessing
 from ..experiment import Experiment
-from ..measures import ClassMeasure, guessing_loss, positive_class
+from ..on_demand import on_demand
 from .choice import choose, is_near_tie, lowest, standard_error
 from .contest import Contest
 
@@ -19,14 +19,32 @@ class Tuning:
     """`tried` has a row for each model, in the order tried. docs/tuning.md lists its columns."""
 
     experiment: Experiment
-    measure: ClassMeasure | Literal["cost"]
+    measure: Measure
     tried: pd.DataFrame = field(repr=False)
     guessing: float  # the measure of one answer for every row
-    beats_guessing: bool  # by more than two standard errors of the chosen model's own score
+    beats_guessing: bool  # by more than chance, as the verdict judges it
     folds: int
     rows: int  # in the folds
     rows_left_out: int  # of a large table, besides its test rows
     skipped: int  # models for which the budget had run out
+
+    def plot(self) -> Any:
+        """A Plotly figure of every model tried, with a star on the one chosen.
+
+        >>> engine.tune(experiment, dataset).plot().layout.xaxis.title.text
+        'Cross-validation error (lower is better)'
+        """
+        return on_demand("figures").of_tuning(self)
+
+    def __repr__(self) -> str:
+        (one,) = self.tried[self.tried.chosen].itertuples()
+        size = {"polynomial": f" of degree {one.degree}", "network": f" {one.hidden}"}
+        return (
+            f"Tuning: {one.kind}{size.get(one.kind, '')} with λ = {one.l2:g}, "
+            f"of {len(self.tried)} models tried\n"
+            f"  cross-validation {self.measure} {one.validation:.4g} "
+            f"(lowest {self.tried.validation.min():.4g}, guessing {self.guessing:.4g})"
+        )
 
 
 def summarize_search(contest: Contest) -> Tuning:
@@ -52,25 +70,16 @@ def summarize_search(contest: Contest) -> Tuning:
         }
         for one in contenders
     )
-    guessing = _guessing(cv, contest.measure)
+    guess = guessing(cv)
     train, validation, _ = split_rows(cv.dataset, cv.experiment.split)
     return Tuning(
         chosen.experiment,
         contest.measure,
         tried,
-        guessing,
-        beats_guessing=bool(chosen.error.value + 2 * chosen.error.resamples.std() < guessing),
+        guess.value,
+        beats_guessing=beats(chosen.error, guess),
         folds=len(cv.folds),
         rows=len(cv.rows),
         rows_left_out=len(train) + len(validation) - len(cv.rows),
         skipped=contest.skipped,
     )
-
-
-def _guessing(cv: CrossValidation, measure: ClassMeasure | Literal["cost"]) -> float:
-    data = cv.dataset
-    held_out = np.concatenate([fold.validation for fold in cv.folds])
-    if measure == "cost":
-        return float(data.y[held_out].var() / 2)
-    counts = np.bincount(data.class_index[held_out], minlength=len(data.classes))
-    return guessing_loss(measure, counts, positive_class(data))

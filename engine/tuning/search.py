@@ -24,9 +24,15 @@ PER_LINEAR_EPOCH = 2_000_000  # multiplications: a wide table is searched on few
 def tune(
     experiment: Experiment, dataset: Dataset | None = None, *, on_progress: Progress = unwatched
 ) -> Tuning:
-    """Find settings for the experiment's data, split, columns, measure and seed.
+    """Search λ, size, degree and stopping by cross-validation, for the simplest good model.
 
-    Its other settings play no part.
+    experiment    gives the split, the columns, the measure and the seed; the rest is ignored
+    dataset       your own data; without it, the data that the experiment names
+    on_progress   called now and then with the share done, from 0 to 1
+
+    >>> tuning = engine.tune(experiment, dataset)
+    >>> tuning.experiment.model.hidden  # a line parts these classes
+    ()
     """
     dataset = data_for(experiment, dataset)
     linear = candidates.linear_model(experiment, dataset)

@@ -111,6 +111,7 @@ def test_a_faulty_file_is_named_with_its_cause_in_our_words(add, monkeypatch, ol
     fault = lesson_files.lessons()["mine"]
     assert clue in unescaped(fault_text(fault))
     monkeypatch.setattr("ui.core.text.language", lambda: "zh")
+    monkeypatch.setattr("thetalab.figures.words.language", lambda: "zh")
     assert not re.search(r"(?i)\b(input|should|expected|invalid|must)\b", fault_text(fault))
 
 

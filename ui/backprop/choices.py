@@ -10,10 +10,10 @@ from engine.data.dataset import Dataset
 from engine.experiment import Experiment
 from engine.inspection import networks
 from engine.inspection.networks import InspectedNetwork
+from thetalab.figures.names import feature_names
 
 from ..core.controls import offered
 from ..core.current_run import run_on_screen
-from ..core.names import feature_names
 from ..core.text import t
 from ..core.widgets import numbered
 from ..settings import data_picker

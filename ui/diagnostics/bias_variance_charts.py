@@ -6,11 +6,11 @@ import plotly.graph_objects as go
 
 from engine.diagnostics.cross_validation import Measure
 from engine.diagnostics.parameters import Parameter
+from thetalab.figures.curves import PARTS, error_axis, fitted_axis, label_positions, mark
 
 from ..core import palette
 from ..core.plotting import error_bars, figure, line
 from ..core.text import number, t
-from .curve_charts import PARTS, error_axis, fitted_axis, label_positions, mark
 from .wording import amount, parameter_axis
 
 TERMS = {

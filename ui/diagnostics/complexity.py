@@ -16,14 +16,14 @@ from engine.diagnostics.parameters import (
     usual_values,
     with_value,
 )
+from thetalab.figures.curves import validation_chart
+from thetalab.figures.fits import Canvas
 
 from ..core import plotting, spoilers
 from ..core.measurements import Measurements, exact
 from ..core.text import t
 from . import header, history, jobs, pictures
 from .controls import DiagnosticControls
-from .curve_charts import validation_chart
-from .fit_charts import Canvas
 from .view import DiagnosticView, errors
 from .wording import amount, divergence_note, download, held_out, sentences, setting
 
@@ -80,9 +80,10 @@ def show_curve(view: Complexity, curve: Curve) -> CurveSides | None:
     reading = read_sides(cv, curve.table, parameter, measure, view.baseline(cv.measure))
     current = current_value(cv.experiment, parameter)
     words = sentences(_sides(view, summary, reading), divergence_note(curve.table))
+    reading = None if spoilers.held() else reading
     chart = validation_chart(cv, summary, parameter, measure, reading, current)
     plotting.show(chart, "validation_curve", words)
-    return None if spoilers.held() else reading
+    return reading
 
 
 def apply_best(cv: CrossValidation, parameter: Parameter, best: float) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 from engine.diagnostics import time_estimates
 from engine.diagnostics.decomposition import Decomposition, decompose, resampled_size
 from engine.diagnostics.parameters import Parameter, current_value, usual_values, with_value
+from thetalab.figures.fits import MOST_POINTS, Canvas
 
 from ..core import plotting
 from ..core.controls import offered
@@ -17,7 +18,6 @@ from . import header, jobs
 from .bias_variance_charts import decomposition_chart
 from .complexity import regardless_of
 from .controls import DiagnosticControls
-from .fit_charts import MOST_POINTS, Canvas
 from .view import DiagnosticView
 from .wording import download, parameter_axis, sentences, setting
 

@@ -7,13 +7,13 @@ from engine.diagnostics import time_estimates
 from engine.diagnostics.curve_summary import best_pair, summarize
 from engine.diagnostics.curves import sweep_grid
 from engine.diagnostics.parameters import usual_values
+from thetalab.figures.curves import grid_chart
 
 from ..core import plotting, spoilers
 from ..core.text import t
 from . import header, history, jobs
 from .complexity import regardless_of
 from .controls import DiagnosticControls
-from .curve_charts import grid_chart
 from .view import DiagnosticView
 from .wording import amount, divergence_note, download, held_out, listed, sentences, setting
 

@@ -15,6 +15,8 @@ from engine.diagnostics.diagnosis import VERDICTS
 from engine.diagnostics.guessing import beats, guessing
 from engine.diagnostics.more_data import Doubling, Outlook, extend, outlook
 from engine.diagnostics.resampling import Estimate
+from thetalab.figures.curves import learning_chart
+from thetalab.figures.fits import Canvas
 
 from ..core import plotting, spoilers
 from ..core.controls import offered
@@ -22,8 +24,6 @@ from ..core.measurements import Measurements, code, exact, texts
 from ..core.text import t
 from . import header, jobs, pictures
 from .controls import DiagnosticControls
-from .curve_charts import learning_chart
-from .fit_charts import Canvas
 from .view import DiagnosticView, errors
 from .wording import amount, divergence_note, download, held_out, sentences
 

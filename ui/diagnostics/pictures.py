@@ -4,10 +4,10 @@ import streamlit as st
 
 from engine.arrays import Array
 from engine.training.fitted import Model
+from thetalab.figures.fits import MOST_POINTS, Canvas
 
 from ..core import plotting
 from ..core.text import t
-from .fit_charts import MOST_POINTS, Canvas
 from .wording import sentences
 
 

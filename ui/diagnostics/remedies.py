@@ -13,11 +13,11 @@ from engine.diagnostics.intervals import error_interval
 from engine.diagnostics.more_data import WILL_HELP
 from engine.diagnostics.ranking import Attempt, recommended, try_remedies
 from engine.diagnostics.remedies import REMEDIES
+from thetalab.figures.verdict import FINDINGS, remedies_chart
 
 from ..core import plotting, state
 from ..core.text import t
 from . import history, jobs
-from .verdict_charts import FINDINGS, remedies_chart
 from .wording import amount, differences, download, held_out, sentences
 
 BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red"}

@@ -7,13 +7,13 @@ from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds, diverged_as_set
 from engine.diagnostics.ranking import best_attempt
+from thetalab.figures.verdict import evidence, evidence_chart
 
 from ..core import names, plotting, spoilers
 from ..core.measurements import Measurements, code
 from ..core.text import plain, t
 from . import jobs, remedies
 from .controls import DiagnosticControls
-from .verdict_charts import evidence, evidence_chart
 from .view import DiagnosticView, errors
 from .wording import amount, download, gap, listed, sentences
 
@@ -143,12 +143,15 @@ def _gaps(diagnosis: Diagnosis) -> str:
 
 def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
     baseline = diagnosis.baseline
-    plotting.show(evidence_chart(cv, diagnosis), "evidence", _gaps(diagnosis))
+    telling = not spoilers.held()
+    plotting.show(evidence_chart(diagnosis, telling), "evidence", _gaps(diagnosis))
     if caution := _caution(cv, diagnosis):
         st.warning(caution, icon=":material/warning:")
     known = "known" if baseline.is_known else "unknown"
     st.caption(t(f"evidence.{known}", source=t(f"baseline.{baseline.source}")))
-    rows = [(name, level.value, *level.interval()) for name, level, _ in evidence(cv, diagnosis)]
+    rows = [
+        (name, level.value, *level.interval()) for name, level, _ in evidence(diagnosis, telling)
+    ]
     download(pd.DataFrame(rows, columns=["quantity", "value", "low", "high"]), "evidence")
 
 

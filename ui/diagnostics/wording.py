@@ -5,36 +5,15 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from engine.diagnostics.cross_validation import CrossValidation, Measure
 from engine.diagnostics.parameters import Parameter
 from engine.experiment import Experiment
+from thetalab.figures.labels import amount as amount
+from thetalab.figures.labels import gap as gap
+from thetalab.figures.labels import held_out as held_out
+from thetalab.figures.labels import parameter_axis as parameter_axis
 
 from ..core import downloads
-from ..core.text import number, percent, t
-
-
-def amount(value: float, measure: Measure, signed: bool = False) -> str:
-    """An error, or with `signed` a change in it."""
-    if measure != "cost":
-        # Two routes to 1.75% must not show as 1.7% and 1.8%, nor a trace below zero as −0.0.
-        value = round(round(value, 9), 3)
-    if not signed or math.isnan(value):
-        return number(value) if measure == "cost" else percent(value)
-    return ("−" if value < 0 else "+" if value else "") + gap(abs(value), measure)
-
-
-def gap(value: float, measure: Measure) -> str:
-    """A difference of two errors. Between percentages, that is in points."""
-    return number(value) if measure == "cost" else t("measure.points", points=100 * value)
-
-
-def held_out(cv: CrossValidation, form: str = "name") -> str:
-    """A mean over folds is named apart from one split's score, such as the playground's."""
-    return t(f"held_out.{'folds' if len(cv.folds) > 1 else 'split'}_{form}", folds=len(cv.folds))
-
-
-def parameter_axis(parameter: Parameter) -> str:
-    return t(f"parameter_axis.{parameter}")
+from ..core.text import number, t
 
 
 def setting(parameter: Parameter, value: float) -> str:

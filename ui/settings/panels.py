@@ -12,9 +12,9 @@ from engine.experiment import ActivationName, ClassWeights, InitName, OptimizerN
 from engine.measures import is_skewed
 from engine.training.setup import network_for
 from engine.training.target_scale import needs_target_scale
+from thetalab.figures.names import feature_names
 
 from ..core import presets, state
-from ..core.names import feature_names
 from ..core.text import t
 from ..core.widgets import bound, button, named
 from ..tuning import solving

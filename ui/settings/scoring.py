@@ -7,9 +7,9 @@ import streamlit as st
 from engine.experiment import MeasureName
 from engine.measures import ClassMeasure, measure_for, positive_class
 from engine.training.run import Run
+from thetalab.figures.names import class_names
 
 from ..core import current_run, state
-from ..core.names import class_names
 from ..core.text import percent, plain, t
 from ..core.widgets import bound
 

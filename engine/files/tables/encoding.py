@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from ...data.dataset import Dataset, Split, Task
+from ...data.dataset import FEW_CLASSES, Dataset, Split, Task
 from ...errors import InputError
 from ...limits import MAX_CLASSES, MAX_FEATURES, require_at_most
 from . import limits
@@ -21,7 +21,6 @@ from .parsed import ParsedTable
 
 _CLASS_NAME = re.compile(r"label|class|species|digit|category|类别|标签|分类")
 _TARGET_NAME = re.compile(rf"y|target|outcome|survived|diagnosis|目标|{_CLASS_NAME.pattern}")
-_FEW_CLASSES = 10
 ODD_TARGETS = ("id", "row_number", "date", "free_text")  # seldom what anyone means to predict
 
 
@@ -99,6 +98,7 @@ def encode(
         from_columns=[spec.name for spec in specs for _ in spec.feature_names],
         log_of=goal.name if goal.name in logged else None,
     )
+    dataset.table_inputs = specs
     if goal.left_out in ODD_TARGETS:
         notes.append(Note(f"target_{goal.left_out}", {"column": goal.name}))
     return Encoded(dataset, specs, table.cells.index.to_numpy()[rows], dropped + notes)
@@ -158,7 +158,7 @@ def guess_task(target: Column) -> Task:
     values = target.values.dropna()
     if target.kind == "category" or target.distinct <= min(2, len(values) - 1):
         return "classification"
-    most = MAX_CLASSES if _CLASS_NAME.fullmatch(plain_name(target.name)) else _FEW_CLASSES
+    most = MAX_CLASSES if _CLASS_NAME.fullmatch(plain_name(target.name)) else FEW_CLASSES
     are_codes = (values == values.round()).all() and target.distinct <= min(most, len(values) / 2)
     return "classification" if are_codes else "regression"
 

@@ -55,14 +55,16 @@ def _match(table: Table, inputs: Sequence[Input]) -> tuple[list[str], list[Note]
     if table.settled.header == 0 and len(names) == len(inputs):
         order = ", ".join(spec.name for spec in inputs[:12]) + (", …" if len(inputs) > 12 else "")
         return names, [Note("matched_in_order", {"names": order})]
+    return match_names(names, [spec.name for spec in inputs]), []
+
+
+def match_names(names: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """Which of `names` stands for each of `wanted`, whatever its case or spacing."""
     alike = {plain_name(name): name for name in names}
-    found = {
-        spec.name: spec.name if spec.name in names else alike.get(plain_name(spec.name))
-        for spec in inputs
-    }
+    found = {name: name if name in names else alike.get(plain_name(name)) for name in wanted}
     if lacking := [name for name, column in found.items() if column is None]:
         listed = ", ".join(lacking[:12]) + (", …" if len(lacking) > 12 else "")
         raise InputError(
             "lacks_columns", f"the new rows lack these columns: {listed}", names=listed
         )
-    return [column for column in found.values() if column is not None], []
+    return [column for column in found.values() if column is not None]

@@ -2,14 +2,17 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
+import pandas as pd
 from pydantic import ValidationError
 
 from ...errors import InputError
 from ...experiment import first_problem
 from . import limits
+from .data_frame import read_data_frame
 from .delimited import read_text
 from .layout import find_table
 from .matlab import SIGNATURES, read_matlab
@@ -27,20 +30,40 @@ _OTHER_FORMATS = {
 }
 
 
-def read_table(file: str | os.PathLike[str] | bytes | IO[Any], **overrides: Any) -> Table:
-    """Read CSV, TSV, whitespace-separated text, .xlsx or .mat, from a path, bytes or an open file.
+def read_table(
+    file: str | os.PathLike[str] | bytes | IO[Any] | pd.DataFrame, **overrides: Any
+) -> Table:
+    """Read a DataFrame, or CSV, TSV, whitespace-separated text, .xlsx or .mat.
 
-    `encoding`, `separator`, `decimal`, `header` (a line number, or 0 for none) and `sheet` are
-    worked out unless given. `table.reading` says what was assumed, and `table.notes` lists every
-    row that was left out and every cell that could not be read. To overrule those, give lines to
-    `keep` or `skip`, words that are `not_missing`, or single columns' decimal `marks`.
+    file        a path, bytes, an open file or a DataFrame
+    overrides   `encoding`, `separator`, `decimal`, `header` (a line number, or 0 for none) and
+                `sheet` are worked out unless given
+
+    `table.reading` says what was assumed, and `table.notes` lists every row that was left out and
+    every cell that could not be read. To overrule those, give lines to `keep` or `skip`, words
+    that are `not_missing`, or single columns' decimal `marks`.
+
+    >>> engine.read_table(frame)
+    Table(120 rows; numbers: u, v, price; categories: colour, side)
     """
     try:
         reading = ReadOptions(**overrides)
     except ValidationError as error:
         raise first_problem(error) from None
+    if isinstance(file, pd.DataFrame):
+        return read_data_frame(file, reading)
+    if not (isinstance(file, str | os.PathLike | bytes) or hasattr(file, "read")):
+        raise ValueError(
+            f"read_table takes a file or a DataFrame, not {type(file).__name__}: "
+            "write read_table(pd.DataFrame(…)), or Dataset(X, y) for arrays"
+        )
+    table = _read_bytes(_content(file), reading)
+    if isinstance(file, str | os.PathLike):
+        return replace(table, path=Path(file).resolve())
+    return table
 
-    content = _content(file)
+
+def _read_bytes(content: bytes, reading: ReadOptions) -> Table:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
             "old_workbook", "the file is an old .xls workbook or has a password: save it as .xlsx"

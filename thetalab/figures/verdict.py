@@ -1,18 +1,23 @@
 """The evidence behind a verdict, and what each remedy did."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.diagnostics.cross_validation import CrossValidation, Measure
-from engine.diagnostics.diagnosis import Diagnosis
-from engine.diagnostics.ranking import Attempt
-from engine.diagnostics.resampling import Estimate
+from . import palette
+from .curves import error_axis
+from .drawing import error_bars, figure, points
+from .labels import amount, held_out_in
+from .words import t
 
-from ..core import palette, spoilers
-from ..core.plotting import error_bars, figure, points
-from ..core.text import t
-from .curve_charts import error_axis
-from .wording import amount, held_out
+if TYPE_CHECKING:
+    from engine.diagnostics.cross_validation import Measure
+    from engine.diagnostics.diagnosis import Diagnosis
+    from engine.diagnostics.ranking import Attempt
+    from engine.diagnostics.resampling import Estimate
 
 FINDINGS = {
     "helps": (palette.NEGATIVE, "circle"),
@@ -22,25 +27,28 @@ FINDINGS = {
 }
 
 
-def evidence(cv: CrossValidation, diagnosis: Diagnosis) -> list[tuple[str, Estimate, str]]:
-    """The name, value and colour of each level, from the baseline up."""
+def evidence(diagnosis: Diagnosis, telling: bool = True) -> list[tuple[str, Estimate, str]]:
+    """The name, value and colour of each level, from the baseline up.
+
+    Unless `telling`, those that would give the verdict away are left out.
+    """
     levels = [
         (t("baseline.name"), diagnosis.baseline.level, palette.NEUTRAL),
         (t("part.train"), diagnosis.train, palette.TRAIN),
-        (held_out(cv), diagnosis.validation, palette.VALIDATION),
+        (held_out_in(len(diagnosis.models)), diagnosis.validation, palette.VALIDATION),
     ]
-    if diagnosis.retrained and diagnosis.verdict == "not_converged" and not spoilers.held():
+    if diagnosis.retrained and diagnosis.verdict == "not_converged" and telling:
         faint = palette.faded(palette.TRAIN, 0.45)
         levels.insert(1, (t("evidence.retrained"), diagnosis.retrained, faint))
-    if (diagnosis.only_guesses or diagnosis.verdict == "no_signal") and not spoilers.held():
+    if (diagnosis.only_guesses or diagnosis.verdict == "no_signal") and telling:
         faint = palette.faded(palette.NEUTRAL, 0.45)
         levels.append((t("evidence.guessing"), diagnosis.guess, faint))
     return levels
 
 
-def evidence_chart(cv: CrossValidation, diagnosis: Diagnosis) -> go.Figure:
-    measure = cv.measure
-    names, levels, colors = zip(*evidence(cv, diagnosis), strict=True)
+def evidence_chart(diagnosis: Diagnosis, telling: bool = True) -> go.Figure:
+    measure = diagnosis.measure
+    names, levels, colors = zip(*evidence(diagnosis, telling), strict=True)
     values, bounds = [level.value for level in levels], [level.interval() for level in levels]
     top = max(*(high for _, high in bounds), diagnosis.limits.variance) * 1.25
     chart = figure(t(f"measure.{measure}"), "", 200, xaxis=error_axis(measure), margin_t=5)

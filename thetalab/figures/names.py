@@ -1,9 +1,14 @@
 """What to call the data's columns and classes. Built-in sets are translated; own data is not."""
 
-from engine.data.dataset import Dataset
-from engine.experiment import Experiment
+from __future__ import annotations
 
-from .text import catalogue, language
+from typing import TYPE_CHECKING
+
+from . import words
+
+if TYPE_CHECKING:
+    from engine.data.dataset import Dataset
+    from engine.experiment import Experiment
 
 
 def feature_names(experiment: Experiment, data: Dataset) -> list[str]:
@@ -28,4 +33,4 @@ def column_name(experiment: Experiment, name: str) -> str:
 
 
 def _translated(experiment: Experiment, name: str) -> str:
-    return catalogue(language()).get(f"column.{experiment.data.name}.{name}", name)
+    return words.catalogue(words.language()).get(f"column.{experiment.data.name}.{name}", name)

@@ -1,21 +1,24 @@
 """Training and cross-validation error against size, against a setting, and on a grid."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.diagnostics.baseline import Baseline
-from engine.diagnostics.cross_validation import CrossValidation, Measure
-from engine.diagnostics.curve_summary import CurveSides
-from engine.diagnostics.parameters import Parameter
+from . import palette
+from .drawing import figure, line, points
+from .labels import amount, held_out, parameter_axis
+from .words import t
 
-from ..core import palette, spoilers
-from ..core.plotting import figure, line, points
-from ..core.text import t
-from .wording import amount, held_out, parameter_axis
+if TYPE_CHECKING:
+    from engine.diagnostics.baseline import Baseline
+    from engine.diagnostics.cross_validation import CrossValidation, Measure
+    from engine.diagnostics.curve_summary import CurveSides
+    from engine.diagnostics.parameters import Parameter
 
 PARTS = {"train": palette.TRAIN, "validation": palette.VALIDATION}
 HEADROOM = 1.18  # for the labels above the curves
@@ -61,7 +64,7 @@ def validation_chart(
     label_positions(chart, values)
     if current in values:
         mark(chart, values.index(current), t("curve.current"))
-    if reading is None or spoilers.held():
+    if reading is None:
         return chart
     for side, color in (("underfitting", palette.NEGATIVE), ("overfitting", palette.POSITIVE)):
         if places := [values.index(value) for value in getattr(reading, side)]:

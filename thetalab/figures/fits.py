@@ -1,20 +1,23 @@
 """Pictures of fitted models over their data, for any number of inputs and classes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.arrays import Array
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.decomposition import predictions
-from engine.diagnostics.plane import boundary, plane_of
-from engine.training.fitted import Model
+from ..engine.diagnostics.decomposition import predictions
+from ..engine.diagnostics.plane import boundary, plane_of
+from . import names, palette
+from .drawing import chart_text, figure, line, points
+from .words import t
 
-from ..core import names, palette
-from ..core.plotting import chart_text, figure, line, points
-from ..core.text import t
+if TYPE_CHECKING:
+    from engine.arrays import Array
+    from engine.diagnostics.cross_validation import CrossValidation
+    from engine.training.fitted import Model
 
 MOST_POINTS = 500
 GRID = 56
@@ -168,8 +171,9 @@ class Canvas:
         chart = figure(next(titles), next(titles), height, xaxis_range=span, yaxis_range=span)
         _add_segments(chart, np.column_stack([span, span])[None], None, TRUTH)
         for part, held_out in ((self.held_out, True), (rows, False)):
-            predicted = predictions(model, self.data.X[part], classes=False)[:, 0]
-            _add_part(chart, self.data.y[part], predicted, held_out, 0.8)
+            if len(part):  # a run may hold no rows out
+                predicted = predictions(model, self.data.X[part], classes=False)[:, 0]
+                _add_part(chart, self.data.y[part], predicted, held_out, 0.8)
         return chart
 
 

@@ -1,0 +1,89 @@
+"""From a notebook's run to the address that opens it in the app, with its data where that fits."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ...data.dataset import Dataset
+from ...data.named import load
+from ...errors import InputError
+from ...training.run import Run
+from ..tables.header import column_names
+from ..tables.options import ReadOptions
+from ..tables.source import OwnData, Recipe, Source
+from . import link
+
+_AS_WRITTEN = ReadOptions(encoding="utf-8", separator=",", header=1)
+
+
+def link_to(run: Run, app: str, data_file: str | os.PathLike[str] | None) -> str:
+    experiment, data, own = run.experiment, run.dataset, None
+    if experiment.data.name == "own" or load(experiment.data).fingerprint != data.fingerprint:
+        experiment = experiment.changed(data={"name": "own"})
+        own = _as_own_data(data, Path(data_file).name if data_file else None)
+    token, carries = link.fullest(experiment, own)
+    if own and data_file:
+        with Path(data_file).open("xb") as file:  # never over the user's own
+            file.write(own.source.content)
+    elif own and carries != "everything" and own.source.origin != "file":
+        advice = 'write run.link(data_file="data.csv"), and give that file to the app when it asks'
+        warnings.warn(f"the data is too large for a link: {advice}", stacklevel=3)
+    return f"{app.rstrip('/')}/?s={token}"
+
+
+def _as_own_data(data: Dataset, file_name: str | None) -> OwnData:
+    """The first source from which the app would get these very examples."""
+    for source in _sources(data, file_name):
+        with suppress(InputError):
+            own = OwnData.load(source)
+            if _are_alike(own.encoded.dataset, data):
+                return own
+    raise ValueError(
+        "a table cannot give the app this data's labels or its given_split: "
+        "write Dataset(X, y) with labels such as 0, 1, 2"
+    )
+
+
+def _sources(data: Dataset, file_name: str | None) -> Iterator[Source]:
+    """The file that it was read from, then the table's cells, then X and y themselves."""
+
+    def written(cells: pd.DataFrame, recipe: Recipe) -> Source:
+        content = cells.to_csv(index=False, lineterminator="\n").encode()
+        return Source("file" if file_name else "pasted", file_name or "data.csv", content, recipe)
+
+    if data.made_from:
+        table, choices = data.made_from
+        if table.path and table.path.is_file() and not file_name:
+            recipe = Recipe(reading=table.settled, **choices)
+            yield Source("file", table.path.name, table.path.read_bytes(), recipe)
+        reading = _AS_WRITTEN.changed(
+            marks=table.marks.by_column, not_missing=table.settled.not_missing
+        )
+        yield written(table.cells, Recipe(reading=reading, **choices))
+    *inputs, target = column_names([*data.feature_names, data.target_name])
+    recipe = Recipe(
+        reading=_AS_WRITTEN.changed(decimal=".", not_missing=[str(k) for k in data.classes]),
+        target=target,
+        inputs=tuple(inputs),
+        task=data.task,
+        kinds=dict.fromkeys(inputs, "number"),
+    )
+    yield written(pd.DataFrame(data.X, columns=inputs).assign(**{target: data.y}), recipe)
+
+
+def _are_alike(a: Dataset, b: Dataset) -> bool:
+    """Labels may be spelt differently, as True and "True" are, if they sort the same way."""
+
+    def parts(data: Dataset) -> list[np.ndarray]:
+        targets = data.class_index if data.is_classification else data.y
+        return [data.X, targets, *(data.given_split or ())]
+
+    first, second = parts(a), parts(b)
+    return len(first) == len(second) and all(
+        np.array_equal(one, other, equal_nan=True) for one, other in zip(first, second, strict=True)
+    )

@@ -1,0 +1,40 @@
+"""Errors and what they were measured on, put into words."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from .words import number, percent, t
+
+if TYPE_CHECKING:
+    from engine.diagnostics.cross_validation import CrossValidation, Measure
+    from engine.diagnostics.parameters import Parameter
+
+
+def amount(value: float, measure: Measure, signed: bool = False) -> str:
+    """An error, or with `signed` a change in it."""
+    if measure != "cost":
+        # Two routes to 1.75% must not show as 1.7% and 1.8%, nor a trace below zero as −0.0.
+        value = round(round(value, 9), 3)
+    if not signed or math.isnan(value):
+        return number(value) if measure == "cost" else percent(value)
+    return ("−" if value < 0 else "+" if value else "") + gap(abs(value), measure)
+
+
+def gap(value: float, measure: Measure) -> str:
+    """A difference of two errors. Between percentages, that is in points."""
+    return number(value) if measure == "cost" else t("measure.points", points=100 * value)
+
+
+def held_out(cv: CrossValidation, form: str = "name") -> str:
+    """A mean over folds is named apart from one split's score, such as the playground's."""
+    return held_out_in(len(cv.folds), form)
+
+
+def held_out_in(folds: int, form: str = "name") -> str:
+    return t(f"held_out.{'folds' if folds > 1 else 'split'}_{form}", folds=folds)
+
+
+def parameter_axis(parameter: Parameter) -> str:
+    return t(f"parameter_axis.{parameter}")

@@ -1,0 +1,79 @@
+"""What `.plot()` draws for each of the engine's results."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..engine.checks import require_one_of
+from ..engine.data.splits import stratified_order
+from ..engine.diagnostics.baseline import find_baseline
+from ..engine.diagnostics.cross_validation import CrossValidation, Fold
+from ..engine.diagnostics.curve_summary import read_sides, summarize
+from ..engine.diagnostics.parameters import current_value
+from ..engine.diagnostics.resampling import Estimate
+from . import palette
+from .curves import learning_chart, validation_chart
+from .drawing import figure, line
+from .fits import Canvas
+from .tuning import tuning_chart
+from .verdict import evidence_chart
+from .words import t
+
+if TYPE_CHECKING:
+    from engine.diagnostics.cross_validation import Measure
+    from engine.diagnostics.curve_table import CurveTable
+    from engine.diagnostics.diagnosis import Diagnosis
+    from engine.training.run import Run
+    from engine.tuning.result import Tuning
+
+
+def of_run(run: Run, kind: str) -> go.Figure:
+    require_one_of("kind", kind, ("cost", "fit"))
+    return _costs(run) if kind == "cost" else _fit(run)
+
+
+def of_curve(curve: CurveTable, measure: Measure | None) -> go.Figure:
+    cv, parameter, measure = curve.cv, curve.parameter, measure or curve.cv.measure
+    offered = ["cost", "error", cv.measure] if cv.dataset.is_classification else ["cost"]
+    require_one_of("measure", measure, dict.fromkeys(offered))
+    if parameter is None:
+        summary = summarize(curve, "size", measure)
+        end = Estimate.exactly(summary.validation.iloc[-1])
+        return learning_chart(cv, summary, measure, find_baseline(cv, measure).or_model(end))
+    sides = read_sides(cv, curve, parameter, measure, find_baseline(cv, cv.measure))
+    summary, current = summarize(curve, "value", measure), current_value(cv.experiment, parameter)
+    return validation_chart(cv, summary, parameter, measure, sides, current)
+
+
+def of_diagnosis(diagnosis: Diagnosis) -> go.Figure:
+    if diagnosis.diverged_fits:
+        raise ValueError("training diverged, so there are no errors to draw: lower learning_rate")
+    title = t(f"verdict.{diagnosis.verdict}")
+    return evidence_chart(diagnosis).update_layout(title=title, margin_t=50, height=260)
+
+
+def of_tuning(tuning: Tuning) -> go.Figure:
+    return tuning_chart(tuning)
+
+
+def _costs(run: Run) -> go.Figure:
+    """The app paints this one on a canvas, as the run plays."""
+    chart = figure(t("player.epoch"), t("player.cost_axis"), hovermode="x unified")
+    epochs, size = run.scores["epoch"], 7 if len(run.scores) < 20 else None
+    line(chart, epochs, run.scores["train_cost"], t("part.train"), palette.TRAIN, size=size)
+    if len(run.split.validation):
+        name = t("held_out.split_name")
+        line(chart, epochs, run.scores["validation_cost"], name, palette.VALIDATION, size=size)
+    return chart.update_yaxes(rangemode="tozero", type="log" if run.status == "diverged" else None)
+
+
+def _fit(run: Run) -> go.Figure:
+    if run.status == "diverged":
+        raise ValueError("training diverged, so there is no fit to draw: lower learning_rate")
+    rng = np.random.default_rng(0)  # of many rows, only the first are drawn
+    fold = Fold(*(stratified_order(run.dataset, rows, rng) for rows in run.split[:2]))
+    canvas = Canvas(CrossValidation(run.experiment, run.dataset, [fold]))
+    return canvas.one_fit(run, fold.train, 450)
