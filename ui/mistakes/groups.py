@@ -83,7 +83,7 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
         )
     across, level = [-0.5, len(shown) - 0.5], [found.overall] * 2
     plotting.line(chart, across, level, t("mistakes.groups.overall"), palette.NEUTRAL, "dash")
-    ticks = [f"{shortened(labels[i], 18)}<br>m = {groups[i].rows:,}" for i in shown]
+    ticks = [f"{shortened(labels[i])}<br>m = {groups[i].rows:,}" for i in shown]
     chart.update_xaxes(tickvals=list(range(len(shown))), ticktext=ticks, zeroline=False)
     top = 1.18 * max(groups[i].error for i in shown) or 1
     chart.update_yaxes(range=[0, top], tickformat="~%" if data.is_classification else None)
