@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.errors import InputError
 
-from .core import palette, routes, state, test_looks, text, undo
+from .core import logbook, palette, routes, state, test_looks, text, undo
 from .core.streamlit_private import came_by_history
 from .core.text import error_text, t
 from .core.widgets import bound, button
@@ -27,7 +27,9 @@ def run() -> None:
     st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
     st.html(f"<style>{palette.CSS_VARIABLES}{(ASSETS / 'app.css').read_text('utf-8')}</style>")
-    test_looks.SHELF.mount()
+    logbook.keep_up()
+    for shelf in (test_looks.SHELF, logbook.ATTEMPTS, logbook.WRITE_UPS):
+        shelf.mount()
     name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
     link.sync()
@@ -46,6 +48,8 @@ def run() -> None:
             page.run()
     except InputError as error:
         st.error(error_text(error), icon=":material/error:")
+    logbook.keep_up()
+    logbook.ATTEMPTS.send("page")
 
 
 def guard() -> None:

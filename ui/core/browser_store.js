@@ -32,6 +32,7 @@ export default function mount({ data, setStateValue }) {
   written[data.visit] ??= 0;
   const fresh = Object.entries(data.changes).filter(([, { at }]) => at > written[data.visit]);
   if (fresh.length && write(place, fresh, data.most)) written[data.visit] = data.at;
+  if (!data.listens) return;
 
   // A report reruns the page, so a visitor with an empty shelf is spared it.
   const report = () =>

@@ -18,6 +18,8 @@ class _Copy:
     stored: dict[str, Any] | None = None
     changes: dict[str, dict[str, Any]] = field(default_factory=dict)
     at: int = 0
+    mounted_at: int = 0
+    reports: int = 0
 
 
 @dataclass(frozen=True)
@@ -41,17 +43,27 @@ class Shelf:
         return {key: value for key, value in merged.items() if value is not None}
 
     def write(self, key: str, value: Any) -> None:
-        """None removes the entry. The browser hears of it at the next `mount`."""
+        """None removes the entry. The browser hears of it at the next `mount` or `send`."""
         self._copy.at += 1
         self._copy.changes[key] = {"at": self._copy.at, "value": value}
 
     def mount(self) -> None:
         """Once in every full run and always in the same slot, or what is below is remounted."""
-        copy, key = self._copy, f"shelf_{self.name}"
+        # Every message from the browser repeats a component's state, so a new key drops a report.
+        self._draw(f"shelf_{self.name}_{self._copy.reports}", listens=True)
+        self._copy.mounted_at = self._copy.at
+
+    def send(self, place: str) -> None:
+        """At the end of a page or a fragment, for what has been written since `mount`."""
+        if self._copy.at > self._copy.mounted_at:
+            self._draw(f"shelf_{self.name}_{place}", listens=False)
+
+    def _draw(self, key: str, listens: bool) -> None:
+        copy = self._copy
         data = {"visit": copy.visit, "changes": copy.changes, "at": copy.at} | vars(self)
         st.components.v2.component("thetalab_shelf", js=_SCRIPT)(
             key=key,
-            data=data | {"loaded": self.is_loaded()},
+            data=data | {"loaded": self.is_loaded(), "listens": listens},
             on_stored_change=lambda: self._load(st.session_state[key]["stored"]),
         )
 
@@ -63,5 +75,6 @@ class Shelf:
         """Changes that the browser has made are its to keep, or another tab's to undo."""
         if report:
             copy = self._copy
+            copy.reports += 1
             copy.stored = dict(list(report["entries"].items())[-self.most :])
             copy.changes = {k: c for k, c in copy.changes.items() if c["at"] > report["at"]}

@@ -15,6 +15,7 @@ NAMES = (
     "diagnose",
     "mistakes",
     "data",
+    "report",
     "gradient_descent",
     "backpropagation",
     "lessons",

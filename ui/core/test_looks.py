@@ -58,12 +58,12 @@ def looks(split: SplitSettings | None = None) -> Looks:
     return Looks(sum(times for _, times in shared), round(seen.mean() * len(rows)), len(rows))
 
 
-def count(split: SplitSettings | None = None) -> None:
+def count(split: SplitSettings | None = None, times: int = 1) -> None:
     """Each session counts in its own entry, so two tabs cannot overwrite each other's looks."""
     hashes = np.unique(_test_hashes(split))[:MOST_ROWS].astype("<u8").tobytes()
     visit = st.session_state.setdefault("looks_visit", secrets.token_hex(4))
     key = f"{hashlib.sha256(hashes).hexdigest()[:12]}.{visit}"
-    times = SHELF.entries().get(key, {}).get("times", 0) + 1
+    times += SHELF.entries().get(key, {}).get("times", 0)
     SHELF.write(key, {"rows": base64.b64encode(hashes).decode(), "times": times})
 
 

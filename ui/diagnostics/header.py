@@ -10,7 +10,7 @@ from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.parameters import PARAMETERS
 from engine.measures import is_skewed, measure_for
 
-from ..core import findings, spoilers, state, widgets
+from ..core import findings, logbook, spoilers, state, widgets
 from ..core.text import t
 from ..settings import panels, scoring
 from . import history
@@ -26,6 +26,7 @@ def render(lead: Callable[[], Lead]) -> Lead:
     """`lead` draws the page's title or tabs, at the left of the row of shared controls."""
     panels.sidebar()
     panels.toolbar()
+    logbook.note_settings()
     row = st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     )

@@ -43,7 +43,7 @@ def differences(old: Experiment, new: Experiment, without: Collection[str] = ())
     return listed(
         [
             t(
-                f"difference.{name}",
+                f"difference.{section}_seed" if name == "seed" else f"difference.{name}",
                 old=_shown(name, before[section][name]),
                 new=_shown(name, value),
             )
@@ -55,10 +55,12 @@ def differences(old: Experiment, new: Experiment, without: Collection[str] = ())
 
 
 def _shown(name: str, value: object) -> str:
-    if name in ("optimizer", "init", "class_weights"):
+    if name in ("optimizer", "init", "class_weights", "activation", "output"):
         return t(f"control.{name}.{value}")
     if name == "measure":
         return t(f"measure_name.{value}")
+    if name == "seed":
+        return str(value)
     if isinstance(value, bool):
         return t("difference.on" if value else "difference.off")
     if value is None:

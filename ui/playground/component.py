@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ..core import cpu_queue, state, streamlit_private, text
+from ..core import cpu_queue, current_run, logbook, state, streamlit_private, text
 from ..core.text import t
 from ..sharing import link
 from ..web import bundle
@@ -66,6 +66,9 @@ def _live_view() -> None:
     mount(key=KEY, data=wire.pack(message), on_request_change=_ignore)
     if has_changed:
         link.sync()
+    logbook.keep_up()
+    if not current_run.recording().is_playing:
+        logbook.ATTEMPTS.send("player")
 
 
 def _ignore() -> None:

@@ -15,7 +15,7 @@ from numpy.lib.recfunctions import structured_to_unstructured
 from engine import limits
 from engine.errors import InputError
 
-from ..core import current_run, state, test_looks, text
+from ..core import current_run, logbook, state, test_looks, text
 from ..core.errands import Errands, Unfinished
 from ..core.live_run import Chunk, LiveRun
 from . import scene, wording
@@ -80,7 +80,7 @@ class Responder:
                 current_run.cue(True)
             case "reveal":
                 run = current_run.run_on_screen()
-                test_looks.count()
+                logbook.look()
                 self._revealed = wording.score_with_interval(run, run.split.test) | {
                     "run": current.id,
                     "epoch": run.epoch,

@@ -8,11 +8,11 @@ import streamlit as st
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.files.export import frames
-from engine.files.export.saved import open_saved, save
+from engine.files.export.saved import open_with_logbook, save
 from engine.files.export.script import numpy_script
 from engine.files.tables.source import OwnData
 
-from ..core import current_run, own_data, state, test_looks
+from ..core import current_run, logbook, own_data, state, test_looks
 from ..core.live_run import has_unreached_change, without_unreached_changes
 from ..core.text import plain, t
 
@@ -22,8 +22,9 @@ def downloads_of_model() -> dict[str, Callable[[], Any]]:
     recording, mine = current_run.recording(), own_data.in_use()
     run, stop_at = recording.run_at_playhead, recording.experiment.training.epochs
     with_test, lines = test_looks.looks().saw_all, mine.encoded.lines if mine else None
+    book = logbook.whole()
     return {
-        "saved": lambda: save(run(), mine, stop_at),
+        "saved": lambda: save(run(), mine, stop_at, book),
         "script": lambda: numpy_script(run()).encode(),
         "weights": lambda: frames.weights_frame(run()),
         "history": lambda: frames.history_frame(run()),
@@ -43,10 +44,11 @@ def put_to_use(experiment: Experiment, data: OwnData | None) -> None:
 def open_saved_file(name: str, content: bytes) -> None:
     """For callbacks. A refusal is shown, and changes nothing."""
     try:
-        run, data = open_saved(content)
+        (run, data), book = open_with_logbook(content)
         put_to_use(without_unreached_changes(run.experiment), data)
     except InputError as error:
         state.report(error)
         return
     current_run.restore(run)
+    logbook.take_in(book)
     st.toast(t("sharing.opened", name=plain(name), epoch=run.epoch), icon=":material/check:")

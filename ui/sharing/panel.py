@@ -12,6 +12,7 @@ from engine.errors import InputError
 from ..core import (
     current_run,
     downloads,
+    logbook,
     own_data,
     routes,
     state,
@@ -37,6 +38,7 @@ def render(open_data_tab: Callable[[str], None]) -> None:
         is_untrained = recording.playhead == 0 and not recording.is_playing
         if not is_untrained or trained.offer_training("export_train", t("sharing.untrained")):
             st.caption(t("sharing.current_model"))
+        logbook.keep_up()
         files = downloads_of_model()
         _download("save_file", f"{state.experiment().data.name}.thetalab.json", files["saved"])
         uploader("open_file", open_saved_file)
@@ -46,6 +48,7 @@ def render(open_data_tab: Callable[[str], None]) -> None:
             for tab in ("predict", "formula"):
                 if widgets.button(f"go_{tab}", partial(open_data_tab, tab), type="tertiary"):
                     st.switch_page(routes.file("data"))
+            st.page_link(routes.file("report"), label=t("report.in_menu"))
 
 
 def _link() -> None:

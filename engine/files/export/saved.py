@@ -16,6 +16,7 @@ from ...training.snapshot import Snapshot
 from ..tables.limits import MEGABYTE, require_bytes
 from ..tables.source import OwnData
 from .document import VERSION, DataRecord, blaming, parse, require_known_version
+from .logbook import Logbook
 
 FORMAT = "thetalab"
 MAX_BYTES = 100 * MEGABYTE
@@ -26,7 +27,9 @@ class Saved(NamedTuple):
     own: OwnData | None
 
 
-def save(run: Run, own: OwnData | None = None, stop_at: int | None = None) -> bytes:
+def save(
+    run: Run, own: OwnData | None = None, stop_at: int | None = None, logbook: Logbook | None = None
+) -> bytes:
     """`stop_at` is where training was meant to end, if the run was paused before it."""
     experiment = run.experiment.changed(training={"epochs": stop_at}) if stop_at else run.experiment
     document: dict[str, Any] = {
@@ -36,6 +39,8 @@ def save(run: Run, own: OwnData | None = None, stop_at: int | None = None) -> by
         "thetas": [theta.tolist() for theta in run.thetas],
         "history": {name: _listed(run.scores[name]) for name in SCORES},
     }
+    if logbook:
+        document["logbook"] = logbook.model_dump(mode="json")
     if experiment.data.name == "own":
         if own is None:
             raise InputError("no_source", "only data that was read from a table can be saved")
@@ -51,6 +56,10 @@ def looks_saved(content: bytes) -> bool:
 
 
 def open_saved(content: bytes) -> Saved:
+    return open_with_logbook(content)[0]
+
+
+def open_with_logbook(content: bytes) -> tuple[Saved, Logbook]:
     require_bytes(len(content), MAX_BYTES)
     foreign = InputError("not_a_saved_file", "this file was not saved by Theta Lab")
     damaged = InputError("damaged_saved_file", "the saved file is damaged or was cut short")
@@ -61,6 +70,9 @@ def open_saved(content: bytes) -> Saved:
     with blaming(damaged):
         require_known_version(document)
         experiment, own = Experiment(**document["experiment"]), None
+        logbook = Logbook.model_validate(document.get("logbook", {}))
+        if any(each.experiment.data.name != experiment.data.name for each in logbook.attempts):
+            raise ValueError("the logbook is about other data")
         if experiment.data.name == "own":
             own = DataRecord.within(document).load(base64.b64decode(document["content"]))
         trainer = Trainer(experiment, own.encoded.dataset if own else None)
@@ -73,7 +85,7 @@ def open_saved(content: bytes) -> Saved:
         raise InputError(
             "altered_saved_file", "the saved weights, data and settings do not give the saved cost"
         )
-    return Saved(trainer.result(theta, scores, None), own)
+    return Saved(trainer.result(theta, scores, None), own), logbook
 
 
 def _listed(values: Array) -> list[float | None]:

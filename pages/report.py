@@ -1,0 +1,27 @@
+"""What was tried on this data, and the report to hand in."""
+
+import streamlit as st
+
+from ui import shell
+from ui.core import logbook, trained
+from ui.core.text import t
+from ui.report import experiments, hand_in
+from ui.settings import panels
+
+shell.guard()
+panels.sidebar()
+panels.toolbar()
+left, right = st.columns((5, 2), gap="medium")
+left.subheader(t("report.experiments"), anchor=False)
+with right:
+    st.subheader(t("report.hand_in"), anchor=False)
+    hand_in.write_up()
+    with st.container():
+        run = trained.model("report_train")
+logbook.keep_up()
+with left:
+    experiments.render()
+if run:
+    with right:
+        hand_in.test_score(run)
+        hand_in.download(run)

@@ -1,0 +1,48 @@
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from engine import Experiment
+from tests.browser.test_own_data_flows import TRICKY, table, upload
+
+QUICK = Experiment(data={"name": "xor", "size": 40}, model={"hidden": [3]}, training={"epochs": 20})
+
+
+def test_a_played_run_outlasts_a_reload_and_can_be_restored(visit, server):
+    page = visit("", QUICK)
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.wait_for_function("""localStorage["thetalab.experiments"]?.includes('"epoch":20')""")
+    page.goto(harness.address(server, "report", QUICK.changed(model={"l2": 7})))
+    rows = page.locator(".st-key-experiments > div")
+    expect(rows.nth(1)).to_contain_text("λ 0.1 → 7 current")
+    harness.settle(page)
+    rows.nth(2).get_by_role("button", name="Restore").click()
+    expect(rows.nth(2)).to_contain_text("current")
+    page.get_by_role("button", name="Undo").click()
+    expect(rows.nth(1)).to_contain_text("current")
+    expect(rows).to_have_count(3)
+
+
+def test_the_report_has_the_notes_just_typed_and_users_text_stays_text(visit):
+    page, content = visit("data"), table(TRICKY, labels=TRICKY[:2])
+    upload(page, "data_file", content, "<i>.csv")
+    expect(page.locator(".legendtext")).to_have_count(2)
+    page.get_by_role("link", name="Report", exact=True).click()
+    button, notes = page.get_by_role("button", name="Download report"), "</p><script>x\n第二行"
+    expect(button).to_be_visible()
+    harness.settle(page)
+    page.get_by_role("textbox", name="Your notes").fill(notes)
+    with page.expect_download() as started:
+        button.click()
+    html = started.value.path().read_text("utf-8")
+
+    page.reload()
+    upload(page, "link_file", content)
+    expect(page.get_by_role("textbox", name="Your notes")).to_have_value(notes)
+
+    page.goto("about:blank")
+    page.set_content(html)
+    expect(page.locator("h1")).to_have_text("Report: <i>.csv")
+    assert page.locator(".notes").inner_text() == notes
+    assert all(text in page.locator("section").first.inner_text() for text in TRICKY)
+    expect(page.locator("script, img, i, [href], [src]")).to_have_count(0)
+    expect(page.locator("figure")).to_have_count(2)

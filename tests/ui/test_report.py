@@ -1,0 +1,91 @@
+"""What the report says, read from the file that the page hands to the browser."""
+
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from engine import Experiment, train
+from ui.core.text import percent, plain
+from ui.report.markup import from_markdown
+
+QUICK = Experiment(data={"name": "moons", "size": 60, "noise": 0.3}, training={"epochs": 12})
+
+
+class Reading(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.sections = [[]]
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        if tag == "section":
+            self.sections.append([])
+
+    def handle_data(self, text):
+        self.sections[-1].append(text)
+
+
+def report(app):
+    assert not app.button("download_report").click().run().exception
+    return app.session_state["report_file"]["html"]
+
+
+def test_the_test_score_appears_only_after_a_look_at_that_model(open_page):
+    app, run = open_page("report", experiment=QUICK, sweep_folds=2), train(QUICK)
+    sealed = Reading(report(app)).sections
+    assert sealed[6][1:] == [
+        "This model's test score was not looked at.",
+        "Looks at this test set: 0. It is still sealed.",
+    ]
+    assert sealed[2][-1] == "–"
+
+    app.button("report_look").click().run()
+    y, guess = run.dataset.y[run.split.test], run.predict(run.dataset.X[run.split.test])
+    error = percent(1 - metrics.accuracy_score(y, guess))
+    for _ in range(2):  # making a report is no look
+        opened = Reading(report(app)).sections
+    assert opened[6][-4] == opened[2][-1] == error
+    assert "test set: 1." in opened[6][-1]
+    assert opened[3:6] == sealed[3:6]
+
+    app.session_state["experiment"] = QUICK.changed(model={"l2": 3})
+    later = Reading(report(app.run())).sections[6]
+    assert "not looked at" in later[1]
+    assert "test set: 1." in later[2]
+
+
+def test_settings_that_were_only_diagnosed_are_scored_on_their_own_split(open_page):
+    app = open_page("learning_curves", experiment=QUICK, sweep_folds=2)
+    app.session_state["experiment"] = QUICK.changed(model={"l2": 30})
+    app.switch_page("pages/report.py").run()
+    run = train(QUICK)
+    tried = Reading(report(app)).sections[2]
+    second = tried.index("λ 0.1 → 30")
+    errors = run.scores[-1]["train_error"], run.scores[-1]["validation_error"]
+    assert tried[second - 4 : second - 2] == [percent(np.round(error, 6)) for error in errors]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"data": {"name": "iris"}, "scoring": {"measure": "f1"}},
+        {"data": {"name": "cubic"}, "split": {"validation": 0, "test": 0}},
+        {"data": {"name": "line"}, "training": {"optimizer": "gd", "learning_rate": 10}},
+        {"data": {"size": 5}},
+    ],
+)
+def test_odd_cases_give_a_whole_report_in_chinese(open_page, changes):
+    app = open_page("report", "zh", experiment=QUICK.changed(**changes), sweep_folds=2)
+    html = report(app)
+    assert len(Reading(html).sections) == 8
+    assert 'lang="zh"' in html
+    assert "nan" not in html
+
+
+def test_bold_is_kept_and_users_markup_is_not():
+    name = "<b>**x**\\ & _y_"
+    assert from_markdown(f"a **{plain(name)}** b") == (
+        "a <strong>&lt;b&gt;**x**\\ &amp; _y_</strong> b"
+    )

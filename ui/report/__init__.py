@@ -1,0 +1,1 @@
+"""Keeping track of what was tried, and the report that is handed in."""

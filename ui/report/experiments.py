@@ -1,0 +1,120 @@
+"""The table of experiments on the page: scoring those that wait, and going back to one."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.data.dataset import Dataset
+from engine.data.named import load
+from engine.diagnostics import time_estimates
+from engine.errors import InputError
+from engine.files.export.document import blaming
+from engine.files.export.logbook import LoggedAttempt
+from engine.files.tables.source import OwnData
+from engine.training.scorecard import Scorecard, train_and_score
+
+from ..core import compute, logbook, own_data, state, widgets
+from ..core.text import plain, t
+from ..diagnostics.wording import duration
+from ..sharing.files import put_to_use
+from . import rows
+
+UNASKED_SECONDS = 4
+BADGES = {"current": "violet", "best": "green", "other_rows": "gray"}
+
+
+def render() -> None:
+    _score_those_waiting()
+    table = rows.table()
+    if not table:
+        st.info(t("report.empty"))
+        return
+    st.caption(plain(rows.caveat(table)))
+    with st.container(gap=None, key="experiments"):
+        with _line():
+            _cells("", *(f":gray[{name}]" for name in (t("report.change"), *rows.headings())))
+        for row in reversed(table):
+            badges = (f":{BADGES[mark]}-badge[{t(f'report.mark.{mark}')}]" for mark in row.marks)
+            with _line():
+                _cells(str(row.number), " ".join([plain(row.change), *badges]), *row.figures)
+                st.button(
+                    t("control.restore.label"),
+                    key=f"restore_{row.attempt.at}_{row.number}",
+                    on_click=partial(restore, row.attempt),
+                    disabled="current" in row.marks,
+                    width="stretch",
+                )
+    with st.popover(t("report.clear"), type="tertiary"):
+        st.caption(t("control.clear_experiments.help"))
+        widgets.button("clear_experiments", logbook.clear)
+
+
+def restore(attempt: LoggedAttempt) -> None:
+    """The page then trains it. A refusal is shown, and changes nothing."""
+    scoring = {"measure": state.experiment().scoring.measure}  # so the table keeps its units
+    try:
+        own, _ = _data_of(attempt)
+        put_to_use(
+            attempt.experiment.changed(scoring=scoring), None if own is own_data.in_use() else own
+        )
+    except InputError as error:
+        state.report(error)
+
+
+def _line() -> DeltaGenerator:
+    """`app.css` lines up the columns."""
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def _cells(number: str, change: str, *figures: str) -> None:
+    st.markdown(number, width="stretch")
+    st.markdown(change, width="stretch")
+    for figure in figures:
+        st.markdown(figure, width="stretch", text_alignment="right")
+
+
+def _data_of(attempt: LoggedAttempt) -> tuple[OwnData | None, Dataset]:
+    own = own_data.in_use()
+    if state.dataset().fingerprint.startswith(attempt.data):
+        return own, state.dataset()
+    gone = InputError("other_table", "the table cannot be put back as it was")
+    with blaming(gone):
+        if own and attempt.recipe:
+            own = OwnData.load(replace(own.source, recipe=attempt.recipe))
+            if own.encoded.dataset.fingerprint.startswith(attempt.data):
+                return own, own.encoded.dataset
+        elif not own:
+            return None, load(attempt.experiment.data)
+    raise gone
+
+
+def _score_those_waiting() -> None:
+    """Each is trained on its own split, so that its scores mean what the others' do."""
+    waiting = [attempt for attempt in logbook.attempts() if attempt.scores is None]
+    data, slot = state.dataset(), st.empty()
+    seconds = sum(_seconds(attempt, data) for attempt in waiting)
+    which = [attempt.identity for attempt in waiting[-1:]]
+    if seconds > UNASKED_SECONDS and st.session_state.get("scoring_until") != which:
+        with slot.container(horizontal=True, vertical_alignment="center"):
+            st.caption(t("report.waiting", count=len(waiting), time=duration(seconds)))
+            widgets.button("score_waiting", lambda: st.session_state.update(scoring_until=which))
+        return
+    with slot.container():
+        for attempt in waiting:
+            try:
+                card = compute.cached(train_and_score, attempt.experiment, _data_of(attempt)[1])
+            except InputError:  # settings that cannot be trained have no scores
+                card = Scorecard(0, False, {}, {})
+            logbook.note_scores(attempt, card)
+    slot.empty()
+
+
+def _seconds(attempt: LoggedAttempt, data: Dataset) -> float:
+    try:
+        return (
+            time_estimates.of_training(attempt.experiment, data).seconds * attempt.rows / len(data)
+        )
+    except InputError:  # its columns are not those of the table as it is now
+        return UNASKED_SECONDS

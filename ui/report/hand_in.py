@@ -1,0 +1,74 @@
+"""The student's name and notes, the look at the test rows, and "Download report"."""
+
+import secrets
+from pathlib import Path
+
+import streamlit as st
+
+from engine.files.export.logbook import LONGEST_NAME, LONGEST_NOTES
+from engine.training.run import Run
+
+from ..core import logbook, test_looks, widgets
+from ..core.text import t
+from ..diagnostics.jobs import ASK_SECONDS
+from ..diagnostics.wording import duration
+from ..web import bundle
+from . import curves, document, rows
+
+HAND_OVER = Path(__file__).with_name("hand_over.js")
+FILE_NAME = "thetalab_report.html"
+
+
+def write_up() -> None:
+    mine = logbook.write_up()
+    widgets.bound(
+        st.text_input,
+        "report_name",
+        mine.name,
+        lambda name: logbook.write(name=name),
+        max_chars=LONGEST_NAME,
+    )
+    widgets.bound(
+        st.text_area,
+        "report_notes",
+        mine.notes,
+        lambda notes: logbook.write(notes=notes),
+        max_chars=LONGEST_NOTES,
+        placeholder=t("control.report_notes.placeholder"),
+        height=170,
+    )
+
+
+def test_score(run: Run) -> None:
+    if len(run.split.test) == 0:
+        st.caption(t("report.no_test_rows"))
+        return
+    attempt = logbook.current()
+    if attempt and attempt.test is not None:
+        score = rows.score_text(attempt.test.get(rows.measure()))
+        st.markdown(t("report.test_is", measure=rows.measure_name(), score=score))
+    else:
+        widgets.button("report_look", logbook.look, icon=":material/lock_open:")
+    st.caption(test_looks.looks().sentence())
+
+
+def download(run: Run) -> None:
+    """The file is made after the click, so it has the notes that were typed just before it."""
+    seconds, with_curve = curves.learning_curve_seconds(), True
+    if seconds > ASK_SECONDS:
+        label = t("control.report_curve.label", time=duration(seconds))
+        with_curve = st.checkbox(label, key="report_curve", help=t("control.report_curve.help"))
+    widgets.button(
+        "download_report",
+        lambda: st.session_state.update(report_wanted=run.experiment),
+        icon=":material/download:",
+        type="primary",
+    )
+    # The wish outlasts the click, because long work is interrupted by every rerun.
+    if st.session_state.get("report_wanted") == run.experiment:
+        html = document.write(run, with_curve)
+        st.session_state["report_file"] = {"id": secrets.token_hex(4), "html": html}
+    st.session_state.pop("report_wanted", None)
+    if made := st.session_state.get("report_file"):
+        hand_over = st.components.v2.component("thetalab_hand_over", js=bundle.script(HAND_OVER))
+        hand_over(key="hand_over", data=made | {"name": FILE_NAME})

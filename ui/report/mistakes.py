@@ -1,0 +1,88 @@
+"""The report's mistakes, in the words of the page "Mistakes". No test row is read."""
+
+import base64
+from collections.abc import Iterator
+from io import BytesIO
+
+from PIL import Image
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.measures import Answers
+from engine.mistakes.groups import group_errors
+from engine.mistakes.held_out import HeldOutAnswers, held_out_answers, worst_rows
+from engine.mistakes.reliance import reliance_at
+from engine.mistakes.residuals import residual_ranges
+from engine.training.run import Run
+
+from ..core import compute, names, own_data
+from ..core.text import error_text, t
+from ..mistakes import groups, reliance, residuals, worst
+from .markup import Html, bullets, from_markdown, grid, tag
+
+MOST_ROWS, MOST_COLUMNS, MOST_CLASSES, MOST_GROUPS = 8, 9, 12, 3
+LONGEST_CELL = 24
+
+
+def described(run: Run) -> Iterator[Html]:
+    try:
+        answers = held_out_answers(run)
+    except InputError as error:
+        yield tag("p", from_markdown(error_text(error)))
+        return
+    if answers.part == "train":
+        yield tag("p", t("mistakes.none_held_out"))
+    yield from _worst(run, answers)
+    if 0 < len(run.dataset.classes) <= MOST_CLASSES:
+        yield _confusion(run, answers)
+    yield bullets(map(from_markdown, _patterns(run, answers)))
+
+
+def _worst(run: Run, answers: HeldOutAnswers) -> Iterator[Html]:
+    found = worst_rows(run, answers, MOST_ROWS)
+    yield tag("p", from_markdown(worst.sentence(run, answers, found)))
+    if len(found.rows) == 0:
+        return
+    table = worst.table(run, found, own_data.in_use()).fillna("")
+    shown = table.iloc[:, : 3 if run.dataset.image_order else MOST_COLUMNS]
+    lines: list[list[object]] = [list(map(_cut, line)) for line in shown.itertuples()]
+    headings = [table.index.name, *map(_cut, shown.columns)]
+    if run.dataset.image_order:
+        headings.append("")
+        for line, picture in zip(lines, worst.pictures(run.dataset, found.rows), strict=True):
+            line.append(_image(picture))
+    yield tag("div", grid(headings, lines, words=len(headings)), class_="cells")
+    if not run.dataset.image_order and shown.shape != table.shape:
+        yield tag("p", t("report.more_columns"), class_="aside")
+
+
+def _cut(cell: object) -> str:
+    text = str(cell)
+    return text if len(text) <= LONGEST_CELL else f"{text[: LONGEST_CELL - 1]}…"
+
+
+def _image(shades: Array) -> Html:
+    Image.fromarray(shades).save(png := BytesIO(), "PNG")
+    source = base64.b64encode(png.getvalue()).decode()
+    return Html(f'<img alt="" height="32" src="data:image/png;base64,{source}">')
+
+
+def _confusion(run: Run, answers: HeldOutAnswers) -> Html:
+    labels = list(map(_cut, names.class_names(run.experiment, run.dataset)))
+    counts = Answers.of(run.dataset, answers.rows, answers.predicted).confusion
+    lines = (
+        [label, *(tag("strong" if j == k else "span", f"{n:,}") for k, n in enumerate(counts[j]))]
+        for j, label in enumerate(labels)
+    )
+    return tag("div", grid([t("report.confusion"), *labels], lines), class_="confusion")
+
+
+def _patterns(run: Run, answers: HeldOutAnswers) -> Iterator[str]:
+    found = group_errors(run.dataset, answers)
+    yield groups.summary(run, answers, found)
+    yield from (groups.exhibit(run, found, each).sentence for each in found.flagged[:MOST_GROUPS])
+    if not run.dataset.is_classification:
+        yield residuals.exhibit(run, answers, residual_ranges(answers)).sentence
+    theta = run.theta.astype(float).tobytes()
+    relied_on = compute.cached(reliance_at, run.experiment, run.dataset, theta=theta)
+    yield reliance.exhibit(run, relied_on).sentence

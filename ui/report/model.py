@@ -1,0 +1,93 @@
+"""The report's final model: its settings, its scores, and the test score if it was looked at."""
+
+from collections.abc import Iterator
+
+from engine.data.features import chosen_columns
+from engine.diagnostics.one_run import loss_interval, loss_of_guessing
+from engine.training.run import Run
+from engine.training.scorecard import losses
+
+from ..core import logbook, test_looks
+from ..core.text import t
+from . import rows
+from .markup import Html, facts, grid, tag
+
+
+def described(run: Run) -> Iterator[Html]:
+    yield facts(_settings(run))
+    if changes := rows.mid_run_changes(run.experiment):
+        yield tag("p", t("report.mid_run", changes=changes))
+    if run.status == "diverged":
+        yield tag("p", tag("strong", t("report.model_diverged")))
+    yield _scores(run, "train", "validation")
+    yield tag("p", t("report.guessing_is"), class_="aside")
+
+
+def tested(run: Run) -> Iterator[Html]:
+    """It reads the test rows only if the visitor has looked at this very model's score."""
+    attempt = logbook.current()
+    if len(run.split.test) == 0:
+        yield tag("p", t("report.no_test_rows"))
+        return
+    if attempt and attempt.test is not None:
+        yield _scores(run, "test")
+    else:
+        yield tag("p", tag("strong", t("report.not_looked")))
+    yield tag("p", test_looks.looks().sentence())
+
+
+def _settings(run: Run) -> Iterator[tuple[str, object]]:
+    features, model, training = (
+        run.experiment.features,
+        run.experiment.model,
+        run.experiment.training,
+    )
+    data, is_stepped = run.dataset, training.optimizer in ("gd", "momentum", "adam")
+    used = len(chosen_columns(features, data.X.shape[1]))
+    on_or_off = {True: t("difference.on"), False: t("difference.off")}
+    values = {  # those that play no part in this model are false
+        "activation": model.hidden and t(f"control.activation.{model.activation}"),
+        "output": model.output not in ("auto", "linear") and t(f"control.output.{model.output}"),
+        "columns": features.columns and f"{used} / {data.X.shape[1]}",
+        "degree": features.degree,
+        "sines": features.sines and on_or_off[True],
+        "standardize": on_or_off[features.standardize],
+        "l2": f"{model.l2:g}",
+        "l1": model.l1 and f"{model.l1:g}",
+        "class_weights": data.is_classification
+        and t(f"control.class_weights.{model.class_weights}"),
+        "threshold": len(data.classes) == 2 and run.experiment.scoring.threshold,
+        "optimizer": t(f"control.optimizer.{training.optimizer}"),
+        "learning_rate": is_stepped and f"{training.learning_rate:g}",
+        "batch_size": is_stepped and (training.batch_size or t("control.batch_size.all")),
+        "epochs": f"{run.epoch:,}",
+        "init": model.hidden and t(f"control.init.{model.init}"),
+        "seed": str(training.seed),
+        "split_seed": str(run.experiment.split.seed),
+    }
+    yield t("report.layers"), rows.shape(run.experiment)
+    yield t("report.weights"), f"{run.theta.size:,}"
+    yield from ((t(f"control.{name}.label"), value) for name, value in values.items() if value)
+
+
+def _scores(run: Run, *parts: str) -> Html:
+    headings = [
+        "",
+        t("report.rows"),
+        rows.measure_name(),
+        t("report.interval"),
+        t("report.guessing"),
+    ]
+    name, lines = rows.measure(), []
+    for part in parts:
+        if len(scored := getattr(run.split, part)) == 0:
+            continue
+        loss, span = losses(run, scored).get(name), "–"
+        if part != "train" and loss is not None:  # the training rows are no sample of new ones
+            ends = loss_interval(run, scored, name)
+            low, high = map(rows.score_text, reversed(ends) if name == "f1" else ends)
+            span = t("report.span", low=low, high=high)
+        score = tag("strong", rows.score_text(loss))
+        guess = rows.score_text(loss_of_guessing(run, scored, name))
+        lines.append([rows.part_name(part), f"{len(scored):,}", score, span, guess])
+    return grid(headings, lines)

@@ -1,0 +1,136 @@
+"""The table of experiments in words, for the page and the report alike. All of it is plain text."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engine.experiment import Experiment
+from engine.files.export.logbook import LoggedAttempt
+from engine.files.tables.source import Recipe
+from engine.measures import measure_for
+from engine.training.scorecard import Losses, LossName
+
+from ..core import logbook, state
+from ..core.text import number, t
+from ..diagnostics.wording import differences, listed
+from ..settings.scoring import measure_text
+
+MOST_NAMED = 3
+
+
+class AttemptRow(NamedTuple):
+    attempt: LoggedAttempt
+    number: int
+    change: str  # from the row before
+    figures: list[str]  # under `headings`
+    marks: list[str]  # of "current", "best" and "other_rows"
+
+
+def measure() -> LossName:
+    chosen = measure_for(state.experiment(), state.dataset()).measure
+    return "rms" if chosen == "cost" else chosen
+
+
+def measure_name() -> str:
+    return t("player.rmse") if measure() == "rms" else t(f"measure_name.{measure()}")
+
+
+def score_text(loss: float | None) -> str:
+    if loss is None:
+        return "–"
+    return number(loss) if (name := measure()) == "rms" else measure_text(name, loss)
+
+
+def part_name(part: str) -> str:
+    """One split's score is named apart from a mean over folds."""
+    return t("held_out.split_name") if part == "validation" else t(f"part.{part}")
+
+
+def headings() -> list[str]:
+    return [t("report.epochs"), *map(part_name, ("train", "validation", "test"))]
+
+
+def table() -> list[AttemptRow]:
+    attempts, now, name = logbook.attempts(), logbook.current(), measure()
+    rivals = {
+        n: attempt.scores.validation[name]
+        for n, attempt in enumerate(attempts)
+        if attempt.scores and name in attempt.scores.validation and _is_comparable(attempt)
+    }
+    best = min(rivals, key=rivals.__getitem__) if len(rivals) > 1 else None
+    rows = []
+    for n, attempt in enumerate(attempts):
+        marks = {"current": attempt == now, "best": n == best}
+        marks["other_rows"] = not _is_comparable(attempt)
+        change = _change(attempts[n - 1], attempt) if n else _outline(attempt.experiment)
+        if attempt.scores and attempt.scores.diverged:
+            change = t("report.diverged", change=change)
+        kept = [mark for mark, applies in marks.items() if applies]
+        rows.append(AttemptRow(attempt, n + 1, change, _figures(attempt, name), kept))
+    return rows
+
+
+def caveat(rows: Sequence[AttemptRow]) -> str:
+    has_others = any("other_rows" in row.marks for row in rows)
+    words = t("report.scores_are", measure=measure_name())
+    return f"{words} {t('report.other_rows')}" if has_others else words
+
+
+def shape(experiment: Experiment) -> str:
+    return "-".join(map(str, experiment.model.hidden)) or t("settings.no_layers")
+
+
+def _is_comparable(attempt: LoggedAttempt) -> bool:
+    is_same_data = state.dataset().fingerprint.startswith(attempt.data)
+    return is_same_data and attempt.experiment.split == state.experiment().split
+
+
+def _figures(attempt: LoggedAttempt, name: LossName) -> list[str]:
+    scores = attempt.scores
+    parts: list[Losses] = [scores.train, scores.validation] if scores else [{}, {}]
+    shown = [score_text(part.get(name)) for part in (*parts, attempt.test or {})]
+    return [f"{scores.epoch:,}" if scores else "–", *shown]
+
+
+def _outline(experiment: Experiment) -> str:
+    optimizer = t(f"control.optimizer.{experiment.training.optimizer}")
+    l2 = f"{experiment.model.l2:g}"
+    return t("report.first", shape=shape(experiment), optimizer=optimizer, l2=l2)
+
+
+def _change(old: LoggedAttempt, new: LoggedAttempt) -> str:
+    before, after = old.experiment, new.experiment
+    parts = [*_data_changes(old, new), differences(before, after, ("earlier", "measure"))]
+    if after.training.earlier != before.training.earlier:
+        parts.append(mid_run_changes(after) or t("difference.earlier"))
+    return listed([part for part in parts if part])
+
+
+def mid_run_changes(experiment: Experiment) -> str:
+    return listed(
+        [
+            t("report.phase", until=phase.until, alpha=phase.learning_rate, l2=phase.l2)
+            for phase in experiment.training.earlier
+        ]
+    )
+
+
+def _data_changes(old: LoggedAttempt, new: LoggedAttempt) -> list[str]:
+    if old.data == new.data or old.experiment.data != new.experiment.data:
+        return []
+    found = list(_recipe_changes(old.recipe, new.recipe)) if old.recipe and new.recipe else []
+    if old.rows != new.rows:
+        found.append(t("report.data.rows", old=old.rows, new=new.rows))
+    return found or [t("report.data.edited")]
+
+
+def _recipe_changes(old: Recipe, new: Recipe) -> Iterator[str]:
+    for field, added, removed in (
+        ("inputs", "with", "without"),
+        ("log", "log", "no_log"),
+        ("bounds", "bounded", "unbounded"),
+    ):
+        before, after = getattr(old, field, None) or (), getattr(new, field, None) or ()
+        for key, these, others in ((added, after, before), (removed, before, after)):
+            if names := [name for name in these if name not in others]:
+                shown = names[:MOST_NAMED] + ["…"] * (len(names) > MOST_NAMED)
+                yield t(f"report.data.{key}", names=listed([f"“{name}”" for name in shown]))
