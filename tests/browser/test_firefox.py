@@ -14,6 +14,7 @@ def test_the_main_flow(firefox, server, tmp_path):
     page, faults = firefox.new_page(viewport=harness.PROJECTOR), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.goto(harness.address(server, experiment=SMALL))
+    harness.settle(page)
     player = page.get_by_test_id("player")
     page.get_by_role("button", name="Play", exact=True).click()
     expect(player).not_to_have_attribute("data-epoch", "0")
