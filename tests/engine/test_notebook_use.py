@@ -50,6 +50,22 @@ def test_a_frames_numbers_are_kept_to_the_last_digit(dtype):
     np.testing.assert_array_equal(X[:, 0], frame.a.to_numpy(float, na_value=np.nan))
 
 
+@pytest.mark.parametrize(
+    "labels", [[False, True], ["0", "1"], [-1, 1], ["a", "b"], pd.Categorical([0.5, 7])]
+)
+def test_predictions_are_the_frames_own_labels(labels):
+    y = pd.Series(labels).iloc[(PETS.weight > 5).astype(int)].reset_index(drop=True)
+    frame = NUMBERS.assign(**{" is  big": y})
+    run = engine.train(QUICK, engine.read_table(frame).to_dataset(" is  big"))
+    assert (run.predict(frame) == y).mean() > 0.8
+    assert opened(run.link()).own.encoded.dataset.is_classification
+
+
+def test_a_categorical_target_is_classes_however_many_it_has():
+    frame = NUMBERS.assign(y=pd.Categorical(np.arange(40) % 13))
+    assert len(engine.read_table(frame).to_dataset("y").classes) == 13
+
+
 def test_no_row_of_a_frame_is_taken_for_a_total_or_a_blank():
     rows = pd.concat([PETS.head(2), pd.DataFrame([{}, {"coat": "Total"}])])
     with pytest.warns(UserWarning, match=r"'Total' in coat \(row 4\) is a category that training"):

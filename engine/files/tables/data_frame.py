@@ -20,9 +20,8 @@ def read_data_frame(frame: pd.DataFrame, reading: ReadOptions) -> Table:
     frame = frame.set_axis(column_names([str(name) for name in frame.columns]), axis="columns")
     frame.index = pd.RangeIndex(1, len(frame) + 1)
     cells = pd.DataFrame({name: _as_cells(column) for name, column in frame.items()})
-    stored: dict[str, DecimalMark] = dict.fromkeys(frame.select_dtypes("number"), ".")
-    categories = tuple(frame.select_dtypes("category"))
-    return Table(cells, reading.changed(marks=reading.marks | stored), categories=categories)
+    marks: dict[str, DecimalMark] = dict.fromkeys(frame.select_dtypes("number"), ".")
+    return Table(cells, reading.changed(marks=reading.marks | marks), stored=frame)
 
 
 def _as_cells(column: pd.Series) -> pd.Series:

@@ -75,6 +75,8 @@ class ParsedTable:
         names = list(self.columns)
         if isinstance(key, int) and -len(names) <= key < len(names):
             key = names[key]
+        elif isinstance(key, str) and key not in names:
+            key = " ".join(key.split())  # as the names were tidied
         if key not in self.columns:
             raise InputError(
                 "unknown_column",

@@ -1,22 +1,30 @@
 """What `read_table` returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
+
+import numpy as np
+import pandas as pd
 
 from ...checks import require_one_of
 from ...data.dataset import Dataset, Task, few_of
 from .cleaning import Bounds
 from .columns import Kind
-from .encoding import encode
+from .encoding import encode, guess_target
 from .parsed import ParsedTable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table(ParsedTable):
     path: Path | None = None  # of the file, if it was read from one
-    categories: tuple[str, ...] = ()  # the columns that a DataFrame held as categorical
+    stored: pd.DataFrame = field(default_factory=pd.DataFrame)  # if it was read from a DataFrame
+
+    @property
+    def categorical(self) -> list[str]:
+        return list(self.stored.select_dtypes("category"))
 
     def to_dataset(
         self,
@@ -42,13 +50,18 @@ class Table(ParsedTable):
         >>> engine.read_table(frame).to_dataset(target="side", inputs=["u", "colour"])
         Dataset(120 rows; inputs: u, colour=blue, colour=green, colour=red; classes of side: ...)
         """
-        as_stored: dict[str, Kind] = dict.fromkeys(self.categories, "category")
+        as_stored: dict[str, Kind] = dict.fromkeys(self.categorical, "category")
         kinds = as_stored | dict(kinds or {})
         for name, kind in kinds.items():
             require_one_of(f"kinds[{name!r}]", kind, get_args(Kind))
-        data = encode(self, target, inputs, task, kinds, log, bounds, distinct).dataset
+        goal = self.column(guess_target(self) if target is None else target).name
+        task = task or ("classification" if goal in self.categorical else None)
+        encoded = encode(self, goal, inputs, task, kinds, log, bounds, distinct)
+        data = encoded.dataset
+        if data.is_classification and goal in self.stored:
+            _use_labels(data, self.stored[goal].loc[encoded.lines])
         choices = {
-            "target": data.target_column,
+            "target": goal,
             "inputs": list(data.features_by_column),
             "task": data.task,
             "kinds": {self.column(key).name: kind for key, kind in kinds.items()},
@@ -62,9 +75,18 @@ class Table(ParsedTable):
     def __repr__(self) -> str:
         groups: dict[str, list[str]] = {"numbers": [], "categories": [], "left out": []}
         for name, column in self.columns.items():
-            is_number = column.kind == "number" and name not in self.categories
+            is_number = column.kind == "number" and name not in self.categorical
             group = "left out" if column.left_out else "numbers" if is_number else "categories"
             groups[group].append(name)
         said = [f"{group}: {few_of(names)}" for group, names in groups.items() if names]
         said += [f"see .notes ({len(self.notes)})"] if self.notes else []
         return f"Table({len(self.cells):,} rows; {'; '.join(said)})"
+
+
+def _use_labels(data: Dataset, stored: pd.Series) -> None:
+    """True stays True and "1" stays "1", so that predictions can be compared with the column."""
+    with suppress(TypeError):  # of text mixed with numbers, which cannot be sorted
+        classes, index = np.unique(stored.to_numpy(), return_inverse=True)
+        if np.array_equal(index, data.class_index):  # or else reading has merged some spellings
+            data.y, data.classes = classes[index], classes
+            data.y.flags.writeable = False
