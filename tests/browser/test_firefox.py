@@ -21,7 +21,7 @@ def test_the_main_flow(firefox, server, tmp_path):
     page.get_by_role("button", name="Pause", exact=True).click()
     harness.settle(page)
     assert float(player.locator("#trainCost").inner_text()) > 0
-    page.get_by_role("combobox", name="L2 penalty λ").select_option("1")
+    harness.select(page, "L2 penalty λ", "1")
     expect(player).to_contain_text("λ = 1")
     harness.settle(page)
 
