@@ -147,3 +147,10 @@ def select(page: Page, label: str, option: str) -> None:
     """Choose from a drop-down list."""
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def slide(page: Page, name: str, value: float) -> None:
+    """Put one of the live view's sliders at one of its usual stops."""
+    from ui.settings.stops import SLIDERS
+
+    page.locator(f"#{name}").fill(str(SLIDERS[name].index(value)))

@@ -7,15 +7,17 @@ import argparse
 import json
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import Browser, Page
 
 from engine import Experiment, limits
 from ui.core.presets import OPENING
+from ui.settings.stops import SLIDERS
 
 from . import harness
 
@@ -71,20 +73,29 @@ def painting(page: Page) -> Figures:
     }
 
 
-def response_ms(page: Page, target: Locator, condition: str) -> float:
+def response_ms(page: Page, click: Callable[[], None], condition: str) -> float:
     page.get_by_test_id("player").evaluate(f"(player) => probe.afterClick(() => {condition})")
-    target.click()
+    click()
     return page.evaluate("probe.waited")
+
+
+def click_for(page: Page, alpha: str) -> Callable[[], None]:
+    """On the slider's track, or in an older checkout on an option of its list."""
+    slider, stops = page.locator("#learning_rate"), SLIDERS["learning_rate"]
+    if slider.count() and (box := slider.bounding_box()):
+        share = stops.index(float(alpha)) / (len(stops) - 1)
+        return lambda: slider.click(position={"x": 8 + share * (box["width"] - 16), "y": 10})
+    page.get_by_role("combobox", name="Learning rate").click()
+    return page.get_by_role("option", name=alpha, exact=True).click
 
 
 def responses(page: Page) -> Figures:
     button, pauses, changes = page.locator("#play"), [], []
     for alpha in ("0.01", "0.001") * 3:
-        page.get_by_role("combobox", name="Learning rate").click()
-        option = page.get_by_role("option", name=alpha, exact=True)
-        changes.append(response_ms(page, option, f"player.dataset.learningRate === '{alpha}'"))
+        is_shown = f"player.dataset.learningRate === '{alpha}'"
+        changes.append(response_ms(page, click_for(page, alpha), is_shown))
         page.wait_for_timeout(400)
-        pauses.append(response_ms(page, button, "!player.classList.contains('playing')"))
+        pauses.append(response_ms(page, button.click, "!player.classList.contains('playing')"))
         button.click()
     return {
         "Pause, ms": median(pauses),

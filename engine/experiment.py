@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -32,6 +32,26 @@ Penalty = Annotated[float, Field(ge=0, le=limits.MAX_PENALTY)]
 LearningRate = Annotated[float, Field(gt=0, le=limits.MAX_LEARNING_RATE)]
 Epoch = Annotated[int, Field(ge=0, le=limits.MAX_EPOCHS)]
 Width = Annotated[int, Field(ge=1, le=limits.MAX_UNITS)]
+Place = Annotated[int, Field(ge=1)]
+ByHand = Annotated[float, Field(ge=-limits.MAX_BY_HAND, le=limits.MAX_BY_HAND)]
+
+
+class PlacedPoint(NamedTuple):
+    """Row `row` of toy data, put at `x` by hand. A row past the last is new. No `x` removes it."""
+
+    row: Annotated[int, Field(ge=0, lt=2**24)]
+    x: tuple[ByHand, ...] | None = None
+    y: ByHand = 0.0
+
+
+class WeightEdit(NamedTuple):
+    """At the end of `epoch`, Θ⁽ˡᵃʸᵉʳ⁾ᵢⱼ := value. Or the unit of row i is switched off, or on."""
+
+    epoch: Epoch
+    layer: Place
+    i: Place
+    j: Annotated[int, Field(ge=0)] | Literal["off", "on"]
+    value: ByHand = 0.0
 
 
 class Section(BaseModel):
@@ -46,6 +66,7 @@ class DataSettings(Section):
     noise: float = Field(default=0.0, ge=0, le=100)
     classes: int = Field(default=2, ge=2, le=5)  # blobs and spiral only
     seed: Seed = 0
+    points: tuple[PlacedPoint, ...] = Field(default=(), max_length=limits.MAX_EDITS)
 
 
 class SplitSettings(Section):
@@ -100,11 +121,14 @@ class TrainingSettings(Section):
     scale_to_target: bool = False  # for linear regression by Adam: see training/target_scale.py
     # learning_rate and l2 always hold the latest values, which are the ones that sweeps use.
     earlier: tuple[Phase, ...] = Field(default=(), max_length=limits.MAX_CHANGES)
+    edits: tuple[WeightEdit, ...] = Field(default=(), max_length=limits.MAX_EDITS)
 
     @model_validator(mode="after")
     def _phases_are_in_order(self) -> Self:
         if any(first.until >= second.until for first, second in pairwise(self.earlier)):
             raise ValueError("the earlier phases must be in order of epoch")
+        if any(first.epoch > second.epoch for first, second in pairwise(self.edits)):
+            raise ValueError("the edits must be in order of epoch")
         return self
 
 
@@ -153,6 +177,8 @@ class Experiment(Section):
     def changed(self, **sections: Mapping[str, Any]) -> "Experiment":
         """A validated copy, with the fields given for each of `sections` replaced.
 
+        What was done by hand is dropped with the points or the network that it was done to.
+
         >>> experiment.changed(model={"l2": 1}, training={"epochs": 50}).model.l2
         1.0
         """
@@ -160,7 +186,36 @@ class Experiment(Section):
         for name, fields in sections.items():
             is_section = name in settings and isinstance(fields, Mapping)
             settings[name] = {**settings[name], **fields} if is_section else fields
-        return Experiment(**settings)
+        new = Experiment(**settings)
+        points, edits = new.data.points, new.training.edits
+        if points and points == self.data.points and new.data != self.data:
+            return new.changed(data={"points": ()})
+        if edits and edits == self.training.edits and new._shape() != self._shape():
+            return new.changed(training={"edits": ()})
+        return new
+
+    def _shape(self) -> tuple[object, ...]:
+        data, model = self.data, self.model
+        return data.name, data.classes, self.features, model.hidden, model.output
+
+    def with_point(self, point: PlacedPoint) -> "Experiment":
+        """It takes the place of any earlier word on its row."""
+        points = [other for other in self.data.points if other.row != point.row]
+        if point.x is not None or point.row < self.data.size:
+            points.append(point)
+        limits.require_at_most("by_hand", len(points), limits.MAX_EDITS)
+        return self.changed(data={"points": points})
+
+    def with_edit(self, edit: WeightEdit) -> "Experiment":
+        """The same run up to the edit's epoch. Changes that came later are forgotten."""
+
+        def target(one: WeightEdit) -> tuple[object, ...]:
+            return one.epoch, one.layer, one.i, "off" if one.j == "on" else one.j
+
+        until_then = self.branched(edit.epoch, *self.rates_at(edit.epoch + 1))
+        edits = [other for other in until_then.training.edits if target(other) != target(edit)]
+        limits.require_at_most("by_hand", len(edits) + 1, limits.MAX_EDITS)
+        return until_then.changed(training={"edits": [*edits, edit]})
 
     @classmethod
     def sections_with(cls, field: str) -> list[str]:
@@ -180,9 +235,9 @@ class Experiment(Section):
         if epoch > 0 and (old_rate, old_l2) != (learning_rate, l2):
             phases.append(Phase(until=epoch, learning_rate=old_rate, l2=old_l2))
         limits.require_at_most("changes", len(phases), limits.MAX_CHANGES)
-        return self.changed(
-            model={"l2": l2}, training={"learning_rate": learning_rate, "earlier": phases}
-        )
+        edits = [edit for edit in self.training.edits if edit.epoch <= epoch]
+        training = {"learning_rate": learning_rate, "earlier": phases, "edits": edits}
+        return self.changed(model={"l2": l2}, training=training)
 
 
 def first_problem(error: ValidationError) -> InputError:

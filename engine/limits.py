@@ -13,6 +13,8 @@ MAX_EPOCHS = 100_000
 MAX_LEARNING_RATE = 10.0
 MAX_PENALTY = 10_000.0
 MAX_CHANGES = 100
+MAX_EDITS = 200  # of weights by hand, and as many of points: both must fit in a link
+MAX_BY_HAND = 1e9
 # Rows × units in all layers: the numbers that one epoch computes.
 MAX_ACTIVATIONS = 80_000_000
 

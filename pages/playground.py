@@ -7,6 +7,6 @@ from ui.settings import panels
 
 shell.guard()
 panels.sidebar()
-panels.toolbar(component.rate_controls)
+panels.toolbar(with_sliders=False)
 findings.beside_verdict()
 component.render()

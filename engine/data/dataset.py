@@ -34,6 +34,13 @@ class Toy(Protocol):
     def noise_floor(self) -> float: ...
 
 
+class Provenance(NamedTuple):
+    """What data was before its points were edited, and the row that each row was there."""
+
+    dataset: "Dataset"
+    rows: Array  # in order; an added row has a number past the last
+
+
 class Dataset:
     """Examples to learn from. For a table with text or gaps in it, use `read_table`.
 
@@ -48,6 +55,7 @@ class Dataset:
     toy             the generator that made it, if one did
     from_columns    the table's column behind each feature: "island" for "island=Dream"
     log_of          the table's column of which y is the natural logarithm, if it is one
+    origin          for data that was edited by hand, whose rows keep their parts of the split
 
     >>> engine.Dataset(frame[["u", "v"]], frame["price"], task="regression")
     Dataset(120 rows; inputs: u, v; regression of price)
@@ -71,6 +79,7 @@ class Dataset:
         toy: Toy | None = None,
         from_columns: Sequence[str] | None = None,
         log_of: str | None = None,
+        origin: Provenance | None = None,
     ) -> None:
         if task not in ("classification", "regression", None):
             raise invalid_setting("task", task, '"classification" or "regression"')
@@ -99,6 +108,7 @@ class Dataset:
         self.from_columns = tuple(from_columns or self.feature_names)
         require_size("the number of names in from_columns", len(self.from_columns), n)
         self.log_of = log_of
+        self.origin = origin
 
     def __len__(self) -> int:
         return len(self.y)
@@ -108,6 +118,10 @@ class Dataset:
         if self.is_classification:
             goal = f"classes of {self.target_name}: {few_of(self.classes.tolist())}"
         return f"Dataset({len(self):,} rows; inputs: {few_of(self.feature_names)}; {goal})"
+
+    @property
+    def unedited(self) -> "Dataset":
+        return self.origin.dataset if self.origin else self
 
     @property
     def is_classification(self) -> bool:
@@ -143,7 +157,8 @@ class Dataset:
     def fingerprint(self) -> str:
         """The same for the same examples, task and given split, whatever the columns are called."""
         digest = hashlib.sha256(repr((self.task, self.X.shape, self.y.tolist())).encode())
-        for array in (self.X, *(self.given_split or ())):
+        was = [self.origin.rows] if self.origin else []
+        for array in (self.X, *(self.given_split or ()), *was):
             digest.update(repr(len(array)).encode() + np.ascontiguousarray(array).tobytes())
         return digest.hexdigest()
 

@@ -5,15 +5,28 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, invalid_setting
 from ..experiment import DataSettings, Experiment
 from .dataset import Dataset
+from .points import with_points
 from .real import CREDITS, load_real
 from .toy import make_toy
 
 
-@lru_cache(maxsize=64)
 def load(settings: DataSettings) -> Dataset:
+    return _edited(settings) if settings.points else _unedited(settings)
+
+
+@lru_cache(maxsize=32)  # apart, so that one dragged point does not push everybody's data out
+def _edited(settings: DataSettings) -> Dataset:
+    original = _unedited(settings.model_copy(update={"points": ()}))
+    if original.toy is None:
+        raise invalid_setting("data.points", len(settings.points), "empty, except for toy data")
+    return with_points(original, settings.points)
+
+
+@lru_cache(maxsize=64)
+def _unedited(settings: DataSettings) -> Dataset:
     if settings.name == "own":
         raise InputError("no_own_data", 'data.name is "own", so a Dataset must be passed too')
     if settings.name in CREDITS:

@@ -83,7 +83,7 @@ def plan_cross_validation(
     """
     require_whole("folds", folds, 2, MAX_FOLDS)
     dataset = data_for(experiment, dataset)
-    experiment = experiment.changed(training={"earlier": ()})
+    experiment = experiment.changed(training={"earlier": (), "edits": ()})
     network_for(experiment, dataset)  # refuses settings that do not suit the data
     split = split_rows(dataset, experiment.split)
     train, validation, _ = split

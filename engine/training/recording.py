@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..experiment import Experiment
-from .divergence import EXPLODES_ABOVE, Status, has_diverged
+from .divergence import Status
 from .run import Run, Trainer
 from .snapshot import Snapshot
 
@@ -21,6 +21,7 @@ MAX_SCORE_ROWS = 5_001
 def snapshot_bytes(experiment: Experiment, snapshot: Snapshot) -> int:
     """At most, with the optimiser's state and each array's own overhead."""
     copies_of_theta = 22 if experiment.training.optimizer == "lbfgs" else 3
+    copies_of_theta += bool(experiment.training.edits)
     return copies_of_theta * (snapshot.theta.nbytes + 200)
 
 
@@ -97,7 +98,7 @@ class Recording:
         self.scores, dtype = run.scores, self.trainer.start.theta.dtype
         has_converged = run.status == "converged"
         self._restored = Snapshot(run.epoch, run.theta.astype(dtype), converged=has_converged)
-        if has_converged or has_diverged(run.scores[-1], run.scores[0], EXPLODES_ABOVE):
+        if has_converged or self.trainer.has_exploded(run.scores[-1:])[0]:
             self.end = run.epoch, "converged" if has_converged else "diverged"
 
     def run_at(self, epoch: int) -> Run:

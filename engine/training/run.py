@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any, Literal, Self
 
@@ -19,8 +20,9 @@ from ..experiment import Experiment
 from ..model.objective import Objective
 from ..on_demand import on_demand
 from .divergence import EXPLODES_ABOVE, Status, has_diverged
+from .edits import edited_epochs, with_edits
 from .fitted import Model
-from .loop import epochs_after
+from .loop import LOOPS
 from .parts import ObjectiveInParts
 from .setup import cut_for, training_arrays, untrained_model
 from .snapshot import Snapshot
@@ -148,7 +150,7 @@ class Trainer:
         held_x, held_y = model.columns(data.X[validation], data.y[validation], model.theta.dtype)
         self._scored = np.hstack([self.x, held_x]), np.hstack([self.y, held_y])
         self.block = stack_height(model, len(train))  # epochs that are scored together
-        self.start = Snapshot(0, model.theta)
+        self.start = self.edited(Snapshot(0, model.theta))
         self.start_scores = self.score([self.start])
 
     def rescored(self, experiment: Experiment) -> Self:
@@ -161,6 +163,10 @@ class Trainer:
         new.start_scores = new.score([self.start])
         return new
 
+    def edited(self, snapshot: Snapshot) -> Snapshot:
+        training = self.experiment.training
+        return with_edits(snapshot, self.model.network, training.edits, training.optimizer)
+
     def objective(self, l2: float | list[float]) -> Objective:
         model, l1 = self.model, self.experiment.model.l1
         return ObjectiveInParts(model.network, self.x, self.y, l2, l1, model.class_weights)
@@ -170,13 +176,17 @@ class Trainer:
         while not self.has_settled(last):
             alpha, l2 = rates = self.experiment.rates_at(last.epoch + 1)
             settings = self.experiment.training.model_copy(update={"learning_rate": alpha})
-            epochs = epochs_after(last, self.objective(l2), settings)
+            loop = LOOPS[settings.optimizer]
+            if settings.edits:
+                loop = partial(edited_epochs, loop)
+            epochs = loop(self.objective(l2), settings, last)
             while self.experiment.rates_at(last.epoch + 1) == rates and not self.has_settled(last):
                 yield (last := next(epochs))
 
     def has_settled(self, last: Snapshot) -> bool:
-        """It has converged, and no change of λ lies ahead to move the minimum."""
-        if not last.converged:
+        """It has converged, and no edit or change of λ lies ahead to move it."""
+        edits = self.experiment.training.edits
+        if not last.converged or (edits and edits[-1].epoch > last.epoch):
             return False
         changes = [phase.until for phase in self.experiment.training.earlier]
         epochs = [last.epoch, *(until + 1 for until in changes if until >= last.epoch)]
@@ -187,12 +197,19 @@ class Trainer:
         """Up to `epochs` more snapshots, their scores, and a status if the run cannot go on."""
         snapshots = list(islice(self.snapshots_after(last), epochs))
         scores = self.score(snapshots)
-        exploded = has_diverged(scores, self.start_scores, EXPLODES_ABOVE)
+        exploded = self.has_exploded(scores)
         if exploded.any():
             first = int(exploded.argmax())
             kept = first + bool(np.isfinite(scores["objective"][first]))
             return snapshots[:kept], scores[:kept], "diverged"
         return snapshots, scores, "converged" if self.has_settled([last, *snapshots][-1]) else None
+
+    def has_exploded(self, scores: Array) -> Array:
+        """A weight set by hand can lift J to any height, so from then on only overflow counts."""
+        edits = self.experiment.training.edits
+        is_edited = scores["epoch"] >= (edits[0].epoch if edits else np.inf)
+        has_grown = has_diverged(scores, self.start_scores, EXPLODES_ABOVE)
+        return np.where(is_edited, ~np.isfinite(scores["objective"]), has_grown)
 
     @np.errstate(all="ignore")
     def score(self, snapshots: list[Snapshot]) -> Array:
@@ -210,7 +227,9 @@ class Trainer:
         return scores
 
     def result(self, theta: Array, scores: Array, stopped: Status | None) -> Run:
-        diverged = has_diverged(scores[-1], self.start_scores[0])
+        by_hand = np.isin(scores["epoch"], [edit.epoch for edit in self.experiment.training.edits])
+        starts = np.concatenate([self.start_scores, scores[by_hand]])
+        diverged = has_diverged(scores[-1], starts[starts["objective"].argmax()])
         status = stopped or ("diverged" if diverged else "finished")
         return Run(
             **vars(replace(self.model, theta=theta, status=status)),

@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..data.features import feature_count, fit_features, require_in_range
 from ..data.targets import ClassTargets, NumberTargets, Targets, cut_at
-from ..errors import InputError
+from ..errors import InputError, invalid_setting
 from ..experiment import Experiment
 from ..measures import positive_class
 from ..model.class_weights import balanced_weights
@@ -38,6 +38,11 @@ def network_for(experiment: Experiment, dataset: Dataset) -> Network:
     sizes = (feature_count(experiment.features, dataset.X.shape[1]), *settings.hidden, units)
     network = Network(sizes, settings.activation, output)
     limits.require_at_most("activations", len(dataset) * sum(sizes), limits.MAX_ACTIVATIONS)
+    for edit in experiment.training.edits:
+        layers = len(network.shapes) - isinstance(edit.j, str)  # an output unit cannot be off
+        rows, columns = network.shapes[edit.layer - 1] if edit.layer <= layers else (0, 0)
+        if edit.i > rows or (isinstance(edit.j, int) and edit.j >= columns):
+            raise invalid_setting("training.edits", tuple(edit), "a part of this network")
     return network
 
 

@@ -12,3 +12,4 @@ class Snapshot(NamedTuple):
     theta: Array
     state: Any = None  # the optimiser's; None before its first step
     converged: Any = False  # in a stack, one flag for each model
+    parked: Any = 0  # the weights of units that are switched off: see edits.py

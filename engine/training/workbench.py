@@ -27,7 +27,7 @@ class CureTrial(NamedTuple):
 class Workbench:
     def __init__(self, trainer: Trainer, on_progress: Callable[[float], None] | None) -> None:
         self.trainer, self.network = trainer, trainer.model.network
-        self.base = trainer.experiment.changed(training={"earlier": ()})
+        self.base = trainer.experiment.changed(training={"earlier": (), "edits": ()})
         # Big data is sampled, so that a trial has time for enough epochs.
         affordable = int(TRIAL_EFFORT / SOUND_EPOCHS / effort.per_row(self.network))
         self.rows = sample_of(trainer, max(affordable, FEWEST_ROWS))

@@ -21,8 +21,8 @@ def test_the_main_flow(firefox, server, tmp_path):
     page.get_by_role("button", name="Pause", exact=True).click()
     harness.settle(page)
     assert float(player.locator("#trainCost").inner_text()) > 0
-    harness.select(page, "L2 penalty λ", "1")
-    expect(player).to_contain_text("λ = 1")
+    harness.slide(page, "l2", 1)
+    expect(player).to_have_attribute("data-l2", "1")
     harness.settle(page)
 
     page.get_by_role("link", name="Learning curves").click()

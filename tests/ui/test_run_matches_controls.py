@@ -50,7 +50,7 @@ RATES = [{"learning_rate": 0.01}, {"learning_rate": 0.1}, {"l2": 0}, {"l2": 3}, 
 @pytest.fixture
 def node(tmp_path):
     """Evaluates an expression beside the live view's scripts. Playwright brings a Node."""
-    names = ("frames", "playback", "wire")
+    names = ("scene", "frames", "playback", "wire")
     scripts = [component.FOLDER / "js" / f"{name}.js" for name in names]
     module = tmp_path / "browser.mjs"
     driver = Path(__file__).with_name("playback_driver.js")
@@ -146,7 +146,7 @@ class Visit(RuleBasedStateMachine):
 
     @rule(rates=st.sampled_from(RATES), is_lost=st.booleans())
     def change(self, rates, is_lost):
-        before = state.experiment()
+        before, was_playing = state.experiment(), self.js("playback.playing")
         self.js(f"playback.setRates({json.dumps(rates)})")
         epoch = self.js("Math.floor(playback.clock)")
         while self.js("playback.actions.length"):
@@ -156,7 +156,47 @@ class Visit(RuleBasedStateMachine):
         if self.pinned or epoch >= engine.train(before).epoch:
             epoch = 0
         assert state.experiment() == before.branched(epoch, **self.chosen)
-        assert self.js("playback.epoch") == epoch
+        is_linear = not any(one.model.hidden for one in filter(None, [before, self.pinned]))
+        if is_linear and epoch == 0 and not was_playing:
+            assert self.settle()["current"]["epoch"] == engine.train(state.experiment()).epoch
+        else:
+            assert self.js("playback.epoch") == epoch
+
+    @rule(edits=st.lists(st.sampled_from([0.5, -2, "off", "on"]), min_size=1, max_size=3))
+    def edit(self, edits):
+        self.stand_still()
+        for value in edits:
+            is_switch = isinstance(value, str) and state.experiment().model.hidden
+            edit = {"j": value} if is_switch else {"j": 1, "value": len(str(value)) - 2.5}
+            self.js(f"playback.edit({json.dumps({'layer': 1, 'i': 1, **edit})})")
+        drafted = self.js("[playback.draft.epoch, [...playback.draft.theta]]")
+        screen = self.settle()
+        assert (self.js("playback.draft"), screen["current"]["epoch"]) == (None, drafted[0])
+        if not any(edit.j in ("off", "on") for edit in state.experiment().training.edits):
+            assert screen["current"]["theta"] == drafted[1]
+        self.chosen = rates_of(state.experiment())
+        stop = {"epochs": state.experiment().training.epochs}
+        self.pinned = self.pinned and self.pinned.changed(training=stop)
+        self.pause()
+
+    @rule()
+    def forget_edits(self):
+        self.js("(playback.pause(), playback.act('forget_edits'))")
+        self.settle()
+        assert state.experiment().training.edits == ()
+        self.pause()
+
+    @rule(row=st.sampled_from([3, 40]), is_removed=st.booleans())
+    def place_a_point(self, row, is_removed):
+        x = None if is_removed else [0.5] * state.dataset().X.shape[1]
+        self.stand_still()
+        self.js(f"playback.setPoint({json.dumps({'row': row, 'x': x, 'y': 1})})")
+        self.settle()
+        if self.pinned:
+            afresh = {} if self.pinned.model.hidden else {"earlier": (), "edits": ()}
+            points = {"points": state.experiment().data.points}
+            self.pinned = self.pinned.changed(data=points, training=afresh)
+        self.pause()
 
     @rule()
     def diverge(self):

@@ -43,7 +43,7 @@ def test_every_data_set_can_be_picked_from_awkward_settings(open_page):
 
 def test_a_setting_past_a_limit_is_refused_and_nothing_is_lost(open_page):
     digits = engine.Experiment(data={"name": "digits"})
-    app = open_page(experiment=digits)
+    app = open_page("data", experiment=digits, data_tab="draw")
     control(app, "degree").set_value(5).run()
     assert "the limit is 2,500" in app.toast[0].value
     assert app.session_state["experiment"] == digits

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from engine.errors import InputError
+from engine.experiment import Experiment, PlacedPoint
 from engine.training.pauses import pausing_with
 from engine.training.run import Run
 
@@ -50,6 +51,22 @@ def change_rates(learning_rate: float | None = None, l2: float | None = None) ->
     )
     l2 = run.experiment.model.l2 if l2 is None else l2
     carry_on(run.with_rates(learning_rate, l2, afresh=pinned() is not None))
+
+
+def change_points(points: tuple[PlacedPoint, ...]) -> None:
+    """A network is trained again as far as it was, and a pinned run gets the same points."""
+    old, kept = recording(), pinned()
+
+    def moved(run: LiveRun) -> Experiment:
+        afresh = {} if run.experiment.model.hidden else {"earlier": (), "edits": ()}
+        return run.experiment.changed(data={"points": points}, training=afresh)
+
+    state.use(moved(old))
+    new = recording()
+    if old.experiment.model.hidden:
+        new.opens_at = old.playhead
+    if kept:
+        st.session_state["pinned"] = new if kept is old else LiveRun(moved(kept), state.dataset())
 
 
 def change_scoring(**scoring: Any) -> None:

@@ -11,11 +11,12 @@ from uuid import uuid4
 
 import numpy as np
 
+from engine import limits
 from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.diagnostics import time_estimates
-from engine.experiment import Experiment
+from engine.experiment import Experiment, WeightEdit
 from engine.training.recording import Recording
 from engine.training.run import Run, Trainer
 from engine.training.snapshot import Snapshot
@@ -26,6 +27,8 @@ from .shared_training import SharedTrainer
 CHUNK_BYTES = 1_000_000
 CHUNK_SECONDS = 0.06
 LIGHT_EPOCH_SECONDS = 0.001
+UNASKED_SECONDS = 1  # of training, to open a run anywhere but at its start
+EPOCHS_AFTER_AN_EDIT = 500  # added to a run that is edited at its end
 
 
 class Chunk(NamedTuple):
@@ -53,11 +56,44 @@ class LiveRun(Recording):
         seconds = time_estimates.of_training(hundred, dataset).seconds
         self.is_light = seconds < 100 * LIGHT_EPOCH_SECONDS  # enough to train ahead unasked
         self._recent = self.scores  # of every epoch, which a long recording does not keep
+        self.opens_at = _telling_epoch(experiment)  # until `open` has gone there
+
+    def open(self) -> None:
+        """Move the playhead from the start to `opens_at`, if training that far is quick."""
+        goal, self.opens_at = min(self.opens_at, self.last_epoch), 0
+        if self.playhead or not goal or not is_quick(self.trainer, goal):
+            return
+        last = self.trainer.start
+        while last.epoch < min(goal, self.last_epoch):
+            snapshots, _, _ = self.advance(last, min(self.trainer.block, goal - last.epoch))
+            last = snapshots[-1] if snapshots else last
+        self.id, self.parent, self.playhead = uuid4().hex, None, last.epoch
 
     def with_rates(self, learning_rate: float, l2: float, afresh: bool = False) -> Self:
         """Carried on from the playhead. A run with no epoch left to take them starts again."""
         epoch = 0 if afresh or self.playhead >= self.last_epoch else self.playhead
-        return self._child(self.experiment.branched(epoch, learning_rate, l2), epoch)
+        run = self._child(self.experiment.branched(epoch, learning_rate, l2), epoch)
+        refits = not (epoch or self.is_playing or self.experiment.model.hidden)
+        run.opens_at = limits.MAX_EPOCHS if refits else 0
+        return run
+
+    def with_edit(self, edit: WeightEdit) -> Self:
+        experiment, training = self.experiment.with_edit(edit), self.experiment.training
+        if edit.epoch >= training.epochs and training.optimizer != "normal_equation":
+            epochs = min(edit.epoch + EPOCHS_AFTER_AN_EDIT, limits.MAX_EPOCHS)
+            experiment = experiment.changed(training={"epochs": epochs})
+        return self._differing_from(edit.epoch, experiment)
+
+    def without_edits(self) -> Self:
+        first = min((edit.epoch for edit in self.experiment.training.edits), default=self.playhead)
+        return self._differing_from(first, self.experiment.changed(training={"edits": ()}))
+
+    def _differing_from(self, epoch: int, experiment: Experiment) -> Self:
+        dataset = self.trainer.dataset
+        run = self._child(experiment, epoch - 1) if epoch else type(self)(experiment, dataset)
+        run.opens_at = 0
+        run.move_playhead(self.playhead)
+        return run
 
     def stopping_at(self, epochs: int) -> Self:
         longer = self.experiment.changed(training={"epochs": epochs})
@@ -79,6 +115,7 @@ class LiveRun(Recording):
     def restore(self, run: Run) -> None:
         super().restore(run)
         self.id, self.parent, self.playhead, self.is_playing = uuid4().hex, None, run.epoch, False
+        self.opens_at = 0
 
     def move_playhead(self, epoch: int) -> None:
         self.playhead = max(0, min(epoch, self.last_epoch))
@@ -138,9 +175,23 @@ class LiveRun(Recording):
         return trends(known[in_order], [frame.epoch for frame in frames])
 
 
+def is_quick(trainer: Trainer, epochs: int) -> bool:
+    experiment = trainer.experiment.changed(training={"epochs": epochs})
+    return time_estimates.of_training(experiment, trainer.dataset).seconds < UNASKED_SECONDS
+
+
+def _telling_epoch(experiment: Experiment) -> int:
+    """Where it was last edited. Or, with no hidden layers, its fit rather than a flat line."""
+    if edits := experiment.training.edits:
+        return edits[-1].epoch
+    return 0 if experiment.model.hidden else limits.MAX_EPOCHS
+
+
 def has_unreached_change(experiment: Experiment) -> bool:
-    """The run stops before its latest α and λ come into force."""
-    return any(phase.until >= experiment.training.epochs for phase in experiment.training.earlier)
+    """The run stops before its latest α and λ come into force, or before an edit."""
+    training = experiment.training
+    needed = [phase.until + 1 for phase in training.earlier] + [e.epoch for e in training.edits]
+    return max(needed, default=0) > training.epochs
 
 
 def without_unreached_changes(experiment: Experiment) -> Experiment:

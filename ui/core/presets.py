@@ -53,6 +53,8 @@ def solution(current: Experiment) -> Experiment:
 
 def adjusted(current: Experiment, sections: Mapping[str, Mapping[str, Any]]) -> Experiment:
     """An edit that starts a fresh run. The exact solution gives way to Adam if it must."""
+    at_start = [edit for edit in current.training.edits if edit.epoch == 0]
+    current = current.changed(training={"edits": at_start})
     training = {"earlier": (), **sections.get("training", {})}
     model = sections.get("model", {})
     if current.training.optimizer == "normal_equation" and (model.get("hidden") or model.get("l1")):
@@ -71,6 +73,7 @@ def _is_linear_by_adam(experiment: Experiment) -> bool:
 def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
     """`current` on other data, less the settings that the data cannot take."""
     changes: dict[str, dict[str, Any]] = {"data": {"name": name}, "features": {"columns": None}}
+    current = current.changed(data={"points": ()}, training={"edits": ()})
     changes["scoring"] = {"threshold": 0.5}  # it was chosen for the other data
     if name in _NOISE or name in FUNCTIONS:
         changes["data"]["noise"] = _NOISE.get(name, _REGRESSION_NOISE)

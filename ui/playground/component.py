@@ -1,12 +1,10 @@
 """Mounts the live view, and carries messages between it and `protocol.Responder`."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import streamlit as st
 
 from ..core import cpu_queue, current_run, logbook, state, streamlit_private, text
-from ..core.text import t
 from ..sharing import link
 from ..web import bundle
 from . import wire
@@ -15,24 +13,6 @@ from .protocol import Responder
 KEY = "player"
 FOLDER = Path(__file__).parent
 _PAGE_RUN = "page run"
-_PICKERS = """export default ({ parentElement, data }) => {
-  globalThis.thetaLabPickers = { root: parentElement.querySelector(".pickers"), pickers: data };
-};"""
-
-
-def rate_controls(usual: Mapping[str, Sequence[float]], disabled: Mapping[str, bool]) -> None:
-    """A place in the toolbar, which the live view fills, so that α and λ rerun no page."""
-    pickers = [
-        {"name": name, "usual": list(values), "disabled": disabled.get(name, False)}
-        | {part: t(f"control.{name}.{part}") for part in ("label", "help")}
-        for name, values in usual.items()
-    ]
-    st.components.v2.component(
-        "thetalab_rates",
-        js=_PICKERS,
-        css=(bundle.SHARED / "pickers.css").read_text("utf-8"),
-        html='<div class="pickers"></div>',
-    )(key="rates", data=pickers)
 
 
 def render() -> None:
@@ -48,12 +28,14 @@ def _page_state() -> tuple[object, ...]:
 def _live_view() -> None:
     responder = st.session_state.setdefault("player_responder", Responder())
     drawn_for, before = st.session_state["player_drawn_for"], _page_state()
+    epochs = state.experiment().training.epochs  # the sidebar shows it too
     # Streamlit may send a click together with a pull, and then rerun nothing but this fragment.
     if drawn_for not in (_PAGE_RUN, before):
         st.rerun()
     with cpu_queue.CpuSlot(cpu_queue.FRAMES):
         needs_page = responder.receive((st.session_state.get(KEY) or {}).get("request"))
         has_changed = _page_state() != before
+        needs_page |= state.experiment().training.epochs != epochs and not responder.is_mid_drag
         # What this run has drawn above, such as the link in an open menu, is already out of date.
         if needs_page or (has_changed and drawn_for == _PAGE_RUN):
             st.rerun()
@@ -65,6 +47,10 @@ def _live_view() -> None:
     mount = bundle.component("thetalab_player", FOLDER)
     mount(key=KEY, data=wire.pack(message), on_request_change=_ignore)
     if has_changed:
+        st.session_state["player_is_unsynced"] = True
+    if responder.is_mid_drag:  # a whole drag is one step to undo, one address and one attempt
+        return
+    if st.session_state.pop("player_is_unsynced", False):
         link.sync()
     logbook.keep_up()
     if not current_run.recording().is_playing:

@@ -64,6 +64,8 @@ def _sentences(
         key = "explained.too_simple_as_well" if changes else "explained.too_simple"
         return [opening, t(key, changes=changes, score=score)]
     causes = _causes(run, planned, found.changes)
+    if any(edit.epoch <= run.epoch for edit in run.experiment.training.edits):
+        causes.append(t("player.cause_edits"))
     if not causes and run.experiment.training.earlier:
         alpha, l2 = run.experiment.training.learning_rate, run.experiment.model.l2
         causes = [t("cause.earlier", alpha=alpha, l2=l2)]

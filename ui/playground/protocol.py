@@ -15,10 +15,11 @@ from numpy.lib.recfunctions import structured_to_unstructured
 from engine import limits
 from engine.errors import InputError
 
-from ..core import current_run, logbook, state, test_looks, text
+from ..core import current_run, logbook, spoilers, state, test_looks, text
 from ..core.errands import Errands, Unfinished
 from ..core.live_run import Chunk, LiveRun
-from . import scene, wording
+from ..settings.stops import SLIDERS
+from . import actions, scene, wire, wording
 from .resting import Resting, symptom_at
 
 HEAD_START = 30  # epochs sent with a new light run, so that Play and Step answer at once
@@ -38,6 +39,10 @@ class Responder:
         self._revealed: Message | None = None
         self._resting: Resting | None = None
         self._errands = Errands()
+
+    @property
+    def is_mid_drag(self) -> bool:
+        return bool(self._request.get("held"))
 
     def receive(self, request: Message | None) -> bool:
         """Whether the page around the live view must be drawn again."""
@@ -61,20 +66,6 @@ class Responder:
 
     def _act(self, current: LiveRun, kind: str, value: Any) -> None:
         match kind:
-            case "rates":
-                current_run.change_rates(**value)
-            case "reset":
-                current.move_playhead(0)
-                current_run.change_rates()
-            case "layers":
-                state.change(model={"hidden": value})
-            case "stop_at":
-                is_pinned = current_run.pinned() is current
-                current_run.carry_on(current.stopping_at(value))
-                if is_pinned:
-                    current_run.pin(True)
-            case "pin":
-                current_run.pin(value)
             case "cure" if (rest := self._resting) and rest.is_of(current) and rest.cure:
                 state.use(rest.cure)
                 current_run.cue(True)
@@ -86,12 +77,16 @@ class Responder:
                     "epoch": run.epoch,
                     "looks": test_looks.looks().times,
                 }
+            case _:
+                actions.act(current, kind, value)
 
     def answer(self) -> Message:
         """All that the browser lacked when it last spoke. Only a new request gets work done."""
         request, is_new, self._is_answered = self._request, not self._is_answered, True
         current, pinned = current_run.recording(), current_run.pinned()
-        if (playing := current_run.take_cue()) is not None:
+        playing = current_run.take_cue()
+        _open(current, pinned, plays=bool(playing))
+        if playing is not None:
             self._cue = current.id, playing
         in_this_language = request.get("language") == text.language()
         has = request["has"] if in_this_language else ()
@@ -101,6 +96,8 @@ class Responder:
             other = (pinned if run is current else current) or current
             runs[run.id] = self._part(run, has, pulls.get(run.id), experiment.training.epochs)
             runs[run.id]["differences"] = wording.differences(run.experiment, other.experiment)
+        if pinned and _are_linear(current, pinned) and current.playhead >= current.last_epoch:
+            runs[current.id]["playhead"] = experiment.training.epochs  # each at its own end
         if is_new:
             if request["resting"] and request["run"] == current.id:
                 self._look_at_playhead(current)
@@ -116,6 +113,7 @@ class Responder:
             "runs": runs,
             "stopAt": experiment.training.epochs,
             "hasTest": len(current.trainer.split.test) > 0,
+            "keepsSecrets": spoilers.held(),
             "revealed": self._revealed,
             "rest": rest.message if rest and rest.is_of(current) else None,
         }
@@ -130,8 +128,11 @@ class Responder:
             else:
                 part["scene"] = scene.describe(run.trainer)
                 chunks.append(run.everything())
-            if run.is_light:
-                chunks.append(run.pull(run.playhead, HEAD_START, stop=stop))
+            # The playhead's own frame is new if it was edited.
+            shared = run.parent.until if run.parent and "parent" in part else None
+            after = run.playhead if shared is None else min(shared, run.playhead)
+            if run.is_light and after < min(stop, run.last_epoch + 1):
+                chunks.append(run.pull(after, HEAD_START, stop=stop))
         elif pull:
             with suppress(Unfinished):
                 key = run.id, pull["after"], pull["stride"], stop
@@ -141,6 +142,7 @@ class Responder:
         return part | {
             "chunks": [_chunk(run, chunk) for chunk in chunks if chunk.frames],
             "phases": [*phases, [limits.MAX_EPOCHS + 1, training.learning_rate, l2]],
+            "edits": training.edits,
             "end": run.end,
         }
 
@@ -150,11 +152,28 @@ class Responder:
         self._resting.work(self._errands)
 
 
+def _are_linear(*runs: LiveRun | None) -> bool:
+    return not any(run and run.experiment.model.hidden for run in runs)
+
+
+def _open(current: LiveRun, pinned: LiveRun | None, plays: bool) -> None:
+    """A run stays at its start to be played, to race a pinned network, or for a lesson's guess."""
+    is_exact = current.experiment.training.optimizer == "normal_equation"
+    races = pinned and _are_linear(current) and not _are_linear(pinned)
+    if races or (plays and not is_exact):
+        current.opens_at = 0
+    if is_exact or not spoilers.held():
+        current.open()
+        if pinned and _are_linear(current, pinned):
+            pinned.open()
+
+
 def _chunk(run: LiveRun, chunk: Chunk) -> Message:
+    weights = np.array([frame.theta for frame in chunk.frames])
     checked = chunk.frames[::-SYMPTOM_EVERY][::-1]
     return {
         "epochs": [frame.epoch for frame in chunk.frames],
-        "weights": np.array([frame.theta for frame in chunk.frames]),
+        "weights": wire.Doubles(weights) if _are_linear(run) else weights,
         "scores": structured_to_unstructured(chunk.scores, float),
         "trends": chunk.trends,
         "confusions": scene.confusions(run.trainer, chunk.frames),
@@ -165,9 +184,15 @@ def _chunk(run: LiveRun, chunk: Chunk) -> Message:
 def _constants() -> Message:
     return {
         "words": text.section("part") | text.section("player"),
+        "sliders": {
+            name: {"stops": list(stops), "help": text.t(f"control.{name}.help")}
+            | {"label": text.t(f"control.{name}.label")}
+            for name, stops in SLIDERS.items()
+        },
         "limits": {
             "layers": limits.MAX_HIDDEN_LAYERS,
             "units": limits.MAX_UNITS,
             "epochs": limits.MAX_EPOCHS,
+            "byHand": limits.MAX_BY_HAND,
         },
     }

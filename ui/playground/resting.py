@@ -16,7 +16,8 @@ from . import failures, wording
 
 
 def symptom_at(live: LiveRun, frame: Snapshot) -> dict[str, str] | None:
-    if spoilers.held():
+    is_edited = any(edit.epoch == frame.epoch for edit in live.experiment.training.edits)
+    if spoilers.held() or is_edited:
         return None
     return failures.symptom_notice(live.trainer, frame, live.end == (frame.epoch, "diverged"))
 

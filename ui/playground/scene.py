@@ -4,20 +4,28 @@ from typing import Any
 
 import numpy as np
 
+from engine import limits
 from engine.arrays import Array
-from engine.data.features import chosen_columns
+from engine.data.dataset import Dataset
+from engine.data.features import chosen_columns, mean_and_scale
 from engine.data.relevance import covariances
-from engine.data.targets import NumberTargets
+from engine.data.splits import split_rows
+from engine.data.targets import ClassTargets, NumberTargets
 from engine.data.toy import HALF_WIDTH, ToyRegression
+from engine.errors import InputError
+from engine.experiment import Experiment
 from engine.training.confusion import confusion_matrix
 from engine.training.optimizers import OPTIMIZERS
 from engine.training.run import Trainer
+from engine.training.setup import network_for
 from engine.training.snapshot import Snapshot
 
 from ..core import names
+from ..core.live_run import is_quick
 
 MAX_POINTS = 1_000  # of each part
 MAX_CELLS = 200_000  # of each part, so that wide data sends fewer rows
+MARGIN, ROOM_FOR_OUTLIERS = 0.06, 0.3  # around the points, as shares of their range
 
 
 def describe(trainer: Trainer) -> dict[str, Any]:
@@ -38,10 +46,19 @@ def describe(trainer: Trainer) -> dict[str, Any]:
 
     train, validation = points(trainer.split.train), points(trainer.split.validation)
     most_telling = np.argsort(-(covariances(*train, data.is_classification) ** 2).sum(axis=1))
-    scene = {
+    epochs = experiment.training.epochs
+    refits = not experiment.model.hidden and epochs > 0 and is_quick(trainer, epochs)
+    scene: dict[str, Any] = {
         "sizes": network.sizes,
         "activation": network.activation,
         "output": network.output,
+        "cut": _cut(trainer),
+        "degree": experiment.features.degree,
+        "mostDegree": _most_degree(experiment, data),
+        "refits": refits,
+        "isExact": refits and experiment.training.optimizer == "normal_equation",
+        "isStandardized": experiment.features.standardize,
+        "thetaUnit": 1 if data.is_classification else _spread(trainer),
         "usesAlpha": experiment.training.optimizer in OPTIMIZERS,
         "hasGivenSplit": data.given_split is not None,
         "terms": [[position[column] for column in term] for term in features.terms],
@@ -64,10 +81,57 @@ def describe(trainer: Trainer) -> dict[str, Any]:
             "rows": len(trainer.split.validation),
         },
     }
-    if isinstance(data.toy, ToyRegression) and data.X.shape[1] == 1:
+    toy = data.unedited.toy
+    if isinstance(toy, ToyRegression) and data.X.shape[1] == 1:
         x = np.linspace(-HALF_WIDTH, HALF_WIDTH, 80)[:, None]
-        scene["truth"] = np.hstack([x, data.toy.truth(x)]).tolist()
+        scene["truth"] = np.hstack([x, toy.truth(x)]).tolist()
+    if toy and experiment.data.name != "own" and len(columns) == data.X.shape[1]:
+        scene["paper"] = _paper(trainer, columns)
     return scene
+
+
+def _paper(trainer: Trainer, columns: list[int]) -> dict[str, Any]:
+    """For editing points. The axes are those of the unedited ones, so a drag leaves them."""
+    experiment, data = trainer.experiment, trainer.dataset
+    original, points = data.unedited, experiment.data.points
+    shown = np.concatenate(split_rows(original, experiment.split)[:2])
+    table = np.column_stack([original.X[shown], original.y[shown]])
+    margins = np.full(table.shape[1], MARGIN)
+    if len(columns) == 1:
+        margins[-1] = ROOM_FOR_OUTLIERS
+    room = margins * np.ptp(table, axis=0)
+    room[room == 0] = 1
+    placed = [[*point.x, point.y] for point in points if point.x is not None]
+    corners = np.array([table.min(axis=0) - room, table.max(axis=0) + room, *placed])
+    ranges = np.column_stack([corners.min(axis=0), corners.max(axis=0)]).tolist()
+    return {
+        "columns": columns,
+        "ranges": [ranges[column] for column in columns],
+        "targetRange": ranges[-1],
+        "train": _ids(data)[_sample(trainer, trainer.split.train)],
+        "validation": _ids(data)[_sample(trainer, trainer.split.validation)],
+        "nextRow": max([len(original), *(point.row + 1 for point in points)]),
+        "isEdited": bool(points),
+    }
+
+
+def _most_degree(experiment: Experiment, data: Dataset) -> int:
+    for degree in range(experiment.features.degree, limits.MAX_DEGREE):
+        try:
+            network_for(experiment.changed(features={"degree": degree + 1}), data)
+        except InputError:
+            return degree
+    return limits.MAX_DEGREE
+
+
+def _spread(trainer: Trainer) -> float:
+    """Of the y that the output unit learns, which says how large an ordinary θ is."""
+    if trainer.experiment.model.hidden:
+        return 1
+    original = trainer.dataset.unedited
+    return float(
+        mean_and_scale(original.y[split_rows(original, trainer.experiment.split).train])[1]
+    )
 
 
 def confusions(trainer: Trainer, frames: list[Snapshot]) -> list[Array]:
@@ -81,15 +145,30 @@ def confusions(trainer: Trainer, frames: list[Snapshot]) -> list[Array]:
     matrices = (
         matrix.ravel()
         for i in range(0, len(thetas), block)
-        for matrix in confusion_matrix(model.network, thetas[i : i + block], x, y)
+        for matrix in confusion_matrix(model.network, thetas[i : i + block], x, y, _cut(trainer))
     )
     return [np.array([cells.nonzero()[0], cells[cells > 0]]).T for cells in matrices]
+
+
+def _cut(trainer: Trainer) -> float:
+    targets = trainer.model.targets
+    return targets.cut if isinstance(targets, ClassTargets) else 0
 
 
 def _columns(trainer: Trainer) -> list[int]:
     return list(chosen_columns(trainer.experiment.features, trainer.dataset.X.shape[1]))
 
 
+def _ids(data: Dataset) -> Array:
+    return data.origin.rows if data.origin else np.arange(len(data))
+
+
 def _sample(trainer: Trainer, rows: Array) -> Array:
+    """The same rows whatever is edited, and always those that were placed by hand."""
     limit = min(MAX_POINTS, MAX_CELLS // len(_columns(trainer)))
-    return np.sort(np.random.default_rng(0).permutation(rows)[:limit])
+    if len(rows) <= limit:
+        return np.sort(rows)
+    ids = _ids(trainer.dataset)[rows]
+    lots = np.random.default_rng(0).random(len(trainer.dataset.unedited)).take(ids, mode="clip")
+    lots[np.isin(ids, [point.row for point in trainer.experiment.data.points])] = -1
+    return np.sort(rows[lots.argsort()[:limit]])

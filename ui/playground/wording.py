@@ -39,9 +39,12 @@ def _differences(this: Experiment, other: Experiment) -> Iterator[str]:
     words = catalogue(language())
     if this.training.earlier and this.training.earlier != other.training.earlier:
         yield t("player.changed_mid_run")
+    if this.training.edits and this.training.edits != other.training.edits:
+        yield t("player.by_hand")
     for section, settings in this:
         for name, value in settings:
-            if name in ("earlier", "epochs") or value == getattr(getattr(other, section), name):
+            is_shared = value == getattr(getattr(other, section), name)
+            if is_shared or name in ("earlier", "edits", "epochs"):
                 continue
             control = f"control.{_CONTROLS.get((section, name), name)}"
             if name == "hidden":

@@ -19,16 +19,16 @@ from ..core.text import t
 from ..core.widgets import bound, button, named
 from ..tuning import solving
 from . import data_picker
+from .stops import SLIDERS
 
-LEARNING_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 PENALTIES = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000)
 BATCH_SIZES = (0, 1, 10, 32, 100, 256)  # 0 stands for all rows
 SIZES = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
 SHARES = (0, 0.1, 0.2, 0.3, 0.4)
 
 
-def toolbar(rate_controls: Callable[..., None] | None = None) -> None:
-    """The playground brings its own controls for α and λ, which carry its run on."""
+def toolbar(with_sliders: bool = True) -> None:
+    """Only what applies. The playground has sliders of its own, which rerun no page."""
     experiment, data = state.experiment(), state.dataset()
     model, training = experiment.model, experiment.training
     optimizers = list(get_args(OptimizerName))
@@ -37,36 +37,35 @@ def toolbar(rate_controls: Callable[..., None] | None = None) -> None:
     needs_no_rate = training.optimizer in ("lbfgs", "normal_equation")
 
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
-        if rate_controls:
-            usual = {"learning_rate": LEARNING_RATES, "l2": PENALTIES}
-            rate_controls(usual, disabled={"learning_rate": needs_no_rate})
-        else:
-            _number("training", "learning_rate", LEARNING_RATES, disabled=needs_no_rate)
-            _number("model", "l2", PENALTIES)
-        _pick("model", "activation", get_args(ActivationName), disabled=not model.hidden)
+        if with_sliders:
+            if not needs_no_rate:
+                _number("training", "learning_rate", SLIDERS["learning_rate"], st.select_slider)
+            _number("model", "l2", SLIDERS["l2"], st.select_slider)
+            _number("features", "degree", SLIDERS["degree"], st.select_slider)
+        if model.hidden:
+            _pick("model", "activation", get_args(ActivationName))
         _pick("training", "optimizer", optimizers)
-        bound(
-            st.selectbox,
-            "batch_size",
-            training.batch_size or 0,
-            lambda size: state.change(training={"batch_size": size or None}),
-            options=sorted({*BATCH_SIZES, training.batch_size or 0}),
-            format_func=partial(_batch_name, t("control.batch_size.all")),
-            disabled=needs_no_rate,
-            filter_mode=None,
-        )
-        _number("features", "degree", range(1, limits.MAX_DEGREE + 1))
+        if not needs_no_rate:
+            bound(
+                st.selectbox,
+                "batch_size",
+                training.batch_size or 0,
+                lambda size: state.change(training={"batch_size": size or None}),
+                options=sorted({*BATCH_SIZES, training.batch_size or 0}),
+                format_func=partial(_batch_name, t("control.batch_size.all")),
+                filter_mode=None,
+            )
         _layers(model.hidden)
 
 
 def sidebar() -> None:
     with st.sidebar:
         data_picker.render()
-        if state.dataset().toy:
+        if state.dataset().unedited.toy:
             _toy_settings()
         with st.container(horizontal=True, gap="xsmall", key="shortcuts"):
             button("solve", _solve, width="stretch")
-            if state.dataset().toy:
+            if state.dataset().unedited.toy:
                 seed = (state.experiment().data.seed + 1) % 2**32
                 button("resample", lambda: state.change(data={"seed": seed}), width="stretch")
         if is_skewed(state.dataset()):

@@ -35,7 +35,7 @@ def downloads_of_model() -> dict[str, Callable[[], Any]]:
 def put_to_use(experiment: Experiment, data: OwnData | None) -> None:
     """Raises InputError, and changes nothing, if the two do not fit."""
     if has_unreached_change(experiment):  # as a change at the end of a run does, start again
-        experiment = experiment.changed(training={"earlier": ()})
+        experiment = experiment.changed(training={"earlier": (), "edits": ()})
     state.use(experiment, data.encoded.dataset if data else None)
     if data:
         own_data.adopt(data)

@@ -31,11 +31,14 @@ def numpy_script(run: Run) -> str:
     template = re.findall(
         r"^([A-Z_1]+)\b.*?(  # .*)?$", inspect.getsource(script_main), re.MULTILINE
     )
-    *settings, data = (f"{name} = {values[name]}{comment}" for name, comment in template)
+    *settings, data = (
+        f"{name} = {values[name]}{comment}" for name, comment in template if name in values
+    )
 
     optimizer = run.experiment.training.optimizer
     kept = {"ACTIVATIONS": run.network.activation, "OUTPUTS": run.network.output}
     kept |= {"LOOPS": optimizer, "OPTIMIZERS": optimizer}
+    kept["PLANS"] = "untouched" if values["EDITS"] == "[]" else "edited"
     pieces = excerpt(script_main, "main", kept, set(values)).values()
     imports = sorted(piece for piece in pieces if piece.startswith(("import ", "from ")))
     definitions = [piece for piece in pieces if piece not in imports]
@@ -58,6 +61,7 @@ def _values(run: Run) -> dict[str, Any]:
         "INIT": model.init,
         "OPTIMIZER": training.optimizer,
         "SCHEDULE": [(end, *experiment.rates_at(end)) for end in ends],
+        "EDITS": [tuple(edit) for edit in training.edits if edit.epoch <= run.epoch],
         "LAMBDA_1": model.l1,
         "CLASS_WEIGHTS": "equal" if run.class_weights is None else "balanced",
         "THRESHOLD": experiment.scoring.threshold,

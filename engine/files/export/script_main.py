@@ -1,5 +1,6 @@
 """What an exported script has of its own. `script.py` puts a run's values in place of these."""
 
+from functools import partial
 from itertools import islice
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +15,7 @@ from ...model.initialization import initial_theta
 from ...model.network import Network
 from ...model.objective import Objective
 from ...model.propagation import with_bias
+from ...training.edits import Edits, edited_epochs, with_edits
 from ...training.loop import LOOPS
 from ...training.snapshot import Snapshot
 
@@ -23,6 +25,7 @@ OUTPUT = "linear"
 INIT = "he"
 OPTIMIZER = "gd"
 SCHEDULE = [(100, 0.1, 0.0)]  # for each stretch of the run: its last epoch, α and λ
+EDITS: Edits = []  # by hand: (epoch, l, i, j, value) sets Θ⁽ˡ⁾ᵢⱼ, or j switches unit i off or on
 LAMBDA_1 = 0.0
 CLASS_WEIGHTS = "equal"  # or "balanced"
 THRESHOLD = 0.5  # of two classes, POSITIVE is predicted once its probability reaches this
@@ -41,6 +44,18 @@ CLASSES: list[Any] = []  # a target in DATA is a position in this list, unless i
 DATA = "0,1,1"  # each row: its part (0 training, 1 cross-validation, 2 test), target and inputs
 
 
+def by_hand(network: Network, settings: Any, start: Snapshot) -> tuple[Any, Snapshot]:
+    settings.edits = EDITS
+    return partial(edited_epochs, LOOPS[OPTIMIZER]), with_edits(start, network, EDITS, OPTIMIZER)
+
+
+# The loop, and where it starts.
+PLANS: dict[str, Any] = {
+    "untouched": lambda network, settings, start: (LOOPS[OPTIMIZER], start),
+    "edited": by_hand,
+}
+
+
 def train(network: Network, x: Array, y: Array, class_weights: Array | None) -> Snapshot:
     settings: Any = SimpleNamespace(
         optimizer=OPTIMIZER, batch_size=BATCH_SIZE, seed=SEED, scale_to_target=SCALE_TO_TARGET
@@ -48,11 +63,11 @@ def train(network: Network, x: Array, y: Array, class_weights: Array | None) -> 
     last = Snapshot(0, initial_theta(network, INIT, SEED).astype(DTYPE))
     if SCALE_TO_TARGET:
         last.theta[0] = y.mean()
+    loop, last = PLANS["edited" if EDITS else "untouched"](network, settings, last)
     for until, alpha, l2 in SCHEDULE:
         settings.learning_rate = alpha
         objective = Objective(network, x, y, l2, LAMBDA_1, class_weights)
-        epochs = LOOPS[OPTIMIZER](objective, settings, last)
-        for snapshot in islice(epochs, until - last.epoch):
+        for snapshot in islice(loop(objective, settings, last), until - last.epoch):
             last = snapshot
     return last
 

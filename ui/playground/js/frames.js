@@ -32,8 +32,8 @@ export class FrameStore {
     this.failures = [];
   }
 
-  update({ scene, chunks, phases, end, differences }, playhead) {
-    Object.assign(this, { phases, end, differences });
+  update({ scene, chunks, phases, edits, end, differences }, playhead) {
+    Object.assign(this, { phases, edits, end, differences });
     if (scene) {
       this.scene = scene;
       this.axes ??= scene.axes;
@@ -125,6 +125,10 @@ export class FrameStore {
       [epochs[i], train[i], validation[i]] = [row.epoch, row.trainCost, row.validationCost];
     }
     return { epochs, train, validation };
+  }
+
+  isEditedAt(epoch) {
+    return this.edits.some(([at]) => at === epoch);
   }
 
   failureAt(epoch) {

@@ -1,9 +1,11 @@
-// The enlarged neuron, or the edge's Θ entry, under the pointer or the arrow keys.
+// The neuron or weight under the pointer or the arrow keys. A click or Enter opens it for editing.
 import { element } from "../../web/plot.js";
 import { formatNumber } from "../../web/text.js";
-import { roll } from "./scene.js";
+import { ARROWS, isOff, roll } from "./scene.js";
+import { holding } from "./sliders.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const DRAG_FROM = 4; // pixels; less is a click
+const SLIDER_STEPS = 100; // on each side of 0
 
 // A symbol with its layer above and its indices below, as in Θ⁽¹⁾₂,₁.
 const symbol = (letter, layer, ...indices) => [
@@ -12,66 +14,181 @@ const symbol = (letter, layer, ...indices) => [
   element("sub", {}, indices.join(",")),
 ];
 
+// A target is a neuron, `{ to }`, which also stands for its bias, or an edge, `{ from, to }`.
+const placeOf = ({ from, to }) => ({ layer: to.layer, i: to.unit + 1, j: (from?.unit ?? -1) + 1 });
+const keyOf = (target) => target && Object.values(placeOf(target)).join();
+
 export class Inspector {
-  // `layout` gives that of the diagram on screen.
-  constructor(popup, canvas, layout) {
-    Object.assign(this, { popup, canvas, layout, target: null });
-    const aim = (target) => {
-      if (target?.to !== this.target?.to || target?.from !== this.target?.from)
-        this.target = target;
-    };
-    canvas.onpointermove = canvas.onpointerdown = (event) =>
-      aim(layout().find(event.offsetX, event.offsetY));
-    canvas.onpointerleave = (event) => event.pointerType === "mouse" && aim(null);
-    canvas.onblur = canvas.onpointercancel = () => aim(null);
-    canvas.onkeydown = (event) => {
-      if (event.key === "Escape") aim(null);
-      if (!ARROWS[event.key]) return;
+  // `view` has the layout of the diagram on screen, and paints.
+  constructor($, playback, view) {
+    Object.assign(this, { $, playback, view, target: null, isEditing: false });
+    this.listenToPointer($.diagram);
+    $.diagram.onblur = () => this.isEditing || this.aim(null);
+    $.diagram.onkeydown = (event) => {
+      if (ARROWS[event.key])
+        this.aim(view.diagram.neighbour(this.target, ARROWS[event.key], event.shiftKey));
+      else if (event.key === "Enter" && this.open(this.target)) this.wantsFocus = true;
+      else if (event.key === "Escape") this.close(null);
+      else return;
       event.preventDefault();
-      aim(this.neighbour(ARROWS[event.key], event.shiftKey));
     };
+    $.inspector.onkeydown = ({ key }) => key === "Escape" && this.close(this.target);
+    $.done.onclick = () => this.close(null);
+    $.weight.oninput = () => $.weight.validity.valid && this.set($.weight.valueAsNumber);
+    $.weightSlider.oninput = () => this.set($.weightSlider.valueAsNumber);
+    $.previousWeight.onclick = () => this.turn(-1);
+    $.nextWeight.onclick = () => this.turn(1);
+    $.unitSwitch.onclick = () => {
+      playback.edit({ ...placeOf(this.target), j: this.isOff(this.target.to) ? "on" : "off" });
+    };
+    for (const node of [$.diagram, $.weightSlider]) holding(node, playback);
   }
 
-  // With Shift, up and down go through the edges into the neuron.
-  neighbour([across, down], throughEdges) {
-    const { layers } = this.layout();
-    const within = (items, i) => items[Math.max(0, Math.min(i, items.length - 1))];
-    if (!this.target) return { to: layers[1][0] };
-    const { from, to } = this.target;
-    if (throughEdges && to.layer)
-      return { from: within(layers[to.layer - 1], from ? from.unit + down : 0), to };
-    return { to: within(within(layers, to.layer + across), to.unit + down) };
+  listenToPointer(canvas) {
+    const find = ({ clientX, clientY }) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      return this.view.diagram?.find(clientX - left, clientY - top);
+    };
+    // A finger scrolls the page, unless it lands on a bar, or editing has begun.
+    const grab = (event) => {
+      const isOurs = this.isEditing || this.view.diagram?.isBars;
+      if (isOurs && find(event.touches[0])) event.preventDefault();
+    };
+    canvas.addEventListener("touchstart", grab, { passive: false });
+    canvas.onpointerdown = (event) => {
+      if (event.button) return;
+      this.drag = { target: find(event), y: event.clientY, layout: this.view.diagram };
+      canvas.setPointerCapture(event.pointerId);
+    };
+    canvas.onpointermove = (event) => {
+      const { drag } = this;
+      if (!drag) return this.isEditing || this.aim(find(event));
+      const up = drag.y - event.clientY;
+      const mayDrag = event.pointerType !== "touch" || this.isEditing || drag.layout?.isBars;
+      if (!("start" in drag) && mayDrag && Math.abs(up) >= DRAG_FROM && this.open(drag.target))
+        drag.start = this.value;
+      if ("start" in drag) this.set(Number(drag.layout.dragged(drag.start, up).toPrecision(3)));
+    };
+    canvas.onpointerup = ({ pointerType }) => {
+      const { drag } = this;
+      this.drag = null;
+      if (!drag || "start" in drag) return;
+      if (this.open(drag.target)) this.wantsFocus = pointerType === "mouse";
+      else this.close(drag.target);
+    };
+    canvas.onpointercancel = () => {
+      this.drag = null;
+      if (!this.isEditing) this.aim(null);
+    };
+    canvas.onpointerleave = ({ pointerType }) =>
+      pointerType === "mouse" && !this.isEditing && this.aim(null);
+  }
+
+  aim(target) {
+    if (keyOf(target) !== keyOf(this.target)) this.target = target ?? null;
+    if (!target?.to.layer) this.isEditing = false;
+  }
+
+  // Whether it has a weight to edit.
+  open(target) {
+    if (!target?.to.layer || this.playback.isReadOnly) return false;
+    this.playback.pause();
+    this.playback.version++;
+    this.aim(target);
+    this.isEditing = true;
+    return true;
+  }
+
+  close(target) {
+    if (this.isEditing) this.$.diagram.focus({ preventScroll: true });
+    this.isEditing = false;
+    this.aim(target);
+    this.playback.version++;
+  }
+
+  // To the next weight into the same neuron. Its bias comes first.
+  turn(step) {
+    const { to } = this.target;
+    const count = this.playback.store.scene.sizes[to.layer - 1] + 1;
+    const j = (placeOf(this.target).j + step + count) % count;
+    this.aim({ from: j ? { layer: to.layer - 1, unit: j - 1 } : undefined, to });
+  }
+
+  get value() {
+    const { layer, i, j } = placeOf(this.target);
+    const { store, frame } = this.playback;
+    return roll(store.scene.sizes, frame.theta)[layer - 1][i - 1][j];
+  }
+
+  isOff(neuron) {
+    return Boolean(neuron) && isOff(this.playback.unitsOff, neuron);
+  }
+
+  set(value) {
+    if (this.isOff(this.target.to) || this.isOff(this.target.from)) return;
+    const most = this.playback.limits.byHand;
+    this.playback.edit({ ...placeOf(this.target), value: Math.max(-most, Math.min(value, most)) });
+    this.view.paint();
   }
 
   show(target, scene, theta, words) {
+    const { $ } = this;
     const { from, to } = target ?? {};
     const exists = (neuron) => neuron.unit < scene.sizes[neuron.layer];
-    this.popup.hidden = !to || !exists(to) || (from && !exists(from));
-    if (this.popup.hidden) return;
-    const [canvas, caption] = this.popup.children;
-    const weights = roll(scene.sizes, theta)[to.layer - 1]?.[to.unit];
-    const entry = (column) => [
-      ...symbol("Θ", to.layer, to.unit + 1, column),
-      ` = ${formatNumber(weights[column])}`,
-    ];
-    canvas.hidden = Boolean(from);
-    if (from) caption.replaceChildren(...entry(from.unit + 1));
-    else {
-      const name = symbol("a", to.layer + 1, to.unit + 1);
-      const about = weights
-        ? [` · ${words.bias} `, ...entry(0)]
-        : [` = ${scene.features[to.unit]}`];
-      caption.replaceChildren(...name, ...about);
+    const isHidden = !to || !exists(to) || Boolean(from && !exists(from));
+    if (isHidden && target && target === this.target) this.aim(null);
+    if (this.playback.playing) this.isEditing = false;
+    if ($.inspector.hidden !== isHidden) $.inspector.hidden = isHidden;
+    if (isHidden) return;
+    const { layer, i, j } = placeOf(target);
+    const weight = roll(scene.sizes, theta)[layer - 1]?.[i - 1][j];
+    const isEditing = this.isEditing && layer > 0;
+    const { isBars } = this.view.diagram;
+    const name =
+      isBars && scene.sizes[1] === 1 ? ["θ", element("sub", {}, j)] : symbol("Θ", layer, i, j);
+    const entry = [...name, isEditing ? " =" : ` = ${formatNumber(weight)}`];
+    const neuron = isBars || isEditing ? [] : [...symbol("a", layer + 1, i), layer ? " · " : ""];
+    const about = layer ? [`${words.bias} `, ...entry] : [` = ${scene.features[to.unit]}`];
+    const term = isBars && from ? [`${scene.features[from.unit]}: `] : [];
+    $.caption.replaceChildren(...(from ? [...term, ...entry] : [...neuron, ...about]));
+    $.neuron.hidden = Boolean(from) || isEditing || isBars;
+    $.inspector.classList.toggle("editing", isEditing);
+    if (isEditing) this.showEditor(target, scene, weight, words);
+    this.place(target, isEditing);
+  }
+
+  showEditor(target, scene, weight, words) {
+    const { weight: box, weightSlider: slider, unitSwitch } = this.$;
+    const { from, to } = target;
+    const focused = box.getRootNode().activeElement;
+    const isNew = this.edited !== target;
+    this.edited = target;
+    if (focused !== box || isNew) box.value = Number(weight.toPrecision(4));
+    if (focused !== slider || isNew) {
+      const wanted = Math.max(4 * scene.thetaUnit, 1.5 * Math.abs(weight));
+      const power = 10 ** Math.floor(Math.log10(wanted));
+      const reach = power * [2, 5, 10].find((factor) => factor * power >= wanted);
+      Object.assign(slider, { min: -reach, max: reach, step: reach / SLIDER_STEPS, value: weight });
     }
-    const { clientWidth, clientHeight, offsetTop } = this.canvas;
-    const { offsetWidth, offsetHeight } = this.popup;
-    const gap = this.layout().size / 2 + 8;
-    const left =
-      to.x + gap + offsetWidth > clientWidth ? (from ?? to).x - gap - offsetWidth : to.x + gap;
-    const top = Math.min(Math.max(to.y - offsetHeight / 2, 0), clientHeight - offsetHeight);
-    Object.assign(this.popup.style, {
-      left: `${Math.max(left, 0)}px`,
-      top: `${top + offsetTop}px`,
-    });
+    box.disabled = slider.disabled = this.isOff(to) || this.isOff(from);
+    unitSwitch.hidden = to.layer === scene.sizes.length - 1;
+    unitSwitch.textContent = this.isOff(to) ? words.switch_on : words.switch_off;
+    if (this.wantsFocus) (box.disabled ? unitSwitch : box).focus({ preventScroll: true });
+    if (this.wantsFocus) box.select();
+    this.wantsFocus = false;
+  }
+
+  // Beside the target. An editor stays where it is while it goes through a neuron's weights.
+  place(target, isEditing) {
+    const { inspector: popup, diagram } = this.$;
+    const key = isEditing && keyOf({ to: target.to });
+    if (key && key === this.placedFor && !this.drag) return;
+    this.placedFor = key;
+    const { clientWidth, clientHeight, offsetTop } = diagram;
+    const { offsetWidth, offsetHeight } = popup;
+    const [before, after, y] = this.view.diagram.around(target);
+    const left = after + offsetWidth > clientWidth ? before - offsetWidth : after;
+    const top = Math.min(Math.max(y - offsetHeight / 2, 0), clientHeight - offsetHeight);
+    Object.assign(popup.style, { left: `${Math.max(left, 0)}px`, top: `${top + offsetTop}px` });
   }
 }

@@ -1,6 +1,7 @@
 // Where the diagram's neurons and edges lie. The worker paints them there, and the page finds them.
 
 const MAX_SHOWN = 16;
+const PIXELS_PER_UNIT = 30; // of a weight that is dragged
 
 // Where each layer's centre lies, for the buttons above it as well.
 export function layerPositions(scene, width) {
@@ -39,6 +40,28 @@ export class Layout {
 
   ends({ from, to }) {
     return [from.x + this.size / 2, from.y, to.x - this.size / 2, to.y];
+  }
+
+  dragged(start, up) {
+    return start + up / PIXELS_PER_UNIT;
+  }
+
+  // With Shift, up and down go through the edges into the neuron.
+  neighbour(target, [across, down], throughEdges) {
+    const { layers } = this;
+    const within = (items, i) => items[Math.max(0, Math.min(i, items.length - 1))];
+    if (!target) return { to: layers[1][0] };
+    const { from, to } = target;
+    if (throughEdges && to.layer)
+      return { from: within(layers[to.layer - 1], from ? from.unit + down : 0), to };
+    return { to: within(within(layers, to.layer + across), to.unit + down) };
+  }
+
+  // Where there is room to the left of a target and to its right, and its height.
+  around({ from, to }) {
+    const gap = this.size / 2 + 8;
+    const { x, y } = this.layers[to.layer][to.unit] ?? this.layers[to.layer].at(-1);
+    return [(from ? this.layers[from.layer][0].x : x) - gap, x + gap, y];
   }
 
   // The neuron ({to}) or edge ({from, to}) under a point.

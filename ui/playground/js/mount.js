@@ -1,6 +1,5 @@
 // Puts the live view into Streamlit's page, and runs its animation loop.
 import { Exits } from "./exits.js";
-import { showPickers } from "./pickers.js";
 import { Playback } from "./playback.js";
 import { Preload } from "./preload.js";
 import { View } from "./view.js";
@@ -16,8 +15,7 @@ function animate(view) {
   const exits = new Exits(playback, signal);
   let [clickedAt, lastTick] = [-Infinity, null];
   const noteClick = (event) => {
-    const isOurs = (node) => node === root || node === globalThis.thetaLabPickers?.root;
-    if (!event.composedPath().some(isOurs)) clickedAt = event.timeStamp;
+    if (!event.composedPath().includes(root) && !playback.isHeld) clickedAt = event.timeStamp;
   };
   addEventListener("pointerup", noteClick, { capture: true, signal });
 
@@ -35,7 +33,6 @@ function animate(view) {
     lastTick = now;
     exits.tick(now);
     playback.preload?.tick(now, playback.playing);
-    if (playback.store) showPickers(playback);
     view.paint();
   };
   requestAnimationFrame(loop);

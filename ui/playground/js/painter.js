@@ -25,17 +25,18 @@ function fontFaces(families) {
 export class Painter {
   // `canvases` are named as in worker/sheets.js. `whenPainted` is given the label of each order.
   constructor(canvases, whenPainted) {
-    Object.assign(this, { canvases, sent: {}, bitmaps: {}, sizes: {}, label: null });
+    Object.assign(this, { canvases, sent: {}, bitmaps: {}, notes: {}, sizes: {}, label: null });
     // From a Blob, so that the live view is one script, which also runs from a file on disk.
     this.url = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
     this.worker = new Worker(this.url);
     this.worker.postMessage({ fonts: fontFaces(getComputedStyle(canvases.costs).fontFamily) });
-    this.worker.onmessage = ({ data: bitmaps }) => {
+    this.worker.onmessage = ({ data: { bitmaps, notes } }) => {
       const { label } = this;
       this.label = null;
       // Those that were never shown are kept, because the worker will not paint them again.
       for (const name of Object.keys(bitmaps)) this.bitmaps[name]?.close();
       Object.assign(this.bitmaps, bitmaps);
+      Object.assign(this.notes, notes);
       whenPainted(label);
     };
     this.worker.onerror = () => {

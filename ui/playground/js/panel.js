@@ -1,11 +1,12 @@
 // The live view's HTML: its buttons, readouts, legend and labels for screen readers.
-import { element, marker } from "../../web/plot.js";
 import { fill, formatNumber, percent } from "../../web/text.js";
-import { layerPositions } from "./layout.js";
-import { confusionRows, examplesPart, hasImages, isWide, targetRange } from "./scene.js";
+import { hasBars } from "./bars.js";
+import { formulaText } from "./formula.js";
+import { buildLayerButtons } from "./layers.js";
+import { legendEntries } from "./legend.js";
+import { confusionRows, examplesPart, hasImages, isWide } from "./scene.js";
 
 const SPEEDS = [2, 10, 30, 60, 240, 1200];
-const MAX_LEGEND_CLASSES = 12;
 
 // Accuracy, or for regression the root of the mean squared error.
 const headline = (scene, error) =>
@@ -64,8 +65,13 @@ export class Panel {
     };
     $.best.onclick = () => playback.goTo(this.best.epoch);
     $.cure.onclick = () => playback.act("cure");
+    $.forgetEdits.onclick = () => playback.act("forget_edits");
+    $.more.onclick = () => {
+      playback.showsMore = !playback.showsMore;
+      this.showMore();
+    };
     $.log.onchange = $.view.onchange = () => {
-      Object.assign(playback, { log: $.log.checked, showSlice: $.view.value === "slice" });
+      Object.assign(playback, { log: $.log.checked, imageView: $.view.value });
       this.builtFor = null;
       redraw();
     };
@@ -73,11 +79,10 @@ export class Panel {
       const before = playback.store.axes;
       const axes = [Number($.across.value), Number($.up.value)];
       const swapped = [before[1], before[0]];
-      for (const store of playback.stores.values()) {
-        if (String(store.scene.inputs) === String(playback.store.scene.inputs)) {
-          store.axes = axes[0] === axes[1] ? swapped : axes;
-        }
-      }
+      const inputs = String(playback.store.scene.inputs);
+      playback.slice = { inputs, axes: axes[0] === axes[1] ? swapped : axes };
+      for (const store of playback.stores.values())
+        if (String(store.scene.inputs) === inputs) store.axes = playback.slice.axes;
       redraw();
     };
   }
@@ -87,30 +92,38 @@ export class Panel {
     const { store, pinnedStore, words, language, limits } = this.playback;
     const { $, root } = this;
     const { scene } = store;
-    const inputs = [scene, store.axes, Boolean(pinnedStore), words, look, diagramWidth];
+    const inputs = [scene, store.axes, pinnedStore?.scene, words, look, diagramWidth];
     if (inputs.every((input, i) => input === this.builtFor?.[i])) return false;
     this.builtFor = inputs;
-    root.lang = language;
-    for (const node of root.querySelectorAll("[data-text]"))
-      node.textContent = words[node.dataset.text];
-    for (const node of root.querySelectorAll("[data-label]")) {
-      node.ariaLabel = words[node.dataset.label];
-      node.title = words[`${node.dataset.label}_help`] ?? "";
-    }
-    const speedName = (speed) => fill(words.per_second, { speed });
-    $.speed.replaceChildren(...SPEEDS.map((speed) => new Option(speedName(speed), speed)));
-    $.speed.value = this.playback.speed;
+    if (root.lang !== language) this.translate();
     $.stop.max = limits.epochs;
     $.log.checked = Boolean(this.playback.log);
-    $.view.value = this.playback.showSlice ? "slice" : "gallery";
+    $.view.value = this.playback.imageView ?? "reader";
+    this.showMore();
 
+    const isLinear = hasBars(scene);
+    root.classList.toggle("linear", isLinear);
+    root.classList.toggle("exact", this.playback.isExact);
+    root.classList.toggle("read-only", this.playback.isReadOnly);
+    $.networkTitle.textContent = isLinear ? words.formula : words.network;
+    $.formula.classList.toggle("lines", scene.sizes.at(-1) > 1);
+    $.barsKey.textContent = scene.isStandardized ? words.bars_key_scaled : words.bars_key;
     const wide = isWide(scene);
-    const showsGallery = hasImages(scene) && !this.playback.showSlice && !pinnedStore;
+    $.view.options[0].hidden = !scene.classes.length; // only classes have probabilities
+    if (!scene.classes.length && $.view.value === "reader") $.view.value = "gallery";
+    const view = hasImages(scene) && !pinnedStore ? $.view.value : "slice";
     root.classList.toggle("comparing", Boolean(pinnedStore));
+    root.classList.toggle("wide", wide);
     $.view.hidden = !hasImages(scene) || Boolean(pinnedStore);
-    $.gallery.hidden = !showsGallery;
-    $.picture.hidden = $.legend.hidden = showsGallery;
-    $.slice.hidden = $.held.hidden = !wide || showsGallery;
+    $.gallery.hidden = view !== "gallery";
+    $.reader.hidden = view !== "reader";
+    $.picture.hidden = $.legend.hidden = view !== "slice";
+    $.slice.hidden = $.held.hidden = !wide || view !== "slice";
+    // The main picture is whichever of the three is in view.
+    for (const node of [$.picture, $.gallery, $.reader]) {
+      if (node.hidden) delete node.dataset.testid;
+      else node.dataset.testid = "picture";
+    }
     $.mistakesPane.hidden = !wide;
     for (const node of [$.pinnedPane, $.currentTitle, $.currentScores, $.dashed])
       node.hidden = !pinnedStore;
@@ -123,86 +136,49 @@ export class Panel {
     $.measure.textContent = scene.classes.length ? words.accuracy : words.rmse;
     $.splitNote.hidden = $.validationScore.parentElement.hidden = !scene.validation.rows;
     $.folds.hidden = scene.hasGivenSplit; // which the diagnostic pages then use too
-    this.buildLegend(scene, look, words);
-    this.buildLayerButtons(scene, words, limits);
+    $.legend.replaceChildren(...legendEntries(scene, look, words));
+    buildLayerButtons(root, $, this.playback);
     return true;
   }
 
-  buildLegend(scene, look, words) {
-    const entry = (name, style) => {
-      const icon = element("canvas", { width: 28, height: 28 });
-      const ctx = icon.getContext("2d");
-      ctx.scale(2, 2);
-      marker(ctx, look, 7, 7, { radius: 4.3, ...style });
-      return element("span", {}, icon, name);
-    };
-    const entries = scene.classes.slice(0, MAX_LEGEND_CLASSES).map((name, k) => entry(name, { k }));
-    if (scene.classes.length > MAX_LEGEND_CLASSES) entries.push("…");
-    const isSurface = !scene.classes.length && scene.inputs.length > 1;
-    if (isSurface) {
-      const [low, high] = targetRange(scene).map((value) => formatNumber(value, 2));
-      const ramp = element("i", { className: "ramp" });
-      ramp.style.background = `linear-gradient(90deg, ${look.classes[0]}, transparent, ${look.classes[1]})`;
-      entries.push(element("span", {}, `${scene.target}: ${low}`, ramp, high));
+  translate() {
+    const { words, language, speed } = this.playback;
+    const { $, root } = this;
+    root.lang = language;
+    for (const node of root.querySelectorAll("[data-text]"))
+      node.textContent = words[node.dataset.text];
+    for (const node of root.querySelectorAll("[data-label]")) {
+      node.ariaLabel = words[node.dataset.label];
+      node.title = words[`${node.dataset.label}_help`] ?? "";
     }
-    for (const part of ["train", "validation"].filter((name) => scene[name].rows)) {
-      const color = scene.classes.length ? look.neutral : look[part];
-      const { y, rows } = scene[part];
-      const name =
-        y.length < rows
-          ? fill(words.sample, { part: words[part], shown: y.length, rows })
-          : words[part];
-      entries.push(entry(name, { color, hollow: isSurface || part === "validation" }));
-    }
-    if (scene.truth) entries.push(element("span", {}, `┄ ${words.truth}`));
-    this.$.legend.replaceChildren(...entries);
+    $.brush.title = words.brush_help;
+    const speedName = (speed) => fill(words.per_second, { speed });
+    $.speed.replaceChildren(...SPEEDS.map((speed) => new Option(speedName(speed), speed)));
+    $.speed.value = speed;
   }
 
-  buildLayerButtons(scene, words, limits) {
-    // Kept between clicks, so that quick ones add up before the server has answered.
-    const hidden = scene.sizes.slice(1, -1);
-    const button = (sign, name, disabled, edit) =>
-      element("button", {
-        textContent: sign,
-        ariaLabel: name,
-        title: name,
-        disabled,
-        onclick: () => {
-          edit();
-          this.playback.act("layers", hidden.filter(Boolean).slice(0, limits.layers));
-        },
-      });
-    const xs = layerPositions(scene, this.$.diagram.clientWidth);
-    const steppers = hidden.map((units, l) => {
-      const named = (key) => fill(words[key], { layer: l + 1 });
-      const stepper = element(
-        "span",
-        { className: xs[1] - xs[0] < 72 ? "stepper narrow" : "stepper" },
-        button("−", named("remove_unit"), units === 1, () =>
-          hidden.splice(l, 1, Math.max(1, hidden[l] - 1)),
-        ),
-        element("b", {}, units),
-        button("+", named("add_unit"), units === limits.units, () =>
-          hidden.splice(l, 1, Math.min(limits.units, hidden[l] + 1)),
-        ),
-      );
-      stepper.style.left = `${xs[l + 1]}px`;
-      return stepper;
+  showMore() {
+    const isOpen = Boolean(this.playback.showsMore);
+    this.$.more.ariaExpanded = isOpen;
+    this.root.classList.toggle("unfolded", isOpen);
+  }
+
+  showReading(reading, sample) {
+    const { $, playback } = this;
+    if ($.reader.hidden || !reading) return;
+    const { classes } = playback.store.scene;
+    const { probabilities, predicted } = reading;
+    const sentence = fill(playback.words[sample.k === null ? "read_as" : "read_as_known"], {
+      actual: classes[sample.k],
+      name: classes[predicted],
+      chance: percent(probabilities[predicted]),
     });
-    const focused = this.root.getRootNode().activeElement?.ariaLabel;
-    this.$.units.replaceChildren(...steppers);
-    this.$.units.classList.toggle("narrow", hidden.length > 0 && xs[1] - xs[0] < 72);
-    this.$.layers.replaceChildren(
-      button("−", words.remove_layer, !hidden.length, () => hidden.pop()),
-      element("span", {}, fill(words.hidden_layers, { count: hidden.length })),
-      button("+", words.add_layer, hidden.length === limits.layers, () =>
-        hidden.push(hidden.at(-1) ?? 4),
-      ),
-    );
-    // The buttons are new, and a keyboard user should not lose their place.
-    [...this.root.querySelectorAll(".stepper button")]
-      .find((node) => node.ariaLabel === focused)
-      ?.focus();
+    setText($.readAs, sentence);
+    update($.readAs, { ariaLive: playback.playing ? "off" : "polite" });
+    if (!playback.playing)
+      $.reading.ariaLabel = classes
+        .map((name, k) => `${name}: ${percent(probabilities[k])}`)
+        .join("; ");
   }
 
   showPlayButton() {
@@ -214,11 +190,16 @@ export class Panel {
     update(this.$.notice, { ariaLive: playing ? "off" : "polite" });
   }
 
-  showFrame(epoch) {
+  showFrame(epoch, frame) {
     const { store, pinnedStore, words, revealed, stopAt, hasTest, playing } = this.playback;
     const { $ } = this;
     const scores = store.scoresAt(epoch);
-    const ownEpoch = store.frameAt(epoch).epoch;
+    const ownEpoch = frame.epoch;
+    const isDraft = frame.theta !== store.frameAt(epoch).theta;
+    this.root.classList.toggle("drafting", isDraft);
+    if (hasBars(store.scene)) setText($.formula, formulaText(store.scene, frame.theta, words));
+    update($.forgetEdits, { hidden: !store.edits.length });
+    update($.edgeKey, { hidden: store.edits.length > 0 });
     const { alpha, l2 } = store.ratesAt(ownEpoch);
     this.showPlayButton();
     update(this.root.dataset, { epoch: `${epoch}`, learningRate: `${alpha}`, l2: `${l2}` });
@@ -228,20 +209,20 @@ export class Panel {
     setText($.epoch, String(epoch));
     setText($.rates, ratesText(store, ownEpoch, words));
     $.rates.classList.toggle("earlier", store.ratesAt(ownEpoch).until !== null);
-    $.rates.classList.toggle("changed", store.phases.length > 1);
-    update($.rates, { title: words.rates_help });
+    update($.rates, { title: words.rates_help, hidden: store.phases.length === 1 });
     setText($.pin, pinnedStore ? words.unpin : words.pin);
     update($.pin, { title: words.pin_help });
     setText($.trainCost, formatNumber(scores.trainCost));
     setText($.validationCost, formatNumber(scores.validationCost));
     setText($.trainScore, headline(store.scene, scores.trainError));
     setText($.validationScore, headline(store.scene, scores.validationError));
-    this.best = store.bestUntil(ownEpoch);
+    this.best = !this.playback.keepsSecrets && !store.scene.isExact && store.bestUntil(ownEpoch);
     update($.best, { hidden: !this.best || playing, title: words.best_help });
     if (this.best && !playing) setText($.best, fill(words.best, this.best));
 
-    const isRevealed = revealed?.run === store.id && revealed.epoch === ownEpoch;
+    const isRevealed = !isDraft && revealed?.run === store.id && revealed.epoch === ownEpoch;
     update($.test, { hidden: !hasTest });
+    $.test.classList.toggle("folded", !isRevealed);
     update($.reveal, { hidden: isRevealed });
     setText($.testScore, isRevealed ? revealed.score : "");
     const rest = this.playback.atRest;
@@ -273,22 +254,33 @@ export class Panel {
   }
 
   showNotice(epoch, rest, isRevealed) {
-    const { store, pinnedStore, words, revealed } = this.playback;
+    const { store, words, revealed } = this.playback;
     const { $ } = this;
     const failure = rest && "failure" in rest ? rest.failure : store.failureAt(epoch);
-    const hasConverged = epoch > 0 && store.end?.[0] === epoch && store.end[1] === "converged";
-    const remark = hasConverged
-      ? words.remark_converged
-      : words[`remark_${store.frameAt(epoch).trend}`];
-    let sentence = fill(remark, { epoch, cost: formatNumber(store.scoresAt(epoch).trainCost, 2) });
-    if (pinnedStore === store) sentence = words.remark_pinned;
+    const cost = formatNumber(store.scoresAt(epoch).trainCost, 2);
+    let sentence = fill(words[`remark_${this.remarkAt(epoch)}`], { epoch, cost });
     sentence = failure?.text ?? sentence;
     if (isRevealed) sentence = [fill(words.remark_test, revealed), failure?.text].join(" ").trim();
+    // A sentence of another length would shift the picture from under a dragging hand.
+    if (!this.playback.isHeld) update($.notice.style, { height: "" });
+    else $.notice.style.height ||= `${$.notice.offsetHeight}px`;
     setText($.sentence, sentence);
     update($.looking, { hidden: !failure || this.playback.playing || Boolean(rest?.isComplete) });
     setText($.cure, failure?.label ?? "");
     update($.cure, { hidden: !failure?.label });
     $.notice.classList.toggle("failure", Boolean(failure));
+  }
+
+  remarkAt(epoch) {
+    const { store, pinnedStore, playing } = this.playback;
+    const { isExact, refits } = store.scene;
+    if (pinnedStore === store) return refits ? "pinned_fit" : "pinned";
+    if (!playing && store.isEditedAt(epoch)) return isExact ? "edited_exact" : "edited";
+    if (isExact && epoch > 0) return "exact";
+    if (epoch > 0 && store.end?.[0] === epoch && store.end[1] === "converged") return "converged";
+    const { trend } = store.frameAt(epoch);
+    const isFit = refits && epoch === this.playback.lastEpoch(store);
+    return (isFit && { level: "fitted", falling: "fitted_so_far" }[trend]) || trend;
   }
 
   describe(epoch) {
@@ -302,7 +294,8 @@ export class Panel {
     });
     $.picture.ariaLabel = `${words.picture} ${summary}`;
     $.scrubber.ariaValueText = summary;
-    $.diagram.ariaLabel = fill(words.diagram, { shape: store.scene.sizes.join("-") });
+    const shape = store.scene.sizes.join("-");
+    $.diagram.ariaLabel = hasBars(store.scene) ? words.bars : fill(words.diagram, { shape });
     $.costs.ariaLabel = fill(words.costs, {
       train: $.trainCost.textContent,
       validation: $.validationCost.textContent,

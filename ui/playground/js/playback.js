@@ -1,6 +1,7 @@
 // The playhead, and the requests that keep frames coming ahead of it. It knows nothing of the page.
 // protocol.py is the other side.
 import { FrameStore } from "./frames.js";
+import { roll } from "./scene.js";
 
 const RETRY_MS = 2500;
 const BREATHER_MS = 60; // between pulls, so that a slow run leaves the server some air
@@ -20,6 +21,9 @@ export class Playback {
     this.playing = false;
     this.version = 0; // goes up whenever the same frame must be drawn again
     this.sentAt = -Infinity;
+    this.draft = null; // an edited frame, shown until the server's own has come
+    this.isHeld = false; // in the middle of a drag
+    this.isReadOnly = false; // with no server, there is nothing to change
   }
 
   receive(message) {
@@ -35,6 +39,8 @@ export class Playback {
         (part.scene ? new FrameStore(id) : old.get(part.parent?.id)?.child(id, part.parent.until));
       store?.update(part, this.clock);
       if (store) this.stores.set(id, store);
+      // A slice that the visitor chose outlasts a refit.
+      if (store && String(store.scene.inputs) === this.slice?.inputs) store.axes = this.slice.axes;
       // Saying what has arrived stops the server from sending it again.
       if (!store || part.scene || part.parent) this.mustReport = true;
     }
@@ -48,6 +54,8 @@ export class Playback {
       if (!hasSameFrames && !this.playing) this.reported = this.state;
     }
     if (this.store) this.clock = Math.min(this.clock, this.last);
+    const isThere = this.store?.frameAt(this.clock).epoch >= this.draft?.epoch;
+    if (!this.actions.length && (isThere || this.clock < this.draft?.epoch)) this.draft = null;
     if (!this.playing || !answered || this.current !== previous) this.version++;
   }
 
@@ -66,7 +74,34 @@ export class Playback {
 
   // The epoch on screen. At rest, it is the clock's as soon as that frame has come.
   get epoch() {
-    return this.furthest((store) => store.frameAt(this.clock).epoch);
+    const latest = this.furthest((store) => store.frameAt(this.clock).epoch);
+    return Math.max(latest, this.draft?.epoch ?? 0);
+  }
+
+  get frame() {
+    return this.draft ?? this.store.frameAt(this.clock);
+  }
+
+  // As scene.js's `isOff` reads it.
+  get unitsOff() {
+    const waiting = this.waiting("edit").map(({ layer, i, j }) => [0, layer, i, j]);
+    const off = new Set();
+    for (const [at, layer, i, j] of [...this.store.edits, ...waiting]) {
+      if (at <= this.frame.epoch && j === "off") off.add(`${layer},${i}`);
+      if (at <= this.frame.epoch && j === "on") off.delete(`${layer},${i}`);
+    }
+    return [...off].join(" ");
+  }
+
+  // The exact solution has no epochs to play.
+  get isExact() {
+    return [...this.stores.values()].every(({ scene }) => scene.isExact);
+  }
+
+  // A change would give a whole new fit, rather than go into a run that is under way.
+  get refits() {
+    const isMidway = this.playing || (this.clock > 0 && this.clock < this.last);
+    return this.store.scene.refits && !isMidway;
   }
 
   // Painting lags behind the clock, and Pause or an action is meant for the frame that was seen.
@@ -88,7 +123,8 @@ export class Playback {
 
   // What the server must be told whenever it changes.
   get state() {
-    return this.playing || !this.store ? "playing" : `${this.current} ${this.placeOf(this.store)}`;
+    const isMoving = this.playing || !this.store;
+    return `${this.isHeld} ${isMoving ? "playing" : `${this.current} ${this.placeOf(this.store)}`}`;
   }
 
   // The server's current model is the frame on screen, and will stay so.
@@ -106,12 +142,19 @@ export class Playback {
   // The latest α and λ, which the controls show. Earlier ones may be in force at the playhead.
   get rates() {
     const [, learning_rate, l2] = this.store.phases.at(-1);
-    const changes = this.actions.filter(({ kind }) => kind === "rates").map(({ value }) => value);
-    return Object.assign({ learning_rate, l2 }, ...changes);
+    return Object.assign({ learning_rate, l2 }, ...this.waiting("rates"));
+  }
+
+  get settings() {
+    return { ...this.rates, degree: this.waiting("degree").at(-1) ?? this.store.scene.degree };
+  }
+
+  waiting(kind) {
+    return this.actions.filter((action) => action.kind === kind).map(({ value }) => value);
   }
 
   play() {
-    const mayGoOn = this.actions.some(({ kind }) => kind === "stop_at");
+    const mayGoOn = this.actions.some(({ kind }) => kind === "stop_at" || kind === "edit");
     if (this.clock >= this.last && !mayGoOn) this.clock = 0;
     this.playing = true;
     this.version++;
@@ -125,7 +168,9 @@ export class Playback {
   goTo(epoch) {
     this.playing = false;
     this.version++;
-    if (!this.actions.length) this.clock = Math.max(0, Math.min(epoch, this.last));
+    if (this.actions.length) return;
+    this.clock = Math.max(0, Math.min(epoch, this.last));
+    if (epoch !== this.draft?.epoch) this.draft = null;
   }
 
   // To any epoch trained so far.
@@ -144,11 +189,41 @@ export class Playback {
     if (this.store.phases.length > 1 || this.actions.length) this.act("reset");
   }
 
-  // `{ learning_rate }`, `{ l2 }` or both. Of those that come in a stream, only the last is sent.
+  // `{ learning_rate }`, `{ l2 }` or both.
   setRates(rates) {
-    const waiting = this.actions.at(-1);
-    if (waiting?.kind === "rates" && !waiting.isSent) Object.assign(waiting.value, rates);
-    else this.act("rates", { ...rates });
+    this.stream("rates", Object.keys(rates).join(), rates);
+  }
+
+  setDegree(degree) {
+    this.stream("degree", "", degree);
+  }
+
+  setPoint(point) {
+    this.stream("point", point.row, point);
+  }
+
+  // Θ⁽ˡᵃʸᵉʳ⁾ᵢⱼ := value, or j is "off" or "on" for the unit of row i.
+  edit(edit) {
+    const { layer, i, j, value } = edit;
+    this.pause();
+    if (!this.pinnedStore) this.clock = this.frame.epoch;
+    this.draft = { ...this.frame, theta: this.frame.theta.slice() };
+    const matrices = roll(this.store.scene.sizes, this.draft.theta);
+    if (j === "off") {
+      matrices[layer - 1][i - 1].fill(0);
+      for (const row of matrices[layer]) row[i] = 0;
+    } else if (j !== "on") matrices[layer - 1][i - 1][j] = value;
+    this.stream("edit", `${layer} ${i} ${j}`, edit);
+  }
+
+  // Of the values for one thing that come while the server is busy, only the last is sent.
+  stream(kind, thing, value) {
+    const last = this.actions.at(-1);
+    if (last?.kind === kind && last.thing === thing && !last.isSent) last.value = value;
+    else {
+      this.act(kind, value);
+      this.actions.at(-1).thing = thing;
+    }
   }
 
   act(kind, value = null) {
@@ -160,8 +235,11 @@ export class Playback {
 
   tick(now, seconds, maySend) {
     if (this.store && this.playing && !this.actions.length) this.advance(seconds);
-    if (now - this.sentAt < (this.request ? RETRY_MS : BREATHER_MS)) return;
     const [action] = this.actions;
+    if (now - this.sentAt < (this.request ? RETRY_MS : action ? 0 : BREATHER_MS)) return;
+    // In a drag, the server is kept free for the next move.
+    const hasFrame = this.store && !this.wanted(this.store);
+    if (this.isHeld && !action && !this.playing && !this.request && hasFrame) return;
     const pulls = [...this.stores.values()]
       .map((store) => [store.id, !action && this.wanted(store)])
       .filter(([, pull]) => pull);
@@ -181,6 +259,7 @@ export class Playback {
       playhead: this.store ? this.placeOf(this.store) : 0,
       playing: this.playing,
       resting,
+      held: this.isHeld,
       action,
       pulls: Object.fromEntries(pulls),
       has: [...this.stores.keys()],

@@ -1,10 +1,14 @@
 // The live view: it has the playhead's frame painted, then shows the pictures and figures together.
 import { readLook } from "../../web/plot.js";
+import { BarLayout, hasBars, reachFor } from "./bars.js";
 import { Inspector } from "./inspector.js";
 import { Layout } from "./layout.js";
 import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
+import { PointEditor } from "./points.js";
 import { remembering } from "./remembering.js";
+import { Sketch } from "./sketch.js";
+import { Sliders } from "./sliders.js";
 
 const REFINE_MS = 150; // of standing still, before the picture is drawn on a finer grid
 
@@ -14,20 +18,26 @@ export class View {
     const { $ } = this.panel;
     const [surface, points] = $.picture.children;
     const [pinnedSurface, pinnedPoints] = $.pinnedPicture.children;
-    const { diagram, neuron, gallery, mistakes, costs } = $;
+    const { diagram, neuron, gallery, reading, mistakes, costs } = $;
     const pictures = { surface, points, pinnedSurface, pinnedPoints };
-    const canvases = { ...pictures, diagram, neuron, gallery, mistakes, costs };
+    const canvases = { ...pictures, diagram, neuron, gallery, reading, mistakes, costs };
     this.painter = new Painter(canvases, (painted) => {
       if (this.isStillWanted(painted)) this.show(painted);
       else this.version = null;
       this.paint();
     });
-    this.inspector = new Inspector($.inspector, $.diagram, () => this.diagram);
-    this.layoutOf = remembering((scene, width, height) => new Layout(scene, width, height));
+    this.inspector = new Inspector($, playback, this);
+    this.sliders = new Sliders($.sliders, playback);
+    this.points = new PointEditor($, playback);
+    this.sketch = new Sketch($, playback);
+    this.layoutOf = remembering(
+      (scene, ...room) => new (hasBars(scene) ? BarLayout : Layout)(scene, ...room),
+    );
     this.curvesOf = remembering((epoch, store, pinned, _version) => ({
       current: store.curveUntil(epoch),
       pinned: pinned === store ? null : pinned?.curveUntil(epoch),
-      best: store.bestUntil(epoch),
+      best: playback.keepsSecrets ? null : store.bestUntil(epoch),
+      edited: [...new Set(store.edits.map(([at]) => at))].filter((at) => at <= epoch),
       phases: store.phases,
       epoch,
       hasEnded: Boolean(store.end),
@@ -50,12 +60,15 @@ export class View {
   paint() {
     const { playback, painter, look } = this;
     const { store, pinnedStore, words, version, playing } = playback;
-    if (!store || !words || painter.isBusy || !painter.sizes.diagram?.[0]) return;
-    const { epoch } = playback;
-    if (!this.diagram) this.layOut();
-    const [frame, pinnedFrame] = [store.frameAt(epoch), pinnedStore?.frameAt(epoch)];
+    if (!store || !words) return;
+    this.sliders.show();
+    if (painter.isBusy || !Object.values(painter.sizes).some(([width]) => width)) return;
+    const { epoch, frame, unitsOff } = playback;
+    const pinnedFrame = pinnedStore?.frameAt(epoch);
     const now = performance.now();
     if (playing || frame !== this.frame) Object.assign(this, { frame, movedAt: now });
+    const reach = this.reach(store.scene, frame.theta);
+    if (!this.diagram) this.layOut(reach);
     const { target } = this.inspector;
     const subject = {
       scene: store.scene,
@@ -67,14 +80,26 @@ export class View {
       pinnedTheta: pinnedFrame?.theta,
       curves: this.curvesOf(epoch, store, pinnedStore, version),
       fine: now - this.movedAt > REFINE_MS,
+      sample: this.sketch.sample,
+      reach,
+      unitsOff,
       target,
       look,
       words,
     };
-    const label = { store, pinnedStore, frame, pinnedFrame, epoch, playing, target };
+    const label = { store, pinnedStore, frame, pinnedFrame, epoch, playing, target, reach };
     painter.order(subject, label, version !== this.version);
     this.version = version;
     playback.ordered = { store, epoch };
+  }
+
+  // The bars' axis is kept for as long as the data is.
+  reach(scene, theta) {
+    if (!hasBars(scene)) return null;
+    const data = `${scene.thetaUnit} ${scene.inputs}`;
+    const before = this.axis?.data === data ? this.axis.reach : 0;
+    this.axis = { data, reach: reachFor(scene, theta, before) };
+    return this.axis.reach;
   }
 
   // Pause and a new α hold the frame that was seen, so a later one must not flash up after them.
@@ -89,18 +114,23 @@ export class View {
     );
   }
 
-  layOut() {
+  layOut(reach) {
     const { panel, painter, playback, look } = this;
+    const { scene } = playback.store;
     if (panel.build(look, painter.sizes.diagram[0])) painter.measure();
-    this.diagram = this.layoutOf(playback.store.scene, ...painter.sizes.diagram);
+    if (!panel.$.reader.hidden) this.sketch.show(scene, look, playback.words);
+    this.diagram = this.layoutOf(scene, ...painter.sizes.diagram, reach);
   }
 
   // All in one task, so the browser can never show parts of two frames.
-  show({ store, frame, epoch, target }) {
-    this.layOut();
-    this.painter.show();
-    this.panel.showFrame(epoch);
-    this.inspector.show(target, store.scene, frame.theta, this.playback.words);
-    this.playback.shown = { store, epoch };
+  show({ store, frame, epoch, target, reach }) {
+    const { panel, painter, playback } = this;
+    this.layOut(reach);
+    painter.show();
+    panel.showFrame(epoch, frame);
+    panel.showReading(painter.notes.reading, this.sketch.sample);
+    this.points.show(store.scene, painter.notes.points, this.look);
+    this.inspector.show(target, store.scene, frame.theta, playback.words);
+    playback.shown = { store, epoch, theta: frame.theta };
   }
 }

@@ -4,6 +4,7 @@ export function unpack(bytes) {
   const header = new TextDecoder().decode(bytes.subarray(4, 4 + length));
   const body = bytes.subarray(4 + length);
   // Copied, because the bytes need not be aligned for floats.
-  const floats = (span) => new Float32Array(new Uint8Array(body.subarray(...span)).buffer);
-  return JSON.parse(header, (_, value) => (value?.$floats ? floats(value.$floats) : value));
+  const floats = ({ $floats: span, size }) =>
+    new (size === 8 ? Float64Array : Float32Array)(new Uint8Array(body.subarray(...span)).buffer);
+  return JSON.parse(header, (_, value) => (value?.$floats ? floats(value) : value));
 }

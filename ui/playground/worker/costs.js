@@ -16,6 +16,8 @@ export function drawCosts(canvas, curves, look, words) {
   plot.axes(words.epoch, words.cost_axis, { wholeX: true });
   plot.clipped(() => {
     drawChanges(plot, curves, look);
+    for (const at of curves.edited)
+      label(plot.ctx, "✎", plot.toPixels([at, 0])[0] + 1, plot.top + plot.height - 9, look.text);
     for (const run of runs) {
       const dash = run === current ? [] : [5, 4];
       for (const part of ["train", "validation"]) {

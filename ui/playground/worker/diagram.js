@@ -2,8 +2,9 @@
 import { begin, HeatMap, label } from "../../web/plot.js";
 import { Layout } from "../js/layout.js";
 import { remembering } from "../js/remembering.js";
+import { imageSide, isOff, pixelInput } from "../js/scene.js";
 import { ACTIVATIONS, hypothesis } from "./forward.js";
-import { imageSide, largest, pixelInput } from "./gallery.js";
+import { largest } from "./gallery.js";
 import { signedTarget } from "./picture.js";
 import { TILE } from "./probes.js";
 
@@ -56,7 +57,7 @@ export function drawNeuron(canvas, frame, neuron, look) {
   canvas.getContext("2d").putImageData(heat.image, 0, 0);
 }
 
-export function drawDiagram(canvas, frame, highlighted, look) {
+export function drawDiagram(canvas, frame, highlighted, unitsOff, look) {
   const { ctx, width, height } = begin(canvas, look);
   const { scene } = frame.probe;
   const layout = diagramLayout(scene, width, height);
@@ -68,9 +69,11 @@ export function drawDiagram(canvas, frame, highlighted, look) {
   }
   const bitmap = heat.finish();
   Object.assign(ctx, { strokeStyle: look.neutral, lineWidth: 1 });
-  for (const [n, { x, y }] of neurons.entries()) {
+  for (const [n, neuron] of neurons.entries()) {
+    const { x, y } = neuron;
     const square = [x - size / 2, y - size / 2, size, size];
-    ctx.drawImage(bitmap, 0.5, n * TILE + 0.5, TILE - 1, TILE - 1, ...square);
+    if (isOff(unitsOff, neuron)) label(ctx, "✕", x, y + 1, look.neutral);
+    else ctx.drawImage(bitmap, 0.5, n * TILE + 0.5, TILE - 1, TILE - 1, ...square);
     ctx.strokeRect(...square);
   }
   for (const { unit, x, y } of layers[0]) {

@@ -1,4 +1,4 @@
-// The engine's forward pass, for drawing. A layer is one Float32Array of points for each unit.
+// The engine's forward pass, for drawing. A layer is one Float64Array of points for each unit.
 
 const sigmoid = (z) => 1 / (1 + Math.exp(-z));
 
@@ -19,7 +19,7 @@ export const OUTPUTS = {
 };
 
 export const newLayer = (units, points) =>
-  Array.from({ length: units }, () => new Float32Array(points));
+  Array.from({ length: units }, () => new Float64Array(points));
 
 // Feature j of one example, whose inputs are given relative to scene.centre.
 export function feature(scene, j, row) {
@@ -66,13 +66,14 @@ function activate(g, z) {
 export const hypothesis = (scene, z, unit, i) =>
   OUTPUTS[scene.output](z, unit, i) * scene.targetScale + scene.targetMean;
 
-// What the classes are ranked by. A single unit speaks for class 1.
-export const classScore = (z, k, i) => (z.length === 1 ? k * z[0][i] : z[k][i]);
+// What the classes are ranked by. A single unit speaks for class 1, which must reach the cut.
+export const classScore = ({ cut }, z, k, i) => (z.length === 1 ? k * z[0][i] : z[k][i]) - k * cut;
 
-export function predictedClass(z, i) {
-  if (z.length === 1) return z[0][i] >= 0 ? 1 : 0;
+export function predictedClass(scene, z, i) {
+  if (z.length === 1) return z[0][i] >= scene.cut ? 1 : 0;
   let best = 0;
-  for (let k = 1; k < z.length; k++) if (z[k][i] > z[best][i]) best = k;
+  for (let k = 1; k < z.length; k++)
+    if (classScore(scene, z, k, i) > classScore(scene, z, best, i)) best = k;
   return best;
 }
 

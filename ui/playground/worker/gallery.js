@@ -2,21 +2,13 @@
 import { begin, HeatMap, label } from "../../web/plot.js";
 import { fill } from "../../web/text.js";
 import { remembering } from "../js/remembering.js";
+import { imageSide, pixelInput, rowOf } from "../js/scene.js";
 import { predictedClass } from "./forward.js";
-import { rowOf } from "./probes.js";
 
 const PER_ROW = 8;
 const ROWS = { weights: 4, misread: 2 };
 
 const stackOf = remembering((side, images) => new HeatMap(side, side * images));
-
-export const imageSide = (scene) => Math.round(Math.sqrt(scene.inputs.length));
-
-// Which input is the pixel at this place, counted row by row.
-export function pixelInput(scene, place) {
-  const side = imageSide(scene);
-  return scene.imageOrder === "F" ? (place % side) * side + Math.floor(place / side) : place;
-}
 
 export function largest(values) {
   let top = 1e-9;
@@ -28,7 +20,7 @@ export function drawGallery(canvas, { probe: examples, thetas }, look, words) {
   const { scene, part, z } = examples;
   const { ctx, width, height } = begin(canvas, look);
   const units = thetas[0].slice(0, PER_ROW * ROWS.weights);
-  const wrong = [...part.y.keys()].filter((i) => predictedClass(z, i) !== part.y[i]);
+  const wrong = [...part.y.keys()].filter((i) => predictedClass(scene, z, i) !== part.y[i]);
   const shown = wrong.slice(0, PER_ROW * ROWS.misread);
   const side = imageSide(scene);
   const pixels = side ** 2;
@@ -68,7 +60,7 @@ export function drawGallery(canvas, { probe: examples, thetas }, look, words) {
   });
   label(ctx, misread, 0, top + 10, look.text, "left", width);
   for (const [place, i] of shown.entries()) {
-    const reading = `${scene.classes[part.y[i]]} → ${scene.classes[predictedClass(z, i)]}`;
+    const reading = `${scene.classes[part.y[i]]} → ${scene.classes[predictedClass(scene, z, i)]}`;
     const below = tile(units.length + place, place, top + 22, cell + 17);
     label(ctx, reading, ...below, look.text, "center", cell);
   }

@@ -17,8 +17,8 @@ self.onmessage = async ({ data: { fonts, changes } }) => {
   }
   await fontsLoaded;
   try {
-    const bitmaps = await paintSheets(Object.assign(subject, changes));
-    self.postMessage(bitmaps, Object.values(bitmaps));
+    const painted = await paintSheets(Object.assign(subject, changes));
+    self.postMessage(painted, Object.values(painted.bitmaps));
   } catch (error) {
     reportError(error); // a rejected promise would not reach the page
   }

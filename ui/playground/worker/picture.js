@@ -31,10 +31,10 @@ function drawShading(plot, grid, look) {
   const heat = shadingOf(grid.width, grid.height);
   for (let i = 0; i < winners.length; i++) {
     if (K) {
-      const k = predictedClass(z, i);
+      const k = predictedClass(scene, z, i);
       const confidence = (probability(scene, z, k, i) - 1 / K) / (1 - 1 / K);
       winners[i] = k;
-      heat.set(i, look.rgb[k % look.rgb.length], 0.3 * confidence);
+      heat.set(i, look.rgb[k % look.rgb.length], 0.3 * Math.max(confidence, 0));
     } else heat.setSigned(i, look, signedTarget(scene, hypothesis(scene, z, 0, i)), 0.9);
   }
   plot.ctx.drawImage(heat.finish(), ...plot.box);
@@ -44,8 +44,9 @@ function drawShading(plot, grid, look) {
 // Marching squares: on each side of a cell whose ends disagree, find where the two classes tie.
 function drawBoundary({ ctx, left, top, width, height }, grid, winners, look) {
   const W = grid.width;
+  const score = (k, at) => classScore(grid.scene, grid.z, k, at);
   const tie = (i, j) => {
-    const lead = (at) => classScore(grid.z, winners[i], at) - classScore(grid.z, winners[j], at);
+    const lead = (at) => score(winners[i], at) - score(winners[j], at);
     const share = lead(i) / (lead(i) - lead(j));
     const between = (from, to) => from + 0.5 + share * (to - from);
     return [
@@ -86,7 +87,8 @@ export function drawPoints(canvas, scene, axes, look, words) {
   const ranges = axes.map((column) => rangeOf(scene, column));
   const plot = plotOn(canvas, scene, ranges, look);
   const K = scene.classes.length;
-  const radius = Math.min(4, Math.max(2.4, plot.width / 115));
+  const isSparse = scene.train.y.length <= 60;
+  const radius = Math.min(4, Math.max(2.4, plot.width / 115)) * (isSparse ? 1.3 : 1);
   for (const name of ["train", "validation"]) {
     const part = scene[name];
     const [xs, ys] = axes.map((column) => columnOf(scene, part, column));
@@ -101,6 +103,7 @@ export function drawPoints(canvas, scene, axes, look, words) {
   }
   const yTitle = scene.inputs[axes[1]] ?? (K ? words.probability : scene.target);
   plot.axes(scene.inputs[axes[0]], yTitle);
+  return { box: plot.box, ranges: [plot.xRange, plot.yRange] };
 }
 
 // Coloured like the surface, so a point that is fitted well melts into it.

@@ -1,6 +1,6 @@
 // The two sets of points at which a frame's network is evaluated.
 import { extent } from "../../web/plot.js";
-import { examplesPart } from "../js/scene.js";
+import { examplesPart, rowOf } from "../js/scene.js";
 import { feature, forward, newLayer } from "./forward.js";
 
 export const TILE = 20; // pixels across a neuron's heat map
@@ -9,13 +9,11 @@ const COARSE = { work: 1e6, least: TILE, most: 48 };
 const FINE = { work: 6e7, least: 48, most: 144 };
 const CURVE_POINTS = 200;
 
-export const rowOf = (scene, part, i) =>
-  part.X.subarray(i * scene.inputs.length, (i + 1) * scene.inputs.length);
-
 export const columnOf = (scene, part, column) =>
   Array.from(part.y, (_, i) => rowOf(scene, part, i)[column] + scene.centre[column]);
 
 export const rangeOf = (scene, column) =>
+  scene.paper?.ranges[column] ??
   extent([scene.train, scene.validation].flatMap((part) => columnOf(scene, part, column)));
 
 // A large network gets a coarse grid while it plays, so that its frames keep coming.
@@ -64,7 +62,7 @@ export class Grid {
       ...this.varying.map((j) => weights[j + 1]),
     ]);
     forward(
-      [folded.map((row) => Float32Array.from(row)), ...rest],
+      [folded.map((row) => Float64Array.from(row)), ...rest],
       this.scene.activation,
       this.layers,
     );

@@ -1,12 +1,15 @@
 // One sheet for each canvas of the page. A sheet is painted again only when what it shows changes.
+import { hasBars } from "../js/bars.js";
 import { remembering } from "../js/remembering.js";
 import { hasImages, isWide, roll } from "../js/scene.js";
+import { drawBars } from "./bars.js";
 import { drawCosts } from "./costs.js";
 import { drawDiagram, drawNeuron } from "./diagram.js";
 import { drawGallery } from "./gallery.js";
 import { drawConfusion, drawPredictions } from "./mistakes.js";
 import { drawPoints, drawSurface } from "./picture.js";
 import { Examples, Grid, gridSide, TILE } from "./probes.js";
+import { drawReading } from "./reading.js";
 
 const newGrid = (scene, axes, side) => new Grid(scene, axes, side);
 
@@ -47,7 +50,12 @@ function contents(subject) {
     pinnedSurface: () =>
       pinnedScene && [drawSurface, pinned.onGrid(pinnedScene, pinnedAxes, pinnedTheta, fine)],
     pinnedPoints: () => pinnedScene && [drawPoints, pinnedScene, pinnedAxes],
-    diagram: () => [drawDiagram, onGrid(), target],
+    diagram: () =>
+      hasBars(scene)
+        ? [drawBars, scene, theta, subject.reach, target]
+        : [drawDiagram, onGrid(), target, subject.unitsOff],
+    reading: () =>
+      hasImages(scene) && subject.sample && [drawReading, scene, theta, subject.sample],
     neuron: () =>
       target?.to.unit < scene.sizes[target?.to.layer] && [drawNeuron, onGrid(), target.to],
     gallery: () => hasImages(scene) && [drawGallery, onExamples()],
@@ -71,16 +79,16 @@ class Sheet {
     if (inputs.every((input, i) => input === this.inputs?.[i])) return false;
     this.inputs = inputs;
     Object.assign(this.canvas, { clientWidth, clientHeight, pixelRatio });
-    if (draw) draw(this.canvas, ...shown, look, words);
+    if (draw) this.note = draw(this.canvas, ...shown, look, words);
     else this.canvas.getContext("2d").reset();
     return true;
   }
 }
 
-// The bitmaps of the sheets that have changed, by name.
+// For each sheet that has changed, its bitmap, and any note that its painter has for the page.
 export async function paintSheets(subject) {
   const { sizes, pixelRatio, look, words } = subject;
-  const bitmaps = {};
+  const [bitmaps, notes] = [{}, {}];
   for (const [name, content] of Object.entries(contents(subject))) {
     if (!sheets.has(name)) sheets.set(name, new Sheet());
     const sheet = sheets.get(name);
@@ -90,7 +98,8 @@ export async function paintSheets(subject) {
     if (sheet.update(...sizes[name], pixelRatio, look, words, ...shown)) {
       // After transferToImageBitmap, Chromium's next stroke would wait for the page's thread.
       bitmaps[name] = await createImageBitmap(sheet.canvas);
+      notes[name] = sheet.note;
     }
   }
-  return bitmaps;
+  return { bitmaps, notes };
 }

@@ -1,0 +1,29 @@
+"""Toy data with points moved, added or removed by hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..errors import invalid_setting
+from ..experiment import PlacedPoint
+from .dataset import Dataset, Provenance
+
+
+def with_points(original: Dataset, points: Sequence[PlacedPoint]) -> Dataset:
+    """Its generator did not make these rows, so the result has no `toy`, and no known truth."""
+    size, inputs = original.X.shape
+    ids = np.union1d(np.arange(size), [point.row for point in points]).astype(int)
+    X, y = np.zeros((len(ids), inputs)), np.zeros(len(ids), original.y.dtype)
+    X[:size], y[:size] = original.X, original.y
+    is_kept = np.ones(len(ids), bool)
+    for point in points:
+        at = np.searchsorted(ids, point.row)
+        is_kept[at] = point.x is not None
+        if point.x is None:
+            continue
+        if len(point.x) != inputs or (
+            original.is_classification and point.y not in original.classes
+        ):
+            raise invalid_setting("data.points", tuple(point), "a point of this data set")
+        X[at], y[at] = point.x, point.y
+    return Dataset(X[is_kept], y[is_kept], original.task, origin=Provenance(original, ids[is_kept]))

@@ -1,0 +1,48 @@
+// θ as bars, on an axis that is logarithmic away from 0.
+import { begin, label, tickText } from "../../web/plot.js";
+import { BarLayout } from "../js/bars.js";
+import { roll } from "../js/scene.js";
+
+export function drawBars(canvas, scene, theta, reach, target, look) {
+  const { ctx, width, height } = begin(canvas, look);
+  const layout = new BarLayout(scene, width, height, reach);
+  const { bars, zero, thickness } = layout;
+  const [rows] = roll(scene.sizes, theta);
+  drawScale(ctx, layout, look);
+  for (const [n, { from, to, x }] of bars.entries()) {
+    const value = rows[to.unit][(from?.unit ?? -1) + 1];
+    const k = rows.length > 1 ? to.unit : Number(value > 0);
+    // θ₀ is grey, because λ leaves it alone.
+    ctx.fillStyle = from || rows.length > 1 ? look.classes[k % look.classes.length] : look.neutral;
+    ctx.globalAlpha = target && layout.indexOf(target) !== n ? 0.55 : 1;
+    ctx.fillRect(x - thickness / 2, zero, thickness, -layout.heightOf(value));
+  }
+  ctx.globalAlpha = 1;
+  drawTerms(ctx, layout, ["1", ...scene.features], height, look);
+}
+
+function drawScale(ctx, layout, look) {
+  const { left, right, zero, reach } = layout;
+  const marks = [0];
+  for (let value = 10 ** Math.floor(Math.log10(reach)); layout.heightOf(value) > 15; value /= 10) {
+    const isClear = !marks[1] || layout.heightOf(-marks.at(-1)) - layout.heightOf(value) > 15;
+    if (isClear) marks.push(value, -value);
+  }
+  for (const value of marks) {
+    const y = zero - layout.heightOf(value);
+    label(ctx, tickText(value), left - 5, y, look.text, "right");
+    ctx.fillStyle = value ? `${look.neutral}33` : look.neutral;
+    ctx.fillRect(left, y - 0.5, right - left, 1);
+  }
+}
+
+function drawTerms(ctx, { left, pitch, foot, isUpright }, names, height, look) {
+  if (isUpright && pitch < 12) return; // pointing at a bar still names it
+  for (const [j, name] of names.entries()) {
+    ctx.save();
+    ctx.translate(left + (j + 0.5) * pitch, height - foot + (isUpright ? 4 : 11));
+    if (isUpright) ctx.rotate(-Math.PI / 2);
+    label(ctx, name, 0, 0, look.text, ...(isUpright ? ["right", foot - 4] : []));
+    ctx.restore();
+  }
+}
