@@ -26,6 +26,7 @@ from .model.network import Network
 from .own_weights import check_gradient, cost_and_gradient
 from .training.run import train
 from .tuning.search import tune
+from .tutor.check import check_code
 
 if TYPE_CHECKING:
     from .estimators import Classifier, Regressor
@@ -37,6 +38,7 @@ __all__ = [
     "Network",
     "Regressor",
     "bias_variance",
+    "check_code",
     "check_data",
     "check_gradient",
     "cost_and_gradient",

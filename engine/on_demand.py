@@ -12,8 +12,9 @@ _MODULES = {
     "rows": ".files.tables.raw_rows",
     "links": ".files.export.address",
     "figures": "thetalab.figures.results",
+    "code_check": "thetalab.figures.code_check",
 }
 
 
-def on_demand(name: Literal["rows", "links", "figures"]) -> ModuleType:
+def on_demand(name: Literal["rows", "links", "figures", "code_check"]) -> ModuleType:
     return import_module(_MODULES[name], __package__)

@@ -136,7 +136,8 @@ def test_an_input_error_survives_copying_and_pickling(clone):
 
 def test_the_public_names_are_all_there():
     promised = """Experiment Dataset train Network cost_and_gradient check_gradient learning_curve
-        validation_curve diagnose bias_variance check_data read_table tune Classifier Regressor"""
+        validation_curve diagnose bias_variance check_data read_table tune Classifier Regressor
+        check_code"""
     assert set(engine.__all__) == set(promised.split())
 
 

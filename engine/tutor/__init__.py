@@ -1,0 +1,1 @@
+"""Checking a student's own cost and gradient, in their own Python. Start at `judging.py`."""
