@@ -2,7 +2,7 @@
 
 The diagnosis sees a sample of a table. The truth comes from all the other rows: each model is
 trained as the playground would train it, and scored on them. No threshold of the verdict is used.
-Seeds below 100,000 were used to tune the rule, and the default seeds were not.
+Seeds below 200,000 were used to tune the rule, and the default seeds were not.
 
     python -m benchmarks.real_tables [--samples 2] [TABLE ...]
 """
@@ -24,7 +24,6 @@ from engine.diagnostics.diagnosis import Diagnosis
 from engine.diagnostics.ranking import Attempt, best_attempt, recommended, try_remedies
 from engine.training.stack import Fit, fit_many
 
-from .diagnosis import FIRST_UNSEEN_SEED
 from .harness import ROOT
 
 FOLDER = ROOT.parent / "shared" / "reference" / "tables"
@@ -43,6 +42,7 @@ TARGETS: dict[str, str | None] = {  # None stands for the last column
     "Hitters.csv": "Salary",
     "Wage.csv": "wage",
 }
+FIRST_UNSEEN_SEED = 200_000
 LEAKS = ("logwage",)
 SAMPLE_ROWS = 600  # or half of a small table
 STARTS: list[dict[str, Any]] = [

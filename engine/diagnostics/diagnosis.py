@@ -30,6 +30,7 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 EXTRA_STEPS = 100
 SURE_ENOUGH = 0.75  # the share of resamples that must agree with a verdict
 FEWEST_ROWS = 10  # with fewer, resamples agree only because they have so little to vary
+FEW_ROWS = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,11 +132,15 @@ def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progre
     verdict, share = next(iter(support.items()))
     sure = diverged or (share >= SURE_ENOUGH and len(cv.rows) >= FEWEST_ROWS)
     wild = None if diverged else wild_targets(cv, [outcome.validation for outcome in outcomes])
-    if wild or (verdict == "good_fit" and not beats(validation, guess)):
-        sure = False
+    if verdict == "good_fit":
+        sure = (
+            sure
+            and beats(validation, guess)
+            and not _may_hide_a_gap(cv, baseline, validation, limits)
+        )
     on_progress(1)
     return Diagnosis(
-        verdict=verdict if sure else "borderline",
+        verdict=verdict if sure and not wild else "borderline",
         measure=cv.measure,
         baseline=baseline,
         train=train,
@@ -188,6 +193,15 @@ def _support(
     )
     shares = np.bincount(verdicts) / len(verdicts)
     return {VERDICTS[i]: float(shares[i]) for i in np.argsort(-shares) if shares[i]}
+
+
+def _may_hide_a_gap(
+    cv: CrossValidation, baseline: Baseline, validation: Estimate, limits: GapLimits
+) -> bool:
+    """Few rows show no gap whether or not there is one. So they must rule out a quarter's gain."""
+    most = validation.minus(baseline.level).interval(0.8)[1]
+    matters = most > max(validation.value / 4, limits.bias / 2)
+    return matters and not baseline.is_known and len(cv.rows) < FEW_ROWS
 
 
 def _train_better(

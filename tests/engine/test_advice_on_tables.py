@@ -165,3 +165,16 @@ def test_a_wide_table_learnt_by_heart_still_gets_back_the_columns_left_out():
 
     assert obstacle(NETWORK) == "fits_by_heart"
     assert obstacle(NETWORK.changed(features={"columns": list(range(25))})) is None
+
+
+def test_few_rows_do_not_make_a_good_fit_by_hiding_the_gap(reference):
+    sample, _ = real_tables.sample_and_rest(real_tables.load("Hitters.csv"), 100_000)
+    stiff = Experiment(
+        data={"name": "own"},
+        split={"test": 0, "seed": 100_000},
+        model={"hidden": [], "l2": 300},
+        training={"seed": 100_000, "scale_to_target": True},
+    )
+    diagnosis = diagnose(stiff, sample)
+    assert diagnosis.support["good_fit"] > 0.75
+    assert diagnosis.verdict == "borderline"

@@ -5,7 +5,13 @@ import streamlit as st
 
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.diagnosis import FEWEST_ROWS, Diagnosis, diagnose_folds, diverged_as_set
+from engine.diagnostics.diagnosis import (
+    FEWEST_ROWS,
+    SURE_ENOUGH,
+    Diagnosis,
+    diagnose_folds,
+    diverged_as_set,
+)
 from engine.diagnostics.ranking import best_attempt
 from thetalab.figures.verdict import evidence, evidence_chart
 
@@ -96,6 +102,8 @@ def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
             return t("reason.wild_targets", count=wild.rows, rows=len(cv.rows), share=wild.share)
         if diagnosis.only_guesses and next(iter(diagnosis.support)) == "good_fit":
             return t("reason.only_guesses", guessing=guessing)
+        if diagnosis.support.get("good_fit", 0) >= SURE_ENOUGH:
+            return t("reason.may_hide_a_gap", rows=len(cv.rows))
         shares = [
             t("reason.share", verdict=t(f"verdict.{name}"), share=share)
             for name, share in diagnosis.support.items()
