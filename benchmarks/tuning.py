@@ -4,10 +4,12 @@ Both sides get the same inputs, choose their settings on the rows outside the te
 measure, are fitted to the training rows, and are scored on the test rows by scikit-learn's metrics.
 Times are processor time on one core.
 
-    python -m benchmarks.tuning [--grid] [--seeds 0 1 2 3 4] [TABLE ...]
+    python -m benchmarks.tuning [--grid [SECONDS]] [--seeds 0 1 2 3 4] [TABLE ...]
 """
 
 import argparse
+import signal
+import sys
 import time
 import warnings
 from typing import Any
@@ -106,20 +108,27 @@ def compare(data: engine.Dataset, measure: str, seed: int) -> dict[str, float]:
     return {**errors, "seconds": seconds}
 
 
-def grid_seconds(data: engine.Dataset, measure: str) -> float:
+def grid_time(data: engine.Dataset, measure: str, limit: float) -> str:
     """Every setting but the two that are searched is scikit-learn's default."""
     rows = np.concatenate(split_rows(data, engine.Experiment().split)[:2])
     model = (MLPClassifier if data.is_classification else MLPRegressor)(random_state=0)
     began = time.process_time()
-    search(model, NETWORKS, data, rows, measure)
-    return time.process_time() - began
+    signal.signal(signal.SIGPROF, lambda *_: sys.exit())  # scikit-learn catches the other errors
+    signal.setitimer(signal.ITIMER_PROF, limit)
+    try:
+        search(model, NETWORKS, data, rows, measure)
+    except SystemExit:
+        return f"over {limit:g} s"
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return f"{time.process_time() - began:.1f} s"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("tables", nargs="*", default=list(TARGETS))
     parser.add_argument("--seeds", nargs="+", type=int, default=range(5))
-    parser.add_argument("--grid", action="store_true", help="time the grid search instead")
+    timing = "time the grid search instead, for at most this many seconds a table"
+    parser.add_argument("--grid", nargs="?", type=float, const=3600, help=timing)
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # of rare classes, and of networks that stop at 200 epochs
     results = []
@@ -127,7 +136,7 @@ def main() -> None:
         data = load(name)
         usual = measure_for(engine.Experiment(), data).measure
         if options.grid:
-            print(f"{name}: {grid_seconds(data, usual):.1f} s", flush=True)
+            print(f"{name}: {grid_time(data, usual, options.grid)}", flush=True)
             continue
         for measure in [usual, "error"] if usual == "balanced_error" else [usual]:
             splits = pd.DataFrame(compare(data, measure, seed) for seed in options.seeds)

@@ -25,7 +25,7 @@ class Tuning:
     beats_guessing: bool  # by more than chance, as the verdict judges it
     folds: int
     rows: int  # in the folds
-    rows_left_out: int  # of a large table, besides its test rows
+    rows_left_out: int  # of a large table, besides its test rows and copied rows
     skipped: int  # models for which the budget had run out
 
     def plot(self) -> Any:
@@ -80,6 +80,6 @@ def summarize_search(contest: Contest) -> Tuning:
         beats_guessing=beats(chosen.error, guess),
         folds=len(cv.folds),
         rows=len(cv.rows),
-        rows_left_out=len(train) + len(validation) - len(cv.rows),
+        rows_left_out=len(train) + len(validation) - cv.copies - len(cv.rows),
         skipped=contest.skipped,
     )

@@ -129,6 +129,12 @@ def test_progress_only_rises_and_the_result_pickles(short):
     assert copy.tried.equals(result.tried)
 
 
+def test_copied_rows_are_left_out_without_that_being_called_a_sample(short):
+    data = table("line", 40)
+    result = engine.tune(OWN, engine.Dataset(np.tile(data.X, (4, 1)), [*data.y] * 4, data.task))
+    assert (result.rows <= 40, result.rows_left_out) == (True, 0)
+
+
 def test_a_wide_table_is_sampled_and_the_budget_holds(monkeypatch):
     monkeypatch.setattr(contest, "BUDGET", 4e9)
     monkeypatch.setattr(search, "PER_LINEAR_EPOCH", 100_000)
