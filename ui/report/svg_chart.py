@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Array
 
-from ..core.text import number
+from ..core.text import number, t
 from .markup import Html, tag
 
 WIDTH, HEIGHT = 340, 230
@@ -41,6 +41,7 @@ def figure(
     is_log = may_be_log and 0 < LOG_ABOVE * values.min() < values.max()
     xs = _ticks(max(line.x.max() for line in lines), least_step=1)
     ys = _powers(values.min(), values.max()) if is_log else _ticks(values.max())
+    y_title = t("measure.log_scale", measure=y_title) if is_log else y_title
     labels, scale = [y_text(y) for y in ys], np.log10 if is_log else np.asarray
     left, floor = 26 + 6 * max(map(len, labels)), HEIGHT - BOTTOM
 
