@@ -12,10 +12,11 @@ from ...arrays import Array
 from .dates import DATE, DateKind, date_kind
 from .grid import SPACES
 from .numbers import AMBIGUOUS, MISSING, OTHER_MARK, is_gap, to_numbers
-from .options import DecimalMark, Note, note_on_lines
+from .options import DecimalMark, Note, note_on_cells, note_on_lines
 
 Kind = Literal["number", "category", DateKind]
 Reason = Literal["empty", "constant", "date", "id", "row_number", "free_text", "mostly_empty"]
+Place = Literal["first", "first_unnamed", "later"]
 
 FEW_VALUES = 12
 MANY_CATEGORIES = 60
@@ -56,7 +57,7 @@ class Column:
         return int(self.values.isna().sum())
 
 
-def read_column(name: str, cells: pd.Series, spelling: Spelling, is_first: bool) -> Column:
+def read_column(name: str, cells: pd.Series, spelling: Spelling, place: Place) -> Column:
     """`cells` is indexed by line."""
     if cells.dtype.kind == "f":  # from a .mat file, where every column of X is meant as an input
         infinite = np.isinf(cells)
@@ -66,22 +67,13 @@ def read_column(name: str, cells: pd.Series, spelling: Spelling, is_first: bool)
     numbers, words, notes = read_numbers(name, cells, spelling)
     found = numbers[~np.isnan(numbers)]
     kind: Kind = "number" if _is_numeric(found, words) else "category"
-    if kind == "number":
-        values = pd.Series(numbers, cells.index)
-    else:
-        values = read_labels(cells, spelling)
-        notes = []
-        if len(found) > len(words):
-            notes = note_on_lines("mixed_column", words.index, column=name, example=words.iloc[0])
-    present = values.dropna()
-    distinct = present.nunique()
-    reason = _reason(name, kind, present, distinct, len(values))
-    if is_first and kind == "number" and not reason and _counts_rows(plain_name(name), found):
-        reason = "row_number"
-    if kind == "category" and reason is None:
-        notes += _lookalikes(name, present)
-    if kind == "category" and len(gaps := cells[values.isna() & (cells != "")]):
-        notes += note_on_lines("missing_word", gaps.index, column=name, example=gaps.iloc[0])
+    values = pd.Series(numbers, cells.index) if kind == "number" else read_labels(cells, spelling)
+    distinct = values.nunique()
+    reason = _reason(plain_name(name), values, distinct, place)
+    if kind == "category":
+        notes = note_on_cells("mixed_column", name, words) if len(found) > len(words) else []
+        notes += [] if reason else _lookalikes(name, values.dropna())
+        notes += note_on_cells("missing_word", name, cells[values.isna() & (cells != "")])
     return Column(name, kind, values, distinct, reason, notes)
 
 
@@ -99,15 +91,11 @@ def read_numbers(
     words = unread[np.array(is_word, bool)]
     if words.empty:
         return numbers, words, []
-    other, notes = OTHER_MARK[mark], []
-    maybe = words[words.str.contains(f"[0-9][{other}][0-9]")]
-    retried = to_numbers(maybe, other)
-    if len(odd := maybe[~np.isnan(retried)]):
-        numbers[cells.index.get_indexer(maybe.index)] = retried
-        words = words.drop(odd.index)
-        notes = note_on_lines("other_mark", odd.index, column=name, example=odd.iloc[0])
-    if len(words):
-        notes += note_on_lines("stray_words", words.index, column=name, example=words.iloc[0])
+    maybe = words[words.str.contains(f"[0-9][{OTHER_MARK[mark]}][0-9]")]
+    numbers[cells.index.get_indexer(maybe.index)] = retried = to_numbers(maybe, OTHER_MARK[mark])
+    odd = maybe[~np.isnan(retried)]
+    words = words.drop(odd.index)
+    notes = note_on_cells("other_mark", name, odd) + note_on_cells("stray_words", name, words)
     return numbers, words, notes
 
 
@@ -137,18 +125,21 @@ def _is_numeric(numbers: Array, words: pd.Series) -> bool:
     return values > 4 * spellings
 
 
-def _reason(name: str, kind: Kind, present: pd.Series, distinct: int, rows: int) -> Reason | None:
+def _reason(name: str, values: pd.Series, distinct: int, place: Place) -> Reason | None:
     if distinct <= 1:
         return "constant" if distinct else "empty"
-    name = plain_name(name)
-    if kind == "number":
-        reason = _number_reason(name, present.to_numpy(), distinct)
-    else:
-        reason = _text_reason(name, present, distinct)
-    return reason or ("mostly_empty" if len(present) < 0.3 * rows else None)
+    present, is_number = values.dropna(), values.dtype.kind == "f"
+    reason = (_number_reason if is_number else _text_reason)(name, present, distinct)
+    if reason or len(present) < 0.3 * len(values):
+        return reason or "mostly_empty"
+    if not is_number or place == "later":
+        return None
+    # pandas and R leave their index unnamed, and it may have been shuffled.
+    is_index = place == "first_unnamed" and distinct == len(values) and (values % 1 == 0).all()
+    return "row_number" if is_index or _counts_rows(name, present.to_numpy()) else None
 
 
-def _number_reason(name: str, values: Array, distinct: int) -> Reason | None:
+def _number_reason(name: str, values: pd.Series, distinct: int) -> Reason | None:
     if _DATE_NAME.search(name) and values.min() > 10_000:
         return "date"  # a spreadsheet's count of days, 20240131, or seconds since 1970
     if (values != values.round()).any():

@@ -16,7 +16,7 @@ from . import limits
 from .cleaning import UNBOUNDED, Bounds, bounded, first_copies, log_name, logarithms, no_logarithm
 from .columns import Column, Kind, plain_name
 from .dates import YEAR_LAST, DateKind, read_dates
-from .options import DecimalMark, Note, note_on_lines
+from .options import DecimalMark, Note, note_on_cells, note_on_lines
 from .parsed import ParsedTable
 
 _CLASS_NAME = re.compile(r"label|class|species|digit|category|类别|标签|分类")
@@ -133,10 +133,7 @@ def input_matrix(
             codes = np.where(codes < 0, written, codes)
         block[:] = codes[:, None] == np.arange(len(known))
         block[codes < 0] = np.nan
-        if len(unseen := labels[codes < 0].dropna()):
-            notes += note_on_lines(
-                "new_category", unseen.index, column=name, example=unseen.iloc[0]
-            )
+        notes += note_on_cells("new_category", name, labels[codes < 0].dropna())
     return X, notes + note_on_lines("filled", lines[np.isnan(X).any(axis=1)])
 
 
@@ -177,10 +174,9 @@ def _dates(table: ParsedTable, name: str, kind: DateKind) -> tuple[Array, list[N
     numbers = read_dates(cells, kind)
     first = cells.iloc[0]
     code = "dates_as_years" if not YEAR_LAST.match(first) else f"{kind}_as_years"
-    notes = [Note(code, {"column": name, "example": first, "value": f"{numbers[0]:.6g}"})]
-    if len(odd := cells[np.isnan(numbers) & table.labels(name).notna()]):
-        notes += note_on_lines("stray_dates", odd.index, column=name, example=odd.iloc[0])
-    return numbers, notes
+    note = Note(code, {"column": name, "example": first, "value": f"{numbers[0]:.6g}"})
+    odd = cells[np.isnan(numbers) & table.labels(name).notna()]
+    return numbers, [note, *note_on_cells("stray_dates", name, odd)]
 
 
 def _others(table: ParsedTable, target: str) -> list[str]:
@@ -199,45 +195,32 @@ def _examples(
     table: ParsedTable, target: Column, task: Task, bounds: Bounds, distinct: Sequence[str | int]
 ) -> tuple[Array, Array, list[Note]]:
     """y, which rows are examples, and notes on those that are not."""
-    y, has_target = _targets(table, target, task)
+    name, lines = target.name, table.cells.index
+    if target.distinct == 0:
+        raise InputError("empty_target", f"the target {name} has no values", column=name)
     rows, notes = first_copies(table, distinct)
-    notes += note_on_lines("no_target", table.cells.index[~has_target], column=target.name)
-    y, rows = y[rows[has_target]], rows & has_target
+    y = table.numbers(name)[0] if task == "regression" else target.values.to_numpy()
+    if pd.isna(y).all():
+        raise InputError("text_target", f"regression needs numbers in {name}", column=name)
+    notes += note_on_lines("no_target", lines[pd.isna(y)], column=name)
     if task == "regression":
-        y, beyond = bounded(target.name, y, table.cells.index[rows], bounds)
+        y, beyond = bounded(name, np.where(rows, y, np.nan), lines, bounds)
         notes += [Note("target_beyond_bounds", note.details) for note in beyond]
-        rows[rows] = ~np.isnan(y)
-        y = y[~np.isnan(y)]
-    if not len(y):
+    else:
+        _require_few("target", target, MAX_CLASSES, "classes")
+    rows = rows & pd.notna(y)
+    if not len(y := y[rows]):
         raise InputError("no_rows", "no rows of data are left")
+    are_codes = task == "classification" and target.kind == "number" and not (y % 1).any()
+    if are_codes and np.abs(y).max() < 2**53:
+        y = y.astype(np.int64)  # so that the class is called 3, not 3.0
     return y, rows, notes
 
 
-def _targets(table: ParsedTable, target: Column, task: Task) -> tuple[Array, Array]:
-    """y, and which rows have one."""
-    name = target.name
-    if target.distinct == 0:
-        raise InputError("empty_target", f"the target {name} has no values", column=name)
-    if task == "regression" or target.kind == "number":
-        numbers = table.numbers(name)[0]
-        present = ~np.isnan(numbers)
-        y = numbers[present]
-        if not len(y):
-            raise InputError("text_target", f"regression needs numbers in {name}", column=name)
-        if task == "classification" and (y == y.round()).all() and np.abs(y).max() < 2**53:
-            y = y.astype(np.int64)  # so that the class is called 3, not 3.0
-    else:
-        present = target.values.notna().to_numpy(bool)
-        y = target.values[present].to_numpy(object)
-    if task == "classification" and target.distinct > MAX_CLASSES:
-        raise InputError(
-            "target_too_varied",
-            f"{name} has {target.distinct:,} values, past the limit of {MAX_CLASSES} classes",
-            column=name,
-            count=target.distinct,
-            limit=MAX_CLASSES,
-        )
-    return y, present
+def _require_few(role: str, column: Column, limit: int, what: str) -> None:
+    if (count := column.distinct) > limit:
+        said = f"{column.name} has {count:,} {what}, past the limit of {limit} for one {role}"
+        raise InputError(f"{role}_too_varied", said, column=column.name, count=count, limit=limit)
 
 
 def _input(table: ParsedTable, name: str, kind: Kind | None, rows: Array) -> Input:
@@ -245,14 +228,7 @@ def _input(table: ParsedTable, name: str, kind: Kind | None, rows: Array) -> Inp
     kind, mark = kind or column.date_kind or column.kind, table.marks.by_column[name]
     if kind != "category" or column.distinct == 0:
         return Input(name, None, mark, None if kind in ("number", "category") else kind)
-    if column.distinct > limits.MAX_CATEGORIES:
-        raise InputError(
-            "input_too_varied",
-            f"{name} has {column.distinct:,} categories, past the limit of {limits.MAX_CATEGORIES}",
-            column=name,
-            count=column.distinct,
-            limit=limits.MAX_CATEGORIES,
-        )
+    _require_few("input", column, limits.MAX_CATEGORIES, "categories")
     categories = sorted(table.labels(name)[rows].dropna().unique().tolist())
     return Input(name, tuple(categories) or None, mark)
 

@@ -1,7 +1,6 @@
 """Finding the table in a grid: titles above it, totals below it, and rows that do not fit."""
 
 import re
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from . import limits
 from .grid import Grid
 from .header import Head, column_names
 from .numbers import OTHER_MARK, is_gap, is_number, to_number, to_numbers
-from .options import DecimalMark, Note, ReadOptions, note_on_lines
+from .options import DecimalMark, ReadOptions, note_on_lines
 from .table import Table
 
 _TOTAL = re.compile(
@@ -53,26 +52,22 @@ def find_table(grid: Grid, reading: ReadOptions, sheets: tuple[str, ...]) -> Tab
     width = head.length
     if header and not sheets:
         names, width = _aligned(names, int(lengths[header]), head, body)
-    for find_rows, code in (
-        (_comments, "comment_rows"),
-        (partial(_footer, rules=reading.rules), "footer_rows"),
-        (_repeated_names, "repeated_header"),
+    for code, find_rows in (
+        ("comment_rows", lambda body: _comments(body, head)),
+        ("footer_rows", lambda body: _footer(body, head, reading.rules)),
+        ("repeated_header", lambda body: _repeated_names(body, names)),
+        ("long_rows", lambda body: _long_rows(body, lengths, width)),
     ):
-        if lines := find_rows(body, names, head):
-            skipped[code] = lines
-            body = body.drop(lines)
-    if not sheets:
-        body, skipped["long_rows"] = _without_long_rows(body, lengths, width)
+        if lines := find_rows(body):
+            skipped[code], body = lines, body.drop(lines)
     keep, skip = set(reading.keep) - {header}, reading.skip
     if keep or skip:
-        body = cells[
-            (cells.index.isin(body.index) | cells.index.isin(keep)) & ~cells.index.isin(skip)
-        ]
+        body = cells[cells.index.isin({*body.index, *keep}.difference(skip))]
     notes = [
         n for code, lines in skipped.items() for n in note_on_lines(code, sorted({*lines} - keep))
     ]
-    if not sheets:
-        notes += _short_rows(body, lengths, width)
+    used = max((j + 1 for j in body.columns[:width][-3:] if (body[j] != "").any()), default=0)
+    notes += note_on_lines("short_rows", body.index[lengths[body.index] < used])
     if body.empty:
         raise InputError("no_rows", "the file has column names but no rows of data")
 
@@ -120,26 +115,25 @@ def _are_row_names(column: pd.Series) -> bool:
     return column.is_unique and (counts_up or not any(map(is_number, first)))
 
 
-def _comments(body: pd.DataFrame, names: list[str], head: Head) -> list[int]:
+def _comments(body: pd.DataFrame, head: Head) -> list[int]:
     """Marked like a comment, and not shaped like data: "# of rooms" could be a category."""
     is_marked = body[0].str.match(r"#( |$)|```")
     marked = _as_lists(body[is_marked]) if is_marked.any() else {}
     return [line for line, row in marked.items() if 0 in head.numeric or not any(row[1:])]
 
 
-def _repeated_names(body: pd.DataFrame, names: list[str], head: Head) -> list[int]:
+def _repeated_names(body: pd.DataFrame, names: list[str]) -> list[int]:
     """As when two files were joined end to end."""
-    named = [j for j, name in enumerate(names) if name]
-    if not named or all(is_number(names[j]) for j in named):
+    if all(is_number(name) for name in names if name):
         return []
     lines = body.index
-    for j in named:
-        if len(lines):
-            lines = lines[body.loc[lines, j] == names[j]]
+    for j, name in enumerate(names):
+        if name and len(lines):
+            lines = lines[body.loc[lines, j] == name]
     return lines.tolist()
 
 
-def _footer(body: pd.DataFrame, names: list[str], head: Head, rules: int) -> list[int]:
+def _footer(body: pd.DataFrame, head: Head, rules: int) -> list[int]:
     """Totals and remarks at the very end."""
     ending = _as_lists(body.iloc[1:].iloc[-_FOOT_ROWS:])
     lines: list[int] = []
@@ -172,9 +166,8 @@ def _equals_sums(rows: pd.DataFrame, last: list[str], head: Head) -> bool:
 
     def is_sum(j: int, mark: DecimalMark) -> bool:
         total = to_number(last[j], mark)
-        if not abs(total) > 0 or any(
-            abs(to_number(c, mark)) >= abs(total) for c in rows[j].iloc[-5:-1]
-        ):
+        above = (abs(to_number(cell, mark)) for cell in rows[j].iloc[-5:-1])
+        if not abs(total) > 0 or any(size >= abs(total) for size in above):
             return False  # which spares reading the whole column
         return bool(np.isclose(np.nansum(to_numbers(rows[j].iloc[:-1], mark)), total, 1e-3, 0))
 
@@ -188,16 +181,11 @@ def _equals_sums(rows: pd.DataFrame, last: list[str], head: Head) -> bool:
     )
 
 
-def _without_long_rows(
-    body: pd.DataFrame, lengths: pd.Series, width: int
-) -> tuple[pd.DataFrame, list[int]]:
+def _long_rows(body: pd.DataFrame, lengths: pd.Series, width: int) -> list[int]:
     """In a row with too many cells, nothing says which belongs where."""
-    too_long = np.zeros(len(body), bool)
-    for j in body.columns[width:]:
-        too_long |= (body[j] != "").to_numpy(bool)
-    lines = body.index[too_long]
+    lines = body.index[(body.iloc[:, width:] != "").any(axis=1)].tolist()
     if len(lines) > _MISFIT_SHARE * len(body):
-        line, found = int(lines[0]), int(lengths[lines[0]])
+        line, found = lines[0], int(lengths[lines[0]])
         raise InputError(
             "ragged_rows",
             f"line {line} has {found} cells, but the table has {width} columns: check the "
@@ -206,9 +194,4 @@ def _without_long_rows(
             found=found,
             expected=width,
         )
-    return body[~too_long] if len(lines) else body, lines.tolist()
-
-
-def _short_rows(body: pd.DataFrame, lengths: pd.Series, width: int) -> list[Note]:
-    used = max((j + 1 for j in body.columns[:width][::-1][:3] if (body[j] != "").any()), default=0)
-    return note_on_lines("short_rows", body.index[lengths[body.index] < used])
+    return lines

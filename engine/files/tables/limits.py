@@ -1,7 +1,5 @@
 """How large a user's file may be."""
 
-from math import inf
-
 from ...errors import InputError
 from ...limits import require_at_most
 
@@ -21,27 +19,22 @@ HEAD_ROWS = 100
 
 
 def require_bytes(count: int, limit: int = MAX_BYTES) -> None:
-    if count > limit:
-        raise InputError(
-            "file_too_large",
-            f"the file is larger than the limit of {limit // MEGABYTE} MB",
-            limit=limit // MEGABYTE,
-        )
+    _require_size("file_too_large", "is larger", count, limit)
+
+
+def require_unpacked(count: int, most: int = MAX_UNPACKED_BYTES) -> None:
+    _require_size("unpacks_too_large", "unpacks to more", count, min(most, MAX_UNPACKED_BYTES))
+
+
+def _require_size(code: str, said: str, count: int, most: int) -> None:
+    if count > most:
+        limit = most // MEGABYTE
+        raise InputError(code, f"the file {said} than the limit of {limit} MB", limit=limit)
 
 
 def most_numbers(content: bytes) -> int:
     """A few kilobytes of a .mat file can stand for gigabytes of zeros. Real data packs far less."""
     return min(MAX_CELLS, 4_000_000 + 20 * len(content))
-
-
-def require_unpacked(count: int, most: float = inf) -> None:
-    if count > (most := min(most, MAX_UNPACKED_BYTES)):
-        limit = int(most // MEGABYTE)
-        raise InputError(
-            "unpacks_too_large",
-            f"the file unpacks to more than the limit of {limit} MB",
-            limit=limit,
-        )
 
 
 def require_shape(rows: int, columns: int) -> None:

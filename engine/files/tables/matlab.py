@@ -17,7 +17,7 @@ from .table import Table
 
 # How the files begin. SciPy reads the first kind only.
 SIGNATURES = (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT", b"# Created by Octave", b"Octave-1-")
-PARTS = ("", "val", "test")  # what follows X and y in the names, in the order of Split
+PARTS = {"": "train", "val": "validation", "test": "test"}  # by what follows X and y in a name
 _NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
 
 
@@ -32,28 +32,22 @@ def read_matlab(content: bytes, reading: ReadOptions) -> Table:
     except Exception as cause:  # SciPy raises half a dozen kinds of error for a damaged file
         raise InputError("damaged_matlab", f"the .mat file is damaged: {cause}") from None
 
-    blocks = {
-        part: _examples(arrays["x" + suffix], arrays["y" + suffix], suffix)
-        for part, suffix in enumerate(PARTS)
-        if "x" + suffix in arrays
-    }
-    n = blocks[0].shape[1] - 1
-    for part, block in blocks.items():
+    blocks = {suffix: _examples(arrays, suffix) for suffix in PARTS if "x" + suffix in arrays}
+    n = blocks[""].shape[1] - 1
+    for suffix, block in blocks.items():
         if block.shape[1] != n + 1:
-            raise _mismatch("X", arrays["x"], "X" + PARTS[part], arrays["x" + PARTS[part]])
+            raise _mismatch(arrays, "X", "X" + suffix)
     values = np.vstack(list(blocks.values()))
     limits.require_shape(*values.shape)
     names = ["x"] if n == 1 else [f"x{subscript(j + 1)}" for j in range(n)]
     cells = pd.DataFrame(values, index=range(1, len(values) + 1), columns=[*names, "y"])
 
-    sizes = [len(blocks.get(part, ())) for part in range(len(PARTS))]
     notes = [Note("unused_variables", {"names": ", ".join(unused)})] if unused else []
     parts = None
     if len(blocks) > 1:
-        parts = pd.Series(np.repeat(range(len(PARTS)), sizes), cells.index)
-        notes.append(
-            Note("given_split", dict(zip(("train", "validation", "test"), sizes, strict=True)))
-        )
+        sizes = {part: len(blocks.get(suffix, ())) for suffix, part in PARTS.items()}
+        parts = pd.Series(np.repeat(range(len(PARTS)), list(sizes.values())), cells.index)
+        notes.append(Note("given_split", sizes))
     is_picture = n >= 64 and isqrt(n) ** 2 == n
     reading = reading.changed(encoding=None, separator=None, header=None, sheet=None)
     return Table(cells, reading, notes, parts=parts, image_order="F" if is_picture else None)
@@ -96,8 +90,9 @@ def _load(content: bytes, most: int) -> tuple[dict[str, Array], list[str]]:
     return arrays, [name for name, _, _ in listed if name not in used]
 
 
-def _examples(X: Array, y: Array, suffix: str) -> Array:
+def _examples(arrays: dict[str, Array], suffix: str) -> Array:
     """[X y], a row per example."""
+    X, y = arrays["x" + suffix], arrays["y" + suffix]
     if 1 in y.shape:
         y = y.reshape(-1, 1)
     elif np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
@@ -105,14 +100,10 @@ def _examples(X: Array, y: Array, suffix: str) -> Array:
     if len(X) != len(y) and X.shape[1] == len(y):
         X = X.T
     if y.shape != (len(X), 1):
-        raise _mismatch("X" + suffix, X, "y" + suffix, y)
+        raise _mismatch(arrays, "X" + suffix, "y" + suffix)
     return np.hstack([X, y])
 
 
-def _mismatch(first: str, a: Array, second: str, b: Array) -> InputError:
-    first, second = (
-        f"{name} ({x.shape[0]} × {x.shape[1]})" for name, x in ((first, a), (second, b))
-    )
-    return InputError(
-        "matlab_shapes", f"{first} and {second} do not fit together", first=first, second=second
-    )
+def _mismatch(arrays: dict[str, Array], *names: str) -> InputError:
+    a, b = ("{} ({} × {})".format(name, *arrays[name.lower()].shape) for name in names)
+    return InputError("matlab_shapes", f"{a} and {b} do not fit together", first=a, second=b)

@@ -11,7 +11,7 @@ from .columns import plain_name
 from .encoding import Input, input_matrix
 from .marks import thousands_notes
 from .numbers import OTHER_MARK, evident_mark
-from .options import Note, ReadOptions
+from .options import Note, ReadOptions, listed
 from .reader import read_table
 from .table import Table
 
@@ -51,20 +51,16 @@ def encode_new_rows(table: Table, inputs: Sequence[Input]) -> tuple[Array, list[
 
 def _match(table: Table, inputs: Sequence[Input]) -> tuple[list[str], list[Note]]:
     """Each input's column: by name, or in order if the rows come without names."""
-    names = list(table.cells.columns)
+    names, wanted = list(table.cells.columns), [spec.name for spec in inputs]
     if table.settled.header == 0 and len(names) == len(inputs):
-        order = ", ".join(spec.name for spec in inputs[:12]) + (", …" if len(inputs) > 12 else "")
-        return names, [Note("matched_in_order", {"names": order})]
-    return match_names(names, [spec.name for spec in inputs]), []
+        return names, [Note("matched_in_order", {"names": listed(wanted)})]
+    return match_names(names, wanted), []
 
 
 def match_names(names: Sequence[str], wanted: Sequence[str]) -> list[str]:
     """Which of `names` stands for each of `wanted`, whatever its case or spacing."""
     alike = {plain_name(name): name for name in names}
-    found = {name: name if name in names else alike.get(plain_name(name)) for name in wanted}
-    if lacking := [name for name, column in found.items() if column is None]:
-        listed = ", ".join(lacking[:12]) + (", …" if len(lacking) > 12 else "")
-        raise InputError(
-            "lacks_columns", f"the new rows lack these columns: {listed}", names=listed
-        )
-    return [column for column in found.values() if column is not None]
+    if lacking := listed([name for name in wanted if plain_name(name) not in alike]):
+        said = f"the new rows lack these columns: {lacking}"
+        raise InputError("lacks_columns", said, names=lacking)
+    return [name if name in names else alike[plain_name(name)] for name in wanted]

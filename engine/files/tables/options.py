@@ -2,10 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any, Literal, NamedTuple
 
+import pandas as pd
 from pydantic import AfterValidator, Field
 
 from ...experiment import Section
@@ -52,8 +53,15 @@ class Note(NamedTuple):
     details: dict[str, Any]
 
 
-def note_on_lines(code: str, lines: Iterable[int], **details: Any) -> list[Note]:
+def listed(items: Sequence[object], most: int = 12) -> str:
+    return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
+
+
+def note_on_lines(code: str, lines: Sequence[int] | pd.Index, **details: Any) -> list[Note]:
     """One note that counts the lines and names the first few, or none if there are no lines."""
-    numbers = [int(line) for line in lines]
-    shown = ", ".join(map(str, numbers[:5])) + (", …" if len(numbers) > 5 else "")
-    return [Note(code, {"count": len(numbers), "lines": shown, **details})] if numbers else []
+    details = {"count": len(lines), "lines": listed(list(lines), 5), **details}
+    return [Note(code, details)] if len(lines) else []
+
+
+def note_on_cells(code: str, column: str, cells: pd.Series) -> list[Note]:
+    return note_on_lines(code, cells.index, column=column, example=next(iter(cells), ""))

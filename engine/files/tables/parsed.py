@@ -11,7 +11,7 @@ import pandas as pd
 from ...arrays import Array
 from ...errors import InputError
 from . import limits
-from .columns import Column, Spelling, read_column, read_labels, read_numbers
+from .columns import Column, Place, Spelling, read_column, read_labels, read_numbers
 from .grid import SPACES
 from .marks import Decimals, settle_marks, thousands_notes
 from .numbers import as_text, as_unambiguous_text, is_gap
@@ -40,15 +40,11 @@ class ParsedTable:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        columns = [
-            read_column(name, self.cells[name], self._spelling(name), is_first=j == 0)
+        places: dict[int, Place] = {0: "first_unnamed" if self.first_is_unnamed else "first"}
+        return {
+            name: read_column(name, self.cells[name], self._spelling(name), places.get(j, "later"))
             for j, name in enumerate(self.cells)
-        ]
-        first = columns[0]
-        if self.first_is_unnamed and first.kind == "number" and not first.left_out:
-            is_index = first.distinct == len(self.cells) and (first.values % 1 == 0).all()
-            columns[0] = replace(first, left_out="row_number" if is_index else None)
-        return {column.name: column for column in columns}
+        }
 
     @cached_property
     def marks(self) -> Decimals:

@@ -57,10 +57,12 @@ def read_table(
             f"read_table takes a file or a DataFrame, not {type(file).__name__}: "
             "write read_table(pd.DataFrame(…)), or Dataset(X, y) for arrays"
         )
-    table = _read_bytes(_content(file), reading)
     if isinstance(file, str | os.PathLike):
-        return replace(table, path=Path(file).resolve())
-    return table
+        with Path(file).open("rb") as opened:
+            return replace(read_table(opened, **overrides), path=Path(file).resolve())
+    content = file if isinstance(file, bytes) else file.read(limits.MAX_BYTES + 1)
+    limits.require_bytes(len(content))
+    return _read_bytes(content.encode() if isinstance(content, str) else content, reading)
 
 
 def _read_bytes(content: bytes, reading: ReadOptions) -> Table:
@@ -76,12 +78,3 @@ def _read_bytes(content: bytes, reading: ReadOptions) -> Table:
     if content.startswith(ZIP_SIGNATURE):
         return find_table(*read_workbook(content, reading))
     return find_table(*read_text(content, reading), sheets=())
-
-
-def _content(file: str | os.PathLike[str] | bytes | IO[Any]) -> bytes:
-    if isinstance(file, str | os.PathLike):
-        limits.require_bytes(Path(file).stat().st_size)
-        return Path(file).read_bytes()
-    content = file if isinstance(file, bytes) else file.read(limits.MAX_BYTES + 1)
-    limits.require_bytes(len(content))
-    return content.encode() if isinstance(content, str) else content
