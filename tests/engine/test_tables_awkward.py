@@ -109,6 +109,7 @@ def test_numbers_may_be_names_and_comments_are_not(text, names):
         (["1.240", "3", "2.015"], "\t", [1.24, 3, 2.015]),
         (["310.000 €", "95.250 €"], ",", [310_000, 95_250]),
         (["2,700", "1,050"], ";", [2.7, 1.05]),
+        (["150.000", "2.500"], ",", [150, 2.5]),
         (["2,700"] * 12 + ["2.5"], ";", [2.7] * 12 + [2.5]),
     ],
 )
@@ -116,6 +117,24 @@ def test_a_doubtful_mark_is_settled_and_pointed_out(cells, separator, values):
     table = read(column(cells, separator))
     assert table.frame["x"].tolist() == values
     assert table.notes[0].code == "ambiguous_mark"
+
+
+@pytest.mark.parametrize(
+    ("text", "doubted"),
+    [
+        ("a,b\n50.5,150.000\n53.0,2.500\n", ["b"]),
+        ("a;b\n50.0;150.000\n53.0;157.000\n", ["b"]),
+        ("a;b\n1,600;20.0\n1,607;27.0\n", ["a"]),
+        ("a,b\n1,0.125\n2,2.500\n", []),
+        ("a,b\n1,2.513\n2,150.000\n", []),
+        ("a,b\n0.500,1.000\n0.250,2.000\n", []),
+        ('a,b\n0.5,"1,200"\n0.25,"2,500"\n', []),
+    ],
+)
+def test_only_what_may_be_thousands_is_doubted_until_the_mark_is_given(text, doubted):
+    notes = read(text).notes
+    assert [about["column"] for code, about in notes if code == "ambiguous_mark"] == doubted
+    assert not read(text, marks=dict.fromkeys(doubted, ",")).notes
 
 
 def test_one_columns_mark_can_be_overruled():

@@ -12,6 +12,9 @@ from .options import DecimalMark, Note, ReadOptions
 
 _SAMPLE = 40
 _EUROS = re.compile(r"\.[0-9]{3}\s?€")
+_THREE_PLACES = re.compile(r"[.,]([0-9]{3})(?![0-9])")
+# Spreadsheets separate cells with semicolons where the comma is the decimal mark.
+_BY_SEPARATOR: dict[str | None, DecimalMark] = {",": ".", ";": ","}
 
 
 class Decimals(NamedTuple):
@@ -24,9 +27,12 @@ def settle_marks(cells: pd.DataFrame, reading: ReadOptions) -> Decimals:
     """A column's own cells count first, then the other columns', then the separator."""
     written = [] if reading.decimal else [name for name in cells if cells[name].dtype.kind != "f"]
     samples = {name: _sample(cells[name], with_mark=True) for name in written}
-    evident = evident_mark(text for sample in samples.values() for text in sample)
-    # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
-    usual = reading.decimal or evident or ("," if reading.separator == ";" else ".")
+    marked = [text for sample in samples.values() for text in sample]
+    evident, expected = evident_mark(marked), _BY_SEPARATOR.get(reading.separator)
+    usual = reading.decimal or evident or expected or "."
+    # Whoever writes 2.500 and 150.000, but never 0.125 or 2.513, may well mean thousands.
+    threes = filter(None, map(_THREE_PLACES.search, marked))
+    are_round = all(three[1].endswith("0") and is_doubtful(three.string) for three in threes)
     marks, notes = dict.fromkeys(cells, usual), []
     for name, sample in samples.items():
         doubtful, own = list(filter(is_doubtful, sample)), evident_mark(sample)
@@ -37,9 +43,12 @@ def settle_marks(cells: pd.DataFrame, reading: ReadOptions) -> Decimals:
             marks[name] = ","
         elif own or not evident:
             marks[name] = _by_size(doubtful, sample + _sample(cells[name], False)) or usual
-        is_plain = marks[name] == "." and "." in doubtful[0] and reading.separator == ","
-        if marks[name] != evident and not is_plain:
-            notes.append(doubt(name, doubtful[0], marks[name]))
+        mark, text = marks[name], doubtful[0]
+        if mark in text:  # read as decimals
+            is_sure = not are_round and (mark == evident or mark == expected == ".")
+        else:
+            is_sure = mark == evident and expected != OTHER_MARK[mark]
+        notes += [] if is_sure else [doubt(name, text, mark)]
     if not evident and notes:
         usual = notes[0].details["mark"]
     return Decimals(usual, marks | reading.marks, notes)
