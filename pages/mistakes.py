@@ -1,6 +1,7 @@
 """Where the current model goes wrong."""
 
 from ui import shell
+from ui.core import findings
 from ui.mistakes import groups, reliance, residuals, threshold, worst
 from ui.mistakes.controls import choose_tab
 from ui.settings import panels
@@ -17,4 +18,5 @@ shell.guard()
 panels.sidebar()
 tab = choose_tab(list(TABS))
 panels.toolbar()
+findings.beside_verdict("toolbar")
 TABS[tab]()

@@ -8,5 +8,5 @@ from ui.settings import panels
 shell.guard()
 panels.sidebar()
 panels.toolbar(with_sliders=False)
-findings.beside_verdict()
+findings.beside_verdict("toolbar")
 component.render()

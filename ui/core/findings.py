@@ -74,7 +74,8 @@ def beside_verdict(place: str = "verdict") -> None:
 def in_a_line(findings: Sequence[DataFinding], place: str) -> None:
     titles = [finding_words.title(finding, plain) for finding in findings[:_MOST_IN_A_LINE]]
     titles += [t("finding.more", count=len(findings) - len(titles))] * (len(findings) > len(titles))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    key = f"findings_{place}"
+    with st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall"):
         badge = f":orange-badge[:material/warning: {t('finding.badge')}]"
         st.markdown(f"{badge} {' · '.join(titles)}", width="content")
         with st.popover(t("finding.open"), type="tertiary"), st.container(width=520):

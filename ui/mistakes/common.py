@@ -10,7 +10,7 @@ from engine.mistakes.grouping import Span
 from engine.mistakes.held_out import HeldOutAnswers, held_out_answers
 from engine.training.run import Run
 
-from ..core import findings, plotting, trained
+from ..core import plotting, trained
 from ..core.text import number, t
 
 HEIGHT = 370
@@ -33,7 +33,6 @@ def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:
             if answers.part == "train":
                 st.warning(t("mistakes.none_held_out"))
             draw(run, answers)
-            findings.beside_verdict()
 
 
 def rows_name(answers: HeldOutAnswers) -> str:
