@@ -78,7 +78,7 @@ def _sheets(content: bytes) -> tuple[dict[str, Any], dict[str, str]]:
 
 def _promise(sheet: Any) -> tuple[bool, bool, int]:
     """Highest for a sheet that is in view and starts with a table, not with a few notes."""
-    filled = [len(row) - row.count("") for _, row in _rows(sheet, 10 * limits.HEAD_ROWS)]
+    filled = [len(row) - row.count(None) for row in islice(_values(sheet), 10 * limits.HEAD_ROWS)]
     return any(filled), sheet.sheet_state == "visible", min(10, sum(n > 1 for n in filled))
 
 
@@ -113,9 +113,13 @@ def _filled(rows: Iterable[Row], merged: list[bytes]) -> Iterator[Row]:
         yield line, row
 
 
-def _rows(sheet: Any, most: int = limits.MAX_LINES) -> Iterator[Row]:
+def _values(sheet: Any) -> Iterator[tuple[object, ...]]:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
-    numbered = enumerate(islice(sheet.iter_rows(values_only=True), most), start=1)
+    return islice(sheet.iter_rows(values_only=True), limits.MAX_LINES)
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    numbered = enumerate(_values(sheet), start=1)
     return ((line, list(map(_text, row))) for line, row in numbered if row.count(None) < len(row))
 
 
