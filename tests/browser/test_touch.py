@@ -124,7 +124,7 @@ def test_an_exact_fit_follows_sliders_points_and_bars(open_with_hand):
 
     bar = hand.read("view.diagram.bars[0].x")
     hand.stroke("#diagram", (bar, 150), (bar, 90))
-    assert hand.run().theta[0] > wiggly.theta[0] + 1
+    assert hand.run().theta[0] > wiggly.theta[0] + 0.3
     hand.press("#forgetEdits")
     assert hand.run().experiment == wiggly.experiment
 

@@ -66,7 +66,7 @@ def _shown(name: str, value: object) -> str:
     if value is None:
         return t("difference.all")
     if isinstance(value, tuple):
-        if name == "columns":
+        if name in ("columns", "points", "edits"):
             return str(len(value))
         return "-".join(map(str, value)) or t("settings.no_layers")
     return f"{value:g}"

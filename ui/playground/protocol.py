@@ -162,6 +162,8 @@ def _open(current: LiveRun, pinned: LiveRun | None, plays: bool) -> None:
     races = pinned and _are_linear(current) and not _are_linear(pinned)
     if races or (plays and not is_exact):
         current.opens_at = 0
+    if is_exact and pinned is None:  # with no Play, nothing else could take it off its flat line
+        current.opens_at = max(current.opens_at, 1)
     if is_exact or not spoilers.held():
         current.open()
         if pinned and _are_linear(current, pinned):

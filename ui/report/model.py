@@ -17,6 +17,9 @@ def described(run: Run) -> Iterator[Html]:
     yield facts(_settings(run))
     if changes := rows.mid_run_changes(run.experiment):
         yield tag("p", t("report.mid_run", changes=changes))
+    points, edits = run.experiment.data.points, run.experiment.training.edits
+    if points or edits:
+        yield tag("p", t("report.by_hand", points=len(points), edits=len(edits)))
     if run.status == "diverged":
         yield tag("p", tag("strong", t("report.model_diverged")))
     yield _scores(run, "train", "validation")

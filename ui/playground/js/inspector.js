@@ -173,8 +173,10 @@ export class Inspector {
     box.disabled = slider.disabled = this.isOff(to) || this.isOff(from);
     unitSwitch.hidden = to.layer === scene.sizes.length - 1;
     unitSwitch.textContent = this.isOff(to) ? words.switch_on : words.switch_off;
-    if (this.wantsFocus) (box.disabled ? unitSwitch : box).focus({ preventScroll: true });
-    if (this.wantsFocus) box.select();
+    // Painting can lag behind the keys, and typing is meant for the latest target.
+    if (!this.wantsFocus || target !== this.target) return;
+    (box.disabled ? unitSwitch : box).focus({ preventScroll: true });
+    box.select();
     this.wantsFocus = false;
   }
 

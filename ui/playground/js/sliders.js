@@ -7,7 +7,8 @@ const DWELL_MS = 250;
 
 // While a pointer is down on `node`, all that it changes counts as one action.
 export function holding(node, playback) {
-  node.addEventListener("pointerdown", () => {
+  node.addEventListener("pointerdown", ({ button }) => {
+    if (button) return; // a context menu would swallow the release
     playback.isHeld = true;
     const listening = new AbortController();
     const release = () => {
