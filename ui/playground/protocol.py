@@ -178,6 +178,7 @@ def _chunk(run: LiveRun, chunk: Chunk) -> Message:
         "weights": wire.Doubles(weights) if _are_linear(run) else weights,
         "scores": structured_to_unstructured(chunk.scores, float),
         "trends": chunk.trends,
+        "losses": wire.Doubles(scene.headline_losses(run.trainer, chunk.frames)),
         "confusions": scene.confusions(run.trainer, chunk.frames),
         "failures": [{"epoch": one.epoch, "failure": symptom_at(run, one)} for one in checked],
     }
@@ -185,7 +186,7 @@ def _chunk(run: LiveRun, chunk: Chunk) -> Message:
 
 def _constants() -> Message:
     return {
-        "words": text.section("part") | text.section("player"),
+        "words": text.section("measure_name") | text.section("part") | text.section("player"),
         "sliders": {
             name: {"stops": list(stops), "help": text.t(f"control.{name}.help")}
             | {"label": text.t(f"control.{name}.label")}

@@ -14,6 +14,7 @@ from engine.data.targets import ClassTargets, NumberTargets
 from engine.data.toy import HALF_WIDTH, ToyRegression
 from engine.errors import InputError
 from engine.experiment import Experiment
+from engine.measures import ClassMeasure, loss, measure_for, positive_class
 from engine.training.confusion import confusion_matrix
 from engine.training.optimizers import OPTIMIZERS
 from engine.training.run import Trainer
@@ -53,6 +54,7 @@ def describe(trainer: Trainer) -> dict[str, Any]:
         "activation": network.activation,
         "output": network.output,
         "cut": _cut(trainer),
+        "measure": headline_measure(experiment, data),
         "degree": experiment.features.degree,
         "mostDegree": _most_degree(experiment, data),
         "refits": refits,
@@ -148,6 +150,27 @@ def confusions(trainer: Trainer, frames: list[Snapshot]) -> list[Array]:
         for matrix in confusion_matrix(model.network, thetas[i : i + block], x, y, _cut(trainer))
     )
     return [np.array([cells.nonzero()[0], cells[cells > 0]]).T for cells in matrices]
+
+
+def headline_measure(experiment: Experiment, data: Dataset) -> ClassMeasure | None:
+    """The chosen measure, unless accuracy or the RMS error says the same."""
+    measure = measure_for(experiment, data).measure
+    return None if measure == "error" or measure == "cost" else measure
+
+
+def headline_losses(trainer: Trainer, frames: list[Snapshot]) -> Array:
+    """By that measure, for each frame: on all the training rows, and on all the held-out ones."""
+    data, model = trainer.dataset, trainer.model
+    if (measure := headline_measure(trainer.experiment, data)) is None:
+        return np.empty(0)
+    thetas, block = np.array([frame.theta for frame in frames]), trainer.block
+    found = np.full((len(frames), 2), np.nan)
+    for part, rows in enumerate(trainer.split[:2]):
+        x, y = model.columns(data.X[rows], data.y[rows], model.theta.dtype)
+        for i in range(0, len(thetas) if len(rows) else 0, block):
+            matrices = confusion_matrix(model.network, thetas[i : i + block], x, y, _cut(trainer))
+            found[i : i + block, part] = loss(measure, matrices, positive_class(data))
+    return found
 
 
 def _cut(trainer: Trainer) -> float:

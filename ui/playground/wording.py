@@ -7,20 +7,28 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.diagnostics.intervals import score_interval
+from engine.diagnostics.one_run import loss_interval
 from engine.experiment import Experiment
 from engine.training.run import Run
+from engine.training.scorecard import answers_on
 
 from ..core.text import catalogue, language, number, percent, t
+from ..settings.scoring import measure_text
+from .scene import headline_measure
 
 _SYMBOLS = {"learning_rate": "α", "l2": "λ", "l1": "λ₁"}
 _CONTROLS = {("split", "seed"): "split_seed", ("data", "seed"): "resample"}
 
 
 def score_with_interval(run: Run, rows: Array) -> dict[str, Any]:
-    """Accuracy or RMS error on these rows, with its 95% interval."""
+    """The live view's headline score on these rows, with its 95% interval."""
     data = run.dataset
     errors = run.row_scores(data.X[rows], data.y[rows]).error
-    if data.is_classification:
+    if measure := headline_measure(run.experiment, data):
+        ends = sorted(loss_interval(run, rows, measure), reverse=measure == "f1")
+        losses = answers_on(run, rows).loss(measure), *ends
+        score, low, high = (measure_text(measure, loss) for loss in losses)
+    elif data.is_classification:
         worst_last = errors.mean(), *score_interval(errors, "error")
         score, high, low = (percent(1 - error) for error in worst_last)
     else:

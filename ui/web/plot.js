@@ -141,7 +141,8 @@ export class Plot {
     const even = ticks(xRange, Math.max(2, width / 60), wholeX ? 1 : 0).map((x) => [x, x]);
     for (const [at, value] of xTicks ?? even) {
       const [x] = this.toPixels([at, 0]);
-      label(ctx, tickText(value), x, top + height + 13, look.text);
+      const lastPlace = left + width + 11 - ctx.measureText(tickText(value)).width / 2;
+      label(ctx, tickText(value), Math.min(x, lastPlace), top + height + 13, look.text);
       ctx.fillRect(x - 0.25, top + height, 0.5, 4);
     }
     const upward = log ? logTicks(yRange, height) : ticks(yRange, Math.max(3, height / 45));
@@ -152,7 +153,7 @@ export class Plot {
     }
     Object.assign(ctx, { strokeStyle: `${look.neutral}88`, lineWidth: 1 });
     ctx.strokeRect(...this.box);
-    label(ctx, xTitle, left + width / 2, top + height + 28, look.text, "center", width);
+    label(ctx, xTitle, left + width / 2, top + height + 26, look.text, "center", width);
     upwardLabel(ctx, yTitle, left - this.gutter + 8, top + height / 2, look.text, height + 30);
   }
 

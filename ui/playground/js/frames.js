@@ -10,6 +10,7 @@ const SCORE_NAMES = [
 ];
 const MAX_CURVE_POINTS = 400;
 const RISEN = 1.01; // times the lowest cost; less is not worth going back for
+const LEARNT = 0.85; // times the starting cost
 const MAX_FRAMES = 3000;
 const MAX_FRAME_FLOATS = 12e6;
 
@@ -44,12 +45,13 @@ export class FrameStore {
   }
 
   // Runs are deterministic, so a frame that is sent twice is the same frame.
-  add({ epochs, weights, scores, trends, confusions, failures }) {
+  add({ epochs, weights, scores, trends, losses, confusions, failures }) {
     const size = weights.length / epochs.length;
     const frames = epochs.map((epoch, i) => ({
       epoch,
       theta: weights.slice(i * size, (i + 1) * size),
       trend: trends[i],
+      losses: losses.slice(2 * i, 2 * i + 2),
       confusion: confusions[i],
     }));
     const rows = Array.from({ length: scores.length / SCORE_NAMES.length }, (_, i) =>
@@ -110,7 +112,9 @@ export class FrameStore {
     for (; next <= last; next++)
       if (scores[next].validationCost < best.validationCost) best = scores[next];
     this.search = { scores, next, best };
-    return scores[last].validationCost > RISEN * best.validationCost ? best : null;
+    // A run that never learnt much has no best worth going back to, only a cure.
+    const hasLearnt = best.validationCost < LEARNT * scores[0].validationCost;
+    return hasLearnt && scores[last].validationCost > RISEN * best.validationCost ? best : null;
   }
 
   // The costs so far, as arrays, which are far quicker than objects to send to the worker.

@@ -8,9 +8,19 @@ import { confusionRows, examplesPart, hasImages, isWide } from "./scene.js";
 
 const SPEEDS = [2, 10, 30, 60, 240, 1200];
 
-// Accuracy, or for regression the root of the mean squared error.
-const headline = (scene, error) =>
-  scene.classes.length ? percent(1 - error) : formatNumber(Math.sqrt(error));
+// On the training rows, and the held-out ones: the chosen measure, accuracy, or the RMS error.
+function headlines(run, epoch) {
+  const { measure, classes } = run.scene;
+  const f1 = (loss) => (Number.isNaN(loss) ? "–" : (1 - loss).toFixed(3));
+  if (measure) return Array.from(run.frameAt(epoch).losses, measure === "f1" ? f1 : percent);
+  const { trainError, validationError } = run.scoresAt(epoch);
+  return [trainError, validationError].map((error) =>
+    classes.length ? percent(1 - error) : formatNumber(Math.sqrt(error)),
+  );
+}
+
+const measureName = (scene, words) =>
+  words[scene.measure ?? (scene.classes.length ? "accuracy" : "rmse")];
 
 function ratesText(run, epoch, words) {
   const { alpha, l2, until } = run.ratesAt(epoch);
@@ -133,7 +143,7 @@ export class Panel {
     }
     if (wide)
       $.mistakesTitle.textContent = fill(words.mistakes, { part: words[examplesPart(scene)] });
-    $.measure.textContent = scene.classes.length ? words.accuracy : words.rmse;
+    $.measure.textContent = measureName(scene, words);
     $.splitNote.hidden = $.validationScore.parentElement.hidden = !scene.validation.rows;
     $.folds.hidden = scene.hasGivenSplit; // which the diagnostic pages then use too
     $.legend.replaceChildren(...legendEntries(scene, look, words));
@@ -214,8 +224,9 @@ export class Panel {
     update($.pin, { title: words.pin_help });
     setText($.trainCost, formatNumber(scores.trainCost));
     setText($.validationCost, formatNumber(scores.validationCost));
-    setText($.trainScore, headline(store.scene, scores.trainError));
-    setText($.validationScore, headline(store.scene, scores.validationError));
+    const [train, validation] = headlines(store, epoch);
+    setText($.trainScore, train);
+    setText($.validationScore, validation);
     this.best = !this.playback.keepsSecrets && !store.scene.isExact && store.bestUntil(ownEpoch);
     update($.best, { hidden: !this.best || playing, title: words.best_help });
     if (this.best && !playing) setText($.best, fill(words.best, this.best));
@@ -241,14 +252,15 @@ export class Panel {
   showSide(side, run, epoch) {
     const { words } = this.playback;
     const [title, line] = [this.$[`${side}Title`], this.$[`${side}Scores`]];
-    const { trainError, validationError, trainCost, epoch: at } = run.scoresAt(epoch);
+    const { trainCost, epoch: at } = run.scoresAt(epoch);
+    const [train, validation] = headlines(run, epoch);
     const ending = run.end?.[0] === at && fill(words[`ended_${run.end[1]}`], { epoch: at });
     setText(title, [words[side], run.differences, ending].filter(Boolean).join(" · "));
     update(title, { title: title.textContent });
     const scores = fill(run.scene.validation.rows ? words.side_scores : words.side_score, {
-      measure: this.$.measure.textContent,
-      train: headline(run.scene, trainError),
-      validation: headline(run.scene, validationError),
+      measure: measureName(run.scene, words),
+      train,
+      validation,
     });
     setText(line, `${scores}\n${ratesText(run, at, words)} · J = ${formatNumber(trainCost)}`);
   }
@@ -280,6 +292,8 @@ export class Panel {
     if (epoch > 0 && store.end?.[0] === epoch && store.end[1] === "converged") return "converged";
     const { trend } = store.frameAt(epoch);
     const isFit = refits && epoch === this.playback.lastEpoch(store);
+    if (!refits && trend === "falling" && epoch === this.playback.lastEpoch(store))
+      return "stopped";
     return (isFit && { level: "fitted", falling: "fitted_so_far" }[trend]) || trend;
   }
 
