@@ -74,4 +74,5 @@ def test_looks_at_the_test_set_outlast_a_reload_and_add_up_across_tabs(visit, se
     button(second, "Unseal the test set").click()
     expect(first.get_by_text("Looks at this test set: 2.")).to_be_visible()
     first.reload()
+    harness.settle(first)
     expect(first.get_by_text("Looks at this test set: 2.")).to_be_visible()
