@@ -100,9 +100,8 @@ def _sidebar_header() -> None:
         gap="xsmall",
     ):
         _language_switch()
-        share = st.popover(
-            t("shell.share"), key="share", on_change="rerun", help=t("shell.share_help")
-        )
+        # No tooltip: it would cover the first page link for as long as this keeps the focus.
+        share = st.popover(t("shell.share"), key="share", on_change="rerun")
     if share.open:
         with share:
             try:

@@ -63,3 +63,13 @@ def test_the_layers_menu_stays_open_through_edits(visit):
     expect(page.get_by_role("button", name="Layers")).to_contain_text("8-8-5")
     settle(page)
     expect(third).to_be_visible()
+
+
+def test_closing_the_share_menu_leaves_the_page_links_in_reach(visit):
+    page = visit("lessons")
+    page.get_by_role("button", name="Save and share").click()
+    expect(page.get_by_role("button", name="Save everything")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Save everything")).to_be_hidden()
+    page.get_by_role("link", name="Playground").click(trial=True)
+    expect(page.get_by_role("tooltip")).to_have_count(0)

@@ -44,7 +44,7 @@ def render(open_data_tab: Callable[[str], None]) -> None:
         uploader("open_file", open_saved_file)
         st.markdown(f"**{t('sharing.export')}**")
         _exports(files)
-        with st.container(horizontal=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             for tab in ("predict", "formula"):
                 if widgets.button(f"go_{tab}", partial(open_data_tab, tab), type="tertiary"):
                     st.switch_page(routes.file("data"))
