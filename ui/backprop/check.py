@@ -14,7 +14,7 @@ from engine.model.gradient_check import numerical_gradient, relative_error
 from engine.model.objective import Objective
 
 from ..core import memo, plotting, source_code, spoilers, symbols, tex
-from ..core.measurements import Measurement, Measurements, code, exact, real
+from ..core.measurements import Measurements, code, exact, real
 from ..core.text import number, t
 from ..core.widgets import button
 from . import check_charts, choices
@@ -50,7 +50,7 @@ class CheckedNetwork(choices.NetworkView):
             "verdict": code(checking.verdict(report, errors)),
             "error": real(report.relative_error, 2),
             "smooth_error": real(report.error(), 2),
-            "best_epsilon": Measurement(best, f"{best:g}"),
+            "best_epsilon": real(best),
             "weights": exact(inspected.network.weight_count),
             "passes": exact(2 * inspected.network.weight_count),
         }
@@ -104,7 +104,7 @@ def _verdict(report: Report, measured: Measurements) -> None:
             smooth=measured["smooth_error"].text,
             kinks=report.kinked.sum(),
             size=number(float(np.linalg.norm(report.backprop)), 2),
-            bar=f"{checking.PASS:g}",
+            bar=number(checking.PASS),
         )
     )
 
@@ -112,7 +112,7 @@ def _verdict(report: Report, measured: Measurements) -> None:
 def _against_epsilon(objective: Objective, report: Report, errors: Array) -> None:
     best = checking.best_epsilon(errors)
     notice = "no_truncation" if best == checking.EPSILONS[-1] else "epsilon_notice"
-    sentence = t(f"backprop.check.{notice}", best=f"{best:g}")
+    sentence = t(f"backprop.check.{notice}", best=number(best))
     if checking.swept(objective) < len(report.indices):
         sentence += " " + t("backprop.check.swept", count=checking.swept(objective))
     plotting.show(check_charts.by_epsilon(errors, report.epsilon), "check_epsilon", sentence)
@@ -120,9 +120,7 @@ def _against_epsilon(objective: Objective, report: Report, errors: Array) -> Non
 
 def _toolbar(view: CheckedNetwork) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        BackpropControls.draw(
-            st.select_slider, "backprop_epsilon", format_func="{:g}".format, width=230
-        )
+        BackpropControls.draw(st.select_slider, "backprop_epsilon", format_func=number, width=230)
         choices.rate("backprop_l2", choices.PENALTIES, view.inspected.l2)
         BackpropControls.draw(st.toggle, "backprop_kink", disabled=not view.has_kinks)
         if view.is_edited:
@@ -151,7 +149,7 @@ def _weight_table(report: Report) -> pd.DataFrame:
         "weight": check_charts.weight_names(report),
         "backprop": [f"{value:.12g}" for value in report.backprop],
         "numerical": [f"{value:.12g}" for value in report.numerical],
-        "difference": [f"{value:.2g}" for value in report.backprop - report.numerical],
+        "difference": [number(value, 2) for value in report.backprop - report.numerical],
         "kinked": report.kinked,
     }
     return pd.DataFrame({t(f"backprop.check.{name}"): values for name, values in columns.items()})

@@ -37,11 +37,11 @@ def render() -> None:
         if problem.has_minimum:
             sentence = t(
                 "descent.penalty.weights",
-                l2=f"{l2:g}",
+                l2=number(l2),
                 size=view.measurements()["size"].text,
-                least=f"{min(minima):g}",
+                least=number(min(minima)),
                 largest=number(weight_size(trail[0])),
-                most=f"{max(minima):g}",
+                most=number(max(minima)),
                 smallest=number(weight_size(trail[-1])),
             )
         plotting.show(chart, "penalty_plane", sentence)
