@@ -99,6 +99,9 @@ def plan_cross_validation(
         raise InputError(
             "too_few_for_folds", "cross-validation needs at least 2 rows outside the test set"
         )
+    if len(dataset.classes) == 2 and measure_for(experiment, dataset).measure != "error":
+        # A fold with no row of the rare class would give full marks for ignoring it.
+        folds = min(folds, max(2, int(np.bincount(dataset.class_index[rows]).min())))
     parts = np.array_split(rows, min(folds, len(rows)))
     made = [Fold(stratified_order(dataset, np.setdiff1d(rows, held), rng), held) for held in parts]
     return CrossValidation(experiment, dataset, made, converge, len(every) - len(distinct))

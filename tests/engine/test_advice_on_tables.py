@@ -178,3 +178,10 @@ def test_few_rows_do_not_make_a_good_fit_by_hiding_the_gap(reference):
     diagnosis = diagnose(stiff, sample)
     assert diagnosis.support["good_fit"] > 0.75
     assert diagnosis.verdict == "borderline"
+
+
+@pytest.mark.parametrize("size", [300, 400, 500])
+def test_ignoring_a_class_with_fewer_rows_than_folds_still_scores_a_half(size):
+    ignoring = LINEAR.changed(data={"name": "rare", "size": size}, model={"l2": 100})
+    diagnosis = diagnose(ignoring)
+    assert diagnosis.validation.value == diagnosis.guessing == pytest.approx(0.5)

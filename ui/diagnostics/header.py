@@ -87,7 +87,7 @@ def _judge_by() -> None:
         st.markdown(t("control.measure.label"), width="content")
         scoring.measure_control(label_visibility="collapsed", width=210)
         words = sentences(t(f"control.measure.{why}"), t("measure.f1_is_a_loss") if is_f1 else "")
-        st.caption(words, width="stretch")
+        st.caption(words, width=330)
 
 
 def _convergence_notice(cv: CrossValidation) -> None:
