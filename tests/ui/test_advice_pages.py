@@ -62,3 +62,10 @@ def test_the_best_bet_is_named_with_how_sure_it_is(open_page):
     app = open_page("diagnose", experiment=QUICK, own_data=data)
     assert "The best bet is" in words(app)
     assert "% of resamples" in words(app)
+
+
+def test_taking_class_weights_off_is_not_called_class_weights(open_page):
+    weighted = QUICK.changed(model={"class_weights": "balanced"})
+    app = open_page("diagnose", experiment=weighted, own_data=SKEWED, sweep_folds=2)
+    assert "**No class weights**" in words(app)
+    assert "**Class weights**" not in words(app)

@@ -7,7 +7,7 @@ from engine import Dataset, Experiment, train
 from tests.ui.finding import control
 from tests.ui.test_own_data_page import upload
 from tests.ui.test_threshold import visit
-from ui.mistakes import worst
+from ui.mistakes import groups, worst
 
 QUICK = Experiment(model={"hidden": []}, training={"optimizer": "lbfgs", "epochs": 20})
 TABS = ["worst", "groups", "residuals", "reliance"]
@@ -47,6 +47,7 @@ def test_own_rows_keep_their_cells_and_a_planted_category_is_named(open_page):
         price = 500 + 3 * size + rng.normal() * (40 if i % 3 == 1 else 4)
         lines.append(f"r{i};{size},50;{town};{price:.0f}")
     app = upload(open_page("data", experiment=QUICK), "\n".join(lines))
+    assert "inputs: 2 " in " ".join(each.value for each in app.markdown)  # columns, not features
     visit(app, "mistakes")
     shown = app.dataframe[0].value
     assert len(shown) == 20
@@ -61,3 +62,8 @@ def test_own_rows_keep_their_cells_and_a_planted_category_is_named(open_page):
 def test_a_picture_is_drawn_in_its_own_pixel_order(order, dark):
     (picture,) = worst.pictures(Dataset(np.eye(16)[[3, 0]], [0, 1], image_order=order), [0])
     assert (picture[dark], picture[dark[::-1]]) == (0, 255)
+
+
+@pytest.mark.parametrize(("bar", "place"), [(0.1, "outside"), (0.4, "inside"), (0.6, "outside")])
+def test_the_dashed_line_does_not_strike_out_a_bars_figure(bar, place):
+    assert groups._label_place(bar, line=0.5) == place

@@ -66,10 +66,18 @@ def evidence_chart(diagnosis: Diagnosis, telling: bool = True) -> go.Figure:
     return chart.update_layout(xaxis_range=[0, top], yaxis_autorange="reversed")
 
 
+def remedy_name(attempt: Attempt) -> str:
+    """Class weights that are already on are tried off, and must not get the blame for that."""
+    if attempt.remedy == "class_weights" and attempt.experiment:
+        is_off = attempt.experiment.model.class_weights == "equal"
+        return t("remedy.no_class_weights" if is_off else "remedy.class_weights")
+    return t(f"remedy.{attempt.remedy}")
+
+
 def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) -> go.Figure:
     """The best at the top. A star marks those that the textbook prescribes."""
     measured = [attempt for attempt in attempts if attempt.finding in FINDINGS]
-    names = {a.remedy: ("★ " if a.expected else "") + t(f"remedy.{a.remedy}") for a in measured}
+    names = {a.remedy: ("★ " if a.expected else "") + remedy_name(a) for a in measured}
     axis = error_axis(measure)
     chart = figure(t(f"remedies.axis_{measure}"), "", 360, xaxis=axis, showlegend=True)
     chart.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line_color=palette.NEUTRAL)

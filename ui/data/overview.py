@@ -44,7 +44,7 @@ def render() -> None:
             f"data.summary.{data.task}",
             name=name,
             rows=len(data),
-            inputs=data.X.shape[1],
+            inputs=len(data.features_by_column),
             target=plain(target),
             classes=len(data.classes),
         )

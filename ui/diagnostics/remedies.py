@@ -13,7 +13,7 @@ from engine.diagnostics.intervals import error_interval
 from engine.diagnostics.more_data import WILL_HELP
 from engine.diagnostics.ranking import Attempt, recommended, try_remedies
 from engine.diagnostics.remedies import REMEDIES
-from thetalab.figures.verdict import FINDINGS, remedies_chart
+from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 
 from ..core import plotting, state
 from ..core.text import t
@@ -56,7 +56,7 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]
     else:
         st.markdown(words)
     if best and best.experiment:
-        label = t("control.apply.named", name=t(f"remedy.{best.remedy}"))
+        label = t("control.apply.named", name=remedy_name(best))
         doubtful = best.finding == "no_clear_change" or _learns_nothing(diagnosis, best)
         kind = "secondary" if doubtful else "primary"
         history.apply_button("best", cv, best.experiment, label, named=None, type=kind)
@@ -76,7 +76,7 @@ def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | N
         key = "nearer_to_guessing"
     return t(
         f"remedies.{key}",
-        remedy=t(f"remedy.{best.remedy}"),
+        remedy=remedy_name(best),
         change=differences(state.experiment(), best.experiment),
         error=held_out(cv, cv.measure),
         before=amount(diagnosis.validation.value, cv.measure),
@@ -120,7 +120,7 @@ def _row(cv: CrossValidation, attempt: Attempt) -> None:
     with st.container(border=True):
         name, textbook, measured, action = st.columns(COLUMNS, vertical_alignment="center")
     change = f"  \n:gray[{_change(cv, attempt)}]" if attempt.experiment else ""
-    name.markdown(f"**{t(f'remedy.{attempt.remedy}')}**{change}")
+    name.markdown(f"**{remedy_name(attempt)}**{change}")
     textbook.markdown(_textbook(attempt))
     badge = f":{BADGES.get(attempt.finding, 'gray')}-badge[{t(f'finding.{attempt.finding}')}]"
     measured.markdown(f"{badge} {_result(cv, attempt)}")
@@ -162,7 +162,7 @@ def _result(cv: CrossValidation, attempt: Attempt) -> str:
 def _table(cv: CrossValidation, attempts: list[Attempt]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "remedy": t(f"remedy.{attempt.remedy}"),
+            "remedy": remedy_name(attempt),
             "settings": _change(cv, attempt),
             "textbook": _textbook(attempt),
             "finding": t(f"finding.{attempt.finding}"),

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.mistakes.grouping import Span
-from engine.mistakes.groups import Breakdown, GroupErrors, group_errors
+from engine.mistakes.groups import Breakdown, GroupError, GroupErrors, group_errors
 from engine.mistakes.held_out import HeldOutAnswers
 from engine.training.run import Run
 
@@ -12,6 +12,7 @@ from ..core.text import number, percent, plain, t
 from .common import Exhibit, rows_name, shortened, span_texts, with_current_model
 
 HEIGHT = 290
+LABEL_HEIGHT = 0.15
 MOST_BARS = 12
 MOST_NAMED = 6
 
@@ -67,6 +68,7 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
     by_interest = sorted(range(len(groups)), key=lambda i: (groups[i].chance, -groups[i].error))
     shown, name = sorted(by_interest[:MOST_BARS]), _name(run, breakdown)
 
+    top = 1.18 * max(groups[i].error for i in shown) or 1
     chart = plotting.figure(shortened(name, 60), measure, HEIGHT, barmode="overlay")
     for is_flagged, kind in ((False, "within_chance"), (True, "beyond_chance")):
         bars = {x: groups[i] for x, i in enumerate(shown) if groups[i].is_flagged == is_flagged}
@@ -76,16 +78,15 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
             text=["▲ " * is_flagged + write(group.error) for group in bars.values()],
             name=t(f"mistakes.{kind}"),
             marker_color=palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6),
-            textposition="outside",
+            textposition=[_label_place(g.error / top, found.overall / top) for g in bars.values()],
             cliponaxis=False,
             hoverinfo="skip",
             width=0.7,
         )
     across, level = [-0.5, len(shown) - 0.5], [found.overall] * 2
     plotting.line(chart, across, level, t("mistakes.groups.overall"), palette.NEUTRAL, "dash")
-    ticks = [f"{shortened(labels[i])}<br>m = {groups[i].rows:,}" for i in shown]
+    ticks = [_tick(labels[i], groups[i]) for i in shown]
     chart.update_xaxes(tickvals=list(range(len(shown))), ticktext=ticks, zeroline=False)
-    top = 1.18 * max(groups[i].error for i in shown) or 1
     chart.update_yaxes(range=[0, top], tickformat="~%" if data.is_classification else None)
 
     clearest = breakdown.clearest
@@ -103,6 +104,19 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
     if len(shown) < len(groups):
         sentence += " " + t("mistakes.shown", shown=len(shown), total=len(groups))
     return Exhibit(chart, sentence)
+
+
+def _label_place(bar: float, line: float) -> str:
+    """Out of the way of the dashed line. Both heights are shares of the chart's."""
+    return "inside" if LABEL_HEIGHT < bar < line < bar + LABEL_HEIGHT else "outside"
+
+
+def _tick(label: str, group: GroupError) -> str:
+    """A range takes two lines, or its neighbours would have to be slanted."""
+    text = shortened(label)
+    if isinstance(group.label, Span):
+        text = "<br>".join(text.rsplit(" ", 1))
+    return f"{text}<br>m = {group.rows:,}"
 
 
 def _name(run: Run, breakdown: Breakdown) -> str:

@@ -68,7 +68,7 @@ def _learning() -> Html:
     ]
     scores = {part: amount(end[part], measure) for part in ("train", "validation")}
     words = sentences(
-        t("report.curve_ends", size=int(sizes[-1]), **scores),
+        t("report.curve_ends", size=int(sizes[-1]), method=held_out(view.cv), **scores),
         t("convergence.on") + "." if view.controls.sweep_converge else "",
     )
     return svg_chart.figure(
