@@ -37,8 +37,12 @@ def check_data(
     if dataset.toy:  # drawn from a known function, so whatever it holds is meant
         return [*rare]
     copied, distinct = duplicates(dataset, split, rows)
-    giveaways = [] if dataset.image_order else leaks(dataset, distinct)
-    return [*giveaways, *filter(None, [copied, *_outliers(dataset, rows)]), *rare]
+    wild = list(filter(None, _outliers(dataset, rows)))
+    # A few false targets would hide an input that gives all the true ones away.
+    false_targets = [row for each in wild if each.in_target for row in each.positions]
+    believed = distinct[~np.isin(distinct, false_targets)]
+    giveaways = [] if dataset.image_order else leaks(dataset, believed)
+    return [*giveaways, *filter(None, [copied]), *wild, *rare]
 
 
 def _split(dataset: Dataset, source: Experiment | SplitSettings | Split) -> Split:

@@ -122,3 +122,11 @@ def test_no_change_to_a_test_rows_inputs_changes_a_finding(target, seed, is_faul
 def test_a_wrong_argument_is_refused_by_name(arguments):
     with pytest.raises(InputError, match=r"dataset|experiment"):
         check_data(*arguments)
+
+
+def test_placeholder_targets_do_not_hide_a_leak():
+    frame = sound().assign(tax=lambda table: np.log(table.price))
+    dearest = frame.price.iloc[seen_rows(dataset(frame, "price"))].nlargest(2).index
+    frame.loc[dearest, "price"] = -9999
+    found = check_data(dataset(frame, "price"))
+    assert [(each.code, each.column) for each in found] == [("leak", "tax"), ("outliers", "price")]

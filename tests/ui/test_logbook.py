@@ -183,6 +183,16 @@ def test_the_saved_file_carries_rows_notes_and_looks_and_joins_what_is_there(sav
     assert test_looks.looks().times == 2
 
 
+def test_opening_a_converged_model_adds_no_row(monkeypatch):
+    act(state.change, model={"hidden": []}, training={"optimizer": "lbfgs", "epochs": 300})
+    play()
+    before, saved = changes(), files.downloads_of_model()["saved"]()
+    assert current_run.recording().playhead < 300
+    new_visitor(monkeypatch)
+    act(files.open_saved_file, "saved", saved)
+    assert changes() == before
+
+
 @pytest.mark.parametrize(
     "spoil",
     [

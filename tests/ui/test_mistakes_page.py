@@ -51,6 +51,7 @@ def test_own_rows_keep_their_cells_and_a_planted_category_is_named(open_page):
     visit(app, "mistakes")
     shown = app.dataframe[0].value
     assert len(shown) == 20
+    assert list(shown)[-3:] == ["actual", "town", "id"]  # a report has room for only the first
     for line, row in shown.iterrows():
         assert ";".join(row[["id", "actual", "town", "actual "]]) == lines[line - 1]
     assert r"Where town is **\*Köln\***" in visit(app, "mistakes", mistakes_tab="groups")

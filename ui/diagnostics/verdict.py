@@ -80,7 +80,9 @@ def _banner(cv: CrossValidation, diagnosis: Diagnosis, diverged: int) -> None:
     verdict = diagnosis.verdict
     boxes = {"good_fit": st.success, "borderline": st.info, "diverged": st.error}
     heading, reason = t(f"verdict.{verdict}"), _reason(cv, diagnosis)
-    if cv.replaces_training:
+    if verdict == "borderline" and diagnosis.wild_targets and len(cv.rows) >= FEWEST_ROWS:
+        heading = t("verdict.data_first")
+    elif cv.replaces_training:
         heading = t("convergence.verdict", verdict=heading)
     boxes.get(verdict, st.warning)(f"### {heading}\n{reason}")
 

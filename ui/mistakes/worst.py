@@ -78,7 +78,8 @@ def table(run: Run, worst: WorstRows, mine: OwnData | None) -> pd.DataFrame:
     if mine:
         lines = mine.encoded.lines[worst.rows]
         cells = mine.table.cells.loc[lines].drop(columns=data.target_column)
-        cells = cells.iloc[:, :MOST_COLUMNS].apply(mine.table.text)
+        inputs_first = np.argsort(~cells.columns.isin(data.from_columns), kind="stable")
+        cells = cells.iloc[:, inputs_first[:MOST_COLUMNS]].apply(mine.table.text)
         index = pd.Index(lines, name=t("data.line"))
     else:
         inputs = names.feature_names(run.experiment, data)

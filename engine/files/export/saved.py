@@ -39,6 +39,8 @@ def save(
         "thetas": [theta.tolist() for theta in run.thetas],
         "history": {name: _listed(run.scores[name]) for name in SCORES},
     }
+    if run.status == "converged":
+        document["converged"] = True
     if logbook:
         document["logbook"] = logbook.model_dump(mode="json")
     if experiment.data.name == "own":
@@ -85,7 +87,10 @@ def open_with_logbook(content: bytes) -> tuple[Saved, Logbook]:
         raise InputError(
             "altered_saved_file", "the saved weights, data and settings do not give the saved cost"
         )
-    return Saved(trainer.result(theta, scores, None), own), logbook
+    has_converged = document.get("converged") is True
+    return Saved(
+        trainer.result(theta, scores, "converged" if has_converged else None), own
+    ), logbook
 
 
 def _listed(values: Array) -> list[float | None]:
