@@ -65,11 +65,13 @@ def test_the_layers_menu_stays_open_through_edits(visit):
     expect(third).to_be_visible()
 
 
-def test_closing_the_share_menu_leaves_the_page_links_in_reach(visit):
-    page = visit("lessons")
+def test_the_share_menu_shows_whole_and_leaves_the_page_links_in_reach(visit):
+    page = visit("lessons", viewport={"width": 1366, "height": 768})
     page.get_by_role("button", name="Save and share").click()
-    expect(page.get_by_role("button", name="Save everything")).to_be_visible()
+    last = page.get_by_role("link", name="Experiments and report")
+    expect(page.locator(".st-key-open_file input")).to_be_attached()
+    expect(last).to_be_in_viewport(ratio=1)
     page.keyboard.press("Escape")
-    expect(page.get_by_role("button", name="Save everything")).to_be_hidden()
+    expect(last).to_be_hidden()
     page.get_by_role("link", name="Playground").click(trial=True)
     expect(page.get_by_role("tooltip")).to_have_count(0)
