@@ -190,7 +190,8 @@ def _interval(
         high = error_interval(0, now.rows, CONFIDENCE)[1]
         low = -min(high, now.value)
     fold_low, fold_high = np.quantile(by_fold - diagnosis.fold_errors, [0.25, 0.75])
-    return min(low, float(fold_low)), max(high, float(fold_high))
+    lowest = max(min(low, float(fold_low)), -now.value)  # an error cannot fall below 0
+    return lowest, max(high, float(fold_high))
 
 
 def _try_more_data(

@@ -68,6 +68,7 @@ def test_a_few_huge_errors_hide_neither_a_gain_nor_a_gap():
     attempts = [remedy(wild, name) for name in ("fewer_features", "larger_l2", "more_data")]
     assert [attempt.finding for attempt in attempts] == ["helps"] * 3
     assert attempts[0].low < attempts[0].change < attempts[0].high < 0
+    assert remedy(wild, "larger_network").low >= -diagnose(wild).validation.value
 
 
 def test_one_wild_cost_is_no_cure_for_another():
