@@ -12,7 +12,7 @@ from ..experiment import Experiment
 from ..model.class_weights import example_weights
 from ..model.outputs import OUTPUTS
 from ..model.propagation import forward
-from . import effort
+from . import multiplications
 from .cures import sound_training, with_changes
 from .divergence import has_diverged
 from .fitted import Model
@@ -32,7 +32,7 @@ FAR = 0.12  # an error this far above the same model's, well trained, falls shor
 GAPS = ((3, 1.0), (1000, 0.5))
 
 FLAT = 0.02  # the spread of h, as a share of the spread of y
-QUICK_ROWS, QUICK_EPOCHS, QUICK_EFFORT = 500, 400, 6e8  # for the well-trained model
+QUICK_ROWS, QUICK_EPOCHS, QUICK_BUDGET = 500, 400, 6e8  # for the well-trained model
 
 
 class Marks(NamedTuple):
@@ -163,8 +163,8 @@ def _well_trained(trainer: Trainer) -> Marks | None:
     rows, changes = sample_of(trainer, QUICK_ROWS), sound_training(trainer.experiment)
     changes |= {"l2": 0.03, "epochs": QUICK_EPOCHS if trainer.experiment.model.hidden else 60}
     sound = with_changes(trainer.experiment, changes)
-    each = effort.per_epoch(trainer.model.network, sound.training, len(rows.train))
-    if each * sound.training.epochs > QUICK_EFFORT:
+    each = multiplications.per_epoch(trainer.model.network, sound.training, len(rows.train))
+    if each * sound.training.epochs > QUICK_BUDGET:
         return None
     (model,) = fit_many([Fit(sound, trainer.dataset, rows.train)])
     return Marks.of(model, trainer, trainer.split)

@@ -7,15 +7,15 @@ import numpy as np
 
 from ..errors import InputError
 from ..experiment import Experiment
-from . import effort
+from . import multiplications
 from .cures import SOUND_EPOCHS, NewSettings, differing, with_changes
 from .fitted import Model
 from .run import Trainer, train
 from .stack import Fit, fit_many
 from .symptoms import Marks, sample_of
 
-TRIAL_EFFORT = 4e9  # a longer run is cut short, and then so is the cure that is offered
-TOTAL_EFFORT = 3e10
+TRIAL_BUDGET = 4e9  # a longer run is cut short, and then so is the cure that is offered
+TOTAL_BUDGET = 3e10
 FEWEST_ROWS = 200
 
 
@@ -29,10 +29,10 @@ class Workbench:
         self.trainer, self.network = trainer, trainer.model.network
         self.base = trainer.experiment.changed(training={"earlier": (), "edits": ()})
         # Big data is sampled, so that a trial has time for enough epochs.
-        affordable = int(TRIAL_EFFORT / SOUND_EPOCHS / effort.per_row(self.network))
+        affordable = int(TRIAL_BUDGET / SOUND_EPOCHS / multiplications.per_row(self.network))
         self.rows = sample_of(trainer, max(affordable, FEWEST_ROWS))
         self.share = len(self.rows.train) / len(trainer.split.train)
-        self.spent = 0.0  # as a share of TOTAL_EFFORT
+        self.spent = 0.0  # as a share of TOTAL_BUDGET
         self._tried: dict[Experiment, Marks | None] = {}
         self._on_progress = on_progress
 
@@ -49,16 +49,16 @@ class Workbench:
 
     def in_full(self, experiment: Experiment) -> CureTrial | None:
         """Exactly as the playground will run it, or None if that is too much work."""
-        if self.share < 1 or self._effort(experiment) > TRIAL_EFFORT:
+        if self.share < 1 or self._multiplications(experiment) > TRIAL_BUDGET:
             return None
         run = train(experiment, self.trainer.dataset, on_progress=self._charge([experiment]))
         return CureTrial(experiment, self._marks(run))
 
     def _affordable(self, changes: NewSettings) -> Experiment:
         experiment = with_changes(self.base, changes)
-        if self._effort(experiment) <= TRIAL_EFFORT:
+        if self._multiplications(experiment) <= TRIAL_BUDGET:
             return experiment
-        epochs = experiment.training.epochs * TRIAL_EFFORT / self._effort(experiment)
+        epochs = experiment.training.epochs * TRIAL_BUDGET / self._multiplications(experiment)
         tens = 10 ** max(int(np.log10(epochs)), 0)
         return experiment.changed(training={"epochs": max(int(epochs // tens * tens), 1)})
 
@@ -71,17 +71,17 @@ class Workbench:
     def _marks(self, model: Model) -> Marks | None:
         return None if model.status == "diverged" else Marks.of(model, self.trainer, self.rows)
 
-    def _effort(self, experiment: Experiment) -> float:
+    def _multiplications(self, experiment: Experiment) -> float:
         training = experiment.training
-        each = effort.per_epoch(self.network, training, len(self.rows.train))
+        each = multiplications.per_epoch(self.network, training, len(self.rows.train))
         if training.optimizer == "normal_equation":
-            return min(each * self.network.weight_count, TRIAL_EFFORT)
+            return min(each * self.network.weight_count, TRIAL_BUDGET)
         return each * training.epochs
 
     def _charge(self, experiments: Sequence[Experiment]) -> Callable[[float], None] | None:
         """Count these runs as spent, and give the callback that reports their progress."""
         before, report = self.spent, self._on_progress
-        cost = sum(map(self._effort, experiments)) / TOTAL_EFFORT
+        cost = sum(map(self._multiplications, experiments)) / TOTAL_BUDGET
         self.spent += cost
         # Most searches end early, so the bar moves fastest at first.
         return report and (lambda done: report(min(before + done * cost, 1) ** 0.5))

@@ -16,10 +16,10 @@ from ..diagnostics.resampling import Estimate, estimate
 from ..diagnostics.trials import fit_and_score, fold_trials, in_groups
 from ..errors import InputError
 from ..experiment import Experiment
-from ..training import effort
+from ..training import multiplications
 from ..training.setup import network_for
 
-BUDGET = 8e10  # multiplications, as `training/effort.py` counts them
+BUDGET = 8e10  # multiplications, as `training/multiplications.py` counts them
 USUAL_LBFGS_STEPS = 100  # a convex cost converges before its last epoch
 PER_FEATURE_VALUE = 200  # building and scaling it
 
@@ -97,5 +97,5 @@ def work_of(cv: CrossValidation, experiment: Experiment) -> float:
         fitting = 10 * rows * features**2
     else:
         steps = USUAL_LBFGS_STEPS if training.optimizer == "lbfgs" else training.epochs
-        fitting = steps * effort.per_epoch(network, training, rows)
+        fitting = steps * multiplications.per_epoch(network, training, rows)
     return len(cv.folds) * (fitting + PER_FEATURE_VALUE * rows * features)

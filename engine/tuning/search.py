@@ -10,7 +10,7 @@ from ..data.named import data_for
 from ..diagnostics.cross_validation import plan_cross_validation
 from ..diagnostics.progress import Progress, in_parts, part, unwatched
 from ..experiment import Experiment
-from ..training import effort
+from ..training import multiplications
 from ..training.setup import network_for
 from . import candidates
 from .choice import lowest
@@ -36,7 +36,7 @@ def tune(
     """
     dataset = data_for(experiment, dataset)
     linear = candidates.linear_model(experiment, dataset)
-    rows = PER_LINEAR_EPOCH // effort.per_row(network_for(linear, dataset))
+    rows = PER_LINEAR_EPOCH // multiplications.per_row(network_for(linear, dataset))
     cv = plan_cross_validation(linear, dataset, max_rows=min(max(rows, FEWEST_ROWS), MOST_ROWS))
     contest = Contest(cv)
 

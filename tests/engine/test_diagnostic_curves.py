@@ -235,13 +235,13 @@ def test_a_tuned_large_network_beats_an_untuned_one_on_noisy_data():
     assert table.train["tuned"] > table.train["large"]
 
 
-def test_effort_counts_the_fits_and_grows_with_the_rows():
+def test_a_time_estimate_counts_the_fits_and_grows_with_the_rows():
     small, big = (
         plan_cross_validation(Experiment(data={"size": size})) for size in (1_000, 100_000)
     )
-    efforts = [time_estimates.of_values(cv, "l2", [0, 1, 10]) for cv in (small, big)]
-    assert efforts[0].fits == 15
-    assert efforts[1].seconds > 50 * efforts[0].seconds
+    estimates = [time_estimates.of_values(cv, "l2", [0, 1, 10]) for cv in (small, big)]
+    assert estimates[0].fits == 15
+    assert estimates[1].seconds > 50 * estimates[0].seconds
 
 
 def test_the_drawn_boundary_lies_where_two_classes_tie():

@@ -138,7 +138,7 @@ def test_healthy_runs_and_mere_underfitting_never_show_a_symptom(experiment):
 
 
 def test_big_data_is_tried_on_a_sample_within_the_budget(monkeypatch):
-    monkeypatch.setattr(workbench, "TRIAL_EFFORT", 1e8)
+    monkeypatch.setattr(workbench, "TRIAL_BUDGET", 1e8)
     big = LINE.changed(data={"size": 20_000}, model={"l2": 0}, training={**GD, "learning_rate": 10})
     shares = []
     found = explain(big, on_progress=shares.append)

@@ -10,9 +10,9 @@ from streamlit.testing.v1 import AppTest
 
 from engine import Experiment
 from tests.ui.finding import control, controls
+from tests.ui.shelves import holding
 from ui.core.routes import ROOT, file
 from ui.lessons.lesson import Setup, StepControls
-from ui.lessons.notebook import Entry
 from ui.lessons.views import measure
 from ui.sharing.link import encode
 from ui.shell import CONTROLS
@@ -97,8 +97,8 @@ def test_a_reload_in_a_lesson_keeps_the_students_controls_if_the_link_has_any(
     lesson = 'title = "t"\n[[step]]\ntitle = "t"\ntext = "t"\ncontrols.descent_alpha = 0.3'
     (tmp_path / "mine.toml").write_text(lesson)
     monkeypatch.setenv("THETALAB_LESSONS", str(tmp_path))
-    app = follow("playground", {"lesson": "mine", "step": "1", "s": encode(SMALL), **own})
-    app.session_state["lesson_entries"] = {"mine/1": Entry(done=True)}
+    query = {"lesson": "mine", "step": "1", "s": encode(SMALL), **own}
+    app = follow("playground", query, shelves=holding({}))
     assert controls(app.run())["descent_alpha"] == alpha
     assert app.session_state["lesson_at"] == ("mine", 1)
 

@@ -1,4 +1,7 @@
-"""How much work training is, counted in multiplications: 2 × 10⁹ take about a second."""
+"""The budgets of searches count multiplications, so that every machine tries the same models.
+
+2 × 10⁹ take about a second.
+"""
 
 from math import ceil
 
