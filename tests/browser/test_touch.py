@@ -185,6 +185,9 @@ def test_sliders_points_and_weights_by_keyboard(visit):
     np.testing.assert_allclose(moved.X[-1] - added.X[-1], [6.7 / 8, 0], atol=0.02)
     assert keys("#picture", "Space", "Delete").experiment == fitted.experiment
 
+    page.keyboard.press("Tab")
+    expect(page.locator("#newValue")).to_be_focused()
+
     keys("#diagram", "ArrowRight", "ArrowRight", "Enter")
     expect(page.locator("#weight")).to_be_focused()
     page.keyboard.type("-3")
@@ -221,3 +224,5 @@ def test_a_digit_is_picked_or_drawn_and_read_as_the_engine_reads_it(visit):
     for key in ("Delete", "Space", *["ArrowDown"] * 5):
         page.locator("#pad").press(key)
     is_read_as(1)
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Pick an example of 0")).to_be_focused()

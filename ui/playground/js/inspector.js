@@ -32,7 +32,9 @@ export class Inspector {
       else return;
       event.preventDefault();
     };
-    $.inspector.onkeydown = ({ key }) => key === "Escape" && this.close(this.target);
+    $.inspector.onkeydown = ({ key }) => {
+      if (key === "Escape") this.close(this.target);
+    };
     $.done.onclick = () => this.close(null);
     $.weight.oninput = () => $.weight.validity.valid && this.set($.weight.valueAsNumber);
     $.weightSlider.oninput = () => this.set($.weightSlider.valueAsNumber);

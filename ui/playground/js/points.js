@@ -24,7 +24,9 @@ export class PointEditor {
     picture.onpointercancel = () => {
       this.drag = null;
     };
-    picture.onkeydown = (event) => this.paper && this.key(event) && event.preventDefault();
+    picture.onkeydown = (event) => {
+      if (this.paper && this.key(event)) event.preventDefault();
+    };
     picture.onblur = () => this.choose(this.chosen);
     $.removePoint.onclick = () => this.remove();
     $.forgetPoints.onclick = () => {

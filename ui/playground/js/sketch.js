@@ -87,7 +87,9 @@ export class Sketch {
       this.pen = this.stroke = null;
       this.draw();
     };
-    pad.onkeydown = (event) => this.key(event.key) && event.preventDefault();
+    pad.onkeydown = (event) => {
+      if (this.key(event.key)) event.preventDefault();
+    };
     $.wipe.onclick = () => this.wipe();
     new ResizeObserver(() => this.draw()).observe(pad);
   }
