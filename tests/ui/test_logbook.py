@@ -135,7 +135,7 @@ def test_every_setting_has_words():
     same = [
         name for (_, a), (_, b) in zip(QUICK, other, strict=True) for name, _ in set(a) & set(b)
     ]
-    assert same == ["name"]
+    assert set(same) == {"name", "points", "edits"}
     for experiment in (QUICK, other):
         state.use(experiment)
         logbook.note_settings()

@@ -65,6 +65,6 @@ def test_a_picture_is_drawn_in_its_own_pixel_order(order, dark):
     assert (picture[dark], picture[dark[::-1]]) == (0, 255)
 
 
-@pytest.mark.parametrize(("bar", "place"), [(0.1, "outside"), (0.4, "inside"), (0.6, "outside")])
+@pytest.mark.parametrize(("bar", "place"), [(0.1, 0.1), (0.4, 0.5), (0.6, 0.6)])
 def test_the_dashed_line_does_not_strike_out_a_bars_figure(bar, place):
-    assert groups._label_place(bar, line=0.5) == place
+    assert groups._label_foot(bar, line=0.5) == place

@@ -62,7 +62,7 @@ def test_settings_that_were_only_diagnosed_are_scored_on_their_own_split(open_pa
     app.switch_page("pages/report.py").run()
     run = train(QUICK)
     tried = [cell.strip() for cell in Reading(report(app)).sections[2]]
-    second = tried.index("λ 0.1 → 30")
+    second = [text.strip() for text in tried].index("λ 0.1 → 30")
     errors = run.scores[-1]["train_error"], run.scores[-1]["validation_error"]
     assert tried[second - 4 : second - 2] == [percent(np.round(error, 6)) for error in errors]
 

@@ -12,7 +12,7 @@ from ..core.text import number, percent, plain, t
 from .common import Exhibit, rows_name, shortened, span_texts, with_current_model
 
 HEIGHT = 290
-LABEL_HEIGHT = 0.15
+LABEL_HEIGHT = 0.13
 MOST_BARS = 12
 MOST_NAMED = 6
 
@@ -75,14 +75,21 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
         chart.add_bar(
             x=list(bars),
             y=[group.error for group in bars.values()],
-            text=["▲ " * is_flagged + write(group.error) for group in bars.values()],
             name=t(f"mistakes.{kind}"),
             marker_color=palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6),
-            textposition=[_label_place(g.error / top, found.overall / top) for g in bars.values()],
-            cliponaxis=False,
             hoverinfo="skip",
             width=0.7,
         )
+    chart.add_scatter(
+        x=list(range(len(shown))),
+        y=[top * _label_foot(groups[i].error / top, found.overall / top) for i in shown],
+        text=["▲ " * groups[i].is_flagged + write(groups[i].error) for i in shown],
+        mode="text",
+        textposition="top center",
+        cliponaxis=False,
+        hoverinfo="skip",
+        showlegend=False,
+    )
     across, level = [-0.5, len(shown) - 0.5], [found.overall] * 2
     plotting.line(chart, across, level, t("mistakes.groups.overall"), palette.NEUTRAL, "dash")
     ticks = [_tick(labels[i], groups[i]) for i in shown]
@@ -106,9 +113,9 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
     return Exhibit(chart, sentence)
 
 
-def _label_place(bar: float, line: float) -> str:
+def _label_foot(bar: float, line: float) -> float:
     """Out of the way of the dashed line. Both heights are shares of the chart's."""
-    return "inside" if LABEL_HEIGHT < bar < line < bar + LABEL_HEIGHT else "outside"
+    return line if bar < line < bar + LABEL_HEIGHT else bar
 
 
 def _tick(label: str, group: GroupError) -> str:
