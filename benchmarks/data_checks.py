@@ -17,7 +17,7 @@ from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.experiment import DataName, DataSettings, SplitSettings
 
-from .harness import ROOT
+from . import ROOT
 
 REFERENCE = ROOT.parent / "shared" / "reference"
 SEEDS, SAMPLES = 20, (50, 150)

@@ -16,7 +16,8 @@ from playwright.sync_api import Browser, Page, Playwright, ViewportSize, sync_pl
 
 from engine import Experiment
 
-ROOT = Path(__file__).resolve().parents[1]
+from . import ROOT
+
 PROJECTOR = ViewportSize(width=1366, height=768)
 _BROWSERS = (
     "chromium",

@@ -24,7 +24,7 @@ from engine.diagnostics.diagnosis import Diagnosis
 from engine.diagnostics.ranking import Attempt, best_attempt, recommended, try_remedies
 from engine.training.stack import Fit, fit_many
 
-from .harness import ROOT
+from . import ROOT
 
 FOLDER = ROOT.parent / "shared" / "reference" / "tables"
 TARGETS: dict[str, str | None] = {  # None stands for the last column

@@ -31,7 +31,7 @@ from engine.arrays import Array
 from engine.data.splits import split_rows
 from engine.measures import measure_for
 
-from .harness import ROOT
+from . import ROOT
 
 FOLDER = ROOT.parent / "shared" / "reference" / "tables"
 TARGETS: dict[str, str | None] = {  # None stands for the last column

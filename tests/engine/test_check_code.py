@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import engine
-from benchmarks.harness import ROOT
+from benchmarks import ROOT
 from engine.inspection.planted_bugs import BUGS
 from engine.tutor.exercises import LAMBDAS, NETWORKS, exercise_for
 from engine.tutor.slips import wrong_costs, wrong_gradients
