@@ -14,7 +14,7 @@ from .data.controls import DataControls
 from .lessons import frame, navigation
 from .lessons.lesson import PAGE_CONTROLS
 from .sharing import link, panel
-from .web import bundle
+from .web import bundle, saving
 
 ASSETS = routes.ROOT / "ui" / "web"
 CONTROLS = (*PAGE_CONTROLS, DataControls)
@@ -75,7 +75,7 @@ def _undo_buttons(page: str) -> None:
                 icon=f":material/{key}:",
                 type="tertiary",
             )
-        script = bundle.script(ASSETS / "shell.js")
+        script = bundle.script(ASSETS / "shell.js") + saving.script()
         st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
 
 

@@ -1,11 +1,13 @@
 // Shows markup made in Python, and reports the data-pick of whatever is clicked in it.
+import { offerSave } from "../web/save.js";
 
 export default function mount({ parentElement, data, setStateValue }) {
   const holder =
     parentElement.querySelector("section") ??
     parentElement.appendChild(document.createElement("section"));
   const focused = parentElement.activeElement?.id;
-  holder.innerHTML = data;
+  holder.innerHTML = data.markup;
+  if (holder.querySelector("svg")) offerSave(holder, { words: data.saveText, name: "network" });
   // Keeps the keyboard on the button that was pressed, so that Enter goes on stepping.
   if (focused) parentElement.getElementById(focused)?.focus({ preventScroll: true });
   holder.onclick = (event) => {

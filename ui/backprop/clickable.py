@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from ..core.text import section
 from ..web import bundle
 
-_SCRIPT = bundle.script(Path(__file__).with_suffix(".js"))
+_SCRIPT = bundle.script(*bundle.with_imports(Path(__file__).with_suffix(".js")))
 _STYLE = bundle.style(Path(__file__).with_suffix(".css"))
 
 
@@ -16,6 +17,6 @@ def show(key: str, markup: str, on_pick: Callable[[Any], None]) -> None:
     """`on_pick` gets the JSON in the clicked element's data-pick. `markup` must be escaped."""
     st.components.v2.component("backprop_clickable", js=_SCRIPT, css=_STYLE)(
         key=key,
-        data=markup,
+        data={"markup": markup, "saveText": section("save")},
         on_pick_change=lambda: on_pick(st.session_state[key]["pick"]["value"]),
     )

@@ -52,6 +52,7 @@ def _payload(
 
     return {
         "text": section("descent.view"),
+        "saveText": section("save"),
         "linear": problem.is_linear,
         "inputs": _short(objective.x[1:].T * features.scale + features.mean, 12),
         "targets": _short(objective.y[0]),

@@ -45,6 +45,7 @@ def show(
         | dict.fromkeys(hints, "")
         | {part: t(f"control.threshold.{part}") for part in ("label", "help")}
         | {name: t(f"measure_name.{name}") for name in ("balanced_error", "f1")},
+        "saveText": section("save"),
         "classes": names.class_names(run.experiment, run.dataset),
         "part": part,
         "positive": trade_off.positive,

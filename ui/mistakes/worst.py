@@ -114,7 +114,8 @@ def _table(run: Run, worst: WorstRows) -> None:
 
 
 def _gallery(run: Run, worst: WorstRows) -> None:
-    shelf, (actual, predicted) = st.container(horizontal=True), _answer_texts(run, worst)
+    shelf = st.container(horizontal=True, key="picture_worst") if len(worst.rows) else st.empty()
+    actual, predicted = _answer_texts(run, worst)
     for i, picture in enumerate(pictures(run.dataset, worst.rows)):
         caption = t("mistakes.worst.picture", actual=plain(actual[i]), guess=plain(predicted[i]))
         shelf.image(picture, caption, output_format="PNG")

@@ -11,7 +11,7 @@ import streamlit as st
 from ..core import palette
 
 SHARED = Path(__file__).parent
-KIT = (SHARED / "text.js", SHARED / "plot.js")
+KIT = tuple(SHARED / f"{name}.js" for name in ("text", "plot", "snapshot", "save"))
 _IMPORT = re.compile(r'^import [^;]* from "([^"]+)";$', re.MULTILINE)
 _TEXT_IMPORT = re.compile(r'^import (\w+) from "([^"]+)" with \{ type: "text" \};$', re.MULTILINE)
 

@@ -31,7 +31,7 @@ export function readLook(root) {
 // given its `clientWidth`, `clientHeight` and `pixelRatio`.
 export function begin(canvas, look) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  const ratio = Math.min(canvas.pixelRatio ?? devicePixelRatio, 2);
+  const ratio = canvas.savingRatio ?? Math.min(canvas.pixelRatio ?? devicePixelRatio, 2);
   const size = [Math.round(width * ratio), Math.round(height * ratio)];
   if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
   const ctx = canvas.getContext("2d");

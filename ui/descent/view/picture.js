@@ -1,6 +1,7 @@
 // Owns the playhead, and keeps the panels on the same step.
 
 import { element } from "../../web/plot.js";
+import { offerSave } from "../../web/save.js";
 import { formatNumber } from "../../web/text.js";
 import { contourPanel } from "./contours.js";
 import { fitPanel } from "./fit.js";
@@ -79,6 +80,12 @@ class DescentPicture {
     for (const [i, figure] of this.root.querySelectorAll("figure").entries()) {
       figure.querySelector("b").textContent = titles[i];
       figure.querySelector(".picture").ariaLabel = titles[i];
+      offerSave(figure, {
+        words: this.data.saveText,
+        name: `descent-${["fit", "cost", "history"][i]}`,
+        legend: () => this.find(".legend"),
+        redraw: () => this.build(),
+      });
     }
     this.name(".back", "back");
     this.name(".forward", "forward");
@@ -87,13 +94,15 @@ class DescentPicture {
     this.find("input").title = text.scrub_help;
     const key = (symbol, color, name) =>
       element("span", {}, element("i", { style: `color: ${color}` }, symbol), name);
+    const hint = key("", "", this.solid ? text.turn_hint : text.drag_hint);
+    hint.dataset.unsaved = "";
     this.find(".classes").replaceChildren(
       ...classNames.map((name, k) => key("●▲"[k], `var(--${k ? "positive" : "negative"})`, name)),
     );
     this.find(".legend").replaceChildren(
       ...paths.map((path) => key("●", path.color, path.name)),
       best ? key("★", "var(--positive)", text.minimum) : "",
-      key("", "", this.solid ? text.turn_hint : text.drag_hint),
+      hint,
       square || this.solid ? "" : key("", "", text.unequal),
     );
   }

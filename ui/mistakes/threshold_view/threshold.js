@@ -1,5 +1,6 @@
 // Owns the slider, and keeps every panel on the same threshold. The server hears once it rests.
 import { element, Plot, readLook } from "../../web/plot.js";
+import { offerSave } from "../../web/save.js";
 import { fill, formatNumber } from "../../web/text.js";
 import { boundaryPanel } from "./boundary.js";
 
@@ -74,6 +75,21 @@ class ThresholdPicture {
     };
     this.find(".classes").replaceChildren(...data.classes.map(key));
     this.shade = boundaryPanel(root.querySelectorAll(".boundary canvas"), this.look, data, words);
+    for (const figure of root.querySelectorAll("figure")) {
+      offerSave(figure, {
+        words: data.saveText,
+        name: `threshold-${figure.querySelector(".picture").dataset.label}`,
+        legend: () => this.find(".transport"),
+        redraw: () => this.build(),
+      });
+    }
+    offerSave(this.find("th"), {
+      words: data.saveText,
+      name: "threshold-matrix",
+      parts: () => [this.find("table")],
+      legend: () => this.find(".transport"),
+      inline: true,
+    });
     this.draw();
   }
 
