@@ -2,6 +2,7 @@
 import { formatNumber } from "./text.js";
 
 const FAR = 2000; // widths of a plot; a diverging path goes beyond what a browser can draw
+const TYPE = 13; // pixels. Room for text is measured at this size, and multiplied by `look.scale`
 
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -15,7 +16,11 @@ export function readLook(root) {
   const read = (name) => style.getPropertyValue(`--${name}`).trim();
   const rgb = (hex) => [1, 3, 5].map((i) => Number.parseInt(hex.slice(i, i + 2), 16));
   const classes = read("classes").split(" ");
+  const type = Number.parseFloat(read("type")) || TYPE;
   return {
+    type,
+    scale: type / TYPE,
+    isPresenting: type > TYPE,
     ...Object.fromEntries(["train", "validation", "neutral"].map((name) => [name, read(name)])),
     classes,
     rgb: classes.map(rgb),
@@ -37,7 +42,8 @@ export function begin(canvas, look) {
   const ctx = canvas.getContext("2d");
   ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
   ctx.clearRect(0, 0, width, height);
-  Object.assign(ctx, { font: `13px ${look.font}`, textBaseline: "middle", lineJoin: "round" });
+  const font = `${look.type}px ${look.font}`;
+  Object.assign(ctx, { font, textBaseline: "middle", lineJoin: "round" });
   return { ctx, width, height };
 }
 
@@ -96,10 +102,11 @@ export const tickText = (value, digits = 8) => formatNumber(value, digits, 1e6);
 export class Plot {
   constructor(canvas, look, ranges, { square = false, equal = false, log = false } = {}) {
     const { ctx, width, height } = begin(canvas, look);
-    const marks = log ? logTicks(ranges[1], height - 44) : ticks(ranges[1], 8);
+    const { scale } = look;
+    const marks = log ? logTicks(ranges[1], height / scale - 44) : ticks(ranges[1], 8);
     const digits = marks.map((value) => tickText(log ? 10 ** value : value).length);
-    const gutter = 26 + 6.5 * Math.max(...digits, log ? 6 : 3);
-    const room = [width - gutter - 12, height - 44];
+    const gutter = scale * (26 + 6.5 * Math.max(...digits, log ? 6 : 3));
+    const room = [width - gutter - 12, height - 44 * scale];
     const sides = room.map((side) => (square ? Math.min(...room) : side));
     const perPixel = Math.max(...ranges.map(([low, high], k) => (high - low) / sides[k]));
     [this.xRange, this.yRange] = ranges.map(([low, high], k) => {
@@ -113,7 +120,7 @@ export class Plot {
       log,
       gutter,
       left: gutter + (room[0] - sides[0]) / 2,
-      top: 7,
+      top: 7 * scale,
     });
     this.box = [this.left, this.top, ...sides];
   }
@@ -138,14 +145,16 @@ export class Plot {
   // `xTicks` pairs each position with the number to write there.
   axes(xTitle, yTitle, { wholeX = false, xTicks, yTicks } = {}) {
     const { ctx, look, log, left, top, width, height, xRange, yRange } = this;
-    const even = ticks(xRange, Math.max(2, width / 60), wholeX ? 1 : 0).map((x) => [x, x]);
+    const { scale } = look;
+    const even = ticks(xRange, Math.max(2, width / scale / 60), wholeX ? 1 : 0).map((x) => [x, x]);
     for (const [at, value] of xTicks ?? even) {
       const [x] = this.toPixels([at, 0]);
       const lastPlace = left + width + 11 - ctx.measureText(tickText(value)).width / 2;
-      label(ctx, tickText(value), Math.min(x, lastPlace), top + height + 13, look.text);
+      label(ctx, tickText(value), Math.min(x, lastPlace), top + height + 13 * scale, look.text);
       ctx.fillRect(x - 0.25, top + height, 0.5, 4);
     }
-    const upward = log ? logTicks(yRange, height) : ticks(yRange, Math.max(3, height / 45));
+    const lines = height / scale;
+    const upward = log ? logTicks(yRange, lines) : ticks(yRange, Math.max(3, lines / 45));
     for (const at of yTicks ?? upward) {
       const [, y] = this.toPixels([0, at]);
       label(ctx, tickText(log ? 10 ** at : at), left - 6, y, look.text, "right");
@@ -153,8 +162,15 @@ export class Plot {
     }
     Object.assign(ctx, { strokeStyle: `${look.neutral}88`, lineWidth: 1 });
     ctx.strokeRect(...this.box);
-    label(ctx, xTitle, left + width / 2, top + height + 26, look.text, "center", width);
-    upwardLabel(ctx, yTitle, left - this.gutter + 8, top + height / 2, look.text, height + 30);
+    label(ctx, xTitle, left + width / 2, top + height + 26 * scale, look.text, "center", width);
+    upwardLabel(
+      ctx,
+      yTitle,
+      left - this.gutter + 8 * scale,
+      top + height / 2,
+      look.text,
+      height + 30,
+    );
   }
 
   clipped(draw) {
@@ -187,11 +203,11 @@ export function marker(ctx, look, x, y, { k = 0, color, hollow = false, radius =
     const [corners, turn, size, inner = 1] = outline;
     for (let i = 0; i < corners; i++) {
       const angle = 2 * Math.PI * (i / corners + turn);
-      const reach = radius * size * (i % 2 ? inner : 1);
+      const reach = radius * look.scale * size * (i % 2 ? inner : 1);
       ctx.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
     }
     ctx.closePath();
-  } else ctx.arc(x, y, radius, 0, 2 * Math.PI);
+  } else ctx.arc(x, y, radius * look.scale, 0, 2 * Math.PI);
   const ink = color ?? look.classes[k % look.classes.length];
   ctx.fillStyle = hollow ? look.background : ink;
   ctx.strokeStyle = hollow ? ink : look.background;
