@@ -1,12 +1,14 @@
 """What surrounds every page: navigation, language, the address bar, lessons and errors."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import streamlit as st
 
 from engine.errors import InputError
 
-from .core import logbook, palette, routes, state, test_looks, text, undo
+from . import stage
+from .core import logbook, palette, presenting, routes, state, test_looks, text, undo
 from .core.streamlit_private import came_by_history
 from .core.text import error_text, t
 from .core.widgets import bound, button
@@ -17,7 +19,7 @@ from .sharing import link, panel
 from .web import bundle, saving
 
 ASSETS = routes.ROOT / "ui" / "web"
-CONTROLS = (*PAGE_CONTROLS, DataControls)
+CONTROLS = (*PAGE_CONTROLS, DataControls, presenting.ViewControls)
 
 
 def run() -> None:
@@ -33,7 +35,7 @@ def run() -> None:
     name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
     link.sync()
-    _undo_buttons(name)
+    _top_buttons(name)
     if link.awaits_data():
         with st.sidebar:
             _language_switch()
@@ -43,9 +45,11 @@ def run() -> None:
     if problem := state.take_problem():
         st.toast(error_text(problem), icon=":material/error:", duration="long")
     try:
-        if frame.render(name):
-            st.session_state["shell_has_run"] = True
-            page.run()
+        # On the stage every component is mounted afresh, and so reads the size of its type again.
+        with st.container(key="stage") if presenting.is_on() else nullcontext():
+            if frame.render(name):
+                st.session_state["shell_has_run"] = True
+                page.run()
     except InputError as error:
         st.error(error_text(error), icon=":material/error:")
     logbook.keep_up()
@@ -63,9 +67,14 @@ def guard() -> None:
         st.rerun()
 
 
-def _undo_buttons(page: str) -> None:
+def _top_buttons(page: str) -> None:
     """The stylesheet lifts them into the top bar."""
-    with st.container(horizontal=True, gap="xxsmall", width="content", key="undo_buttons"):
+    with st.container(horizontal=True, gap="xxsmall", width="content", key="top_buttons"):
+        script = bundle.script(ASSETS / "shell.js", ASSETS / "present.js") + saving.script()
+        st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
+        if presenting.is_on():
+            stage.buttons(page, turns_pages=navigation.current() is None)
+            return
         for key, step in (("undo", -1), ("redo", 1)):
             button(
                 key,
@@ -75,8 +84,7 @@ def _undo_buttons(page: str) -> None:
                 icon=f":material/{key}:",
                 type="tertiary",
             )
-        script = bundle.script(ASSETS / "shell.js") + saving.script()
-        st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
+        stage.start_button()
 
 
 def _language_switch() -> None:

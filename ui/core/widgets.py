@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from .text import language, t
 
@@ -83,3 +84,23 @@ def numbered(names: Sequence[str]) -> dict[str, Any]:
 def button(key: str, on_click: Callable[[], None] | None = None, **options: Any) -> bool:
     label, explanation = t(f"control.{key}.label"), t(f"control.{key}.help")
     return st.button(label, key=key, help=explanation, on_click=on_click, **options)
+
+
+def fold(kind: Callable[..., Any], key: str, label: str, **options: Any) -> DeltaGenerator | None:
+    """An `st.expander` or `st.popover`, or None while it is shut, so that its contents are not run.
+
+    Streamlit takes another label for another fold, which starts shut. This one stays as it was.
+    """
+    opened = st.session_state.setdefault("open_folds", set())
+    labels = st.session_state.setdefault("fold_labels", {})
+    name = f"fold_{key}"
+    if name not in st.session_state and kind == st.popover and key in labels:
+        opened.discard(key)  # a menu does not spring open on a return to its page
+    if labels.get(key) != label or name not in st.session_state:
+        st.session_state[name], labels[key] = key in opened, label
+
+    def report() -> None:
+        (opened.add if st.session_state[name] else opened.discard)(key)
+
+    box = kind(label, key=name, on_change=report, **options)
+    return box if key in opened else None

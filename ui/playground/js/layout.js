@@ -4,8 +4,9 @@ const MAX_SHOWN = 16;
 const PIXELS_PER_UNIT = 30; // of a weight that is dragged
 
 // Where each layer's centre lies, for the buttons above it as well.
-export function layerPositions(scene, width) {
-  const span = (name) => 7 * name.replace(/[\u2e80-\uffef]/g, "xx").length; // Chinese is twice as wide
+export function layerPositions(scene, width, scale = 1) {
+  // Chinese is twice as wide.
+  const span = (name) => 7 * scale * name.replace(/[\u2e80-\uffef]/g, "xx").length;
   const margin = (names) =>
     32 +
     Math.min(Math.max(...names.slice(0, MAX_SHOWN).map(span)), width * (width < 450 ? 0.13 : 0.2));
@@ -15,9 +16,9 @@ export function layerPositions(scene, width) {
 }
 
 export class Layout {
-  constructor(scene, width, height) {
-    const xs = layerPositions(scene, width);
-    const room = Math.max(3, Math.min(MAX_SHOWN, Math.floor(height / 15)));
+  constructor(scene, width, height, _reach, scale = 1) {
+    const xs = layerPositions(scene, width, scale);
+    const room = Math.max(3, Math.min(MAX_SHOWN, Math.floor(height / (15 * scale))));
     const tallest = Math.min(Math.max(...scene.sizes), room);
     const pitch = Math.min(58, height / tallest);
     this.size = Math.min(pitch * 0.88, (xs[1] - xs[0]) * 0.55);

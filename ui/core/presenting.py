@@ -1,0 +1,65 @@
+"""The view for a projector, `?view=present`: the main picture and a few controls, in large type.
+
+Stylesheets and canvases learn of it from `--type` and `--picture-height`, which web/app.css sets.
+"""
+
+from typing import Literal
+
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from .controls import Controls
+
+TYPE = 20  # pixels, as `--type` is in web/app.css
+_TALLER = 1.4  # a chart with larger words needs more room for the same data
+_TALLEST = 560
+
+Role = Literal["next", "previous", "play", "arrows"]
+
+
+class ViewControls(Controls):
+    view: Literal["page", "present"] = "page"
+
+
+def is_on() -> bool:
+    return ViewControls.current().view == "present"
+
+
+def picture(name: str = "") -> DeltaGenerator:
+    """A container for the page's main picture. If it holds a chart, the first one is the picture.
+
+    `name` tells apart two that one run draws in turn, such as a preview and the result.
+    """
+    return st.container(key=f"main_picture_{name}")
+
+
+def driven(role: Role, name: str) -> DeltaGenerator:
+    """A container for the widget that a key works. A component's markup says `data-present`."""
+    return st.container(key=f"present_{role}_{name}", width="content")
+
+
+def enlarged(chart: go.Figure) -> go.Figure:
+    """When presenting, a copy in which all text is large enough. Otherwise the chart itself."""
+    if not is_on():
+        return chart
+    chart, font = go.Figure(chart), {"size": TYPE}
+    titled = {"tickfont": font, "title": {"font": font}}
+    height = chart.layout.height or _TALLEST
+    chart.update_layout(
+        font=font,
+        legend={"font": font, "title": {"font": font}},
+        hoverlabel={"font": font},
+        coloraxis={"colorbar": titled},
+        height=max(height, min(round(_TALLER * height), _TALLEST)),
+    )
+    if chart.layout.title.text:
+        chart.update_layout(title_font=font)
+    chart.update_xaxes(titled).update_yaxes(titled).update_annotations(font=font)
+    chart.update_shapes(label_font=font)
+    for trace in chart.data:
+        if "textfont" in trace:
+            trace.update(textfont=font)
+        if "colorbar" in trace:
+            trace.update(colorbar=titled)
+    return chart

@@ -1,0 +1,32 @@
+"""The buttons that start presenting, turn the page and leave. web/present.js presses them too."""
+
+from functools import partial
+
+import streamlit as st
+
+from .core import routes
+from .core.presenting import ViewControls
+from .core.text import t
+from .core.widgets import button
+
+
+def start_button() -> None:
+    start = partial(_switch, "present")
+    button("present", start, icon=":material/co_present:", type="tertiary")
+
+
+def buttons(page: str, turns_pages: bool) -> None:
+    at = routes.NAMES.index(page)
+    for key, to in (("page_before", at - 1), ("page_after", at + 1)):
+        if turns_pages and 0 <= to < len(routes.NAMES):
+            name = routes.NAMES[to]
+            icon = ":material/chevron_left:" if to < at else ":material/chevron_right:"
+            if st.button(t(f"page.{name}"), key=key, icon=icon, type="tertiary"):
+                st.switch_page(routes.file(name))
+    button("stop_presenting", partial(_switch, "page"), icon=":material/close:", type="tertiary")
+
+
+def _switch(view: str) -> None:
+    """A click in the same instant as a request from the live view would rerun only that."""
+    ViewControls.change(view=view)
+    st.rerun()

@@ -1,0 +1,104 @@
+// The main picture's test id, and the keys of the view for a projector. The shell sends this with
+// every run, and it acts once. docs/presenting.md lists the keys.
+if (!window.thetaLabPresent) {
+  window.thetaLabPresent = true;
+
+  // Streamlit's elements take no test id from Python.
+  let marked = null;
+  new MutationObserver(() => {
+    const box = document.querySelector('[class*="st-key-main_picture_"]');
+    const node = box?.querySelector(".js-plotly-plot") ?? box;
+    if (node === marked?.node) return;
+    if (marked?.id) marked.node.dataset.testid = marked.id;
+    else delete marked?.node.dataset.testid;
+    marked = node && { node, id: node.dataset.testid };
+    if (node) node.dataset.testid = "picture";
+  }).observe(document.body, { childList: true, subtree: true });
+
+  // In the order of the page, and inside components too.
+  const within = (root, selector) =>
+    [...root.querySelectorAll("*")].flatMap((node) => {
+      if (node.shadowRoot) return within(node.shadowRoot, selector);
+      const isUsable = node.matches(selector) && !node.disabled;
+      return isUsable && node.checkVisibility({ visibilityProperty: true }) ? [node] : [];
+    });
+  const SLIDER = ':is([type="range"], [role="slider"])';
+  const withRole = (role, widget = "button") =>
+    within(document, `[data-present~="${role}"], [class*="st-key-present_${role}_"] ${widget}`)[0];
+
+  // What the page has to show comes first, then its next tab, then the next page.
+  const turn = (by, skips) => {
+    const tabs = within(document, '.st-key-stage [class*="_tab-"] [role="radio"]');
+    const tab = tabs[tabs.findIndex((node) => node.ariaChecked === "true") + by];
+    const page = document.querySelector(`.st-key-page_${by > 0 ? "after" : "before"} button`);
+    const own = skips ? null : withRole(by > 0 ? "next" : "previous");
+    const isInLesson = document.querySelector(".st-key-lesson_card");
+    (own ?? (isInLesson ? null : (tab ?? page)))?.click();
+  };
+
+  const mainSlider = () => withRole("arrows", SLIDER) ?? within(document, SLIDER)[0];
+  const nudge = (by) => {
+    const slider = mainSlider();
+    if (!slider) return turn(by);
+    slider.focus({ preventScroll: true });
+    const key = by > 0 ? "ArrowRight" : "ArrowLeft";
+    const send = (type) =>
+      slider.dispatchEvent(new KeyboardEvent(type, { key, bubbles: true, cancelable: true }));
+    // A made-up key does not move a plain slider.
+    if (send("keydown") && slider.stepUp) {
+      slider.stepUp(by);
+      for (const type of ["input", "change"])
+        slider.dispatchEvent(new Event(type, { bubbles: true }));
+    }
+    send("keyup");
+  };
+
+  const choose = (by, focused) => {
+    const sliders = within(document, SLIDER);
+    const at = sliders.indexOf(focused);
+    (at < 0 ? mainSlider() : sliders.at((at + by) % sliders.length))?.focus();
+  };
+
+  const KEYS = {
+    PageDown: ({ shiftKey }) => turn(1, shiftKey),
+    PageUp: ({ shiftKey }) => turn(-1, shiftKey),
+    ArrowRight: () => nudge(1),
+    ArrowLeft: () => nudge(-1),
+    ArrowDown: (_, focused) => choose(1, focused),
+    ArrowUp: (_, focused) => choose(-1, focused),
+    " ": () => (withRole("play") ? withRole("play").click() : turn(1)),
+    Escape: () => document.querySelector(".st-key-stop_presenting button")?.click(),
+  };
+
+  // What has the focus keeps the keys that it has a use for.
+  const isTakenBy = (node, key) => {
+    if (node.matches('[role="combobox"][aria-expanded="true"], [role="dialog"] *')) return true;
+    if (key.startsWith("Page")) return false;
+    if (key === "Escape") return node.matches('.editing *, [role="application"]');
+    if (node.matches(SLIDER)) return key === "ArrowLeft" || key === "ArrowRight";
+    if (node.matches('input, textarea, select, [role="application"], [role="grid"] *')) return true;
+    return key === " " && node.matches("button, summary") && node !== lastClicked;
+  };
+  // A button keeps the focus after a click, and Space is then not meant for it.
+  let lastClicked = null;
+  addEventListener(
+    "pointerup",
+    (event) => (lastClicked = event.composedPath()[0].closest?.("button")),
+    true,
+  );
+
+  addEventListener(
+    "keydown",
+    (event) => {
+      const { key, isTrusted, ctrlKey, metaKey, altKey } = event;
+      if (!KEYS[key] || !isTrusted || ctrlKey || metaKey || altKey) return;
+      const [focused] = event.composedPath();
+      if (!document.querySelector(".st-key-stage") || isTakenBy(focused, key)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (focused === lastClicked) focused.blur();
+      if (!event.repeat || key.startsWith("Arrow")) KEYS[key](event, focused);
+    },
+    true,
+  );
+}
