@@ -6,6 +6,8 @@ answer that comes late can never put a frame in the wrong one.
 
 import time
 from collections.abc import Callable
+from itertools import islice
+from math import ceil
 from typing import NamedTuple, Self
 from uuid import uuid4
 
@@ -28,6 +30,7 @@ CHUNK_BYTES = 1_000_000
 CHUNK_SECONDS = 0.06
 LIGHT_EPOCH_SECONDS = 0.001
 UNASKED_SECONDS = 1  # of training, to open a run anywhere but at its start
+RETRACE_SECONDS = 5  # of training, to work out again the frames of a run that is saved
 EPOCHS_AFTER_AN_EDIT = 500  # added to a run that is edited at its end
 
 
@@ -132,6 +135,27 @@ class LiveRun(Recording):
         scores = self.scores_with(known)
         return Chunk(known, scores, trends(scores, [frame.epoch for frame in known]))
 
+    def so_far(self, most: int) -> Chunk:
+        """At most `most` frames, evenly from the start to the playhead.
+
+        A run that is slow to train again gives only its checkpoints.
+        """
+        start, last = self.trainer.start, self.snapshot_at(self.playhead)
+        if is_quick(self.trainer, last.epoch, RETRACE_SECONDS):
+            stride = max(1, ceil(last.epoch / (most - 1)))
+            between = islice(self.trainer.snapshots_after(start), max(last.epoch - 1, 0))
+            with np.errstate(all="ignore"):
+                earlier = [start, *(one for one in between if one.epoch % stride == 0)]
+        else:
+            earlier = self.known_until(last.epoch - 1) or [start]
+            earlier = earlier[:: ceil(len(earlier) / (most - 1))]
+        frames = [*earlier, last] if last.epoch else [last]
+        block = self.trainer.block
+        fresh = [self.trainer.score(frames[i : i + block]) for i in range(0, len(frames), block)]
+        scores = np.concatenate([*fresh, self.scores_until(last)])
+        scores = scores[np.unique(scores["epoch"], return_index=True)[1]]
+        return Chunk(frames, scores, trends(scores, [frame.epoch for frame in frames]))
+
     def pull(self, after: int, count: int, stride: int = 1, stop: int | None = None) -> Chunk:
         """Every `stride`th of the next `count` epochs or so, or as many as a short turn allows.
 
@@ -175,9 +199,9 @@ class LiveRun(Recording):
         return trends(known[in_order], [frame.epoch for frame in frames])
 
 
-def is_quick(trainer: Trainer, epochs: int) -> bool:
+def is_quick(trainer: Trainer, epochs: int, seconds: float = UNASKED_SECONDS) -> bool:
     experiment = trainer.experiment.changed(training={"epochs": epochs})
-    return time_estimates.of_training(experiment, trainer.dataset).seconds < UNASKED_SECONDS
+    return time_estimates.of_training(experiment, trainer.dataset).seconds < seconds
 
 
 def _telling_epoch(experiment: Experiment) -> int:

@@ -1,6 +1,9 @@
 """Screen text, in the visitor's language. `t` and the number formats are shared with figures."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 import streamlit as st
@@ -13,10 +16,21 @@ from thetalab.figures.words import percent as percent
 from thetalab.figures.words import t as t
 
 LANGUAGES = {"en": "EN", "zh": "中文"}
+_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
 
 
 def language() -> str:
-    return st.session_state.get("language", "en")
+    return _spoken.get() or st.session_state.get("language", "en")
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Words in this language, whatever the visitor's is. It needs no session."""
+    token = _spoken.set(code)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
 
 
 words.language = language

@@ -117,7 +117,7 @@ class Responder:
             "revealed": self._revealed,
             "rest": rest.message if rest and rest.is_of(current) else None,
         }
-        return message if in_this_language else message | _constants()
+        return message if in_this_language else message | constants()
 
     def _part(self, run: LiveRun, has: Any, pull: Message | None, stop: int) -> Message:
         part: Message = {"playhead": run.playhead}
@@ -137,14 +137,8 @@ class Responder:
             with suppress(Unfinished):
                 key = run.id, pull["after"], pull["stride"], stop
                 chunks.append(self._errands.result(key, partial(run.pull, **pull, stop=stop)))
-        training, l2 = run.experiment.training, run.experiment.model.l2
-        phases = [[phase.until, phase.learning_rate, phase.l2] for phase in training.earlier]
-        return part | {
-            "chunks": [_chunk(run, chunk) for chunk in chunks if chunk.frames],
-            "phases": [*phases, [limits.MAX_EPOCHS + 1, training.learning_rate, l2]],
-            "edits": training.edits,
-            "end": run.end,
-        }
+        sent = [frames_message(run, chunk, spoilers.held()) for chunk in chunks if chunk.frames]
+        return part | outline(run) | {"chunks": sent}
 
     def _look_at_playhead(self, current: LiveRun) -> None:
         if not (self._resting and self._resting.is_of(current)):
@@ -170,9 +164,19 @@ def _open(current: LiveRun, pinned: LiveRun | None, plays: bool) -> None:
             pinned.open()
 
 
-def _chunk(run: LiveRun, chunk: Chunk) -> Message:
+def outline(run: LiveRun) -> Message:
+    training, l2 = run.experiment.training, run.experiment.model.l2
+    phases = [[phase.until, phase.learning_rate, phase.l2] for phase in training.earlier]
+    return {
+        "phases": [*phases, [limits.MAX_EPOCHS + 1, training.learning_rate, l2]],
+        "edits": [edit[:4] for edit in training.edits],  # the frames hold their values
+        "end": run.end,
+    }
+
+
+def frames_message(run: LiveRun, chunk: Chunk, keeps_secrets: bool) -> Message:
     weights = np.array([frame.theta for frame in chunk.frames])
-    checked = chunk.frames[::-SYMPTOM_EVERY][::-1]
+    checked = [] if keeps_secrets else chunk.frames[::-SYMPTOM_EVERY][::-1]
     return {
         "epochs": [frame.epoch for frame in chunk.frames],
         "weights": wire.Doubles(weights) if _are_linear(run) else weights,
@@ -184,7 +188,7 @@ def _chunk(run: LiveRun, chunk: Chunk) -> Message:
     }
 
 
-def _constants() -> Message:
+def constants() -> Message:
     return {
         "words": text.section("measure_name") | text.section("part") | text.section("player"),
         "sliders": {

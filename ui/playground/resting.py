@@ -16,8 +16,7 @@ from . import failures, wording
 
 
 def symptom_at(live: LiveRun, frame: Snapshot) -> dict[str, str] | None:
-    is_edited = any(edit.epoch == frame.epoch for edit in live.experiment.training.edits)
-    if spoilers.held() or is_edited:
+    if any(edit.epoch == frame.epoch for edit in live.experiment.training.edits):
         return None
     return failures.symptom_notice(live.trainer, frame, live.end == (frame.epoch, "diverged"))
 
@@ -47,12 +46,10 @@ class Resting:
 
         def measure() -> tuple[Snapshot, Run, dict[str, Any] | None]:
             run = live.run_at(epoch)
-            rows = run.split.validation
-            spread = wording.score_with_interval(run, rows) if epoch and len(rows) else None
-            return live.snapshot_at(epoch), run, spread
+            return live.snapshot_at(epoch), run, wording.held_out_spread(run)
 
         frame, self._run, spread = errands.result(("measure", self._key), measure)
-        symptom = symptom_at(live, frame)
+        symptom = None if spoilers.held() else symptom_at(live, frame)
         self.message |= {"spread": spread, "failure": symptom, "isComplete": symptom is None}
 
     def _explain(self, run: Run) -> None:

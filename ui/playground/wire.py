@@ -16,14 +16,17 @@ class Doubles:
 
 
 def pack(message: dict[str, Any]) -> bytes:
-    blocks: list[bytes] = []
+    body = bytearray()
+    starts: dict[bytes, int] = {}  # equal arrays are sent once
 
     def set_aside(value: np.ndarray | Doubles) -> dict[str, Any]:
         array, size = (value.array, 8) if isinstance(value, Doubles) else (value, 4)
-        start = sum(map(len, blocks))
         with np.errstate(over="ignore"):
-            blocks.append(array.astype(f"<f{size}").tobytes())
-        return {"$floats": [start, start + len(blocks[-1])], "size": size}
+            block = array.astype(f"<f{size}").tobytes()
+        if block not in starts:
+            starts[block] = len(body)
+            body.extend(block)
+        return {"$floats": [starts[block], starts[block] + len(block)], "size": size}
 
     header = json.dumps(message, default=set_aside, allow_nan=False).encode()
-    return b"".join([struct.pack("<I", len(header)), header, *blocks])
+    return b"".join([struct.pack("<I", len(header)), header, body])

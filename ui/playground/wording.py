@@ -38,6 +38,11 @@ def score_with_interval(run: Run, rows: Array) -> dict[str, Any]:
     return {"score": score, "low": low, "high": high, "rows": len(rows)}
 
 
+def held_out_spread(run: Run) -> dict[str, Any] | None:
+    rows = run.split.validation
+    return score_with_interval(run, rows) if run.epoch and len(rows) else None
+
+
 def differences(this: Experiment, other: Experiment) -> str:
     """This experiment's settings, where they are not the other's."""
     return ", ".join(_differences(this, other))

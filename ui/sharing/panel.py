@@ -28,7 +28,9 @@ from . import address, link, qr_code
 from .files import downloads_of_model, open_saved_file
 
 
-def render(open_data_tab: Callable[[str], None]) -> None:
+def render(
+    open_data_tab: Callable[[str], None], playable: Callable[[], Callable[[], bytes]] | None = None
+) -> None:
     with st.container(width=440, gap="xsmall", key="share_menu"):  # see playground/js/exits.js
         _link()
         st.markdown(f"**{t('sharing.save')}**")
@@ -40,7 +42,11 @@ def render(open_data_tab: Callable[[str], None]) -> None:
             st.caption(t("sharing.current_model"))
         logbook.keep_up()
         files = downloads_of_model()
-        _download("save_file", f"{state.experiment().data.name}.thetalab.json", files["saved"])
+        name = state.experiment().data.name
+        with st.container(horizontal=True, gap="xsmall"):
+            _download("save_file", f"{name}.thetalab.json", files["saved"])
+            if playable:
+                _download("save_playable", f"{name}.thetalab.html", playable())
         uploader("open_file", open_saved_file)
         st.markdown(f"**{t('sharing.export')}**")
         _exports(files)

@@ -12,6 +12,7 @@ from ..core import palette
 
 SHARED = Path(__file__).parent
 KIT = tuple(SHARED / f"{name}.js" for name in ("text", "plot", "snapshot", "save"))
+APART = ("worker", "offline")  # folders whose scripts run outside the component
 _IMPORT = re.compile(r'^import [^;]* from "([^"]+)";$', re.MULTILINE)
 _TEXT_IMPORT = re.compile(r'^import (\w+) from "([^"]+)" with \{ type: "text" \};$', re.MULTILINE)
 
@@ -24,8 +25,8 @@ def component(name: str, folder: Path) -> Callable[..., object]:
 
 @cache
 def sources(folder: Path) -> tuple[str, str, str | None]:
-    js, css, html = (sorted(folder.rglob(f"*.{kind}")) for kind in ("js", "css", "html"))
-    js = [file for file in js if file.parent.name != "worker"]
+    files = sorted(file for file in folder.rglob("*.*") if file.parent.name not in APART)
+    js, css, html = ([f for f in files if f.suffix == kind] for kind in (".js", ".css", ".html"))
     return script(*KIT, *js), style(*css), _joined(*html) or None
 
 
