@@ -191,6 +191,7 @@ def frames_message(run: LiveRun, chunk: Chunk, keeps_secrets: bool) -> Message:
 def constants() -> Message:
     return {
         "words": text.section("measure_name") | text.section("part") | text.section("player"),
+        "saveWords": text.section("save"),
         "sliders": {
             name: {"stops": list(stops), "help": text.t(f"control.{name}.help")}
             | {"label": text.t(f"control.{name}.label")}

@@ -1,5 +1,6 @@
 // The key under the picture.
 import { element, marker } from "../../web/plot.js";
+import { SAVING_RATIO } from "../../web/snapshot.js";
 import { fill, formatNumber } from "../../web/text.js";
 import { targetRange } from "./scene.js";
 
@@ -7,9 +8,9 @@ const MAX_LEGEND_CLASSES = 12;
 
 export function legendEntries(scene, look, words) {
   const entry = (name, style) => {
-    const icon = element("canvas", { width: 28, height: 28 });
+    const icon = element("canvas", { width: 14 * SAVING_RATIO, height: 14 * SAVING_RATIO });
     const ctx = icon.getContext("2d");
-    ctx.scale(2, 2);
+    ctx.scale(SAVING_RATIO, SAVING_RATIO);
     marker(ctx, look, 7, 7, { radius: 4.3, ...style });
     return element("span", {}, icon, name);
   };

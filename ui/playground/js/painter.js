@@ -1,26 +1,7 @@
 // The page's side of the worker that paints. It sends what has changed since the last order, and
 // gets back a bitmap for each canvas that this affects.
+import { webFonts } from "../../web/snapshot.js";
 import WORKER from "../worker/main.js" with { type: "text" };
-
-// A worker has none of the page's web fonts until it loads them itself.
-function fontFaces(families) {
-  const isReadable = ({ href }) => !href || href.startsWith(`${location.origin}/`);
-  return [...document.styleSheets]
-    .filter(isReadable)
-    .flatMap((sheet) => [...sheet.cssRules].filter((rule) => rule instanceof CSSFontFaceRule))
-    .map(({ style, parentStyleSheet }) => {
-      const read = (name) => style.getPropertyValue(name);
-      const absolute = (_, url) =>
-        `url("${new URL(url, parentStyleSheet.href ?? document.baseURI)}")`;
-      return {
-        family: read("font-family").replaceAll('"', ""),
-        source: read("src").replace(/url\("(.*?)"\)/g, absolute),
-        weight: read("font-weight") || "normal",
-        isItalic: read("font-style") === "italic",
-      };
-    })
-    .filter(({ family, isItalic }) => families.includes(family) && !isItalic);
-}
 
 export class Painter {
   // `canvases` are named as in worker/sheets.js. `whenPainted` is given the label of each order.
@@ -29,7 +10,7 @@ export class Painter {
     // From a Blob, so that the live view is one script, which also runs from a file on disk.
     this.url = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
     this.worker = new Worker(this.url);
-    this.worker.postMessage({ fonts: fontFaces(getComputedStyle(canvases.costs).fontFamily) });
+    this.worker.postMessage({ fonts: webFonts(getComputedStyle(canvases.costs).fontFamily) });
     this.worker.onmessage = ({ data: { bitmaps, notes } }) => {
       const { label } = this;
       this.label = null;

@@ -1,5 +1,6 @@
 // The live view: it has the playhead's frame painted, then shows the pictures and figures together.
 import { readLook } from "../../web/plot.js";
+import { fill, formatNumber } from "../../web/text.js";
 import { BarLayout, hasBars, reachFor } from "./bars.js";
 import { Inspector } from "./inspector.js";
 import { Layout } from "./layout.js";
@@ -7,6 +8,7 @@ import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
 import { PointEditor } from "./points.js";
 import { remembering } from "./remembering.js";
+import { offerPictures } from "./saving.js";
 import { Sketch } from "./sketch.js";
 import { Sliders } from "./sliders.js";
 
@@ -56,6 +58,16 @@ export class View {
     this.root.style.colorScheme = look.ink[0] > 128 ? "dark" : "light";
   }
 
+  // Done once the pictures stand still at `ratio` pixels to the page's one, or as usual without it.
+  sharpen(ratio) {
+    this.playback.pause();
+    this.savingRatio = ratio;
+    this.sketch.draw();
+    return new Promise((resolve) => {
+      this.whenSharp = resolve;
+    });
+  }
+
   // Call it in each animation frame. It costs next to nothing unless something has changed.
   paint() {
     const { playback, painter, look } = this;
@@ -69,7 +81,8 @@ export class View {
     if (playing || frame !== this.frame) Object.assign(this, { frame, movedAt: now });
     const reach = this.reach(store.scene, frame.theta);
     if (!this.diagram) this.layOut(reach);
-    const { target } = this.inspector;
+    const { savingRatio } = this;
+    const target = savingRatio ? null : this.inspector.target;
     const subject = {
       scene: store.scene,
       axes: store.axes,
@@ -79,7 +92,8 @@ export class View {
       pinnedAxes: pinnedStore?.axes,
       pinnedTheta: pinnedFrame?.theta,
       curves: this.curvesOf(epoch, store, pinnedStore, version),
-      fine: now - this.movedAt > REFINE_MS,
+      fine: Boolean(savingRatio) || now - this.movedAt > REFINE_MS,
+      savingRatio,
       sample: this.sketch.sample,
       reach,
       unitsOff,
@@ -88,7 +102,7 @@ export class View {
       words,
     };
     const label = { store, pinnedStore, frame, pinnedFrame, epoch, playing, target, reach };
-    painter.order(subject, label, version !== this.version);
+    painter.order(subject, { ...label, savingRatio }, version !== this.version);
     this.version = version;
     playback.ordered = { store, epoch };
   }
@@ -117,13 +131,16 @@ export class View {
   layOut(reach) {
     const { panel, painter, playback, look } = this;
     const { scene } = playback.store;
-    if (panel.build(look, painter.sizes.diagram[0])) painter.measure();
+    if (panel.build(look, painter.sizes.diagram[0])) {
+      offerPictures(this);
+      painter.measure();
+    }
     if (!panel.$.reader.hidden) this.sketch.show(scene, look, playback.words);
     this.diagram = this.layoutOf(scene, ...painter.sizes.diagram, reach);
   }
 
   // All in one task, so the browser can never show parts of two frames.
-  show({ store, frame, epoch, target, reach }) {
+  show({ store, frame, epoch, target, reach, savingRatio }) {
     const { panel, painter, playback } = this;
     this.layOut(reach);
     painter.show();
@@ -132,5 +149,15 @@ export class View {
     this.points.show(store.scene, painter.notes.points, this.look);
     this.inspector.show(target, store.scene, frame.theta, playback.words);
     playback.shown = { store, epoch, theta: frame.theta };
+    if (!playback.playing) this.explainCost(store, epoch);
+    if (savingRatio === this.savingRatio) this.whenSharp?.();
+  }
+
+  // The course's J has the penalty in it, and the figure on screen does not.
+  explainCost(store, epoch) {
+    const { objective, trainCost } = store.scoresAt(epoch);
+    const values = { cost: formatNumber(trainCost, 4), objective: formatNumber(objective, 4) };
+    this.panel.$.trainCost.parentElement.title =
+      values.cost === values.objective ? "" : fill(this.playback.words.with_penalty, values);
   }
 }

@@ -11,7 +11,7 @@ import { TILE } from "./probes.js";
 const ENLARGED = 80; // pixels across
 
 const diagramLayout = remembering((scene, width, height) => new Layout(scene, width, height));
-const tilesOf = remembering((neurons) => new HeatMap(TILE, TILE * neurons));
+const tilesOf = remembering((side, neurons) => new HeatMap(side, side * neurons));
 
 // A function from a place on the grid to a neuron's value, scaled to run from −1 to 1.
 function neuronValues(grid, layer, unit) {
@@ -63,9 +63,10 @@ export function drawDiagram(canvas, frame, highlighted, unitsOff, look) {
   const layout = diagramLayout(scene, width, height);
   const { neurons, layers, size, pitch } = layout;
   drawEdges(ctx, layout, frame.thetas, highlighted, look);
-  const heat = tilesOf(neurons.length);
+  const side = canvas.savingRatio ? ENLARGED : TILE;
+  const heat = tilesOf(side, neurons.length);
   for (const [n, neuron] of neurons.entries()) {
-    paintNeuron(heat, n * TILE * TILE, TILE, frame, neuron, look);
+    paintNeuron(heat, n * side * side, side, frame, neuron, look);
   }
   const bitmap = heat.finish();
   Object.assign(ctx, { strokeStyle: look.neutral, lineWidth: 1 });
@@ -73,7 +74,7 @@ export function drawDiagram(canvas, frame, highlighted, unitsOff, look) {
     const { x, y } = neuron;
     const square = [x - size / 2, y - size / 2, size, size];
     if (isOff(unitsOff, neuron)) label(ctx, "✕", x, y + 1, look.neutral);
-    else ctx.drawImage(bitmap, 0.5, n * TILE + 0.5, TILE - 1, TILE - 1, ...square);
+    else ctx.drawImage(bitmap, 0.5, n * side + 0.5, side - 1, side - 1, ...square);
     ctx.strokeRect(...square);
   }
   for (const { unit, x, y } of layers[0]) {

@@ -74,11 +74,20 @@ class Sheet {
   canvas = new OffscreenCanvas(1, 1);
 
   // Whether it has been painted anew. With no `draw`, it is wiped.
-  update(clientWidth, clientHeight, pixelRatio, look, words, draw, ...shown) {
-    const inputs = [clientWidth, clientHeight, pixelRatio, look, words, draw, ...shown];
+  update(clientWidth, clientHeight, pixelRatio, savingRatio, look, words, draw, ...shown) {
+    const inputs = [
+      clientWidth,
+      clientHeight,
+      pixelRatio,
+      savingRatio,
+      look,
+      words,
+      draw,
+      ...shown,
+    ];
     if (inputs.every((input, i) => input === this.inputs?.[i])) return false;
     this.inputs = inputs;
-    Object.assign(this.canvas, { clientWidth, clientHeight, pixelRatio });
+    Object.assign(this.canvas, { clientWidth, clientHeight, pixelRatio, savingRatio });
     if (draw) this.note = draw(this.canvas, ...shown, look, words);
     else this.canvas.getContext("2d").reset();
     return true;
@@ -87,7 +96,7 @@ class Sheet {
 
 // For each sheet that has changed, its bitmap, and any note that its painter has for the page.
 export async function paintSheets(subject) {
-  const { sizes, pixelRatio, look, words } = subject;
+  const { sizes, pixelRatio, savingRatio, look, words } = subject;
   const [bitmaps, notes] = [{}, {}];
   for (const [name, content] of Object.entries(contents(subject))) {
     if (!sheets.has(name)) sheets.set(name, new Sheet());
@@ -95,7 +104,7 @@ export async function paintSheets(subject) {
     // The enlarged neuron has a size of its own, and is painted before its pop-up opens.
     const isInView = sizes[name].every(Boolean) || name === "neuron";
     const shown = (isInView && content()) || [null];
-    if (sheet.update(...sizes[name], pixelRatio, look, words, ...shown)) {
+    if (sheet.update(...sizes[name], pixelRatio, savingRatio, look, words, ...shown)) {
       // After transferToImageBitmap, Chromium's next stroke would wait for the page's thread.
       bitmaps[name] = await createImageBitmap(sheet.canvas);
       notes[name] = sheet.note;

@@ -1,0 +1,71 @@
+// Saving the pictures as PNG. Only the main picture's button is in view until More is unfolded.
+import { element } from "../../web/plot.js";
+import { offerSave } from "../../web/save.js";
+import { hasBars } from "./bars.js";
+
+export function offerPictures(view) {
+  const { root, playback } = view;
+  const { $ } = view.panel;
+  // The page's own keys also tell what to click, so a file gets a key of its own.
+  const key = element("div", { className: "legend saved-key", ariaHidden: "true" });
+  root.querySelector(".saved-key")?.remove();
+  root.append(key);
+  for (const hint of [$.test, $.handle, $.picks.previousElementSibling]) hint.dataset.unsaved = "";
+
+  const offer = (name, heading, parts, entries) =>
+    offerSave(heading.parentElement, {
+      words: playback.saveWords,
+      name,
+      inline: true,
+      parts,
+      legend: () => {
+        const { words, epoch, isExact } = playback;
+        key.replaceChildren(...entries(words, view.look));
+        if (!isExact) key.append(element("span", {}, `${words.epoch} ${epoch}`));
+        return key;
+      },
+      redraw: (ratio) => view.sharpen(ratio),
+    });
+  const note = (words) => element("span", {}, words);
+  const stroke = (color, words) =>
+    element("span", {}, element("i", { style: `background: ${color}` }), words);
+
+  const { scene } = playback.store;
+  const costHeader = $.costs.parentElement.querySelector("h2");
+  const pictures = $.picture.closest(".pictures");
+  const main = () => [$.measure.parentElement, pictures, $.legend, $.held];
+  offer("picture", $.measure, main, () => []).classList.add("saver");
+  const others = [
+    offer(
+      hasBars(scene) ? "bars" : "network",
+      $.networkTitle,
+      () => [$.networkTitle, $.formula, $.diagram],
+      (words, { classes }) => {
+        if (!hasBars(scene))
+          return [stroke(classes[1], words.key_positive), stroke(classes[0], words.key_negative)];
+        const names = scene.sizes[1] > 1 ? scene.classes : [];
+        return [
+          note(scene.isStandardized ? words.key_bars_scaled : words.key_bars),
+          ...names.map((name, k) => stroke(classes[k % classes.length], name)),
+        ];
+      },
+    ),
+    offer(
+      "cost",
+      costHeader,
+      () => [costHeader.parentElement, $.costs],
+      (words, look) =>
+        ["train", "validation"]
+          .filter((part) => scene[part].rows)
+          .map((part) => stroke(look[part], words[part])),
+    ),
+    offer(
+      "predictions",
+      $.mistakesTitle,
+      () => [$.mistakesTitle, $.mistakes],
+      () => [],
+    ),
+  ];
+  for (const button of others) button.classList.add("saver", "folded");
+  others[1].classList.add("timed"); // an exact fit has no cost curve
+}
