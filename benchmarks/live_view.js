@@ -18,7 +18,7 @@ globalThis.probe = {
 
   // Of this many animation frames, those with nothing in the picture.
   async blanks(player, frames) {
-    const canvases = [...player.querySelectorAll("#picture canvas, #gallery")];
+    const canvases = [...player.querySelectorAll("#picture canvas, #gallery, #reading")];
     const picture = canvases.find((canvas) => canvas.checkVisibility());
     const sample = new OffscreenCanvas(8, 8).getContext("2d", { willReadFrequently: true });
     let blank = 0;

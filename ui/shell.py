@@ -15,6 +15,7 @@ from .core.widgets import bound, button
 from .data.controls import DataControls
 from .lessons import frame, navigation
 from .lessons.lesson import PAGE_CONTROLS
+from .playground.offline import page as offline_page
 from .sharing import link, panel
 from .web import bundle, saving
 
@@ -113,6 +114,6 @@ def _sidebar_header() -> None:
     if share.open:
         with share:
             try:
-                panel.render(lambda tab: DataControls.change(data_tab=tab))
+                panel.render(lambda tab: DataControls.change(data_tab=tab), offline_page.maker)
             except InputError as error:
                 st.error(error_text(error), icon=":material/error:")

@@ -58,7 +58,7 @@ def test_a_run_is_saved_as_pictures_and_as_a_file_that_plays(visit, open_file, t
     app = visit(experiment=MOONS)
     app.locator("#play").click()
     assert_shows(app, 40, MOONS)
-    expect(app.get_by_test_id("player").locator("#save:visible")).to_have_count(1)
+    expect(app.get_by_test_id("player").locator("#save:visible")).to_have_count(0)
     app.locator("#more").click()
     for title, canvas, colors in (
         ("#measure", "#picture", palette.CLASS_COLORS[:2]),

@@ -29,7 +29,7 @@ from .files import downloads_of_model, open_saved_file
 
 
 def render(
-    open_data_tab: Callable[[str], None], playable: Callable[[], Callable[[], bytes]] | None = None
+    open_data_tab: Callable[[str], None], playable: Callable[[], Callable[[], bytes]]
 ) -> None:
     with st.container(width=440, gap="xsmall", key="share_menu"):  # see playground/js/exits.js
         _link()
@@ -45,8 +45,7 @@ def render(
         name = state.experiment().data.name
         with st.container(horizontal=True, gap="xsmall"):
             _download("save_file", f"{name}.thetalab.json", files["saved"])
-            if playable:
-                _download("save_playable", f"{name}.thetalab.html", playable())
+            _download("save_playable", f"{name}.thetalab.html", playable())
         uploader("open_file", open_saved_file)
         st.markdown(f"**{t('sharing.export')}**")
         _exports(files)

@@ -16,17 +16,18 @@ export function reachFor({ thetaUnit }, theta, before = 0) {
 export class BarLayout {
   isBars = true;
 
-  constructor(scene, width, height, reach) {
+  constructor(scene, width, height, reach, scale = 1) {
     const [terms, units] = [scene.sizes[0] + 1, scene.sizes[1]];
-    const left = 54;
+    const left = 54 * scale;
     const pitch = Math.min((width - left - 2) / terms, 120);
-    const longest = 7 * Math.max(...scene.features.map((name) => name.length));
+    const longest = 7 * scale * Math.max(...scene.features.map((name) => name.length));
     const isUpright = longest > pitch + 3; // the names stand on end
-    const foot = isUpright && pitch >= 12 ? Math.min(longest + 8, 0.36 * height) : 20;
-    const half = (height - foot - 8) / 2;
+    const hasNames = !isUpright || pitch >= 12 * scale;
+    const foot = isUpright && hasNames ? Math.min(longest + 8, 0.36 * height) : 20 * scale;
+    const half = (height - foot - 8 * scale) / 2;
     const thickness = Math.min((0.76 * pitch) / units, 46);
     Object.assign(this, { left, pitch, isUpright, foot, half, thickness, reach, units });
-    Object.assign(this, { zero: 8 + half, right: left + terms * pitch });
+    Object.assign(this, { hasNames, zero: 8 * scale + half, right: left + terms * pitch });
     this.knee = LINEAR_UP_TO * scene.thetaUnit;
     this.bars = Array.from({ length: terms * units }, (_, n) => {
       const [j, unit] = [Math.floor(n / units), n % units];

@@ -1,6 +1,6 @@
 // A download or another page takes the current model from the server, which hears of the playhead
 // only now and then. So such a click pauses the run, and goes through once the server knows where.
-const EXITS = "a[href], .st-key-share_menu button";
+const EXITS = "a[href], :is(.st-key-share_menu, .st-key-page_before, .st-key-page_after) button";
 const PATIENCE_MS = 3000;
 
 export class Exits {

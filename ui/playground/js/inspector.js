@@ -166,7 +166,8 @@ export class Inspector {
     const isNew = this.edited !== target;
     this.edited = target;
     if (focused !== box || isNew) box.value = Number(weight.toPrecision(4));
-    if (focused !== slider || isNew) {
+    // A finger drags the slider without giving it the focus.
+    if (isNew || (focused !== slider && !(this.playback.isHeld && !this.drag))) {
       const wanted = Math.max(4 * scene.thetaUnit, 1.5 * Math.abs(weight));
       const power = 10 ** Math.floor(Math.log10(wanted));
       const reach = power * [2, 5, 10].find((factor) => factor * power >= wanted);

@@ -11,7 +11,7 @@ export function legendEntries(scene, look, words) {
     const icon = element("canvas", { width: 14 * SAVING_RATIO, height: 14 * SAVING_RATIO });
     const ctx = icon.getContext("2d");
     ctx.scale(SAVING_RATIO, SAVING_RATIO);
-    marker(ctx, look, 7, 7, { radius: 4.3, ...style });
+    marker(ctx, look, 7, 7, { radius: 4.3 / look.scale, ...style });
     return element("span", {}, icon, name);
   };
   const entries = scene.classes.slice(0, MAX_LEGEND_CLASSES).map((name, k) => entry(name, { k }));

@@ -294,6 +294,7 @@ export class Panel {
     const isFit = refits && epoch === this.playback.lastEpoch(store);
     if (!refits && trend === "falling" && epoch === this.playback.lastEpoch(store))
       return "stopped";
+    if (trend === "falling" && !isFit && !store.scene.usesAlpha) return "falling_no_alpha";
     return (isFit && { level: "fitted", falling: "fitted_so_far" }[trend]) || trend;
   }
 

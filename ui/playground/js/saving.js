@@ -1,4 +1,4 @@
-// Saving the pictures as PNG. Only the main picture's button is in view until More is unfolded.
+// Saving the pictures as PNG. Their buttons come into view with More.
 import { element } from "../../web/plot.js";
 import { offerSave } from "../../web/save.js";
 import { hasBars } from "./bars.js";
@@ -34,8 +34,8 @@ export function offerPictures(view) {
   const costHeader = $.costs.parentElement.querySelector("h2");
   const pictures = $.picture.closest(".pictures");
   const main = () => [$.measure.parentElement, pictures, $.legend, $.held];
-  offer("picture", $.measure, main, () => []).classList.add("saver");
-  const others = [
+  const buttons = [
+    offer("picture", $.measure, main, () => []),
     offer(
       hasBars(scene) ? "bars" : "network",
       $.networkTitle,
@@ -66,6 +66,6 @@ export function offerPictures(view) {
       () => [],
     ),
   ];
-  for (const button of others) button.classList.add("saver", "folded");
-  others[1].classList.add("timed"); // an exact fit has no cost curve
+  for (const button of buttons) button.classList.add("saver", "folded");
+  buttons[2].classList.add("timed"); // an exact fit has no cost curve
 }

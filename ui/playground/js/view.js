@@ -136,7 +136,7 @@ export class View {
       painter.measure();
     }
     if (!panel.$.reader.hidden) this.sketch.show(scene, look, playback.words);
-    this.diagram = this.layoutOf(scene, ...painter.sizes.diagram, reach);
+    this.diagram = this.layoutOf(scene, ...painter.sizes.diagram, reach, look.scale);
   }
 
   // All in one task, so the browser can never show parts of two frames.

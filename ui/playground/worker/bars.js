@@ -5,7 +5,7 @@ import { roll } from "../js/scene.js";
 
 export function drawBars(canvas, scene, theta, reach, target, look) {
   const { ctx, width, height } = begin(canvas, look);
-  const layout = new BarLayout(scene, width, height, reach);
+  const layout = new BarLayout(scene, width, height, reach, look.scale);
   const { bars, zero, thickness } = layout;
   const [rows] = roll(scene.sizes, theta);
   drawScale(ctx, layout, look);
@@ -23,9 +23,13 @@ export function drawBars(canvas, scene, theta, reach, target, look) {
 
 function drawScale(ctx, layout, look) {
   const { left, right, zero, reach } = layout;
-  const marks = [0];
-  for (let value = 10 ** Math.floor(Math.log10(reach)); layout.heightOf(value) > 15; value /= 10) {
-    const isClear = !marks[1] || layout.heightOf(-marks.at(-1)) - layout.heightOf(value) > 15;
+  const [marks, room] = [[0], 15 * look.scale];
+  for (
+    let value = 10 ** Math.floor(Math.log10(reach));
+    layout.heightOf(value) > room;
+    value /= 10
+  ) {
+    const isClear = !marks[1] || layout.heightOf(-marks.at(-1)) - layout.heightOf(value) > room;
     if (isClear) marks.push(value, -value);
   }
   for (const value of marks) {
@@ -36,11 +40,11 @@ function drawScale(ctx, layout, look) {
   }
 }
 
-function drawTerms(ctx, { left, pitch, foot, isUpright }, names, height, look) {
-  if (isUpright && pitch < 12) return; // pointing at a bar still names it
+function drawTerms(ctx, { left, pitch, foot, isUpright, hasNames }, names, height, look) {
+  if (!hasNames) return; // pointing at a bar still names it
   for (const [j, name] of names.entries()) {
     ctx.save();
-    ctx.translate(left + (j + 0.5) * pitch, height - foot + (isUpright ? 4 : 11));
+    ctx.translate(left + (j + 0.5) * pitch, height - foot + (isUpright ? 4 : 11 * look.scale));
     if (isUpright) ctx.rotate(-Math.PI / 2);
     label(ctx, name, 0, 0, look.text, ...(isUpright ? ["right", foot - 4] : []));
     ctx.restore();

@@ -10,7 +10,9 @@ import { TILE } from "./probes.js";
 
 const ENLARGED = 80; // pixels across
 
-const diagramLayout = remembering((scene, width, height) => new Layout(scene, width, height));
+const diagramLayout = remembering(
+  (scene, width, height, scale) => new Layout(scene, width, height, null, scale),
+);
 const tilesOf = remembering((side, neurons) => new HeatMap(side, side * neurons));
 
 // A function from a place on the grid to a neuron's value, scaled to run from −1 to 1.
@@ -60,7 +62,7 @@ export function drawNeuron(canvas, frame, neuron, look) {
 export function drawDiagram(canvas, frame, highlighted, unitsOff, look) {
   const { ctx, width, height } = begin(canvas, look);
   const { scene } = frame.probe;
-  const layout = diagramLayout(scene, width, height);
+  const layout = diagramLayout(scene, width, height, look.scale);
   const { neurons, layers, size, pitch } = layout;
   drawEdges(ctx, layout, frame.thetas, highlighted, look);
   const side = canvas.savingRatio ? ENLARGED : TILE;

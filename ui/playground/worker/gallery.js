@@ -40,28 +40,29 @@ export function drawGallery(canvas, { probe: examples, thetas }, look, words) {
   }
 
   const bitmap = heat.finish();
+  const { scale } = look;
   const weightRows = Math.ceil(units.length / PER_ROW);
-  const cell = Math.min(width / PER_ROW, (height - 88) / (weightRows + ROWS.misread));
+  const cell = Math.min(width / PER_ROW, (height - 88 * scale) / (weightRows + ROWS.misread));
   const tile = (n, place, top, rowHeight) => {
     const [x, y] = [(place % PER_ROW) * cell + 1, top + Math.floor(place / PER_ROW) * rowHeight];
     ctx.drawImage(bitmap, 0, n * side, side, side, x, y, cell - 5, cell - 5);
     ctx.strokeRect(x, y, cell - 5, cell - 5);
-    return [x + (cell - 5) / 2, y + cell + 4];
+    return [x + (cell - 5) / 2, y + cell - 5 + 9 * scale];
   };
   Object.assign(ctx, { imageSmoothingEnabled: false, strokeStyle: `${look.neutral}66` });
   const title = fill(words.weight_images, { shown: units.length, units: thetas[0].length });
-  label(ctx, title, 0, 10, look.text, "left", width);
-  for (const n of units.keys()) tile(n, n, 22, cell);
-  const top = 22 + weightRows * cell + 6;
+  label(ctx, title, 0, 10 * scale, look.text, "left", width);
+  for (const n of units.keys()) tile(n, n, 22 * scale, cell);
+  const top = 22 * scale + weightRows * cell + 6;
   const misread = fill(words.misread, {
     wrong: wrong.length,
     rows: part.y.length,
     part: words[examples.name],
   });
-  label(ctx, misread, 0, top + 10, look.text, "left", width);
+  label(ctx, misread, 0, top + 10 * scale, look.text, "left", width);
   for (const [place, i] of shown.entries()) {
     const reading = `${scene.classes[part.y[i]]} → ${scene.classes[predictedClass(scene, z, i)]}`;
-    const below = tile(units.length + place, place, top + 22, cell + 17);
+    const below = tile(units.length + place, place, top + 22 * scale, cell + 17 * scale);
     label(ctx, reading, ...below, look.text, "center", cell);
   }
 }

@@ -6,18 +6,29 @@ import { hypothesis } from "./forward.js";
 export function drawConfusion(canvas, scene, cells, look, words) {
   const { classes } = scene;
   const { ctx, width, height } = begin(canvas, look);
+  const { scale } = look;
   const longest = Math.max(...classes.map((name) => ctx.measureText(name).width));
-  const left = 22 + Math.min(longest, width * 0.28);
-  const [across, down] = [(width - left - 2) / classes.length, (height - 38) / classes.length];
-  upwardLabel(ctx, words.actual, 8, (height - 34) / 2, look.text, height);
-  label(ctx, words.predicted, (left + width) / 2, height - 9, look.text);
-  ctx.font = `${Math.min(13, down - 1)}px ${look.font}`;
+  const left = 22 * scale + Math.min(longest, width * 0.28);
+  const [across, down] = [
+    (width - left - 2) / classes.length,
+    (height - 38 * scale) / classes.length,
+  ];
+  upwardLabel(ctx, words.actual, 8 * scale, (height - 34 * scale) / 2, look.text, height);
+  label(ctx, words.predicted, (left + width) / 2, height - 9 * scale, look.text);
+  ctx.font = `${Math.min(look.type, down - 1)}px ${look.font}`;
   const write = (...text) => down >= 8 && label(ctx, ...text);
   for (const [k, row] of confusionRows(scene, cells).entries()) {
     const total = row.reduce((sum, count) => sum + count) || 1;
     const y = 2 + k * down;
-    write(classes[k], left - 4, y + down / 2, look.text, "right", left - 21);
-    write(classes[k], left + (k + 0.5) * across, height - 26, look.text, "center", across - 2);
+    write(classes[k], left - 4, y + down / 2, look.text, "right", left - 21 * scale);
+    write(
+      classes[k],
+      left + (k + 0.5) * across,
+      height - 26 * scale,
+      look.text,
+      "center",
+      across - 2,
+    );
     for (const [j, count] of row.entries()) {
       ctx.globalAlpha = count ? 0.2 + (0.45 * count) / total : 0.08;
       ctx.fillStyle = count ? look.classes[j === k ? 0 : 4] : look.neutral;

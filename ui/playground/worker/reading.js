@@ -20,14 +20,15 @@ export function drawReading(canvas, scene, theta, sample, look, words) {
   const predicted = predictedClass(scene, layers.at(-1), 0);
 
   const { ctx, width, height } = begin(canvas, look);
+  const [middle, top] = [10 * look.scale, 24 * look.scale]; // of the titles, and under them
   const left = hidden.length ? 0.44 * width : 0;
   if (hidden.length) {
-    label(ctx, words.hidden_units, 0, 10, look.text, "left", left - 12);
-    drawUnits(ctx, hidden, ACTIVATIONS[scene.activation].bounds, left - 18, height - 24, look);
+    label(ctx, words.hidden_units, 0, middle, look.text, "left", left - 12);
+    drawUnits(ctx, hidden, ACTIVATIONS[scene.activation].bounds, left - 18, height - top, look);
   }
-  label(ctx, words.probabilities, left, 10, look.text, "left", width - left);
-  ctx.translate(left, 24);
-  drawChances(ctx, scene.classes, probabilities, predicted, width - left, height - 24, look);
+  label(ctx, words.probabilities, left, middle, look.text, "left", width - left);
+  ctx.translate(left, top);
+  drawChances(ctx, scene.classes, probabilities, predicted, width - left, height - top, look);
   return { hidden, probabilities, predicted };
 }
 
@@ -42,7 +43,7 @@ function drawUnits(ctx, hidden, bounds, width, height, look) {
     for (const [n, value] of values.entries()) {
       const [x, y] = [n % columns, Math.floor(n / columns)].map((at) => (at + 0.5) * cell);
       ctx.beginPath();
-      ctx.arc(x, 24 + l * room + y, 0.42 * cell, 0, 2 * Math.PI);
+      ctx.arc(x, 24 * look.scale + l * room + y, 0.42 * cell, 0, 2 * Math.PI);
       ctx.fillStyle = `rgb(${look.rgb[value < 0 ? 0 : 1].join(" ")} / ${Math.abs(value) / top})`;
       ctx.strokeStyle = `${look.neutral}88`;
       ctx.fill();
@@ -54,12 +55,13 @@ function drawUnits(ctx, hidden, bounds, width, height, look) {
 function drawChances(ctx, classes, probabilities, predicted, width, height, look) {
   const likeliest = [...classes.keys()].sort((a, b) => probabilities[b] - probabilities[a]);
   const shown = likeliest.slice(0, MOST_CLASSES).sort((a, b) => a - b);
-  const pitch = Math.min(height / shown.length, 30);
-  const names = Math.min(Math.max(...shown.map((k) => ctx.measureText(classes[k]).width)), 70);
-  const room = width - names - 62;
+  const pitch = Math.min(height / shown.length, 30 * look.scale);
+  const most = 70 * look.scale;
+  const names = Math.min(Math.max(...shown.map((k) => ctx.measureText(classes[k]).width)), most);
+  const room = width - names - 62 * look.scale;
   for (const [n, k] of shown.entries()) {
     const y = (n + 0.5) * pitch;
-    label(ctx, classes[k], names, y, look.text, "right", 70);
+    label(ctx, classes[k], names, y, look.text, "right", most);
     ctx.fillStyle = `${look.neutral}22`;
     ctx.fillRect(names + 7, y - 0.36 * pitch, room, 0.72 * pitch);
     ctx.fillStyle = k === predicted ? look.classes[0] : look.neutral;
