@@ -32,7 +32,7 @@ Penalty = Annotated[float, Field(ge=0, le=limits.MAX_PENALTY)]
 LearningRate = Annotated[float, Field(gt=0, le=limits.MAX_LEARNING_RATE)]
 Epoch = Annotated[int, Field(ge=0, le=limits.MAX_EPOCHS)]
 Width = Annotated[int, Field(ge=1, le=limits.MAX_UNITS)]
-Place = Annotated[int, Field(ge=1)]
+FromOne = Annotated[int, Field(ge=1)]
 ByHand = Annotated[float, Field(ge=-limits.MAX_BY_HAND, le=limits.MAX_BY_HAND)]
 
 
@@ -48,8 +48,8 @@ class WeightEdit(NamedTuple):
     """At the end of `epoch`, Θ⁽ˡᵃʸᵉʳ⁾ᵢⱼ := value. Or the unit of row i is switched off, or on."""
 
     epoch: Epoch
-    layer: Place
-    i: Place
+    layer: FromOne
+    i: FromOne
     j: Annotated[int, Field(ge=0)] | Literal["off", "on"]
     value: ByHand = 0.0
 

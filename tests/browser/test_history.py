@@ -12,7 +12,9 @@ def entries(page):
 
 def test_each_action_is_one_step_back_and_the_trained_run_returns(visit):
     page = visit()
-    player, activation = page.get_by_test_id("player"), page.get_by_label("Activation", exact=True)
+    player = page.get_by_test_id("player")
+    # While a page is being replaced, the old one's control is still there.
+    activation = page.get_by_label("Activation", exact=True).first
     assert entries(page) == 2  # a new tab's blank page, and this one
     page.locator("#play").click()
     expect(player).not_to_have_attribute("data-epoch", "0")

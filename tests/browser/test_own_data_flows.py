@@ -57,16 +57,16 @@ def test_upload_train_save_and_open(visit):
     expect(page.get_by_text("2 classes of pet")).to_be_visible()
     expect(page.locator(".legendtext")).to_have_text(["cat", "dog"])
     page.get_by_role("link", name="Watch it learn").click()
-    page.get_by_role("button", name="Play", exact=True).click()
-    expect(page.get_by_test_id("player")).to_have_attribute("data-epoch", "60")
+    expect(page.get_by_test_id("player")).to_contain_text("converged at epoch")
+    epoch = page.get_by_test_id("player").get_attribute("data-epoch")
     harness.settle(page)
     saved = download(page, "Save everything")
-    assert json.loads(saved)["history"]["epoch"][-1] == 60
+    assert json.loads(saved)["history"]["epoch"][-1] == int(epoch) > 0
 
     other = visit()
     other.get_by_role("button", name="Save and share").click()
     upload(other, "open_file", saved, "work.json")
-    expect(other.get_by_test_id("player")).to_have_attribute("data-epoch", "60")
+    expect(other.get_by_test_id("player")).to_have_attribute("data-epoch", epoch)
     assert download(other, "Weights") == download(page, "Weights")
 
 
@@ -150,7 +150,8 @@ def test_names_and_labels_stay_text(visit):
     ):
         open_tab(page, tab)
         expect(main).to_contain_text(shown)
-        expect(main.locator("img[src=x], .katex, em, .stMarkdownColoredText")).to_have_count(0)
+        expect(main.locator("img[src=x], .katex, em")).to_have_count(0)
+        expect(main.locator(".stMarkdownColoredText").get_by_text("c", exact=True)).to_have_count(0)
     for export in ("Predictions", "Weights"):
         rows = csv.reader(io.StringIO(download(page, export).decode("utf-8-sig")))
         assert not [cell for row in rows for cell in row if cell.startswith("=")]

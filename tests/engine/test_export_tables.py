@@ -74,5 +74,5 @@ def test_predictions_keep_the_test_rows_back():
     table = frames.predictions_frame(run, with_test=False)
     assert table["part"].value_counts().to_dict() == {"train": 12, "validation": 4}
     assert list(table)[2:] == ["actual", "predicted", "P(high)", "P(low)", "predicted′"]
-    assert (table["predicted"] == run.predict(table["predicted′"])).all()
+    assert (table["predicted"] == run.predict(table["predicted′"].to_numpy())).all()
     assert len(frames.predictions_frame(run, with_test=True)) == 20

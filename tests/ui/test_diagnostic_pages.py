@@ -87,7 +87,7 @@ def test_exercise_5_on_the_pages(open_page, reference):
     line = OWN.changed(model={"hidden": [], "l2": 0})
     session = {"own_data": data, "sweep_converge": True}
     app = open_page("learning_curves", experiment=line, curve_size=12, **session)
-    assert "scores 22.4 on those examples and 29.4" in words(app)
+    assert "is 22.4 on those examples and 29.4" in words(app)
 
     session |= {"bias_tab": "selection", "sweep_parameter": "l2", "selection_refit": False}
     app = open_page("bias_variance", experiment=line.changed(features={"degree": 8}), **session)
