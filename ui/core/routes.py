@@ -17,6 +17,7 @@ NAMES = (
     "data",
     "report",
     "gradient_descent",
+    "neurons",
     "backpropagation",
     "lessons",
 )

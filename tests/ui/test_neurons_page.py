@@ -1,0 +1,26 @@
+"""What the neurons page keeps, forgets and refuses."""
+
+import json
+
+from tests.ui.finding import control, controls
+from tests.ui.test_controls import follow
+
+
+def held(app):
+    return json.loads(app.main.get("bidi_component")[-1].proto.json)["held"]
+
+
+def test_weights_and_the_epoch_go_with_the_gate_and_the_run_they_belong_to(open_page):
+    app = open_page("neurons", neurons_tab="gates", gate_weights=[1, 2, 3], hidden_epoch=7)
+    assert held(app)["gate_weights"] == [1, 2, 3]
+    assert held(control(app, "gate").set_value("or").run())["gate_weights"] == [-10, 20, 20]
+    assert held(control(app, "neurons_tab").set_value("hidden").run()) == {"hidden_epoch": 7}
+    assert held(app.button("hidden_seed").click().run()) == {"hidden_epoch": 400}
+    assert controls(app)["hidden_seed"] == 1
+
+
+def test_a_link_with_bad_weights_spoils_nothing_else():
+    query = {"neurons_tab": "gates", "gate": "not", "gate_weights": "1,2,3", "neuron_x": "nan,9"}
+    app = follow("neurons", query)
+    assert held(app)["gate_weights"] == [10, -20]
+    assert controls(app)["neuron_x"] == (2, -1)

@@ -1,0 +1,1 @@
+"""The page that goes from one neuron to a network."""

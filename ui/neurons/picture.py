@@ -1,0 +1,50 @@
+"""The component that every tab draws in. It follows a drag by itself, and reports the result."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from ..core.text import section
+from ..web import bundle
+from .controls import BELONGS_TO, HEAVIEST, NeuronControls
+
+VIEW = Path(__file__).parent / "view"
+_SCRIPT = bundle.script(*bundle.with_imports(VIEW / "mount.js"))
+_STYLE = bundle.style(VIEW / "neurons.css")
+
+
+def toolbar() -> st.delta_generator.DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", gap="small")
+
+
+def show(view: str, held: dict[str, Any], **scene: Any) -> None:
+    """`held` are the controls that the picture itself changes, with their present values."""
+    key = f"neurons_{view}"
+
+    def subject() -> str:
+        owners = sorted(owner for name in held for owner in BELONGS_TO.get(name, ()))
+        return repr([getattr(NeuronControls.current(), owner) for owner in owners])
+
+    def edit() -> dict[str, Any]:
+        return st.session_state.get(key, {}).get("edit") or {}
+
+    def receive() -> None:
+        # An edit that crossed a change of gate or of run was meant for the old one.
+        if edit().get("subject") == subject():
+            NeuronControls.change(**{name: edit()["held"][name] for name in held})
+
+    st.components.v2.component("neurons", js=_SCRIPT, css=_STYLE)(
+        key=key,
+        data=scene
+        | {
+            "view": view,
+            "held": held,
+            "subject": subject(),
+            "received": edit().get("time", 0),
+            "heaviest": HEAVIEST,
+            "words": section("neurons.view") | section(f"neurons.{view}"),
+            "save": section("save"),
+        },
+        on_edit_change=receive,
+    )

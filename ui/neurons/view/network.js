@@ -1,0 +1,42 @@
+// A small network's values, from the live view's forward pass, and how they are written.
+import { forward, newLayer } from "../../playground/worker/forward.js";
+
+export const SUBSCRIPTS = "₀₁₂₃";
+
+// The Θ matrices of the unrolled θ.
+export function rolled(sizes, theta) {
+  const rest = [...theta];
+  return sizes
+    .slice(1)
+    .map((units, l) => Array.from({ length: units }, () => rest.splice(0, sizes[l] + 1)));
+}
+
+// Every layer's values at `points`, a row for each unit. The last layer has z, not h.
+export function layersAt(thetas, activation, points) {
+  const inputs = thetas[0][0].slice(1).map((_, j) => Float64Array.from(points, (x) => x[j]));
+  const layers = [inputs, ...thetas.map((theta) => newLayer(theta.length, points.length))];
+  forward(thetas, activation, layers);
+  return layers;
+}
+
+export const column = (layer, i) => layer.map((unit) => unit[i]);
+
+export const dot = (u, v) => u.reduce((sum, value, k) => sum + value * v[k], 0);
+
+// To fixed places, so that digits hold still during a drag.
+export const fixed = (value, places) =>
+  value
+    .toFixed(places)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");
+
+export const brief = (value) => fixed(value, 3).replace(/\.?0+$/, "");
+
+// Such as "−30 + 20×1 + 20×0".
+export function sumText([bias, ...weights], inputs, written = brief) {
+  const terms = weights.map((weight, j) => {
+    const input = inputs[j] < 0 ? `(${written(inputs[j])})` : written(inputs[j]);
+    return `${weight < 0 ? "−" : "+"} ${brief(Math.abs(weight))}×${input}`;
+  });
+  return [brief(bias), ...terms].join(" ");
+}

@@ -1,0 +1,96 @@
+// What the tabs share: their figures, and keeping the controls they hold in step with the server.
+import { element, readLook } from "../../web/plot.js";
+import { offerSave } from "../../web/save.js";
+
+const QUIET = 250; // ms after the last key, before the server is told
+
+export const figure = (name, { main = false, below = "" } = {}) => `
+  <figure class="${name}">
+    <figcaption data-word="${name}"></figcaption>
+    <div class="picture" ${main ? 'data-testid="picture"' : ""}><canvas role="img"></canvas></div>
+    ${below}
+  </figure>`;
+
+export const CLASS_KEY = `<span><i class="class-0">●</i> y = 0</span>
+  <span><i class="class-1">▲</i> y = 1</span>`;
+
+// Leaves unchanged text alone, or a screen reader would say it again.
+export function write(node, words) {
+  if (node.textContent !== words) node.textContent = words;
+}
+
+// A subclass gives `arrange`, for new data, and `draw`, for a new value of what it holds.
+export class View {
+  sent = 0;
+
+  constructor(parent, name, markup) {
+    this.root = parent.appendChild(element("div", { className: name, innerHTML: markup }));
+    this.root.dataset.testid = name;
+    this.root.addEventListener("focusout", () => this.report());
+    this.resizing = new ResizeObserver(() => this.redraw());
+  }
+
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  load(data, send) {
+    const isNew = data.subject !== this.data?.subject;
+    Object.assign(this, { data, send, words: data.words });
+    if (isNew) this.isUnsent = false;
+    // The answer to an earlier edit must not take back a later one.
+    if (isNew || !(this.isUnsent || data.received < this.sent)) this.held = data.held;
+    this.arrange(isNew);
+    for (const node of this.root.querySelectorAll("[data-word]")) {
+      write(node, data.words[node.dataset.word]);
+    }
+    for (const canvas of this.root.querySelectorAll("canvas")) {
+      const whole = canvas.closest("figure");
+      canvas.ariaLabel = whole.firstElementChild.textContent;
+      const name = `${data.view}-${whole.className}`;
+      offerSave(whole, { words: data.save, name, redraw: () => this.redraw() });
+      this.resizing.observe(canvas);
+    }
+    this.redraw();
+  }
+
+  redraw() {
+    this.look = readLook(this.root);
+    this.root.classList.toggle("presenting", this.look.isPresenting);
+    if (this.find("canvas").clientWidth < 100) return; // hidden, or not laid out yet
+    this.em = Number.parseFloat(getComputedStyle(this.root).fontSize);
+    this.draw();
+  }
+
+  // Shows at once. The server hears of it when the hand has come to rest.
+  set(values) {
+    this.held = { ...this.held, ...values };
+    this.isUnsent = true;
+    this.redraw();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.report(), QUIET);
+  }
+
+  // Not part way through a drag, or while an animation has a `frame` on its way.
+  report() {
+    if (!this.isUnsent || this.isDragging || this.frame) return;
+    this.isUnsent = false;
+    this.sent = Math.max(Date.now(), this.sent + 1);
+    this.send({ held: this.held, subject: this.data.subject, time: this.sent });
+  }
+
+  // A weight as it is kept: within its limits, and a multiple of `step`.
+  weight(value, step = 0.01) {
+    return snapped(value, step, this.data.heaviest);
+  }
+
+  close() {
+    clearTimeout(this.timer);
+    this.resizing.disconnect();
+  }
+}
+
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
+export const snapped = (value, step, limit) =>
+  clamp(Number((Math.round(value / step) * step).toFixed(2)), -limit, limit);
