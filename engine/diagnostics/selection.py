@@ -17,6 +17,7 @@ from .intervals import score_interval
 from .parameters import Parameter, simplest_first, with_value
 from .progress import Progress, unwatched
 from .resampling import estimate
+from .row_roles import testing
 from .trials import Trial, fit_and_score, fold_trials, in_groups
 
 Scheme = Literal["60_20_20", "70_30", "k_fold"]
@@ -59,10 +60,10 @@ def unseal(
     cv: CrossValidation, chosen: Experiment, refit: bool, on_progress: Progress = unwatched
 ) -> Unsealed:
     """The one function here that reads the test rows. A refit uses all the other rows."""
-    test = split_rows(cv.dataset, cv.experiment.split).test
+    parts = testing(cv, refit)
+    rows, test = parts["train"], parts["test"]
     if len(test) == 0:
         raise InputError("no_test_rows", "this data came with a split that has no test rows")
-    rows = cv.rows if refit else cv.folds[0].train
     trial = Trial(Fit(cv.as_trained(chosen), cv.dataset, rows), test)
     (outcome,) = fit_and_score([trial], on_progress)
     error = estimate([outcome.validation], cv.measure)
