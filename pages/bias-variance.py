@@ -13,5 +13,5 @@ TABS = {
 }
 
 shell.guard()
-tab = header.render(lambda: DiagnosticControls.tabs("bias_tab"))
+tab = header.render(lambda: DiagnosticControls.tabs("bias_tab"), has_own_controls=True)
 TABS[tab]()

@@ -17,6 +17,9 @@ VERDICTS = re.compile(
     |complexity\.(best|underfits|overfits|too_|the_best)|curve\.(best|underfitting|overfitting)$
     |grid\.best|decomposition\.(lowest|fits_)|networks\.errors
     |threshold\.(best_on|view\.notice)|control\.best_threshold\.label
+    |mistakes\.(\w+_chance|worst\.(none|classes|commonest|regression))
+    |mistakes\.(groups\.(flagged|chance|level|none|some)|reliance\.(some|no))
+    |mistakes\.residuals\.(leaning|none|low|high)
     |selection\.(choose|score)|optimism\.|control\.unseal_test\.label""",
     re.VERBOSE,
 )
@@ -71,9 +74,16 @@ def words_on(app):
     return "\n".join(text for text in found if isinstance(text, str))
 
 
+def marks_on(app):
+    """Charts' ticks and labels, and the choices of lists."""
+    charts = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    return json.dumps([charts, [box.options for box in app.selectbox]], ensure_ascii=False)
+
+
 def verdicts_on(app, language="en"):
     words = words_on(app)
     found = {key for key, pattern in patterns(language).items() if pattern.search(words)}
+    found |= {"flag"} if "▲" in marks_on(app) else set()
     # The live view words its own, in the browser, unless a style hides them.
     is_live = any(c.proto.component_name == "thetalab_player" for c in app.get("bidi_component"))
     is_hidden = any("--spoilers: hidden" in style.proto.body for style in app.get("html"))

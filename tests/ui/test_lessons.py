@@ -192,6 +192,32 @@ def test_no_other_page_or_tab_gives_a_verdict_meanwhile(key, language, open_page
         assert_set_up(app.button("lesson_return").click().run(), numbered.setups["before"])
 
 
+@pytest.mark.parametrize(
+    ("key", "tabs"),
+    [("6-rare-class/3", ["worst", "groups", "reliance"]), ("5-what-next/2", ["residuals"])],
+)
+def test_the_tabs_of_mistakes_keep_their_verdicts_for_after_the_prediction(
+    key, tabs, open_page, monkeypatch
+):
+    app = open_step(open_page, numbered := next(n for n in STEPS if n.key == key))
+
+    def verdicts(tab):
+        put(app, mistakes_tab=tab).switch_page(page_file("mistakes")).run()
+        assert not app.exception
+        assert app.main.get("plotly_chart")
+        return verdicts_on(app)
+
+    for tab in tabs:
+        assert verdicts(tab) == set(), tab
+        assert figures_given_away(app, numbered) == set(), tab
+    monkeypatch.setattr(spoilers, "hold", lambda *_: None)
+    del app.session_state["spoilers"]
+    for tab in tabs:
+        found = verdicts(tab)
+        assert any(name.startswith(f"mistakes.{tab}.") for name in found), tab
+        assert "flag" in found or tab != "groups"
+
+
 def page_file(name):
     return str(route(name).relative_to(ROOT))
 

@@ -44,7 +44,10 @@ def learning_chart(
     chart.update_xaxes(rangemode="tozero")
     if baseline and np.isfinite(baseline.level.value):
         x, y = [0, sizes[-1]], [baseline.level.value] * 2
-        name = t("baseline.named", source=t(f"baseline.{baseline.source}"))
+        name = t(
+            "baseline.named",
+            source=t(f"baseline.{baseline.source if baseline.is_known else 'found'}"),
+        )
         line(chart, x, y, name, palette.NEUTRAL, "dash", hoverinfo="skip")
     if picked is not None:
         mark(chart, picked, t("curve.picked"))
@@ -58,10 +61,11 @@ def validation_chart(
     measure: Measure,
     reading: CurveSides | None,
     current: float | None,
+    height: int = 400,
 ) -> go.Figure:
     values = list(summary.index)
     chart = _two_curves(cv, summary, range(len(values)), parameter_axis(parameter), measure)
-    label_positions(chart, values)
+    label_positions(chart.update_layout(height=height), values)
     if current in values:
         mark(chart, values.index(current), t("curve.current"))
     if reading is None:
@@ -135,8 +139,9 @@ def label_positions(chart: go.Figure, values: Sequence[float]) -> None:
 
 def mark(chart: go.Figure, x: float, text: str) -> None:
     dots = {"color": palette.NEUTRAL, "dash": "dot", "width": 1.5}
-    chart.add_shape(type="line", x0=x, x1=x, y0=0, y1=0.87, yref="paper", line=dots)
-    chart.add_annotation(x=x, y=0.87, yref="paper", yanchor="bottom", text=text, showarrow=False)
+    top = 1 - 42 / (chart.layout.height - 110)  # two lines of text under the top of the axes
+    chart.add_shape(type="line", x0=x, x1=x, y0=0, y1=top, yref="paper", line=dots)
+    chart.add_annotation(x=x, y=top, yref="paper", yanchor="bottom", text=text, showarrow=False)
 
 
 def _ticks(values: Sequence[float]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from engine.inspection.networks import InspectedNetwork
 from engine.model.gradient_check import numerical_gradient, relative_error
 from engine.model.objective import Objective
 
-from ..core import memo, plotting, source_code, spoilers, symbols, tex
+from ..core import memo, plotting, presenting, source_code, spoilers, symbols, tex, widgets
 from ..core.measurements import Measurements, code, exact, real
 from ..core.text import number, t
 from ..core.widgets import button
@@ -64,9 +64,12 @@ def render() -> None:
     timing = partial(checking.seconds, objective, inspected.theta)
     backprop, numerical = memo.latest("check_seconds", objective, inspected.theta, timing)
 
+    first, second = st.container(), st.container()
+    charts, verdict = (first, second) if presenting.is_on() else (second, first)
     if not spoilers.held():
-        _verdict(report, measured)
-    left, right = st.columns(2, gap="medium")
+        with verdict:
+            _verdict(report, measured)
+    left, right = charts.columns(2, gap="medium")
     with left:
         sentence = t(
             "backprop.check.all" if len(report.indices) == weights else "backprop.check.sample",
@@ -75,7 +78,7 @@ def render() -> None:
             examples=report.examples,
             gap=number(np.abs(report.numerical - report.backprop).max(), 2),
         )
-        plotting.show(check_charts.by_weight(report), "check_weights", sentence)
+        plotting.show(check_charts.by_weight(report), "check_weights", sentence, main=True)
         st.table(_layer_table(report), hide_index=True, border="horizontal")
     with right:
         if not spoilers.held("epsilon_curve"):
@@ -89,8 +92,7 @@ def render() -> None:
                 ratio=number(numerical / backprop, 2),
             )
         )
-    fold = st.expander(t("backprop.check.every_weight"), key="every_weight", on_change="rerun")
-    if fold.open:
+    if fold := widgets.fold(st.expander, "every_weight", t("backprop.check.every_weight")):
         fold.dataframe(_weight_table(report), hide_index=True)
     source_code.show(numerical_gradient, relative_error, checking.crosses_kink)
 

@@ -7,7 +7,10 @@ export default function mount({ parentElement, data, setStateValue }) {
     parentElement.appendChild(document.createElement("section"));
   const focused = parentElement.activeElement?.id;
   holder.innerHTML = data.markup;
-  if (holder.querySelector("svg")) offerSave(holder, { words: data.saveText, name: "network" });
+  if (holder.querySelector("svg")) {
+    holder.dataset.testid = "picture";
+    offerSave(holder, { words: data.saveText, name: "network" });
+  }
   // Keeps the keyboard on the button that was pressed, so that Enter goes on stepping.
   if (focused) parentElement.getElementById(focused)?.focus({ preventScroll: true });
   holder.onclick = (event) => {

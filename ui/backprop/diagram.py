@@ -25,9 +25,14 @@ def svg(sheet: Sheet, step: TraceStep) -> str:
     edges = [part for layer in layers[:-1] for part in _edges(sheet, step, layer, places)]
     units = [part for layer in layers for part in _units(sheet, step, layer, places[layer])]
     label = html.escape(t("backprop.diagram", sizes="-".join(map(str, sheet.network.sizes))))
+    key = "".join(
+        f'<span><i style="background: var(--{sign})"></i>{t(f"backprop.key.{sign}")}</span>'
+        for sign in ("positive", "negative")
+    )
     return (
         f'<svg viewBox="0 0 {width} {HEIGHT}" role="img" aria-label="{label}" data-testid="network"'
         f' data-step="{step.kind}{step.layer}">{"".join(edges + units)}</svg>'
+        f'<div class="legend">{key}<span>{t("backprop.key.size")}</span></div>'
     )
 
 

@@ -49,7 +49,9 @@ def render() -> None:
     left, middle, right = st.columns([5, 3.4, 4], gap="medium")
     with left:
         st.markdown(f"**{t('backprop.hunt.ratios')}**")
-        plotting.show(check_charts.ratios(evidence.ratios), "hunt_ratios", pattern(evidence))
+        plotting.show(
+            check_charts.ratios(evidence.ratios), "hunt_ratios", pattern(evidence), main=True
+        )
     with middle:
         st.markdown(f"**{t('backprop.hunt.descent')}**")
         trend = "climbs" if evidence.costs[-1] > evidence.costs[0] else "falls"

@@ -9,7 +9,7 @@ from engine.inspection import starts
 from engine.inspection.starts import Start
 from engine.model.initialization import initial_theta
 
-from ..core import compute, plotting, source_code, spoilers
+from ..core import compute, plotting, presenting, source_code, spoilers
 from ..core.measurements import Measurements, code, exact, real
 from ..core.text import number, t
 from ..settings import data_picker
@@ -61,7 +61,9 @@ def render() -> None:
 
     alike = [name for name, start in found.items() if start.distinct_units == 1]
     sentence = t("backprop.starts.units_notice", count=len(alike), units=starts.UNITS)
-    plotting.show(initialization_charts.first_layers(found), "start_units", sentence)
+    plotting.show(initialization_charts.first_layers(found), "start_units", sentence, main=True)
+    if presenting.is_on():
+        return
     left, right = st.columns(2, gap="medium")
     with left:
         sizes = {name: number(start.gradient_sizes[0], 2) for name, start in found.items()}

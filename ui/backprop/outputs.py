@@ -7,7 +7,7 @@ from engine.data.dataset import subscript
 from engine.inspection.output_layers import read_classes
 from engine.model.outputs import OUTPUTS
 
-from ..core import plotting, source_code, spoilers, tex
+from ..core import plotting, presenting, source_code, spoilers, tex
 from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import formulas, output_charts
@@ -39,7 +39,11 @@ def render() -> None:
                 st.slider, f"backprop_z{k}", words="backprop_z", label=name, step=0.5, format="%.1f"
             )
         label = BackpropControls.choose("backprop_label")
-    for column, (name, reading) in zip(st.columns(3, border=True), readings.items(), strict=True):
+    first, second = st.container(), st.container()
+    charts, tables = (first, second) if presenting.is_on() else (second, first)
+    for column, (name, reading) in zip(
+        tables.columns(3, border=True), readings.items(), strict=True
+    ):
         with column:
             st.markdown(f"**{t(f'backprop.outputs.{name}.title')}**")
             cells = [list(map(number, values)) for values in (reading.h, reading.delta)]
@@ -66,10 +70,13 @@ def render() -> None:
             ratio=number(pushes[0] / pushes[1]),
         ),
     }
-    for column, (field, sentence) in zip(st.columns(2), sentences.items(), strict=True):
+    for column, (field, sentence) in zip(charts.columns(2), sentences.items(), strict=True):
         with column:
             plotting.show(
-                output_charts.chart(field, z[label - 1], REACH), f"output_{field}", sentence
+                output_charts.chart(field, z[label - 1], REACH),
+                f"output_{field}",
+                sentence,
+                main=field == "loss",
             )
     shown = (function for name in formulas.CHAIN for function in OUTPUTS[name])
     source_code.show(*dict.fromkeys(shown))

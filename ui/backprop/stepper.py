@@ -20,9 +20,10 @@ def show(order: list[TraceStep]) -> TraceStep:
         title = html.escape(explanation)
         return f'<button id="{name}" data-pick="{to}" title="{title}" {more}>{label}</button>'
 
-    def move(name: str, to: int) -> str:
+    def move(name: str, role: str, to: int) -> str:
         label, explanation = (t(f"control.backprop_{name}.{part}") for part in ("label", "help"))
-        return button(name, to, label, explanation, "" if 0 <= to < len(order) else "disabled")
+        more = f'data-present="{role}"' + ("" if 0 <= to < len(order) else " disabled")
+        return button(name, to, label, explanation, more)
 
     jumps = "".join(
         button(
@@ -34,7 +35,7 @@ def show(order: list[TraceStep]) -> TraceStep:
         )
         for i, step in enumerate(order)
     )
-    moves = move("back", at - 1) + move("next", at + 1)
+    moves = move("back", "previous", at - 1) + move("next", "next", at + 1)
     clickable.show(
         "backprop_stepper",
         f'<nav>{moves}<span class="steps">{jumps}</span></nav>',

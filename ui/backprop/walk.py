@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.inspection.networks import InspectedNetwork, WeightIndex
 from engine.inspection.trace import Trace, steps, trace
 
-from ..core import source_code, tex
+from ..core import presenting, source_code, tex
 from ..core.controls import offered
 from ..core.measurements import Measurements, real
 from ..core.text import t
@@ -66,7 +66,7 @@ def render() -> None:
     original, inspected, places = view.original, view.inspected, view.places()
     example, examples = places.pop("backprop_example")
     top = st.container()
-    left, right = st.columns([4, 5], gap="medium")
+    left, right = st.columns([3, 2] if presenting.is_on() else [4, 5], gap="medium")
     drawing = left.container()
     with left.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         layer, i, j = (

@@ -27,7 +27,7 @@ def decomposition_chart(table: pd.DataFrame, parameter: Parameter, picked: float
     """`table` has a row for each value, and a column for each term that could be measured."""
     title, best = t("decomposition.axis"), table.total.min()
     axis = fitted_axis("cost", title, best, best / 100, table.total.max())
-    chart = figure(parameter_axis(parameter), title, 360, yaxis=axis, hovermode="x unified")
+    chart = figure(parameter_axis(parameter), title, 400, yaxis=axis, hovermode="x unified")
     for term, (color, dash, symbol) in TERMS.items():
         if term in table:
             y, width = table[term].clip(1e-300), 4 if term == "total" else 2.5

@@ -4,33 +4,36 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.diagnostics import time_estimates
-from engine.diagnostics.cross_validation import CrossValidation, Measure
+from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.curve_summary import CurveSides, best_value, read_sides, summarize
 from engine.diagnostics.curves import Curve, column, sweep_values
 from engine.diagnostics.parameters import (
     Parameter,
     current_value,
     simplest_first,
-    usual_values,
     with_value,
 )
-from thetalab.figures.curves import validation_chart
+from thetalab.figures.curves import mark, validation_chart
 from thetalab.figures.fits import Canvas
 
-from ..core import plotting, spoilers
+from ..core import plotting, presenting, spoilers
 from ..core.measurements import Measurements, exact
 from ..core.text import t
-from . import header, history, jobs, pictures
+from . import header, history, jobs, pictures, split_picture
 from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
 from .wording import amount, divergence_note, download, held_out, sentences, setting
 
+# Together they fit a projector's first screen.
+CURVE_HEIGHT, FIT_HEIGHT = 275, 265
+
 
 class Complexity(DiagnosticView):
     def sweep(self) -> tuple[jobs.Job[Curve], time_estimates.TimeEstimate]:
-        cv, parameter, values = self.cv, self.parameter, usual_values(self.cv, self.parameter)
+        cv, parameter, values = self.cv, self.parameter, self.values
         cost = time_estimates.of_values(cv, parameter, values)
         return jobs.Job(sweep_values, regardless_of(cv, parameter), (parameter, values)), cost
 
@@ -48,23 +51,51 @@ class Complexity(DiagnosticView):
 
 def render() -> None:
     view = Complexity(*DiagnosticControls.on_screen())
-    cv, parameter, measure = view.cv, view.parameter, view.measure
-    actions = st.container(horizontal=True, vertical_alignment="bottom")
-    with actions:
+    cv, parameter = view.cv, view.parameter
+    if presenting.is_on():
+        _present(view)
+        return
+    left, right = st.columns((4, 3), gap="medium")
+    with right.container(horizontal=True, gap="xsmall"):
         header.parameter_control(view)
         header.measure_control(view)
-        st.space("stretch")
+    fits = st.container(gap="xsmall")
 
     def draw(curve: Curve) -> None:
-        reading = show_curve(view, curve)
-        with actions:
+        reading = show_curve(view, curve, CURVE_HEIGHT, beside=right)
+        with right.container(horizontal=True, gap="xsmall"):
             if reading:
                 apply_best(cv, parameter, reading.best)
             download(curve.table, "validation_curve")
-        if reading:
-            _three_fits(cv, parameter, measure, curve, reading)
+        with fits:
+            if reading:
+                _three_fits(view, curve, reading)
+            split_picture.folded(cv)
 
-    jobs.show(*view.sweep(), draw, partial(_preview, view))
+    with left:
+        jobs.show(*view.sweep(), draw, partial(_preview, view))
+
+
+def _present(view: Complexity) -> None:
+    """Three fits would be too small for a projector, so a slider walks one along the curve."""
+    cv, picked = view.cv, view.picked
+    with st.container(horizontal=True, gap="large"):
+        header.parameter_control(view)
+        header.pictured_control(view)
+
+    def draw(curve: Curve) -> None:
+        left, right = st.columns(2, gap="medium")
+        below = st.container()
+        with left:
+            reading = show_curve(view, curve, beside=below, picked=picked)
+        roles: dict[float, str] = {}
+        if reading:
+            roles = dict.fromkeys(reading.underfitting, "too_simple")
+            roles |= dict.fromkeys(reading.overfitting, "too_flexible") | {reading.best: "the_best"}
+        with right:
+            _fit(view, Canvas(cv), curve, roles.get(picked, "pictured"), picked, 400)
+
+    jobs.show(*view.sweep(), draw)
 
 
 def regardless_of(cv: CrossValidation, parameter: Parameter) -> CrossValidation:
@@ -74,15 +105,25 @@ def regardless_of(cv: CrossValidation, parameter: Parameter) -> CrossValidation:
     return cv.of(with_value(cv.experiment, parameter, 1))
 
 
-def show_curve(view: Complexity, curve: Curve) -> CurveSides | None:
+def show_curve(
+    view: Complexity,
+    curve: Curve,
+    height: int = 400,
+    beside: DeltaGenerator | None = None,
+    picked: float | None = None,
+) -> CurveSides | None:
     cv, parameter, measure = view.cv, view.parameter, view.measure
     summary = summarize(curve.table, "value", measure)
     reading = read_sides(cv, curve.table, parameter, measure, view.baseline(cv.measure))
     current = current_value(cv.experiment, parameter)
     words = sentences(_sides(view, summary, reading), divergence_note(curve.table))
     reading = None if spoilers.held() else reading
-    chart = validation_chart(cv, summary, parameter, measure, reading, current)
-    plotting.show(chart, "validation_curve", words)
+    chart = validation_chart(
+        cv, summary, parameter, measure, reading, None if picked is not None else current, height
+    )
+    if picked is not None:
+        mark(chart, list(summary.index).index(picked), t("curve.picked"))
+    plotting.show(chart, "validation_curve", words, beside, main=True)
     return reading
 
 
@@ -95,7 +136,9 @@ def apply_best(cv: CrossValidation, parameter: Parameter, best: float) -> None:
 
 def _preview(view: Complexity, curve: Curve) -> None:
     summary = summarize(curve.table, "value", view.measure)
-    chart = validation_chart(view.cv, summary, view.parameter, view.measure, None, None)
+    chart = validation_chart(
+        view.cv, summary, view.parameter, view.measure, None, None, CURVE_HEIGHT
+    )
     plotting.show(chart, "validation_preview")
 
 
@@ -126,26 +169,34 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
     )
 
 
-def _three_fits(
-    cv: CrossValidation, parameter: Parameter, measure: Measure, curve: Curve, reading: CurveSides
-) -> None:
+def _panels(view: Complexity, curve: Curve, reading: CurveSides) -> list[tuple[str, float]]:
     """An end of the range is called too simple or too flexible only if the curve says so."""
     best, under, over, *_ = reading
-    values = simplest_first(parameter, list(curve.models))
-    panels = [
+    values = simplest_first(view.parameter, list(curve.models))
+    return [
         ("too_simple", under[0]) if under else ("simplest", values[0]),
         ("the_best", best),
         ("too_flexible", over[-1]) if over else ("most_flexible", values[-1]),
     ]
-    canvas, rows = Canvas(cv), cv.folds[0].train
-    fits = curve.table[curve.table.fold == 0].set_index("value")
-    for place, (role, value) in zip(st.columns(3), panels, strict=True):
+
+
+def _three_fits(view: Complexity, curve: Curve, reading: CurveSides) -> None:
+    canvas = Canvas(view.cv)
+    for place, (role, value) in zip(st.columns(3), _panels(view, curve, reading), strict=True):
         with place:
-            st.markdown(t(f"complexity.{role}", setting=setting(parameter, value)))
-            words = t(
-                "complexity.fit",
-                train=amount(fits[column("train", measure)][value], measure),
-                validation=amount(fits[column("validation", measure)][value], measure),
-            )
-            pictures.show_fit(canvas, curve.models[value], rows, f"fit_{role}", 320, words)
-    pictures.explain(canvas, rows)
+            _fit(view, canvas, curve, role, value, FIT_HEIGHT)
+    pictures.explain(canvas, view.cv.folds[0].train)
+
+
+def _fit(
+    view: Complexity, canvas: Canvas, curve: Curve, role: str, value: float, height: int
+) -> None:
+    scores, measure = curve.table[curve.table.fold == 0].set_index("value"), view.measure
+    words = t(
+        "complexity.fit",
+        train=amount(scores[column("train", measure)][value], measure),
+        validation=amount(scores[column("validation", measure)][value], measure),
+    )
+    title = t(f"complexity.{role}", setting=setting(view.parameter, value))
+    model, rows = curve.models[value], view.cv.folds[0].train
+    pictures.show_fit(canvas, model, rows, f"fit_{role}", height, words, title)

@@ -1,17 +1,16 @@
 """Many fits on resampled training sets, and the bias, variance and noise that they show."""
 
-from functools import cached_property, partial
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from engine.diagnostics import time_estimates
 from engine.diagnostics.decomposition import Decomposition, decompose, resampled_size
-from engine.diagnostics.parameters import Parameter, current_value, usual_values, with_value
+from engine.diagnostics.parameters import Parameter, with_value
 from thetalab.figures.fits import MOST_POINTS, Canvas
 
 from ..core import plotting
-from ..core.controls import offered
 from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import header, jobs
@@ -19,25 +18,13 @@ from .bias_variance_charts import decomposition_chart
 from .complexity import regardless_of
 from .controls import DiagnosticControls
 from .view import DiagnosticView
-from .wording import download, parameter_axis, sentences, setting
+from .wording import download, sentences, setting
 
 POINTS = 2_000
 TERMS = ("bias_squared", "variance", "noise", "total")
 
 
 class ManyFits(DiagnosticView):
-    @cached_property
-    def values(self) -> list[float]:
-        return usual_values(self.cv, self.parameter)
-
-    @property
-    def picked(self) -> float:
-        """Unless another is chosen, the experiment's own value of the setting that varies."""
-        current, middle = current_value(self.experiment, self.parameter), len(self.values) // 2
-        usual = offered(current, self.values, self.values[middle])
-        picked = offered(self.controls.decomposition_value, self.values, usual)
-        return self.values[self.values.index(picked)]
-
     def sweep(self) -> tuple[jobs.Job[list[Decomposition]], time_estimates.TimeEstimate]:
         cv, parameter, repeats = self.cv, self.parameter, self.controls.decomposition_repeats
         plain = regardless_of(cv, parameter)
@@ -55,17 +42,7 @@ def render() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         header.parameter_control(view)
         DiagnosticControls.choose("decomposition_repeats")
-        if len(view.values) > 1:
-            DiagnosticControls.draw(
-                st.select_slider,
-                "decomposition_value",
-                view.picked,
-                options=view.values,
-                format_func="{:g}".format,
-                label=t(
-                    "control.decomposition_value.label", parameter=parameter_axis(view.parameter)
-                ),
-            )
+        header.pictured_control(view)
     jobs.show(*view.sweep(), partial(_draw, view))
 
 
@@ -90,7 +67,7 @@ def _draw(view: ManyFits, results: list[Decomposition]) -> None:
                 noise=number(result.noise),
                 total=number(result.total),
             )
-            plotting.show(canvas.many_fits(result.models, 360), "many_fits", words)
+            plotting.show(canvas.many_fits(result.models, 400), "many_fits", words, main=True)
     with right:
         measured = table.copy()
         measured.iloc[[result.bias_is_hidden for result in results], 0] = float("nan")

@@ -11,7 +11,7 @@ from thetalab.figures.curves import grid_chart
 
 from ..core import plotting, spoilers
 from ..core.text import t
-from . import header, history, jobs
+from . import header, history, jobs, split_picture
 from .complexity import regardless_of
 from .controls import DiagnosticControls
 from .view import DiagnosticView
@@ -57,8 +57,12 @@ def render() -> None:
         with actions:
             download(table, "degree_lambda_grid")
         plotting.show(
-            grid_chart(summary, measure, best), "grid", sentences(words, divergence_note(table))
+            grid_chart(summary, measure, best),
+            "grid",
+            sentences(words, divergence_note(table)),
+            main=True,
         )
+        split_picture.folded(cv)
 
     plain = regardless_of(regardless_of(cv, "degree"), "l2")
     cost = time_estimates.of_grid(cv, degrees, PENALTIES)

@@ -10,21 +10,31 @@ from engine.diagnostics.cross_validation import CrossValidation
 from engine.diagnostics.parameters import PARAMETERS
 from engine.measures import is_skewed, measure_for
 
-from ..core import findings, logbook, spoilers, state, widgets
+from ..core import findings, logbook, presenting, spoilers, state, widgets
 from ..core.text import t
 from ..settings import panels, scoring
 from . import history
 from .controls import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
 from .examples import EXAMPLES
 from .view import DiagnosticView
-from .wording import differences, sentences
+from .wording import differences, parameter_axis, sentences
 
 Lead = TypeVar("Lead")
 
 
-def render(lead: Callable[[], Lead]) -> Lead:
-    """`lead` draws the page's title or tabs, at the left of the row of shared controls."""
+def render(lead: Callable[[], Lead], has_own_controls: bool = False) -> Lead:
+    """`lead` draws the page's title or tabs, at the left of the row of shared controls.
+
+    A projector has room for one row of controls: the page's own, or else the toolbar.
+    """
     panels.sidebar()
+    if presenting.is_on():
+        chosen = lead()
+        if not has_own_controls:
+            panels.toolbar()
+        logbook.note_settings()
+        findings.beside_verdict()
+        return chosen
     panels.toolbar()
     logbook.note_settings()
     row = st.container(
@@ -36,7 +46,14 @@ def render(lead: Callable[[], Lead]) -> Lead:
             horizontal=True, gap="xsmall", width="content", vertical_alignment="center"
         ):
             if not spoilers.held():  # the one in use is marked, which names its fault
-                _examples()
+                with st.container(
+                    horizontal=True,
+                    gap="xsmall",
+                    width="content",
+                    vertical_alignment="center",
+                    key="examples",
+                ):
+                    _examples()
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
     if is_skewed(state.dataset()):
@@ -70,6 +87,18 @@ def measure_control(view: DiagnosticView) -> None:
 def parameter_control(view: DiagnosticView) -> None:
     options = widgets.named("sweep_parameter", PARAMETERS)
     DiagnosticControls.choose("sweep_parameter", view.parameter, **options)
+
+
+def pictured_control(view: DiagnosticView) -> None:
+    if len(view.values) > 1:
+        DiagnosticControls.draw(
+            st.select_slider,
+            "decomposition_value",
+            view.picked,
+            options=view.values,
+            format_func="{:g}".format,
+            label=t("control.decomposition_value.label", parameter=parameter_axis(view.parameter)),
+        )
 
 
 def _examples() -> None:

@@ -118,7 +118,7 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
                 cv, summary, measure, view.level(summary, measure), size, doubled
             )
             words = sentences(_advice(view, curve), divergence_note(curve.table))
-            plotting.show(chart, "learning_curve", words)
+            plotting.show(chart, "learning_curve", words, main=True)
         if len(cv.folds) > 1:
             st.caption(t("curve.bands", folds=len(cv.folds), subsets=MOST_SUBSETS))
     with right:

@@ -27,7 +27,9 @@ def render() -> None:
 def _draw(cv: CrossValidation, table: pd.DataFrame) -> None:
     left, right = st.columns((3, 2), gap="medium")
     with left:
-        plotting.show(network_errors_chart(table, cv.measure), "networks", _errors(cv, table))
+        plotting.show(
+            network_errors_chart(table, cv.measure), "networks", _errors(cv, table), main=True
+        )
     with right:
         words = t(
             "networks.times",

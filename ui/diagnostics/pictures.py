@@ -6,22 +6,35 @@ from engine.arrays import Array
 from engine.training.fitted import Model
 from thetalab.figures.fits import MOST_POINTS, Canvas
 
-from ..core import plotting
+from ..core import plotting, presenting
 from ..core.text import t
 from .wording import sentences
 
 
-def show_fit(canvas: Canvas, model: Model, rows: Array, key: str, height: int, words: str) -> None:
+def show_fit(
+    canvas: Canvas, model: Model, rows: Array, key: str, height: int, words: str, title: str = ""
+) -> None:
+    """The `title` is in the chart, so that it is saved with it."""
     if model.status == "diverged":
-        st.warning(t("fit.diverged"), icon=":material/warning:")
-    else:
-        plotting.show(canvas.one_fit(model, rows, height), key, words)
+        st.warning(f"{title}\n\n{t('fit.diverged')}", icon=":material/warning:")
+        return
+    chart = canvas.one_fit(model, rows, height)
+    if title:
+        top = {"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 4, "l": 4}}
+        chart.update_layout(title={"text": title, "font_size": 16, **top})
+        margin, dot = (90, 9) if presenting.is_on() else (48, 5.5)
+        if not presenting.is_on() and len(canvas.labels) not in (2, 3):
+            plotting.keep_for_saving(chart, mode="markers")
+        chart.update_layout(margin_t=margin, xaxis_title_standoff=0, yaxis_title_standoff=0)
+        chart.update_traces(marker_size=dot, selector={"mode": "markers"})
+        chart.update_traces(zorder=1, selector={"mode": "lines"})
+    plotting.show(chart, key, words)
 
 
 def explain(canvas: Canvas, rows: Array) -> None:
     sampled = max(len(rows), len(canvas.cv.folds[0].validation)) > MOST_POINTS
     note = sentences(
-        t("fit.hollow") if canvas.classes else "",
+        t("fit.hollow") if canvas.classes or canvas.inputs != 2 else "",
         t("fit.sliced", inputs=canvas.inputs) if canvas.classes and canvas.inputs > 2 else "",
         t("fit.sampled", most=MOST_POINTS) if sampled else "",
     )

@@ -15,7 +15,7 @@ from engine.diagnostics.ranking import Attempt, recommended, try_remedies
 from engine.diagnostics.remedies import REMEDIES
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 
-from ..core import plotting, state
+from ..core import plotting, presenting, state
 from ..core.text import t
 from . import history, jobs
 from .wording import amount, differences, download, held_out, sentences
@@ -37,7 +37,7 @@ def render(cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator) ->
             time_estimates.of_remedies(cv, diagnosis),
             lambda attempts: _overview(cv, diagnosis, attempts),
         )
-    if attempts:
+    if attempts and not presenting.is_on():
         st.subheader(t("remedies.title"), anchor=False)
         for attempt in attempts:
             _row(cv, attempt)
@@ -48,7 +48,7 @@ def render(cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator) ->
 def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]) -> None:
     best = recommended(diagnosis, attempts)
     words = _recommendation(cv, diagnosis, best)
-    if any(attempt.finding in FINDINGS for attempt in attempts):
+    if any(attempt.finding in FINDINGS for attempt in attempts) and not presenting.is_on():
         chart = remedies_chart(attempts, cv.measure, diagnosis.validation.value)
         plotting.show(
             chart, "remedies", sentences(words, _unapplied(attempts), _against_textbook(attempts))

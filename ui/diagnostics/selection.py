@@ -4,6 +4,7 @@ from functools import cached_property, partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.data.dataset import Dataset
 from engine.data.splits import split_rows
@@ -17,7 +18,7 @@ from engine.measures import measure_for
 from ..core import findings, plotting, spoilers, test_looks, widgets
 from ..core.measurements import Measurements
 from ..core.text import t
-from . import complexity, header, jobs
+from . import complexity, header, jobs, split_picture
 from .bias_variance_charts import optimism_chart
 from .controls import DiagnosticControls
 from .view import errors
@@ -65,10 +66,13 @@ class Selection(complexity.Complexity):
 
 def render() -> None:
     view = Selection(*DiagnosticControls.on_screen())
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    left, right = st.columns(2, gap="medium")
+    with left.container(horizontal=True, vertical_alignment="bottom"):
         header.parameter_control(view)
         DiagnosticControls.choose("selection_scheme", disabled=view.data.given_split is not None)
-    if jobs.show(*view.sweep(), partial(_draw, view)) and not spoilers.held("optimism"):
+    with left:
+        curve = jobs.show(*view.sweep(), partial(_draw, view, right))
+    if curve and not spoilers.held("optimism"):
         _optimism(view)
 
 
@@ -76,15 +80,15 @@ def seal() -> None:
     st.session_state.pop("unsealed", None)
 
 
-def _draw(view: Selection, curve: Curve) -> None:
+def _draw(view: Selection, right: DeltaGenerator, curve: Curve) -> None:
     cv, parameter = view.cv, view.parameter
-    left, right = st.columns((3, 2), gap="medium")
-    with left:
-        reading = complexity.show_curve(view, curve)
-        download(curve.table, "model_selection")
+    reading = complexity.show_curve(view, curve)
+    download(curve.table, "model_selection")
+    with right:
+        split_picture.show(cv, view.controls.selection_refit)
     if reading is None:
         return
-    with right, st.container(border=True):
+    with right.container(border=True, gap="xsmall"):
         train, held_out = cv.folds[0]
         st.markdown(
             t(

@@ -15,7 +15,7 @@ from engine.diagnostics.diagnosis import (
 from engine.diagnostics.ranking import best_attempt
 from thetalab.figures.verdict import evidence, evidence_chart
 
-from ..core import names, plotting, spoilers
+from ..core import names, plotting, presenting, spoilers
 from ..core.measurements import Measurements, code
 from ..core.text import plain, t
 from . import jobs, remedies
@@ -63,8 +63,9 @@ def render() -> None:
             spoilers.note()
             return
         left, right = st.columns((5, 6), gap="medium")
-        with left:
+        with right if presenting.is_on() else left:
             _banner(cv, diagnosis, view.diverged_as_set())
+        with left:
             if not diagnosis.diverged_fits:
                 _evidence(cv, diagnosis)
         remedies.render(cv, diagnosis, right)
@@ -154,11 +155,14 @@ def _gaps(diagnosis: Diagnosis) -> str:
 def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
     baseline = diagnosis.baseline
     telling = not spoilers.held()
-    plotting.show(evidence_chart(diagnosis, telling), "evidence", _gaps(diagnosis))
+    plotting.show(evidence_chart(diagnosis, telling), "evidence", _gaps(diagnosis), main=True)
     if caution := _caution(cv, diagnosis):
         st.warning(caution, icon=":material/warning:")
-    known = "known" if baseline.is_known else "unknown"
-    st.caption(t(f"evidence.{known}", source=t(f"baseline.{baseline.source}")))
+    source = t(f"baseline.{baseline.source}")
+    if baseline.is_known:
+        st.caption(t("evidence.known", source=source))
+    else:
+        st.caption(t("evidence.unknown"), help=t("evidence.source", source=source))
     rows = [
         (name, level.value, *level.interval()) for name, level, _ in evidence(diagnosis, telling)
     ]

@@ -5,11 +5,12 @@ from functools import cached_property
 from engine.data.dataset import Dataset
 from engine.diagnostics.baseline import Baseline, find_baseline
 from engine.diagnostics.cross_validation import CrossValidation, Measure, plan_cross_validation
-from engine.diagnostics.parameters import Parameter
+from engine.diagnostics.parameters import Parameter, current_value, usual_values
 from engine.diagnostics.resampling import Estimate
 from engine.experiment import Experiment
 from engine.measures import measure_for
 
+from ..core.controls import offered
 from ..core.measurements import Measurement, Measurements
 from . import jobs
 from .controls import DiagnosticControls
@@ -34,6 +35,18 @@ class DiagnosticView:
     @cached_property
     def cv(self) -> CrossValidation:
         return self.plan(self.experiment)
+
+    @cached_property
+    def values(self) -> list[float]:
+        return usual_values(self.cv, self.parameter)
+
+    @property
+    def picked(self) -> float:
+        """Unless another is chosen, the experiment's own value of the setting that varies."""
+        current, middle = current_value(self.experiment, self.parameter), len(self.values) // 2
+        usual = offered(current, self.values, self.values[middle])
+        picked = offered(self.controls.decomposition_value, self.values, usual)
+        return self.values[self.values.index(picked)]
 
     def baseline(self, measure: Measure) -> Baseline:
         """Found for a plain model, so that a change of settings need not find it again."""

@@ -1,7 +1,7 @@
 """What the views of the current model's mistakes share."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -10,18 +10,23 @@ from engine.mistakes.grouping import Span
 from engine.mistakes.held_out import HeldOutAnswers, held_out_answers
 from engine.training.run import Run
 
-from ..core import plotting, trained
+from ..core import plotting, spoilers, trained
 from ..core.text import number, t
 
 HEIGHT = 370
+
+
+class Judged(Protocol):
+    @property
+    def is_flagged(self) -> bool: ...
 
 
 class Exhibit(NamedTuple):
     chart: go.Figure
     sentence: str  # Markdown
 
-    def show(self, key: str) -> None:
-        plotting.show(self.chart, key, self.sentence)
+    def show(self, key: str, main: bool = True) -> None:
+        plotting.show(self.chart, key, self.sentence, main=main)
 
 
 def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:
@@ -33,6 +38,21 @@ def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:
             if answers.part == "train":
                 st.warning(t("mistakes.none_held_out"))
             draw(run, answers)
+
+
+def is_marked(finding: Judged) -> bool:
+    """A mark is a verdict, so it waits for a lesson's prediction."""
+    return finding.is_flagged and not spoilers.held()
+
+
+def chance_legend(is_flagged: bool) -> dict[str, Any]:
+    """A trace's entry in the legend."""
+    if spoilers.held():
+        return {"showlegend": False, "name": ""}
+    return {
+        "showlegend": True,
+        "name": t(f"mistakes.{'beyond' if is_flagged else 'within'}_chance"),
+    }
 
 
 def rows_name(answers: HeldOutAnswers) -> str:

@@ -9,7 +9,15 @@ from engine.training.run import Run
 
 from ..core import names, palette, plotting, spoilers, widgets
 from ..core.text import number, percent, plain, t
-from .common import Exhibit, rows_name, shortened, span_texts, with_current_model
+from .common import (
+    Exhibit,
+    chance_legend,
+    is_marked,
+    rows_name,
+    shortened,
+    span_texts,
+    with_current_model,
+)
 
 HEIGHT = 290
 LABEL_HEIGHT = 0.13
@@ -34,7 +42,8 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
     if inputs:
         with right:
             titles = {
-                each.name: _name(run, each) + " ▲" * (each in found.flagged) for each in inputs
+                each.name: _name(run, each) + " ▲" * (each in found.flagged and not spoilers.held())
+                for each in inputs
             }
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{t('control.mistakes_input.label')}**", width="content")
@@ -47,7 +56,7 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
                     label_visibility="collapsed",
                 )
             shown = next(each for each in inputs if each.name == chosen)
-            exhibit(run, found, shown).show("error_by_input")
+            exhibit(run, found, shown).show("error_by_input", main=False)
     if not spoilers.held():
         st.info(summary(run, answers, found))
 
@@ -70,12 +79,12 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
 
     top = 1.18 * max(groups[i].error for i in shown) or 1
     chart = plotting.figure(shortened(name, 60), measure, HEIGHT, barmode="overlay")
-    for is_flagged, kind in ((False, "within_chance"), (True, "beyond_chance")):
-        bars = {x: groups[i] for x, i in enumerate(shown) if groups[i].is_flagged == is_flagged}
+    for is_flagged in (False, True):
+        bars = {x: groups[i] for x, i in enumerate(shown) if is_marked(groups[i]) == is_flagged}
         chart.add_bar(
             x=list(bars),
             y=[group.error for group in bars.values()],
-            name=t(f"mistakes.{kind}"),
+            **chance_legend(is_flagged),
             marker_color=palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6),
             hoverinfo="skip",
             width=0.7,
@@ -83,7 +92,7 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
     chart.add_scatter(
         x=list(range(len(shown))),
         y=[top * _label_foot(groups[i].error / top, found.overall / top) for i in shown],
-        text=["▲ " * groups[i].is_flagged + write(groups[i].error) for i in shown],
+        text=["▲ " * is_marked(groups[i]) + write(groups[i].error) for i in shown],
         mode="text",
         textposition="top center",
         cliponaxis=False,

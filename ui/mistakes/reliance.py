@@ -13,7 +13,15 @@ from engine.training.run import Run
 from ..core import compute, names, palette, plotting
 from ..core.text import number, plain, t
 from ..settings.scoring import measure_control, measure_text
-from .common import HEIGHT, Exhibit, rows_name, shortened, with_current_model
+from .common import (
+    HEIGHT,
+    Exhibit,
+    chance_legend,
+    is_marked,
+    rows_name,
+    shortened,
+    with_current_model,
+)
 
 MOST_BARS = 14
 
@@ -61,20 +69,19 @@ def _bars(run: Run, found: Reliance, axis: str) -> go.Figure:
     shown = sorted(found.inputs, key=lambda each: not each.is_flagged)[:MOST_BARS]
     height = min(HEIGHT, 150 + 40 * len(shown))
     chart = plotting.figure(axis, t("mistakes.reliance.input"), height, barmode="overlay")
-    for is_flagged, kind in ((True, "beyond_chance"), (False, "within_chance")):
-        bars = {y: each.rise for y, each in enumerate(shown) if each.is_flagged == is_flagged}
+    for is_flagged in (True, False):
+        bars = {y: each.rise for y, each in enumerate(shown) if is_marked(each) == is_flagged}
         chart.add_bar(
             x=list(bars.values()),
             y=list(bars),
-            name=t(f"mistakes.{kind}"),
-            showlegend=True,
+            **chance_legend(is_flagged),
             marker_color=palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6),
             orientation="h",
             hoverinfo="x",
             width=0.7,
         )
     ticks = [
-        shortened(names.column_name(run.experiment, each.name)) + " ▲" * each.is_flagged
+        shortened(names.column_name(run.experiment, each.name)) + " ▲" * is_marked(each)
         for each in shown
     ]
     chart.update_yaxes(
@@ -91,7 +98,7 @@ def _pixels(run: Run, found: Reliance, axis: str) -> go.Figure:
     data = run.dataset
     side, (rises, flags) = isqrt(data.X.shape[1]), np.zeros((2, data.X.shape[1]))
     for each in found.inputs:
-        rises[each.features], flags[each.features] = each.rise, each.is_flagged
+        rises[each.features], flags[each.features] = each.rise, is_marked(each)
     rises, flags = (each.reshape(side, side, order=data.image_order) for each in (rises, flags))
     chart = plotting.figure(t("mistakes.reliance.across"), t("mistakes.reliance.down"), HEIGHT)
     chart.add_heatmap(
@@ -108,7 +115,7 @@ def _pixels(run: Run, found: Reliance, axis: str) -> go.Figure:
     )
     down, across = np.nonzero(flags)
     marker = {"symbol": "triangle-up", "color": palette.INK, "size": 9}
-    plotting.points(chart, across, down, t("mistakes.beyond_chance"), marker, hoverinfo="skip")
+    plotting.points(chart, across, down, chance_legend(True)["name"], marker, hoverinfo="skip")
     square = {"constrain": "domain", "showgrid": False, "zeroline": False}
     chart.update_xaxes(range=[-0.5, side - 0.5], **square)
     return chart.update_yaxes(range=[side - 0.5, -0.5], scaleanchor="x", **square)

@@ -8,7 +8,7 @@ from engine.training.run import Run
 
 from ..core import names, palette, plotting
 from ..core.text import number, t
-from .common import HEIGHT, Exhibit, rows_name, span_texts, with_current_model
+from .common import HEIGHT, Exhibit, is_marked, rows_name, span_texts, with_current_model
 
 MOST_POINTS = 1_500
 
@@ -30,7 +30,9 @@ def exhibit(run: Run, answers: HeldOutAnswers, ranges: list[ResidualRange]) -> E
     plotting.points(chart, x, y, t(f"part.{answers.part}"), {"color": color, "opacity": 0.5})
     chart.add_hline(0, line={"color": palette.NEUTRAL, "dash": "dash", "width": 1})
     for is_flagged, kind in ((False, "mean"), (True, "leaning")):
-        steps = [each for each in ranges if each.is_flagged == is_flagged]
+        steps = [each for each in ranges if is_marked(each) == is_flagged]
+        if not steps:
+            continue
         plotting.line(
             chart,
             [end for each in steps for end in (*each.span, None)],

@@ -13,7 +13,7 @@ from engine.files.tables.source import OwnData
 from engine.mistakes.held_out import HeldOutAnswers, WorstRows, worst_rows
 from engine.training.run import Run
 
-from ..core import names, own_data, palette, plotting, spoilers
+from ..core import names, own_data, palette, plotting, presenting, spoilers
 from ..core.text import number, percent, plain, t
 from ..data import charts
 from .common import HEIGHT, Exhibit, rows_name, with_current_model
@@ -30,7 +30,8 @@ def render() -> None:
 def _draw(run: Run, answers: HeldOutAnswers) -> None:
     data, worst = run.dataset, worst_rows(run, answers)
     if data.image_order:
-        _gallery(run, worst)
+        with presenting.picture():
+            _gallery(run, worst)
     elif data.X.shape[1] == (2 if data.is_classification else 1):
         left, right = st.columns(2) if len(worst.rows) else (st.container(), st.empty())
         with left:
@@ -39,7 +40,8 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
             _table(run, worst)
         return
     else:
-        _table(run, worst)
+        with presenting.picture():
+            _table(run, worst)
     if spoilers.held():
         spoilers.note()
     else:

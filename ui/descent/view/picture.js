@@ -12,10 +12,10 @@ import { surfacePanel } from "./surface.js";
 const LAYERS = `<div class="picture" role="img"><canvas></canvas><svg></svg></div>`;
 const LAYOUT = `
   <div class="transport">
-    <button class="play primary"></button><button class="back"></button><button class="forward"></button>
+    <button class="play primary" data-present="play"></button><button class="back"></button><button class="forward"></button>
     <input type="range" min="0" step="1"><output></output>
   </div>
-  <div class="panels">
+  <div class="panels" data-testid="picture">
     <figure><figcaption><b></b><span class="classes"></span></figcaption>${LAYERS}</figure>
     <figure><figcaption><b></b><button class="view"></button></figcaption>${LAYERS}</figure>
     <figure class="history"><figcaption><b></b></figcaption>${LAYERS}</figure>

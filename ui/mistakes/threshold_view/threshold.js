@@ -52,6 +52,7 @@ class ThresholdPicture {
     const { data, words, root } = this;
     if (root.clientWidth < 100) return; // hidden, or not laid out yet
     this.look = readLook(root);
+    root.classList.toggle("presenting", this.look.isPresenting);
     for (const node of root.querySelectorAll("[data-text]")) {
       node.textContent = words[node.dataset.text];
       node.title = words[`${node.dataset.text}_help`] ?? "";
