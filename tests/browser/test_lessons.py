@@ -33,6 +33,7 @@ def test_the_run_waits_for_the_prediction_then_ends_on_the_quoted_figure(visit, 
     expect(player).to_have_attribute("data-epoch", "0")
     expect(player.locator("#picture")).to_be_in_viewport(ratio=1)
     expect(card).to_be_in_viewport(ratio=1)
+    assert card.get_by_text("The same model, on new data").bounding_box()["width"] > 380
     expect(player.locator("#play")).to_be_hidden()
 
     card.get_by_text("About 50%").click()

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.errors import InputError
 
+from ..core import presenting
 from ..core.text import language, t
 from ..core.widgets import bound, button
 from . import answers, lesson_files, navigation, notebook, results
@@ -29,10 +30,11 @@ def render(numbered: NumberedStep, page: str) -> None:
         button("lesson_restore", partial(navigation.go_to, numbered), icon=":material/replay:")
         if not navigation.is_revealed(numbered):
             return
-        if following := navigation.find(numbered.name, numbered.number + 1):
-            button("lesson_continue", partial(navigation.go_to, following), type="primary")
-        else:
-            button("lesson_finish", partial(navigation.leave, "lessons"), type="primary")
+        with presenting.driven("next", "step"):
+            if following := navigation.find(numbered.name, numbered.number + 1):
+                button("lesson_continue", partial(navigation.go_to, following), type="primary")
+            else:
+                button("lesson_finish", partial(navigation.leave, "lessons"), type="primary")
 
 
 def _header(numbered: NumberedStep, page: str) -> None:
@@ -49,7 +51,8 @@ def _header(numbered: NumberedStep, page: str) -> None:
         gap=None,
         key="lesson_header",
     ):
-        arrow("lesson_back", -1)
+        with presenting.driven("previous", "step"):
+            arrow("lesson_back", -1)
         position = t(
             "lessons.position", step=numbered.number, steps=steps, minutes=numbered.step.minutes
         )
@@ -73,10 +76,12 @@ def _question(numbered: NumberedStep) -> None:
     step, key = numbered.step, f"lesson_answer-{numbered.key}-{language()}"
 
     def submit() -> None:
-        if (answer := st.session_state.get(key)) is None:
-            st.toast(t("lessons.answer_first"))
-        else:
+        if (answer := st.session_state.get(key)) is not None:
             navigation.reveal(numbered, float(answer) if step.estimate else step.options[answer])
+        elif presenting.is_on():  # the room has voted by hand, and a clicker cannot choose
+            navigation.reveal(numbered, None)
+        else:
+            st.toast(t("lessons.answer_first"))
 
     # In a form, making up one's mind does not run the page again.
     # Nor does answering add to the history, so Back leads to the step before.
@@ -93,7 +98,8 @@ def _question(numbered: NumberedStep) -> None:
             explanation = t("lessons.choice_help")
             st.radio(label, list(names), None, names.__getitem__, help=explanation, key=key)
         with st.container(horizontal=True, vertical_alignment="center"):
-            _form_button("lesson_check", on_click=submit, type="primary")
+            with presenting.driven("next", "result"):
+                _form_button("lesson_check", on_click=submit, type="primary")
             _form_button(
                 "lesson_skip", on_click=partial(navigation.reveal, numbered, None), type="tertiary"
             )

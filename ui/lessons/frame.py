@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from ..backprop.controls import BackpropControls
-from ..core import spoilers
+from ..core import presenting, spoilers
 from ..core.streamlit_private import SCROLLING_PANES
 from ..core.text import t
 from ..core.widgets import button
@@ -25,16 +25,16 @@ def render(page: str) -> bool:
     This takes the same slots in and out of a lesson, or the live view below would be remounted.
     """
     numbered = None if page == "lessons" else navigation.current()
-    # A phone's sidebar covers the whole page, so there the card goes above the page.
-    on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
+    # A phone's sidebar covers the whole page, and a projector has none.
+    in_page = presenting.is_on() or "Mobi" in st.context.headers.get("User-Agent", "")
     slots = [
         pane.container(border=True, key="lesson_card", gap="xsmall")
         if numbered and used
         else pane.empty()
-        for pane, used in ((st.sidebar, not on_phone), (st, on_phone))
+        for pane, used in ((st.sidebar, not in_page), (st, in_page))
     ]
     if numbered:
-        with slots[on_phone]:
+        with slots[in_page]:
             card.render(numbered, page)
     is_open = numbered is not None and not navigation.is_revealed(numbered)
     spoilers.hold(is_open, numbered.step.hide if numbered else ())
@@ -55,7 +55,7 @@ def render(page: str) -> bool:
     waits = navigation.waits(numbered, page)
     labels = {
         "--lesson-waits": t("lessons.waits") if waits else None,
-        "--lesson-step": None if on_phone else t("lessons.tab", step=numbered.number),
+        "--lesson-step": None if in_page else t("lessons.tab", step=numbered.number),
     }
     rules = [f"{name}: {json.dumps(s, ensure_ascii=False)};" for name, s in labels.items() if s]
     # The live view is drawn in the browser, and its stylesheet asks for these.
