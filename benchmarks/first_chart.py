@@ -31,7 +31,7 @@ def visit(browser: Browser, url: str, name: str, seed: int, watch: bool) -> tupl
             for _ in ("play", "pause"):
                 page.locator("#play").click()
                 page.wait_for_timeout(4000)
-        link = page.get_by_role("link", name=catalogue("en")[f"page.{name}"]).first
+        link = harness.link_to(page, catalogue("en")[f"page.{name}"])
         link.hover()
         start = time.perf_counter()
         link.click()

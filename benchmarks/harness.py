@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import Browser, Page, Playwright, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Playwright, ViewportSize, sync_playwright
 
 from engine import Experiment
 
@@ -142,6 +142,31 @@ def settle(page: Page) -> None:
             && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')""",
         timeout=90_000,
     )
+
+
+def link_to(page: Page, title: str) -> Locator:
+    """The top bar's link to a page, once its group's menu has been opened."""
+    from ui.core.routes import GROUPS
+    from ui.core.text import catalogue
+
+    words = catalogue("en")
+    group = next(g for g, names in GROUPS.items() for n in names if words[f"page.{n}"] == title)
+    if group:
+        page.get_by_role("button", name=words[f"page_group.{group}"]).click()
+    return page.get_by_role("menuitem" if group else "link", name=title, exact=True)
+
+
+def go_to(page: Page, title: str) -> None:
+    link_to(page, title).click()
+
+
+def unfold(page: Page, *labels: str) -> None:
+    """Open each fold in turn, unless it is open."""
+    for label in labels:
+        summary = page.locator("summary", has_text=label)
+        if not summary.evaluate("(summary) => summary.parentElement.open"):
+            summary.click()
+            settle(page)
 
 
 def select(page: Page, label: str, option: str) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui import shell
-from ui.core import logbook, trained
+from ui.core import logbook, presenting, trained
 from ui.core.text import t
 from ui.report import experiments, hand_in
 from ui.settings import panels
@@ -11,17 +11,19 @@ from ui.settings import panels
 shell.guard()
 panels.sidebar()
 panels.toolbar()
-left, right = st.columns((5, 2), gap="medium")
+hands_in = not presenting.is_on()
+left, right = st.columns((5, 2), gap="medium") if hands_in else (st.container(), st.container())
 left.subheader(t("report.experiments"), anchor=False)
 with right:
-    st.subheader(t("report.hand_in"), anchor=False)
-    hand_in.write_up()
+    if hands_in:
+        st.subheader(t("report.hand_in"), anchor=False)
+        hand_in.write_up()
     with st.container():
         run = trained.model("report_train")
 logbook.keep_up()
-with left:
+with left, presenting.picture():
     experiments.render()
-if run:
+if run and hands_in:
     with right:
         hand_in.test_score(run)
         hand_in.download(run)

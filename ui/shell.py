@@ -11,7 +11,7 @@ from . import stage
 from .core import logbook, palette, presenting, routes, state, test_looks, text, undo
 from .core.streamlit_private import came_by_history
 from .core.text import error_text, t
-from .core.widgets import bound, button
+from .core.widgets import button
 from .data.controls import DataControls
 from .lessons import frame, navigation
 from .lessons.lesson import PAGE_CONTROLS
@@ -77,28 +77,22 @@ def _top_buttons(page: str) -> None:
         if presenting.is_on():
             stage.buttons(page, turns_pages=navigation.current() is None)
             return
-        for key, step in (("undo", -1), ("redo", 1)):
-            button(
-                key,
-                partial(undo.take_step, step),
-                # The playground changes settings without rerunning the shell.
-                disabled=not (undo.can_step(step) or (page, key) == ("playground", "undo")),
-                icon=f":material/{key}:",
-                type="tertiary",
-            )
+        # The playground changes settings without rerunning the shell.
+        can_undo = undo.can_step(-1) or page == "playground"
+        for key, step, applies in (("undo", -1, can_undo), ("redo", 1, undo.can_step(1))):
+            take_step = partial(undo.take_step, step)
+            button(key, take_step, disabled=not applies, icon=f":material/{key}:", type="tertiary")
         stage.start_button()
 
 
 def _language_switch() -> None:
-    bound(
-        st.segmented_control,
-        "language",
-        text.language(),
-        text.set_language,
-        options=list(text.LANGUAGES),
-        format_func=text.LANGUAGES.get,
-        required=True,
-        label_visibility="collapsed",
+    other = next(code for code in text.LANGUAGES if code != text.language())
+    st.button(
+        text.LANGUAGES[other],
+        key="language_switch",
+        on_click=partial(text.set_language, other),
+        icon=":material/translate:",
+        type="tertiary",
     )
 
 

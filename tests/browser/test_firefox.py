@@ -25,10 +25,10 @@ def test_the_main_flow(firefox, server, tmp_path):
     expect(player).to_have_attribute("data-l2", "1")
     harness.settle(page)
 
-    page.get_by_role("link", name="Learning curves").click()
+    harness.go_to(page, "Learning curves")
     expect(page.locator(".js-plotly-plot .scatterlayer .trace").first).to_be_attached()
 
-    page.get_by_role("link", name="Your data").click()
+    harness.go_to(page, "Your data")
     table = tmp_path / "pets.csv"
     rows = "".join(f"{i % 2 * 9 + i / 8},{i * 5 % 11},{('cat', 'dog')[i % 2]}\n" for i in range(30))
     table.write_text(f"weight,length,pet\n{rows}")

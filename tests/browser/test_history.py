@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import select, settle
+from benchmarks.harness import go_to, select, settle, unfold
 
 
 def entries(page):
@@ -22,10 +22,11 @@ def test_each_action_is_one_step_back_and_the_trained_run_returns(visit):
     settle(page)
     epoch = player.get_attribute("data-epoch")
 
+    unfold(page, "Model and training")
     select(page, "Activation", "ReLU")
     expect(player).to_have_attribute("data-epoch", "0")
     assert entries(page) == 3
-    page.get_by_role("link", name="Your data").click()
+    go_to(page, "Your data")
     expect(page.get_by_role("radio", name="Draw")).to_be_visible()
     assert entries(page) == 4
     page.get_by_role("radio", name="Draw").click()
@@ -49,6 +50,7 @@ def test_each_action_is_one_step_back_and_the_trained_run_returns(visit):
     page.get_by_role("button", name="Redo").click()
     expect(activation).to_have_value("ReLU")
     page.reload()  # a new session, which has only the addresses to go by
+    unfold(page, "Model and training")
     expect(activation).to_have_value("ReLU")
     page.go_back()
     expect(activation).to_have_value("tanh")
@@ -56,6 +58,7 @@ def test_each_action_is_one_step_back_and_the_trained_run_returns(visit):
 
 def test_the_layers_menu_stays_open_through_edits(visit):
     page = visit()
+    unfold(page, "Model and training")
     page.get_by_role("button", name="Layers").click()
     page.get_by_role("button", name="Add a layer", exact=True).last.click()
     expect(page.get_by_role("button", name="Layers")).to_contain_text("8-8-8")

@@ -34,16 +34,17 @@ def swipe(picture, across=0, down=0):
 
 def assert_toolbar_is_in_sight(page):
     toolbar = page.locator(".st-key-toolbar")
-    menus = toolbar.get_by_role("combobox")
-    expect(menus).to_have_count(6)
-    for control in [*menus.all(), toolbar.get_by_role("button", name="Layers:")]:
+    sliders = toolbar.get_by_test_id("stSlider")
+    expect(sliders).to_have_count(3)
+    for control in [*sliders.all(), toolbar.get_by_role("button", name="Layers:")]:
         expect(control).to_be_in_viewport(ratio=1)
         control.tap(trial=True)  # fails if another one covers it
 
 
 def test_the_toolbar_fits_the_sidebar_gives_way_and_charts_scroll(phone):
     page = phone()
-    assert_toolbar_is_in_sight(page)
+    expect(page.get_by_test_id("picture")).to_be_visible()
+    expect(page.get_by_test_id("picture")).to_be_in_viewport(ratio=1)
     pictures = page.get_by_test_id("player").locator("canvas:visible").all()
     assert len(pictures) >= 3
     for picture in pictures:
@@ -51,7 +52,7 @@ def test_the_toolbar_fits_the_sidebar_gives_way_and_charts_scroll(phone):
 
     sidebar = page.get_by_test_id("stSidebarUserContent")
     for choice in (
-        sidebar.locator(".st-key-pick_xor button:visible"),
+        sidebar.locator(".st-key-pick_moons button:visible"),
         page.get_by_role("link", name="Learning curves"),
     ):
         page.get_by_test_id("stExpandSidebarButton").tap()

@@ -172,12 +172,13 @@ def test_the_epoch_of_lowest_held_out_cost_is_one_click_away(visit):
 
 def test_settings_survive_other_pages_a_change_of_language_and_a_reload(visit):
     page = visit()
+    harness.unfold(page, "Model and training")
     press(page, "Add a unit to hidden layer 2")
     press(page, "Add a hidden layer")
     expect(page.get_by_role("button", name="Layers: 8-9-9")).to_be_visible()
     play_past(page, 10)
     paused = pause(page)
-    page.get_by_role("link", name="Your data").click()
+    harness.go_to(page, "Your data")
     expect(page.get_by_test_id("player")).to_have_count(0)
     page.get_by_role("link", name="Playground").click()
     expect_epoch(page, paused)
@@ -185,6 +186,7 @@ def test_settings_survive_other_pages_a_change_of_language_and_a_reload(visit):
     expect(page.get_by_role("button", name="播放")).to_be_visible()
     expect_epoch(page, paused)
     page.reload()
+    harness.unfold(page, "模型与训练")
     expect(page.get_by_role("button", name="隐藏层：8-9-9")).to_be_visible()
 
 
@@ -228,6 +230,7 @@ def test_a_change_at_the_end_takes_effect_and_a_pin_keeps_its_own_pace_and_data(
     press(page, "More")
     press(page, "Pin to compare")
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+    harness.unfold(page, "Model and training")
     harness.select(page, "Optimiser", "Normal equation")
     expect(page.locator("#currentTitle")).to_contain_text("converged at epoch 1")
     rms = text.number(engine.train(flat).scores["validation_error"][-1] ** 0.5)
@@ -274,11 +277,12 @@ def test_a_failure_is_explained_and_cured_in_one_click(visit):
 
 def test_a_thumbnails_note_does_not_block_the_thumbnails_under_it(visit):
     page = visit()
+    harness.unfold(page, "All data sets")
     page.get_by_role("button", name="Wine").hover()
     expect(page.get_by_test_id("stTooltipContent")).to_contain_text("178 wines")
-    box = page.get_by_role("button", name="Line", exact=True).bounding_box()
+    box = page.get_by_role("button", name="Plane", exact=True).bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] - 8)
-    expect(page.locator('.st-key-pick_line button[kind="primary"]:visible')).to_be_visible()
+    expect(page.locator('.st-key-pick_plane button[kind="primary"]:visible')).to_be_visible()
 
 
 class SlowLine:
@@ -317,6 +321,7 @@ def test_a_click_on_a_page_that_lags_does_not_undo_the_click_before(visit, serve
     page.goto(harness.address(server, experiment=start))
     expect_epoch(page, 0)
     harness.settle(page)
+    harness.unfold(page, "Model and training")
 
     line.is_held = True
     press(page, "Solve it")

@@ -26,7 +26,7 @@ def test_the_report_has_the_notes_just_typed_and_users_text_stays_text(visit):
     page, content = visit("data"), table(TRICKY, labels=TRICKY[:2])
     upload(page, "data_file", content, "<i>.csv")
     expect(page.locator(".legendtext")).to_have_count(2)
-    page.get_by_role("link", name="Report", exact=True).click()
+    harness.go_to(page, "Report")
     button, notes = page.get_by_role("button", name="Download report"), "</p><script>x\n第二行"
     expect(button).to_be_visible()
     harness.settle(page)

@@ -53,7 +53,7 @@ def test_plotly_starts_after_a_run_and_is_not_fetched_again(visit):
     expect(started).to_have_count(1)
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
-    page.get_by_role("link", name="Learning curves").click()
+    harness.go_to(page, "Learning curves")
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
     assert not [url for url in fetched if "Plotly" in url]
 
@@ -62,12 +62,14 @@ def test_settings_come_back_after_a_server_restart(visit):
     port = harness.free_port()
     with harness.app_server(port=port) as app:
         page = visit(url=app.url)
+        harness.unfold(page, "Model and training")
         harness.select(page, "Activation", "ReLU")
         harness.settle(page)
         address = page.url
         page.goto("about:blank")
     with harness.app_server(port=port):
         page.goto(address)
+        harness.unfold(page, "Model and training")
         expect(page.get_by_role("combobox", name="Activation")).to_have_value("ReLU")
 
 

@@ -5,6 +5,8 @@ from benchmarks.harness import ROOT
 from tests.ui.finding import put
 from ui.core import routes
 
+SETTINGS_FOLDS = {"data_sets", "data", "model", "features", "more", "layers"}
+
 
 @pytest.fixture
 def open_page():
@@ -12,7 +14,8 @@ def open_page():
 
     def open_page(name="playground", language="en", **session):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-        put(app, language=language, **session).run()
+        folds = SETTINGS_FOLDS | session.pop("open_folds", set())
+        put(app, language=language, open_folds=folds, **session).run()
         if name != "playground":
             app.switch_page(str(routes.file(name))).run()
         assert not app.exception

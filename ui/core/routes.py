@@ -8,19 +8,14 @@ from streamlit.navigation.page import Page
 from .text import t
 
 ROOT = Path(__file__).resolve().parents[2]
-NAMES = (
-    "playground",
-    "learning_curves",
-    "bias_variance",
-    "diagnose",
-    "mistakes",
-    "data",
-    "report",
-    "gradient_descent",
-    "neurons",
-    "backpropagation",
-    "lessons",
-)
+# In the order in which they are learnt. The first group has no heading.
+GROUPS = {
+    "": ("playground", "lessons"),
+    "learning": ("gradient_descent", "neurons", "backpropagation"),
+    "judging": ("bias_variance", "learning_curves", "diagnose", "mistakes"),
+    "project": ("data", "report"),
+}
+NAMES = tuple(name for names in GROUPS.values() for name in names)
 
 
 def file(name: str) -> Path:
@@ -31,13 +26,13 @@ def file(name: str) -> Path:
     return ROOT / "pages" / f"{name.replace('_', '-')}.py"
 
 
-def pages() -> list[Page]:
-    return [
-        st.Page(
-            file(name),
-            title=t(f"page.{name}"),
-            url_path=file(name).stem,
-            default=name == "playground",
-        )
-        for name in NAMES
-    ]
+def pages() -> dict[str, list[Page]]:
+    return {
+        group and t(f"page_group.{group}"): [_page(name) for name in names]
+        for group, names in GROUPS.items()
+    }
+
+
+def _page(name: str) -> Page:
+    title, is_first = t(f"page.{name}"), name == "playground"
+    return st.Page(file(name), title=title, url_path=file(name).stem, default=is_first)

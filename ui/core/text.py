@@ -15,7 +15,7 @@ from thetalab.figures.words import number as number
 from thetalab.figures.words import percent as percent
 from thetalab.figures.words import t as t
 
-LANGUAGES = {"en": "EN", "zh": "中文"}
+LANGUAGES = {"en": "English", "zh": "中文"}
 _spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
 
 

@@ -93,6 +93,12 @@ def leave(page: str) -> None:
     st.rerun()
 
 
+def begin() -> None:
+    """For callbacks: the first lesson, opened as by its link so that the browser's answers load."""
+    st.session_state["lesson_link"] = _query(lesson_files.readable()[0][0])
+    st.rerun()
+
+
 def address(numbered: NumberedStep) -> str:
     root = public().rstrip("/")
     for name in routes.NAMES:

@@ -1,25 +1,41 @@
-"""Data sets as a grid of thumbnails."""
+"""Data sets as thumbnails: one from each group, and all of them on request."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
 
 import streamlit as st
 
 from engine.data.real import CREDITS
 from engine.errors import InputError
-from engine.experiment import DataName
 
 from ..core import routes, state
 from ..core.text import t
+from ..core.widgets import bound, fold
 
 THUMBNAILS = Path(__file__).with_name("thumbnails.css")
+GROUPS = {
+    "classes": ("spiral", "circles", "xor", "moons", "blobs", "rare"),
+    "regression": ("cubic", "line", "sine", "plane", "bumps"),
+    "real": ("digits", "iris", "wine", "breast_cancer", "diabetes", "own"),
+}
 
 
 def render() -> None:
-    current = state.experiment().data.name
     st.html(THUMBNAILS)
-    with st.container(horizontal=True, gap="xxsmall", key="data_picker"):
-        for name in get_args(DataName):
+    with st.container(gap="xxsmall", key="data_picker"):
+        if box := fold(st.expander, "data_sets", t("data_set.all"), type="compact"):
+            with box, st.container(gap="xxsmall"):
+                for group, names in GROUPS.items():
+                    st.markdown(f":small[{t(f'data_set.group.{group}')}]")
+                    _tiles(group, names)
+        else:
+            current = state.experiment().data.name
+            _tiles("few", (current if current in names else names[0] for names in GROUPS.values()))
+
+
+def _tiles(group: str, names: Iterable[str]) -> None:
+    with st.container(horizontal=True, gap="xxsmall", key=f"tiles_{group}"):
+        for name in names:
             about = t(f"data_set.{name}.about")
             if name in CREDITS:
                 about += " " + t("data_set.credit", credit=CREDITS[name])
@@ -28,12 +44,30 @@ def render() -> None:
                 t(f"data_set.{name}.name"),
                 key=f"pick_{name}",
                 help=about,
-                type="primary" if name == current else "secondary",
+                type="primary" if name == state.experiment().data.name else "secondary",
                 on_click=None if needs_upload else _pick,
                 args=(name,),
             )
             if clicked and needs_upload:
                 st.switch_page(routes.file("data"))
+
+
+def menu() -> None:
+    """For presenting, which has no sidebar."""
+    names = [name for names in GROUPS.values() for name in names]
+    if state.own_data() is None and not state.lacks_data():
+        names.remove("own")
+    bound(
+        st.selectbox,
+        "data_set",
+        state.experiment().data.name,
+        _pick,
+        options=names,
+        format_func={name: t(f"data_set.{name}.name") for name in names}.get,
+        filter_mode=None,
+        label_visibility="collapsed",
+        width=190,
+    )
 
 
 def _pick(name: str) -> None:

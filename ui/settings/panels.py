@@ -1,4 +1,4 @@
-"""The controls for the experiment's settings: common ones in a toolbar, the rest in the sidebar."""
+"""The experiment's settings: a few in a toolbar, the rest folded in the sidebar."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,9 +14,9 @@ from engine.training.setup import network_for
 from engine.training.target_scale import needs_target_scale
 from thetalab.figures.names import feature_names
 
-from ..core import presets, state
+from ..core import presenting, presets, state
 from ..core.text import t
-from ..core.widgets import bound, button, named
+from ..core.widgets import bound, button, fold, named
 from ..tuning import solving
 from . import data_picker
 from .stops import SLIDERS
@@ -27,56 +27,78 @@ SIZES = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
 SHARES = (0, 0.1, 0.2, 0.3, 0.4)
 
 
-def toolbar(with_sliders: bool = True) -> None:
-    """Only what applies. The playground has sliders of its own, which rerun no page."""
-    experiment, data = state.experiment(), state.dataset()
-    model, training = experiment.model, experiment.training
-    optimizers = list(get_args(OptimizerName))
-    if data.is_classification or model.hidden or model.l1:
-        optimizers.remove("normal_equation")
-    needs_no_rate = training.optimizer in ("lbfgs", "normal_equation")
-
+def toolbar() -> None:
+    """The playground has these in its live view, where they rerun no page."""
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
-        if with_sliders:
-            if not needs_no_rate:
-                _number("training", "learning_rate", SLIDERS["learning_rate"], st.select_slider)
-            _number("model", "l2", SLIDERS["l2"], st.select_slider)
-            _number("features", "degree", SLIDERS["degree"], st.select_slider)
-        if model.hidden:
-            _pick("model", "activation", get_args(ActivationName))
-        _pick("training", "optimizer", optimizers)
-        if not needs_no_rate:
-            bound(
-                st.selectbox,
-                "batch_size",
-                training.batch_size or 0,
-                lambda size: state.change(training={"batch_size": size or None}),
-                options=sorted({*BATCH_SIZES, training.batch_size or 0}),
-                format_func=partial(_batch_name, t("control.batch_size.all")),
-                filter_mode=None,
-            )
-        _layers(model.hidden)
+        if presenting.is_on():
+            data_picker.menu()
+        elif _uses_rate():
+            _number("training", "learning_rate", SLIDERS["learning_rate"], st.select_slider)
+        _number("model", "l2", SLIDERS["l2"], st.select_slider)
+        _number("features", "degree", SLIDERS["degree"], st.select_slider)
+        _layers()
 
 
-def sidebar() -> None:
-    with st.sidebar:
-        data_picker.render()
-        if state.dataset().unedited.toy:
-            _toy_settings()
-        with st.container(horizontal=True, gap="xsmall", key="shortcuts"):
-            button("solve", _solve, width="stretch")
-            if state.dataset().unedited.toy:
-                seed = (state.experiment().data.seed + 1) % 2**32
-                button("resample", lambda: state.change(data={"seed": seed}), width="stretch")
-        if is_skewed(state.dataset()):
-            _class_weights()
-        with st.expander(t("settings.features"), type="compact"):
-            _features()
-        with st.expander(t("settings.split"), type="compact"):
-            _split()
-        with st.expander(t("settings.more"), type="compact"):
-            _rare_settings()
+def sidebar(with_layers: bool = False) -> None:
+    """`with_layers` is for a page that has no toolbar."""
+    if not presenting.is_on():
+        with st.sidebar:
+            data_picker.render()
+            _shortcuts()
+            if is_skewed(state.dataset()):
+                _class_weights()
+            if box := fold(st.expander, "data", t("settings.data"), type="compact"):
+                with box:
+                    _data_settings()
+            if box := fold(st.expander, "model", t("settings.model"), type="compact"):
+                with box:
+                    _model_settings(with_layers)
     solving.render()
+
+
+def _uses_rate() -> bool:
+    return state.experiment().training.optimizer not in ("lbfgs", "normal_equation")
+
+
+def _shortcuts() -> None:
+    with st.container(horizontal=True, gap="xsmall", key="shortcuts"):
+        button("solve", _solve, width="stretch")
+        if state.dataset().unedited.toy:
+            seed = (state.experiment().data.seed + 1) % 2**32
+            button("resample", lambda: state.change(data={"seed": seed}), width="stretch")
+
+
+def _data_settings() -> None:
+    if state.dataset().unedited.toy:
+        _toy_settings()
+    _split()
+
+
+def _model_settings(with_layers: bool) -> None:
+    model, training = state.experiment().model, state.experiment().training
+    with st.container():  # always there, so that what follows keeps its place from page to page
+        if with_layers:
+            _layers(width="stretch")
+    if model.hidden:
+        _pick("model", "activation", get_args(ActivationName))
+    optimizers = list(get_args(OptimizerName))
+    if state.dataset().is_classification or model.hidden or model.l1:
+        optimizers.remove("normal_equation")
+    _pick("training", "optimizer", optimizers)
+    if _uses_rate():
+        bound(
+            st.selectbox,
+            "batch_size",
+            training.batch_size or 0,
+            lambda size: state.change(training={"batch_size": size or None}),
+            options=sorted({*BATCH_SIZES, training.batch_size or 0}),
+            format_func=partial(_batch_name, t("control.batch_size.all")),
+            filter_mode=None,
+        )
+    for key, draw in (("features", _features), ("more", _rare_settings)):
+        if box := fold(st.expander, key, t(f"settings.{key}"), type="compact"):
+            with box:
+                draw()
 
 
 def _toy_settings() -> None:
@@ -107,7 +129,9 @@ def _solve() -> None:
         state.change(**presets.solution(state.experiment()).model_dump())
 
 
-def _layers(hidden: tuple[int, ...]) -> None:
+def _layers(**options: Any) -> None:
+    hidden = state.experiment().model.hidden
+
     def resize(layer: int, units: int) -> None:
         state.change(model={"hidden": (*hidden[:layer], units, *hidden[layer + 1 :])})
 
@@ -115,10 +139,10 @@ def _layers(hidden: tuple[int, ...]) -> None:
         state.change(model={"hidden": (*hidden, hidden[-1] if hidden else 4)})
 
     shape = "-".join(map(str, hidden)) or t("settings.no_layers")
-    # With `on_change`, Streamlit would take each new label for another menu, and that starts shut.
-    with st.popover(
-        t("settings.layers", shape=shape), key="layers", help=t("settings.layers_help")
-    ):
+    label, explanation = t("settings.layers", shape=shape), t("settings.layers_help")
+    if not (box := fold(st.popover, "layers", label, help=explanation, **options)):
+        return
+    with box:
         for layer, units in enumerate(hidden):
             bound(
                 st.number_input,
@@ -165,19 +189,22 @@ def _split() -> None:
 
 
 def _rare_settings() -> None:
-    _setting(
-        st.number_input, "training", "epochs", min_value=0, max_value=limits.MAX_EPOCHS, step=100
-    )
-    if state.dataset().is_classification:
+    experiment, data = state.experiment(), state.dataset()
+    is_exact = experiment.training.optimizer == "normal_equation"
+    if not is_exact:
+        most = limits.MAX_EPOCHS
+        _setting(st.number_input, "training", "epochs", min_value=0, max_value=most, step=100)
+    if data.is_classification:
         _pick("model", "output", ["auto", "softmax", "sigmoid", "sigmoid_squared"])
-        if not is_skewed(state.dataset()):
+        if not is_skewed(data):
             _class_weights()
-    _pick("model", "init", get_args(InitName), disabled=not state.experiment().model.hidden)
+    if experiment.model.hidden:
+        _pick("model", "init", get_args(InitName))
     _number("model", "l1", PENALTIES)
-    network = network_for(state.experiment(), state.dataset())
-    if needs_target_scale(network, state.experiment().training.optimizer):
+    if needs_target_scale(network_for(experiment, data), experiment.training.optimizer):
         _setting(st.toggle, "training", "scale_to_target")
-    _setting(st.number_input, "training", "seed", min_value=0, max_value=2**32 - 1)
+    if not is_exact:
+        _setting(st.number_input, "training", "seed", min_value=0, max_value=2**32 - 1)
 
 
 def _value(section: str, name: str) -> Any:

@@ -5,8 +5,9 @@ if (!window.thetaLabShell) {
   // Streamlit adds a history entry for each write to the address, and a change of page writes up
   // to three times, once with no query. Here an action adds one entry, which later writes amend.
   let hasActed = false;
-  const isAction = ({ type, target }) =>
-    type !== "popstate" && !target.closest?.(".st-key-amends_history");
+  const amending =
+    '.st-key-amends_history, summary, [class*="st-key-fold_"] [aria-haspopup="dialog"]';
+  const isAction = ({ type, target }) => type !== "popstate" && !target.closest?.(amending);
   for (const type of ["pointerup", "click", "keydown", "change", "drop", "popstate"]) {
     addEventListener(type, (event) => (hasActed = isAction(event)), true);
   }

@@ -3,7 +3,7 @@ import { element } from "../../web/plot.js";
 import { fill } from "../../web/text.js";
 import { layerPositions } from "./layout.js";
 
-export function buildLayerButtons(root, $, playback) {
+export function buildLayerButtons(root, $, playback, scale) {
   const {
     words,
     limits,
@@ -22,12 +22,13 @@ export function buildLayerButtons(root, $, playback) {
         playback.act("layers", hidden.filter(Boolean).slice(0, limits.layers));
       },
     });
-  const xs = layerPositions(scene, $.diagram.clientWidth);
+  const xs = layerPositions(scene, $.diagram.clientWidth, scale);
+  const isNarrow = xs[1] - xs[0] < 72 * scale;
   const steppers = hidden.map((units, l) => {
     const named = (key) => fill(words[key], { layer: l + 1 });
     const stepper = element(
       "span",
-      { className: xs[1] - xs[0] < 72 ? "stepper narrow" : "stepper" },
+      { className: isNarrow ? "stepper narrow" : "stepper" },
       button("−", named("remove_unit"), units === 1, () =>
         hidden.splice(l, 1, Math.max(1, hidden[l] - 1)),
       ),
@@ -41,7 +42,7 @@ export function buildLayerButtons(root, $, playback) {
   });
   const focused = root.getRootNode().activeElement?.ariaLabel;
   $.units.replaceChildren(...steppers);
-  $.units.classList.toggle("narrow", hidden.length > 0 && xs[1] - xs[0] < 72);
+  $.units.classList.toggle("narrow", hidden.length > 0 && isNarrow);
   $.layers.replaceChildren(
     button("−", words.remove_layer, !hidden.length, () => hidden.pop()),
     element("span", {}, fill(words.hidden_layers, { count: hidden.length })),

@@ -115,6 +115,7 @@ export class Panel {
     root.classList.toggle("linear", isLinear);
     root.classList.toggle("exact", this.playback.isExact);
     root.classList.toggle("read-only", this.playback.isReadOnly);
+    root.classList.toggle("presenting", look.isPresenting);
     $.networkTitle.textContent = isLinear ? words.formula : words.network;
     $.formula.classList.toggle("lines", scene.sizes.at(-1) > 1);
     $.barsKey.textContent = scene.isStandardized ? words.bars_key_scaled : words.bars_key;
@@ -147,7 +148,10 @@ export class Panel {
     $.splitNote.hidden = $.validationScore.parentElement.hidden = !scene.validation.rows;
     $.folds.hidden = scene.hasGivenSplit; // which the diagnostic pages then use too
     $.legend.replaceChildren(...legendEntries(scene, look, words));
-    buildLayerButtons(root, $, this.playback);
+    buildLayerButtons(root, $, this.playback, look.scale);
+    // A network makes its own features, so its degree waits under More until it is used.
+    const isRare = scene.sizes.length > 2 && scene.degree === 1;
+    root.querySelector("#degree").parentElement.classList.toggle("folded", isRare);
     return true;
   }
 
@@ -213,6 +217,10 @@ export class Panel {
     const { alpha, l2 } = store.ratesAt(ownEpoch);
     this.showPlayButton();
     update(this.root.dataset, { epoch: `${epoch}`, learningRate: `${alpha}`, l2: `${l2}` });
+    // A clicker plays and pauses until the run is over, and rewinds, before it turns the page.
+    const isOver = this.playback.clock >= this.playback.last;
+    update($.play.dataset, { present: isOver ? "play" : "play next" });
+    update($.reset.dataset, { present: epoch > 0 && !store.scene.refits ? "previous" : "" });
     const playhead = playing ? epoch : Math.floor(this.playback.clock);
     update($.scrubber, { max: `${this.playback.last}`, valueAsNumber: playhead });
     if (this.root.getRootNode().activeElement !== $.stop) update($.stop, { valueAsNumber: stopAt });

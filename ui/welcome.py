@@ -1,0 +1,19 @@
+"""The playground's first line: what this is, and the way into the first lesson."""
+
+import streamlit as st
+
+from .core import presenting
+from .core.text import t
+from .core.widgets import button
+from .lessons import navigation
+from .settings import data_picker
+
+
+def render() -> None:
+    """Always one element, so that the live view below keeps its place."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="welcome"):
+        if presenting.is_on():
+            data_picker.menu()
+        elif navigation.current() is None:
+            st.markdown(t("welcome.about"), width="stretch")
+            button("first_lesson", navigation.begin, icon=":material/school:")
