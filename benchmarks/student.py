@@ -102,6 +102,7 @@ class Student:
         rerun = message.rerun_script
         rerun.query_string, rerun.fragment_id = self.query, fragment
         rerun.page_name, rerun.page_script_hash = self.route, self._page
+        self._cached = dict(list(self._cached.items())[-8:])
         rerun.cached_message_hashes.extend(self._cached)
         rerun.widget_states.widgets.extend(widgets)
         if self._player.json_value:
@@ -116,7 +117,7 @@ class Student:
         if message.ref_hash:
             message = self._cached[message.ref_hash]
         elif message.metadata.cacheable and not message.delta.fragment_id:
-            self._cached = dict([*self._cached.items(), (message.hash, message)][-8:])
+            self._cached[message.hash] = message
         match message.WhichOneof("type"):
             case "script_finished":
                 return message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
