@@ -45,13 +45,16 @@ class PlacedPoint(NamedTuple):
 
 
 class WeightEdit(NamedTuple):
-    """At the end of `epoch`, Θ⁽ˡᵃʸᵉʳ⁾ᵢⱼ := value. Or the unit of row i is switched off, or on."""
+    """At the end of `epoch`, Θ⁽ˡᵃʸᵉʳ⁾ᵢⱼ := value. Or the unit of row i is switched off, or on.
+
+    With "all" for j, `value` has every row of a Θ⁽ˡᵃʸᵉʳ⁾ that was loaded from a file.
+    """
 
     epoch: Epoch
     layer: FromOne
     i: FromOne
-    j: Annotated[int, Field(ge=0)] | Literal["off", "on"]
-    value: ByHand = 0.0
+    j: Annotated[int, Field(ge=0)] | Literal["off", "on", "all"]
+    value: ByHand | tuple[tuple[ByHand, ...], ...] = 0.0
 
 
 class Section(BaseModel):
@@ -130,6 +133,14 @@ class TrainingSettings(Section):
         if any(first.epoch > second.epoch for first, second in pairwise(self.edits)):
             raise ValueError("the edits must be in order of epoch")
         return self
+
+    @property
+    def loaded_weights(self) -> tuple[WeightEdit, ...]:
+        return tuple(edit for edit in self.edits if edit.j == "all")
+
+    @property
+    def has_loaded_weights(self) -> bool:
+        return bool(self.loaded_weights)
 
 
 class ScoringSettings(Section):

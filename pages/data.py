@@ -1,8 +1,7 @@
 """Bring your own data, and use the model on new rows."""
 
 from ui import shell
-from ui.data import bring, drawing, editing, equation, predicting
-from ui.data.controls import DataControls
+from ui.data import bring, drawing, editing, equation, exercise, predicting
 from ui.settings import panels
 
 TABS = {
@@ -11,11 +10,12 @@ TABS = {
     "draw": drawing.render,
     "predict": predicting.render,
     "formula": equation.render,
+    "course": exercise.render,
 }
 
 shell.guard()
 panels.sidebar()
-tab = DataControls.tabs("data_tab")
-if tab in ("draw", "predict", "formula"):
+tab = exercise.tabs(list(TABS))
+if tab in ("draw", "predict", "formula", "course"):
     panels.toolbar()
 TABS[tab]()

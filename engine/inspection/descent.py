@@ -52,8 +52,9 @@ def descend(
     alpha: float,
     optimizer: OptimizerName = "gd",
     max_steps: int = MAX_STEPS,
+    stops_early: bool = True,
 ) -> Path:
-    """Step until J has settled at its minimum, has exploded, or the steps run out."""
+    """Step until the steps run out, J has exploded or, if it `stops_early`, J has settled."""
     # Unchecked, because on unscaled data the α of interest may be past the app's limit.
     settings = TrainingSettings.model_construct(optimizer=optimizer, learning_rate=alpha)
     epochs = epochs_after(Snapshot(0, problem.theta(start)), problem.objective, settings)
@@ -64,9 +65,11 @@ def descend(
         while len(points) <= max_steps and costs[-1] < ceiling:
             points += [snapshot.theta[IN_VIEW] for snapshot in islice(epochs, BLOCK)]
             costs = np.append(costs, problem.cost(np.array(points[len(costs) :])))
-            if (costs[-BLOCK:] <= target).all():
+            if stops_early and (costs[-BLOCK:] <= target).all():
                 break
         outcome, steps = _outcome(np.array(points), costs, target, ceiling)
+    if outcome == "converged" and not stops_early:
+        steps = max_steps
     return Path(optimizer, alpha, np.array(points[: steps + 1]), costs[: steps + 1], outcome)
 
 

@@ -14,7 +14,7 @@ from ..model.network import Network
 from ..model.objective import Objective
 from .snapshot import Snapshot
 
-Edits = Sequence[tuple[int, int, int, Any, float]]  # as `experiment.WeightEdit`, in order of epoch
+Edits = Sequence[tuple[int, int, int, Any, Any]]  # as `experiment.WeightEdit`, in order of epoch
 
 
 def units_off(edits: Edits, epoch: int) -> list[tuple[int, int]]:
@@ -39,7 +39,9 @@ def with_edits(last: Snapshot, network: Network, edits: Edits, optimizer: str) -
         return last
     theta = last.theta + last.parked
     for _, layer, i, j, value in now:
-        if j not in ("off", "on"):
+        if j == "all":
+            network.roll(theta)[layer - 1][:] = value
+        elif j not in ("off", "on"):
             network.roll(theta)[layer - 1][i - 1, j] = value
     mask = in_use(network, edits, last.epoch)
     # L-BFGS remembers the cost and the gradient at the old weights, so it must start afresh.

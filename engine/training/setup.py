@@ -10,7 +10,7 @@ from ..data.dataset import Dataset
 from ..data.features import feature_count, fit_features, require_in_range
 from ..data.targets import ClassTargets, NumberTargets, Targets, cut_at
 from ..errors import InputError, invalid_setting
-from ..experiment import Experiment
+from ..experiment import Experiment, WeightEdit
 from ..measures import positive_class
 from ..model.class_weights import balanced_weights
 from ..model.initialization import initial_theta
@@ -39,11 +39,21 @@ def network_for(experiment: Experiment, dataset: Dataset) -> Network:
     network = Network(sizes, settings.activation, output)
     limits.require_at_most("activations", len(dataset) * sum(sizes), limits.MAX_ACTIVATIONS)
     for edit in experiment.training.edits:
-        layers = len(network.shapes) - isinstance(edit.j, str)  # an output unit cannot be off
-        rows, columns = network.shapes[edit.layer - 1] if edit.layer <= layers else (0, 0)
-        if edit.i > rows or (isinstance(edit.j, int) and edit.j >= columns):
-            raise invalid_setting("training.edits", tuple(edit), "a part of this network")
+        _require_part_of(network, edit)
     return network
+
+
+def _require_part_of(network: Network, edit: WeightEdit) -> None:
+    layers = len(network.shapes) - (edit.j in ("off", "on"))  # an output unit cannot be off
+    rows, columns = network.shapes[edit.layer - 1] if edit.layer <= layers else (0, 0)
+    if isinstance(edit.value, tuple):
+        fits = edit.j == "all" and [len(row) for row in edit.value] == [columns] * rows
+    elif edit.j == "all":  # see files/weights.py
+        raise InputError("weights_not_kept", "these weights were not kept: load their file again")
+    else:
+        fits = isinstance(edit.j, str) or edit.j < columns
+    if edit.i > rows or not fits:
+        raise invalid_setting("training.edits", tuple(edit), "a part of this network")
 
 
 def precision(experiment: Experiment) -> type[np.floating[Any]]:

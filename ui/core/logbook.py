@@ -25,6 +25,7 @@ from engine.files.export.logbook import (
     WriteUp,
 )
 from engine.files.tables.source import OwnData
+from engine.files.weights import abridged
 from engine.training.scorecard import Scorecard, losses, scorecard
 
 from . import current_run, own_data, state, test_looks
@@ -154,7 +155,7 @@ def _attempt_at_playhead(run: LiveRun, own: OwnData | None) -> LoggedAttempt:
 def _attempt(experiment: Experiment, data: Dataset, own: OwnData | None) -> LoggedAttempt:
     recipe = own.settled_recipe() if own else None
     return LoggedAttempt(
-        experiment=experiment,
+        experiment=abridged(experiment),
         data=data.fingerprint[:16],
         rows=len(data),
         recipe=recipe if recipe and len(recipe.model_dump_json()) <= LONGEST_RECIPE else None,

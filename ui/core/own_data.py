@@ -120,6 +120,12 @@ def take_refusal() -> tuple[Source, InputError] | None:
     return st.session_state.pop("own_refusal", None)
 
 
+def refused_weights() -> bool:
+    """The file that was just refused holds a model's weights in place of examples."""
+    refusal = st.session_state.get("own_refusal")
+    return refusal is not None and refusal[1].details.get("has_weights", False)
+
+
 def _starts_afresh(source: Source) -> bool:
     """A new table does. So does a change to one whose first model has not been touched."""
     old = in_use()

@@ -12,11 +12,13 @@ QUICK_SECONDS = 2
 
 
 def model(button_key: str) -> Run | None:
-    """One that has not been played is first trained to its last epoch.
+    """One that has not been played is first trained to its last epoch, unless it was loaded.
 
     Long training waits for a click, and until then this is None.
     """
-    if current_run.recording().playhead == 0:
+    is_at_start = current_run.recording().playhead == 0
+    is_as_loaded = is_at_start and state.experiment().training.has_loaded_weights
+    if is_at_start and not is_as_loaded:
         experiment, data = state.experiment(), state.dataset()
         is_quick = time_estimates.of_training(experiment, data).seconds < QUICK_SECONDS
         if is_quick or compute.is_cached(train, experiment, data):
@@ -27,7 +29,8 @@ def model(button_key: str) -> Run | None:
             return None
     run = current_run.run_on_screen()
     was_trained_here = st.session_state.get("trained") == (current_run.recording().id, run.epoch)
-    st.caption(t(f"data.model.{'trained' if was_trained_here else 'played'}", epoch=run.epoch))
+    origin = "loaded" if is_as_loaded else "trained" if was_trained_here else "played"
+    st.caption(t(f"data.model.{origin}", epoch=run.epoch))
     if run.status == "diverged":
         st.warning(t("data.model.diverged"))
     return run

@@ -11,6 +11,7 @@ from engine.experiment import Experiment
 from engine.files.tables.source import OwnData
 
 from . import current_run, own_data, state
+from .controls import Controls
 from .footprint import buffers
 from .text import t
 
@@ -32,6 +33,7 @@ class Timeline:
     now: str = ""
     left: dict[str, Moment] = field(default_factory=dict)  # in the order in which they were left
     sizes: dict[str, dict[int, int]] = field(default_factory=dict)
+    controls: dict[str, tuple[Controls, Controls]] = field(default_factory=dict)  # before, after
     is_settled: bool = False  # until then, further changes belong to the same action
 
     def neighbour(self, step: int) -> str | None:
@@ -42,6 +44,7 @@ class Timeline:
         for name in list(names):
             self.names.remove(name)
             del self.left[name], self.sizes[name]
+            self.controls.pop(name, None)
 
 
 def now() -> str:
@@ -59,10 +62,19 @@ def can_step(step: int) -> bool:
 
 def take_step(step: int) -> None:
     """For callbacks: −1 undoes and 1 redoes."""
-    if (name := _timeline().neighbour(step)) is not None:
-        go_to(name)
-    else:
+    timeline = _timeline()
+    if (name := timeline.neighbour(step)) is None:
         st.toast(t("shell.no_step"))
+        return
+    if both := timeline.controls.get(name if step > 0 else timeline.now):
+        both[step > 0].use()
+    go_to(name)
+
+
+def use_with_change(new: Controls) -> None:
+    """Set a page's controls as part of the change just made, so that its Undo takes them back."""
+    _timeline().controls[now()] = new.current(), new
+    new.use()
 
 
 def go_to(name: str) -> bool:

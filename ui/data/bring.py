@@ -4,19 +4,26 @@ from functools import partial
 
 import streamlit as st
 
+from engine.course.exercises import recognise
 from engine.files.export.saved import looks_saved
 from engine.files.tables import limits
 from engine.files.tables.source import Source
 
-from ..core import own_data, routes, widgets
+from ..core import own_data, routes, state, widgets
 from ..core.text import error_text, t
 from ..core.uploads import uploader
+from ..course import setting_up, weights
 from ..sharing import files
 from . import checks, choices, overview, preview, wording
+from .controls import DataControls
 
 
 def render() -> None:
     attempt = own_data.shown()
+    with st.container():  # always there, so that what follows keeps its place
+        if (exercise := recognise(state.dataset())) and not (attempt and attempt.error):
+            setting_up.offer(exercise, _open_exercise)
+        weights.status()
     controls, picture = st.columns([2, 3], gap="medium")
     with controls:
         uploader("data_file", _receive)
@@ -79,8 +86,16 @@ def next_steps() -> None:
 def _receive(name: str, content: bytes) -> None:
     if looks_saved(content):
         files.open_saved_file(name, content)
-    else:
-        own_data.submit(Source("file", name, content))
+        return
+    own_data.submit(Source("file", name, content))
+    if own_data.refused_weights():
+        own_data.take_refusal()
+        if weights.load(name, content) and recognise(state.dataset()):
+            _open_exercise()
+
+
+def _open_exercise() -> None:
+    DataControls.change(data_tab="course")
 
 
 def _paste_box() -> None:

@@ -10,6 +10,7 @@ import numpy as np
 import streamlit as st
 
 from engine.arrays import Array
+from engine.course.exercises import recognise
 from engine.data.dataset import Dataset, subscript
 from engine.data.splits import split_rows
 from engine.experiment import Experiment
@@ -152,6 +153,15 @@ def alpha(view: DescentView) -> None:
         format_func="{:g} ×".format,
         size="large",
     )
+
+
+def steps(view: DescentView) -> None:
+    """Only the course's exercises count their steps."""
+    if view.controls.descent_steps or recognise(view.examples.dataset):
+        hint = t("control.descent_steps.automatic")
+        DescentControls.draw(
+            st.number_input, "descent_steps", step=100, placeholder=hint, width=130
+        )
 
 
 def parameter_names(problem: Problem) -> list[str]:

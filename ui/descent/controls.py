@@ -10,6 +10,7 @@ from ..core.controls import DISTINCT, LISTED, Controls, OneOf
 
 RACE_SHARES = (0.01, 0.1, 0.5, 0.9, 0.99, 1.01, 2, 5)
 INPUTS = (1, 2, 3, 5, 10, 20, 30, 50, 64, 100, 200, 400, 784, 2500, 10000)
+MOST_STEPS = 5000
 FARTHEST = 1e12  # of a θ set by hand
 
 Coordinate = Annotated[float, AfterValidator(lambda theta: min(max(theta, -FARTHEST), FARTHEST))]
@@ -25,6 +26,7 @@ class DescentControls(Controls):
     descent_l2: Penalty = 0
     descent_alpha: float = Field(default=0.1, ge=1e-200, le=1e200)
     descent_start: Annotated[tuple[Coordinate, Coordinate], LISTED] = (0, 0)
+    descent_steps: int | None = Field(default=None, ge=1, le=MOST_STEPS)
     descent_race: Literal["rates", "optimizers"] = "rates"
     descent_shares: Shares = [0.1, 0.5, 0.9, 1.01]  # noqa: RUF012  (pydantic copies it)
     descent_inputs: Annotated[int, OneOf(INPUTS)] = 100

@@ -22,7 +22,9 @@ RACE_OPTIMIZERS: tuple[OptimizerName, ...] = ("gd", "momentum", "adam", "lbfgs")
 class Descent(choices.DescentView):
     @cached_property
     def path(self) -> Path:
-        return descend(self.problem, self.start, self.controls.descent_alpha)
+        steps = self.controls.descent_steps
+        alpha, most = self.controls.descent_alpha, steps or MAX_STEPS
+        return descend(self.problem, self.start, alpha, max_steps=most, stops_early=not steps)
 
     def measurements(self) -> Measurements:
         return verdicts.of_descent(self.problem, self.path)
@@ -51,6 +53,7 @@ def single() -> None:
     with choices.toolbar():
         choices.scaled_and_l2()
         choices.alpha(view)
+        choices.steps(view)
     _start_in_sidebar(view)
     problem, path = view.problem, view.path
     picture.show(view.examples, problem, {f"α = {number(path.alpha, 4)}": path})
@@ -59,6 +62,8 @@ def single() -> None:
     else:
         tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
         tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, path)}")
+    if view.controls.descent_steps:
+        st.markdown(verdicts.last_theta(problem, path))
     st.markdown(verdicts.minimum(problem))
     source_code.show(optimizers.gradient_descent, loop.descend, hessian, largest_stable_rate)
 

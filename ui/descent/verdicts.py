@@ -46,3 +46,9 @@ def minimum(problem: Problem) -> str:
         "descent.minimum.linear" if problem.is_linear else "descent.minimum.logistic",
         theta=", ".join(f"{name} = {number(value, 4)}" for name, value in values),
     )
+
+
+def last_theta(problem: Problem, path: Path) -> str:
+    values = zip(parameter_names(problem), path.points[-1], strict=True)
+    theta = ", ".join(f"{name} = **{number(value, 7)}**" for name, value in values)
+    return t("descent.last_theta", steps=path.steps, theta=theta)

@@ -16,6 +16,7 @@ from ...training.run import Run
 from ..tables.header import column_names
 from ..tables.options import ReadOptions
 from ..tables.source import OwnData, Recipe, Source
+from ..weights import without_weights
 from . import link
 
 _AS_WRITTEN = ReadOptions(encoding="utf-8", separator=",", header=1)
@@ -27,6 +28,9 @@ def link_to(run: Run, app: str, data_file: str | os.PathLike[str] | None) -> str
         experiment = experiment.changed(data={"name": "own"})
         own = _as_own_data(data, Path(data_file).name if data_file else None)
     token, carries = link.fullest(experiment, own)
+    if carries == "no_weights":
+        warnings.warn("the loaded weights are too large for a link", stacklevel=3)
+        carries = link.fullest(without_weights(experiment), own)[1]
     if own and data_file:
         with Path(data_file).open("xb") as file:  # never over the user's own
             file.write(own.source.content)

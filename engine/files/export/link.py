@@ -8,13 +8,15 @@ from typing import Literal, NamedTuple
 from ...errors import InputError
 from ...experiment import Experiment
 from ..tables.source import OwnData
+from ..weights import are_bulky, without_weights
 from .document import VERSION, DataRecord, blaming, parse, require_known_version
 
 MAX_LENGTH = 7_500  # web servers commonly refuse an address past 8,192 characters
 MAX_JSON_BYTES = 200_000
 
 # What a link holds of the data: all it needs, a file's name and fingerprint, or nothing.
-Carries = Literal["everything", "fingerprint", "settings"]
+# Or else it lacks weights that were loaded from a file.
+Carries = Literal["everything", "fingerprint", "settings", "no_weights"]
 
 
 class Link(NamedTuple):
@@ -28,7 +30,9 @@ def pack(experiment: Experiment, record: DataRecord | None = None) -> str:
 
 
 def fullest(experiment: Experiment, own: OwnData | None) -> tuple[str, Carries]:
-    """The link with as much of the data as fits."""
+    """The link with as much of the data and of any loaded weights as fits."""
+    if are_bulky(experiment):
+        return fullest(without_weights(experiment), own)[0], "no_weights"
     if experiment.data.name != "own":
         return pack(experiment), "everything"
     if own is not None:

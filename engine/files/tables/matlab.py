@@ -1,6 +1,6 @@
 """The course's .mat files: X and y, and perhaps Xval, yval, Xtest and ytest."""
 
-import io
+import re
 from math import isqrt, prod
 
 import numpy as np
@@ -11,26 +11,18 @@ from ...data.dataset import subscript
 from ...errors import InputError
 from ...limits import require_at_most
 from . import limits
-from .matlab_structure import check_structure
+from .matlab_variables import guarded, load_matrices, variables
 from .options import Note, ReadOptions
 from .table import Table
 
-# How the files begin. SciPy reads the first kind only.
-SIGNATURES = (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT", b"# Created by Octave", b"Octave-1-")
 PARTS = {"": "train", "val": "validation", "test": "test"}  # by what follows X and y in a name
-_NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
+WEIGHTS_NAME = re.compile(r"theta_?(\d{1,3})|theta|all_theta", re.IGNORECASE)
 
 
 def read_matlab(content: bytes, reading: ReadOptions) -> Table:
-    if content.startswith(SIGNATURES[1:]):
-        raise InputError("matlab_version", "save the file again with: save -v7 data.mat X y")
     most = limits.most_numbers(content) if reading.rules > 1 else limits.MAX_CELLS
-    try:
+    with guarded(content):
         arrays, unused = _load(content, most)
-    except InputError:
-        raise
-    except Exception as cause:  # SciPy raises half a dozen kinds of error for a damaged file
-        raise InputError("damaged_matlab", f"the .mat file is damaged: {cause}") from None
 
     blocks = {suffix: _examples(arrays, suffix) for suffix in PARTS if "x" + suffix in arrays}
     n = blocks[""].shape[1] - 1
@@ -55,15 +47,11 @@ def read_matlab(content: bytes, reading: ReadOptions) -> Table:
 
 def _load(content: bytes, most: int) -> tuple[dict[str, Array], list[str]]:
     """The pairs of X and y by their names in lower case, and the names of the other variables."""
-    from scipy import io as matlab
-    from scipy import sparse
-
-    check_structure(content, 9 * most)
-    listed = matlab.whosmat(io.BytesIO(content))
+    listed = variables(content, most)
     found = {
         name.lower().replace("_", "").replace("train", ""): (name, shape)
-        for name, shape, kind in sorted(listed, reverse=True)
-        if kind.startswith(_NUMERIC) and len(shape) == 2 and prod(shape)
+        for name, shape, is_matrix in sorted(listed, reverse=True)
+        if is_matrix
     }
     pairs = [("x" + suffix, "y" + suffix) for suffix in PARTS]
     wanted = {key: found[key] for pair in pairs if set(pair) <= set(found) for key in pair}
@@ -73,20 +61,13 @@ def _load(content: bytes, most: int) -> tuple[dict[str, Array], list[str]]:
             "no_x_and_y",
             f"the file needs matrices of numbers X and y, but has {names}",
             names=names,
+            has_weights=any(WEIGHTS_NAME.fullmatch(name) for name, _, _ in listed),
         )
     for _, shape in wanted.values():
         limits.require_shape(max(shape), min(shape))
     require_at_most("cells", sum(prod(wanted[x][1]) for x, _ in pairs if x in wanted), most)
     used = [name for name, _ in wanted.values()]
-    loaded = matlab.loadmat(io.BytesIO(content), variable_names=used, spmatrix=False)
-    arrays = {}
-    for key, (name, _) in wanted.items():
-        if np.iscomplexobj(loaded[name]):
-            raise InputError("not_numbers", f"{name} holds complex numbers", name=name)
-        if sparse.issparse(loaded[name]):
-            loaded[name].check_format(full_check=True)
-            loaded[name] = loaded[name].toarray()
-        arrays[key] = np.asarray(loaded[name], dtype=float)
+    arrays = dict(zip(wanted, load_matrices(content, used), strict=True))
     return arrays, [name for name, _, _ in listed if name not in used]
 
 

@@ -15,7 +15,8 @@ from . import limits
 from .data_frame import read_data_frame
 from .delimited import read_text
 from .layout import find_table
-from .matlab import SIGNATURES, read_matlab
+from .matlab import read_matlab
+from .matlab_variables import SIGNATURES
 from .options import ReadOptions
 from .table import Table
 from .workbook import ZIP_SIGNATURE, read_workbook

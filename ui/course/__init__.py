@@ -1,0 +1,1 @@
+"""The course's exercises: their settings in one click, their numbers, and loaded weights."""

@@ -1,0 +1,30 @@
+"""The tab for the course's exercises, which is there only with an exercise's data."""
+
+import streamlit as st
+
+from engine.course.exercises import recognise
+
+from ..core import state, trained
+from ..core.controls import offered
+from ..course import printout, setting_up, weights
+from .controls import DataControls
+
+
+def tabs(names: list[str]) -> str:
+    names = [name for name in names if name != "course" or recognise(state.dataset())]
+    tab = offered(DataControls.current().data_tab, names, names[0])
+    return DataControls.choose("data_tab", tab, options=names, label_visibility="collapsed")
+
+
+def render() -> None:
+    exercise = recognise(state.dataset())
+    assert exercise  # or `tabs` would not have offered it
+    setting_up.offer(exercise)
+    with st.container():
+        weights.status()
+        setting_up.train_if_asked()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        run = trained.model("data_train")
+        all_digits = run is not None and DataControls.draw(st.toggle, "course_digits")
+    if run is not None:
+        printout.render(exercise, run, all_digits)
