@@ -1,6 +1,7 @@
 """Bring your own data, and use the model on new rows."""
 
 from ui import shell
+from ui.core import presenting
 from ui.data import bring, drawing, editing, equation, exercise, predicting
 from ui.settings import panels
 
@@ -16,6 +17,7 @@ TABS = {
 shell.guard()
 panels.sidebar()
 tab = exercise.tabs(list(TABS))
-if tab in ("draw", "predict", "formula", "course"):
+# On a projector, the pad and the exercise have a row of buttons in its place.
+if tab in ("predict", "formula") or (tab in ("draw", "course") and not presenting.is_on()):
     panels.toolbar()
 TABS[tab]()

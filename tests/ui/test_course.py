@@ -145,9 +145,9 @@ def test_one_click_takes_1500_steps_on_both_pages_and_is_undone(open_page):
     assert (controls(app)["descent_data"], controls(app)["descent_steps"]) == ("houses", None)
     click(app, "redo").switch_page(str(routes.file("gradient_descent"))).run()
     last = f"After step 1,500: θ₀ = **{theta[0]:.7g}**, θ₁ = **{theta[1]:.7g}**"
-    assert last in words(app.markdown)
+    assert last in words([*app.warning, *app.success])
     control(app, "descent_alpha").set_value(0.02).run()  # it converges long before the end
-    assert "After step 1,500" in words(app.markdown) and app.success
+    assert "After step 1,500" in words(app.success)
 
 
 def test_the_cost_with_its_penalty_follows_the_settings(open_page):

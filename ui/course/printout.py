@@ -13,7 +13,17 @@ from engine.course.printed import Printed
 from engine.diagnostics.curves import learning_curve, validation_curve
 from engine.training.run import Run
 
-from ..core import compute, current_run, logbook, plotting, routes, state, test_looks, widgets
+from ..core import (
+    compute,
+    current_run,
+    logbook,
+    plotting,
+    presenting,
+    routes,
+    state,
+    test_looks,
+    widgets,
+)
 from ..core.text import t
 from ..diagnostics.wording import differences
 
@@ -30,18 +40,23 @@ def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
         _table("model", [*lines, printed.of_test_rows(run)] if is_unsealed else lines, all_digits)
         if len(run.split.test):
             _test_look(is_unsealed)
-        if run.dataset.image_order is None:
+        if not presenting.is_on():
             _table("probes", printed.of_probes(part, run), all_digits)
-        _remarks(part, all_digits)
-    with right:
-        if run.dataset.image_order and part.probes:
-            _table("probes", printed.of_probes(part, run), all_digits)
-        elif run.status != "diverged":
-            chart = run.plot("cost" if run.dataset.image_order else "fit")
-            plotting.show(chart.update_layout(height=330), "course_picture")
-    for place, curve in zip(st.columns(2, gap="medium"), part.curves, strict=False):
-        with place:
-            _by_penalty(all_digits) if curve == "l2" else _by_size(all_digits)
+            _remarks(part, all_digits)
+    with right, presenting.picture():
+        _picture(run)
+    if not presenting.is_on():
+        for place, curve in zip(st.columns(2, gap="medium"), part.curves, strict=False):
+            with place:
+                (_by_penalty if curve == "l2" else _by_size)(all_digits)
+
+
+def _picture(run: Run) -> None:
+    """A model of 400 inputs has no fit that can be drawn."""
+    has_fit = run.dataset.image_order is None and run.status != "diverged"
+    if has_fit or run.epoch:
+        chart = run.plot("fit" if has_fit else "cost")
+        plotting.show(chart.update_layout(height=380), "course_picture")
 
 
 def written(value: float, all_digits: bool) -> str:

@@ -9,7 +9,7 @@ from engine.files.export.saved import looks_saved
 from engine.files.tables import limits
 from engine.files.tables.source import Source
 
-from ..core import own_data, routes, state, widgets
+from ..core import own_data, presenting, routes, state, widgets
 from ..core.text import error_text, t
 from ..core.uploads import uploader
 from ..course import setting_up, weights
@@ -19,6 +19,9 @@ from .controls import DataControls
 
 
 def render() -> None:
+    if presenting.is_on():
+        overview.render()
+        return
     attempt = own_data.shown()
     with st.container():  # always there, so that what follows keeps its place
         if (exercise := recognise(state.dataset())) and not (attempt and attempt.error):

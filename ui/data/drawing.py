@@ -16,7 +16,7 @@ from engine.files.tables.source import OwnData, Source
 from engine.measures import positive_class
 from engine.training.run import SCORES, Run
 
-from ..core import own_data, palette, state, text, trained
+from ..core import own_data, palette, presenting, state, text, trained
 from ..core.text import error_text, percent, t
 from ..web import bundle
 from . import bring
@@ -54,7 +54,8 @@ def render() -> None:
     pad, side = st.columns([3, 2], gap="medium")
     mine, run = own_data.in_use(), None
     with side:
-        st.markdown(t("data.draw.how", most=MOST_POINTS))
+        if not (presenting.is_on() and drawing.points):
+            st.markdown(t("data.draw.how", most=MOST_POINTS))
         if drawing.error and drawing.points:
             is_early = drawing.error.code in ("single_class", "too_few_rows")
             st.info(t("data.draw.more") if is_early else error_text(drawing.error))

@@ -10,7 +10,7 @@ from engine.data.dataset import subscript
 from engine.files.export.formula import Formula, formula
 from engine.training.run import Run
 
-from ..core import downloads, names, state, trained, widgets
+from ..core import downloads, names, presenting, state, trained, widgets
 from ..core.text import plain, t
 from ..settings.scoring import threshold_rule
 from . import caution
@@ -34,7 +34,8 @@ def _show(run: Run) -> None:
     experiment, data = run.experiment, run.dataset
     learnt = formula(run, names.feature_names(experiment, data))
     target, labels = names.target_name(experiment, data), names.class_names(experiment, data)
-    st.code(written(run, learnt, target, labels), language=None)
+    with presenting.picture():
+        st.code(written(run, learnt, target, labels), language=None)
 
     remarks = [threshold_rule(run), t("data.formula.units")]
     if experiment.features.standardize and run.theta.any():

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.course.exercises import recognise
 
-from ..core import state, trained
+from ..core import presenting, state, trained
 from ..core.controls import offered
 from ..course import printout, setting_up, weights
 from .controls import DataControls
@@ -25,6 +25,7 @@ def render() -> None:
         setting_up.train_if_asked()
     with st.container(horizontal=True, vertical_alignment="center"):
         run = trained.model("data_train")
-        all_digits = run is not None and DataControls.draw(st.toggle, "course_digits")
+        if run is not None and not presenting.is_on():
+            DataControls.draw(st.toggle, "course_digits")
     if run is not None:
-        printout.render(exercise, run, all_digits)
+        printout.render(exercise, run, DataControls.current().course_digits)

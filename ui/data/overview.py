@@ -11,7 +11,7 @@ from engine.data.relevance import shared_variance
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
 
-from ..core import names, own_data, plotting, state
+from ..core import names, own_data, plotting, presenting, state
 from ..core.text import percent, plain, t
 from . import charts, pictures, wording
 
@@ -51,7 +51,8 @@ def render() -> None:
     )
     labels = names.class_names(experiment, data)
     if data.image_order:
-        pictures.render(data, split_rows(data, experiment.split).train, labels, target)
+        with presenting.picture():
+            pictures.render(data, split_rows(data, experiment.split).train, labels, target)
         return
     rows, training_rows, columns, share = glimpse(data, experiment.split)
     inputs = names.feature_names(experiment, data)
@@ -67,4 +68,5 @@ def render() -> None:
     if gaps := int(np.isnan(data.X[rows][:, plotted]).any(axis=1).sum()):
         sentence += " " + t("data.plotted.gaps", count=gaps)
     chart = charts.scatter(data, rows, sorted(plotted), inputs, target, labels)
-    plotting.show(chart, "data_overview", sentence)
+    with presenting.picture():
+        plotting.show(chart, "data_overview", sentence)

@@ -16,7 +16,7 @@ from engine.files.tables.numbers import as_text
 from engine.files.tables.table import Table
 from engine.training.run import Run
 
-from ..core import downloads, names, own_data, trained
+from ..core import downloads, names, own_data, presenting, trained
 from ..core.text import error_text, language, number, plain, t
 from ..core.uploads import uploader
 from ..settings.scoring import threshold_rule
@@ -41,7 +41,7 @@ def render() -> None:
         way = DataControls.tabs("predict_from")
         run = trained.model("data_train")
     if run is not None:
-        with caution.if_failed(run):
+        with caution.if_failed(run), presenting.picture():
             _ask(run, way)
 
 

@@ -12,7 +12,7 @@ from engine.model.objective import Objective
 from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
 
-from ..core import source_code, spoilers, tex
+from ..core import presenting, source_code, spoilers, tex
 from ..core.measurements import Measurements, real
 from ..core.text import error_text, number, t
 from ..core.widgets import button
@@ -37,9 +37,10 @@ class StepByHand(choices.DescentView):
 
 def render() -> None:
     view = StepByHand.from_sidebar()
-    with st.sidebar:
-        choices.scaled_and_l2()
-        choices.alpha(view)
+    if not presenting.is_on():
+        with st.sidebar:
+            choices.scaled_and_l2()
+            choices.alpha(view)
     _work_by_hand(view)
 
 
@@ -47,6 +48,8 @@ def render() -> None:
 def _work_by_hand(view: StepByHand) -> None:
     view.controls, problem = DescentControls.current(), view.problem
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        if presenting.is_on():
+            choices.typed_alpha(view)
         choices.start_inputs(view)
         step = descend(problem, view.start, view.controls.descent_alpha, max_steps=1)
         button(
@@ -54,7 +57,8 @@ def _work_by_hand(view: StepByHand) -> None:
             lambda: choices.set_start(problem.centre),
             disabled=not problem.has_minimum,
         )
-        button("descent_take", lambda: choices.set_start(step.points[-1]), type="primary")
+        with presenting.driven("play", "descent_take"):
+            button("descent_take", lambda: choices.set_start(step.points[-1]), type="primary")
 
     try:
         traced = view.traced()
@@ -73,6 +77,7 @@ def _work_by_hand(view: StepByHand) -> None:
         "\n\n".join(
             f"**{t(f'descent.hand.{title}')}**\n\n{tex.markdown(*lines)}"
             for title, lines in written_out(problem, traced).items()
+            if title == "update" or not presenting.is_on()
         )
     )
     loss = OUTPUTS[problem.objective.network.output].loss

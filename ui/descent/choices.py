@@ -18,7 +18,7 @@ from engine.inspection import samples, surface
 from engine.inspection.descent import rate_limit
 from engine.inspection.problem import MAX_ROWS, Problem, make_problem
 
-from ..core import names, spoilers, state
+from ..core import names, presenting, spoilers, state
 from ..core.controls import offered
 from ..core.text import number, t
 from ..core.widgets import bound, button, numbered
@@ -125,22 +125,35 @@ def toolbar() -> st.delta_generator.DeltaGenerator:
 
 
 def scaled_and_l2() -> None:
-    DescentControls.draw(st.toggle, "descent_scaled")
-    l2()
+    """A projector has room for the tab's main control only."""
+    if not presenting.is_on():
+        DescentControls.draw(st.toggle, "descent_scaled")
+        l2()
 
 
 def l2() -> None:
     options = sorted({*PENALTIES, DescentControls.current().descent_l2})
     DescentControls.draw(
-        st.select_slider, "descent_l2", options=options, format_func="{:g}".format, width=190
+        st.select_slider, "descent_l2", options=options, format_func="{:g}".format, width=wide(190)
+    )
+
+
+def wide(pixels: int) -> int:
+    """A control's width, which grows with its type."""
+    return round(1.3 * pixels) if presenting.is_on() else pixels
+
+
+def typed_alpha(view: DescentView) -> None:
+    step = 10.0 ** floor(log10(view.controls.descent_alpha) - 1)
+    DescentControls.draw(
+        st.number_input, "descent_alpha", step=step, format="%.4g", width=wide(150)
     )
 
 
 def alpha(view: DescentView) -> None:
     """Typed in, or set to a share of the limit."""
     rate, limit = view.controls.descent_alpha, rate_limit(view.problem)
-    step = 10.0 ** floor(log10(rate) - 1)
-    DescentControls.draw(st.number_input, "descent_alpha", step=step, format="%.4g", width=150)
+    typed_alpha(view)
     if spoilers.held():  # the limit says which α will diverge
         return
     bound(
@@ -160,7 +173,7 @@ def steps(view: DescentView) -> None:
     if view.controls.descent_steps or recognise(view.examples.dataset):
         hint = t("control.descent_steps.automatic")
         DescentControls.draw(
-            st.number_input, "descent_steps", step=100, placeholder=hint, width=130
+            st.number_input, "descent_steps", step=100, placeholder=hint, width=wide(130)
         )
 
 
@@ -188,6 +201,6 @@ def start_inputs(view: DescentView) -> None:
             help=t("control.descent_theta.help"),
             step=10.0 ** floor(log10((high - low)[j] / 20)),
             format="%.4g",
-            width=122,
+            width=wide(122),
         )
     button("descent_zero", lambda: set_start((0, 0)))

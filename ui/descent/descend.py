@@ -10,7 +10,7 @@ from engine.inspection.curvature import hessian, largest_stable_rate
 from engine.inspection.descent import MAX_STEPS, Path, arrivals, descend, rate_limit
 from engine.training import loop, optimizers
 
-from ..core import source_code, spoilers
+from ..core import presenting, source_code, spoilers
 from ..core.measurements import Measurements, code
 from ..core.text import number, t
 from . import choices, picture, verdicts
@@ -61,9 +61,15 @@ def single() -> None:
         spoilers.note()
     else:
         tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
-        tell(f"{verdicts.outcome(problem, path)} {verdicts.limit(problem, path)}")
-    if view.controls.descent_steps:
-        st.markdown(verdicts.last_theta(problem, path))
+        sentences = [verdicts.outcome(problem, path)]
+        if view.controls.descent_steps:
+            sentences.append(verdicts.last_theta(problem, path))
+        if presenting.is_on():
+            st.markdown(" ".join(sentences))
+        else:
+            tell(" ".join([*sentences, verdicts.limit(problem, path)]))
+    if presenting.is_on():
+        return
     st.markdown(verdicts.minimum(problem))
     source_code.show(optimizers.gradient_descent, loop.descend, hessian, largest_stable_rate)
 
@@ -87,6 +93,8 @@ def race() -> None:
         spoilers.note()
         return
     st.markdown(_winner(paths))
+    if presenting.is_on():
+        return
     rows = [(name, verdicts.outcome(view.problem, path)) for name, path in paths.items()]
     headers = [t("descent.race.runner"), t("descent.race.result")]
     st.table(pd.DataFrame(rows, columns=headers), hide_index=True, border="horizontal")

@@ -6,7 +6,7 @@ import streamlit as st
 from engine.inspection.problem import weight_size
 from engine.model.objective import Objective
 
-from ..core import plotting, source_code
+from ..core import plotting, presenting, source_code
 from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import choices, plane_charts
@@ -20,7 +20,7 @@ class Minimum(choices.DescentView):
 def render() -> None:
     view = Minimum.from_sidebar()
     with choices.toolbar():
-        choices.scaled_and_l2()
+        (choices.l2 if presenting.is_on() else choices.scaled_and_l2)()
     problem, scaled, l2 = view.problem, view.controls.descent_scaled, view.controls.descent_l2
     problems = {each: view.examples.problem(scaled, each) for each in choices.PENALTIES}
     problems[l2] = problem
@@ -28,7 +28,7 @@ def render() -> None:
     trail = np.array(list(minima.values()))
 
     left, right = st.columns(2, gap="medium")
-    with left:
+    with left, presenting.picture():
         names = choices.parameter_names(problem)
         # Framed on the least penalised problem, so that the axes hold still as λ moves.
         chart = plane_charts.contours(problem, names, *trail[:, -2:], frame=problems[min(minima)])
@@ -45,7 +45,7 @@ def render() -> None:
                 smallest=number(weight_size(trail[-1])),
             )
         plotting.show(chart, "penalty_plane", sentence)
-    with right:
+    with right, presenting.picture("beside"):
         first, last = trail[[0, -1], 0]
         still = np.isclose(first, last, rtol=1e-6, atol=1e-9)
         sentence = t(

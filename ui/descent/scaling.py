@@ -9,7 +9,7 @@ from engine.inspection import surface
 from engine.inspection.descent import Path, fair_descent
 from engine.inspection.problem import Problem
 
-from ..core import plotting, source_code, tex
+from ..core import plotting, presenting, source_code, tex
 from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import choices, plane_charts, verdicts
@@ -37,12 +37,19 @@ def render() -> None:
     columns = st.columns(2, gap="medium")
     for column, (name, problem, path) in zip(columns, view.sides(), strict=True):
         with column:
-            st.markdown(f"**{t(f'descent.scaling.{name}')}**")
+            title = f"**{t(f'descent.scaling.{name}')}**"
+            if not presenting.is_on():
+                st.markdown(title)
             chart = plane_charts.contours(problem, choices.parameter_names(problem), square=True)
             plane_charts.add_trail(chart, path.points, t("descent.scaling.path"))
             stretch = number(surface.stretch(problem))
             shape = t("descent.scaling.shape", stretch=stretch, alpha=number(path.alpha))
-            plotting.show(chart, f"scaling_{name}", f"{shape} {verdicts.outcome(problem, path)}")
+            sentence = verdicts.outcome(problem, path)
+            sentence = f"{title} · {sentence}" if presenting.is_on() else f"{shape} {sentence}"
+            with presenting.picture(name):
+                plotting.show(chart, f"scaling_{name}", sentence)
+    if presenting.is_on():
+        return
     scaling = zip(problem.features.mean, problem.features.scale, strict=True)
     with column:
         tex.show(

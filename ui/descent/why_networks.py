@@ -5,7 +5,7 @@ import streamlit as st
 from engine.data.features import polynomial_count
 from engine.inspection.growth import break_even, network_weights
 
-from ..core import plotting, source_code
+from ..core import plotting, presenting, source_code
 from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import choices, growth_chart
@@ -36,10 +36,11 @@ def render() -> None:
         even=break_even(degree, hidden),
     )
     left, right = st.columns([3, 1], gap="medium")
-    with left:
+    with left, presenting.picture():
         plotting.show(growth_chart.chart(INPUTS, inputs, degree, hidden), "growth", sentence)
     with right:
         st.metric(t("descent.why.terms"), terms.text, border=True)
         st.metric(t("descent.why.weights"), weights.text, border=True)
-        st.markdown(t("descent.why.reason"))
+        if not presenting.is_on():
+            st.markdown(t("descent.why.reason"))
     source_code.show(polynomial_count, network_weights)
