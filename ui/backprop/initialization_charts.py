@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from engine.inspection.starts import Start
 
-from ..core import palette, plotting, symbols
+from ..core import palette, plotting, presenting, symbols
 from ..core.text import t
 
 COLUMNS = 12  # of Θ⁽¹⁾; enough to see whether its rows are alike
@@ -16,7 +16,8 @@ HEIGHT = 235
 
 def first_layers(found: Mapping[str, Start]) -> go.Figure:
     """Θ⁽¹⁾ after training, each on its own colour scale. Identical units make plain stripes."""
-    figure = plotting.figure("", t("backprop.starts.unit"), 200, margin={"t": 44})
+    margin = {"t": 64 if presenting.is_on() else 44}
+    figure = plotting.figure("", t("backprop.starts.unit"), 200, margin=margin)
     scale = [[0, palette.NEGATIVE], [0.5, palette.PALE], [1, palette.POSITIVE]]
     axes, titles = {}, []
     for k, (name, start) in enumerate(found.items()):

@@ -68,9 +68,12 @@ def render() -> None:
     top = st.container()
     left, right = st.columns([3, 2] if presenting.is_on() else [4, 5], gap="medium")
     drawing = left.container()
+    scale = 1.5 if presenting.is_on() else 1
     with left.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         layer, i, j = (
-            BackpropControls.draw(st.selectbox, name, value, options=options, width=66)
+            BackpropControls.draw(
+                st.selectbox, name, value, options=options, width=round(66 * scale)
+            )
             for name, (value, options) in places.items()
         )
         _weight_editor(view, layer, i, j)
@@ -81,7 +84,7 @@ def render() -> None:
             example,
             min_value=1,
             max_value=len(examples),
-            width=140,
+            width=round(140 * scale),
         )
         choices.rate("backprop_l2", choices.PENALTIES, inspected.l2)
         choices.rate("backprop_alpha", choices.RATES, inspected.alpha)

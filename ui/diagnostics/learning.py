@@ -1,5 +1,6 @@
 """The learning curve, and the model fitted at one size on it."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -18,7 +19,7 @@ from engine.diagnostics.resampling import Estimate
 from thetalab.figures.curves import learning_chart
 from thetalab.figures.fits import Canvas
 
-from ..core import plotting, spoilers
+from ..core import plotting, presenting, spoilers
 from ..core.controls import offered
 from ..core.measurements import Measurements, code, exact, texts
 from ..core.text import t
@@ -105,7 +106,11 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
     cv, measure, sizes = view.cv, view.measure, list(map(int, curve.models))
     size = offered(view.controls.curve_size, sizes, sizes[len(sizes) // 2])
     if len(sizes) > 1:
-        DiagnosticControls.draw(right.select_slider, "curve_size", size, options=sizes)
+        with right, presenting.driven("arrows", "size") if presenting.is_on() else nullcontext():
+            width = 480 if presenting.is_on() else "stretch"
+            DiagnosticControls.draw(
+                st.select_slider, "curve_size", size, options=sizes, width=width
+            )
     with left:
         top = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -15,7 +15,7 @@ from engine.diagnostics.parameters import usual_values, with_value
 from engine.experiment import Experiment
 from engine.measures import measure_for
 
-from ..core import findings, plotting, spoilers, test_looks, widgets
+from ..core import findings, plotting, presenting, spoilers, test_looks, widgets
 from ..core.measurements import Measurements
 from ..core.text import t
 from . import complexity, header, jobs, split_picture
@@ -66,8 +66,9 @@ class Selection(complexity.Complexity):
 
 def render() -> None:
     view = Selection(*DiagnosticControls.on_screen())
+    top = st.container() if presenting.is_on() else None
     left, right = st.columns(2, gap="medium")
-    with left.container(horizontal=True, vertical_alignment="bottom"):
+    with (top or left).container(horizontal=True, vertical_alignment="bottom"):
         header.parameter_control(view)
         DiagnosticControls.choose("selection_scheme", disabled=view.data.given_split is not None)
     with left:

@@ -20,7 +20,8 @@ from .common import HEIGHT, Exhibit, rows_name, with_current_model
 
 MOST_POINTS = 1_500
 MOST_COLUMNS = 100
-PICTURE_PIXELS = 84
+PICTURE_PIXELS, PRESENTED_PIXELS = 84, 152
+PRESENTED_ROWS, PRESENTED_COLUMNS = 11, 5
 
 
 def render() -> None:
@@ -93,12 +94,12 @@ def table(run: Run, worst: WorstRows, mine: OwnData | None) -> pd.DataFrame:
     return pd.concat([ours.set_axis(index), cells.set_axis(index)], axis=1)
 
 
-def pictures(data: Dataset, rows: Array) -> list[Array]:
+def pictures(data: Dataset, rows: Array, size: int = PICTURE_PIXELS) -> list[Array]:
     """Dark on white, with each pixel enlarged so that no browser blurs it."""
     side, pixels = isqrt(data.X.shape[1]), np.nan_to_num(data.X[rows])
     low, span = pixels.min(axis=1, keepdims=True), np.ptp(pixels, axis=1, keepdims=True)
     shades = (255 * (1 - (pixels - low) / np.where(span > 0, span, 1))).astype(np.uint8)
-    block = np.ones((max(1, round(PICTURE_PIXELS / side)),) * 2, np.uint8)
+    block = np.ones((max(1, round(size / side)),) * 2, np.uint8)
     return [np.kron(each.reshape(side, side, order=data.image_order), block) for each in shades]
 
 
@@ -111,14 +112,21 @@ def _answer_texts(run: Run, worst: WorstRows) -> list[list[str]]:
 
 
 def _table(run: Run, worst: WorstRows) -> None:
-    if len(worst.rows):
-        st.dataframe(table(run, worst, own_data.in_use()), placeholder="")
+    if not len(worst.rows):
+        return
+    cells = table(run, worst, own_data.in_use())
+    if presenting.is_on():  # a scrolling table has one size of type, and a plain one reads Markdown
+        few = cells.iloc[:PRESENTED_ROWS, :PRESENTED_COLUMNS].fillna("")
+        st.table(few.map(plain).rename(columns=plain), border="horizontal")
+    else:
+        st.dataframe(cells, placeholder="")
 
 
 def _gallery(run: Run, worst: WorstRows) -> None:
     shelf = st.container(horizontal=True, key="picture_worst") if len(worst.rows) else st.empty()
     actual, predicted = _answer_texts(run, worst)
-    for i, picture in enumerate(pictures(run.dataset, worst.rows)):
+    size = PRESENTED_PIXELS if presenting.is_on() else PICTURE_PIXELS
+    for i, picture in enumerate(pictures(run.dataset, worst.rows, size)):
         caption = t("mistakes.worst.picture", actual=plain(actual[i]), guess=plain(predicted[i]))
         shelf.image(picture, caption, output_format="PNG")
 

@@ -15,12 +15,12 @@ const LAYOUT = `
     <button class="play primary" data-present="play"></button><button class="back"></button><button class="forward"></button>
     <input type="range" min="0" step="1"><output></output>
   </div>
-  <div class="panels" data-testid="picture">
+  <div data-testid="picture"><div class="panels">
     <figure><figcaption><b></b><span class="classes"></span></figcaption>${LAYERS}</figure>
     <figure><figcaption><b></b><button class="view"></button></figcaption>${LAYERS}</figure>
     <figure class="history"><figcaption><b></b></figcaption>${LAYERS}</figure>
   </div>
-  <div class="legend"></div>`;
+  <div class="legend"></div></div>`;
 
 class DescentPicture {
   time = 0;
