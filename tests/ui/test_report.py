@@ -7,6 +7,8 @@ import pytest
 from sklearn import metrics
 
 from engine import Experiment, train
+from tests.ui.test_own_data_page import upload
+from ui.core import routes
 from ui.core.text import percent, plain
 from ui.report.markup import from_markdown
 
@@ -89,3 +91,10 @@ def test_bold_is_kept_and_users_markup_is_not():
     assert from_markdown(f"a **{plain(name)}** b") == (
         "a <strong>&lt;b&gt;**x**\\ &amp; _y_</strong> b"
     )
+
+
+def test_columns_that_are_not_inputs_are_named(open_page):
+    rows = "".join(f"{i},{i * 7 % 11},{'ab'[i % 2]},{i * 7 % 11 + i % 3}\n" for i in range(1, 41))
+    app = upload(open_page("data", sweep_folds=2), "id,u,side,y\n" + rows)
+    app.switch_page(str(routes.file("report"))).run()
+    assert "Columns left out: id." in Reading(report(app)).sections[1]

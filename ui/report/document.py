@@ -61,6 +61,9 @@ def _data(run: Run) -> Iterator[Html]:
         about.append((t("control.noise.label"), f"{experiment.data.noise:g}"))
     yield facts(about)
     yield tag("p", t("report.inputs", count=len(inputs), names=_some(inputs)))
+    used = {*inputs, data.target_column}
+    if mine and (left_out := [name for name in mine.table.cells if name not in used]):
+        yield tag("p", t("report.left_out", names=_some(left_out)))
     if data.is_classification:
         shares = [
             f"{name} ({percent(count / len(data))})"

@@ -24,7 +24,7 @@ class SolveRequest(NamedTuple):
     experiment: Experiment
     dataset: Dataset
     result: Tuning | None = None
-    has_changed: bool = False
+    before: Experiment | None = None
 
 
 def ask() -> None:
@@ -50,7 +50,7 @@ def render() -> None:
         st.rerun()
     else:
         dialog = st.dialog(t("tuning.title"), width="large", on_dismiss=_close)
-        dialog(_show)(request.result, request.has_changed)
+        dialog(_show)(request.result, request.before)
 
 
 def _search(request: SolveRequest) -> None:
@@ -63,20 +63,22 @@ def _search(request: SolveRequest) -> None:
         result = compute.cached(tune, linear_model(request.experiment, data), data)
         stage.markdown(t("tuning.training"), width="stretch")
         run = compute.cached(train, result.experiment, data)
-    has_changed = result.experiment != request.experiment
-    if has_changed:
+    if result.experiment != request.experiment:
         state.use(result.experiment)
     current_run.restore(run)
-    st.session_state["solving"] = SolveRequest(result.experiment, data, result, has_changed)
+    st.session_state["solving"] = SolveRequest(result.experiment, data, result, request.experiment)
 
 
-def _show(result: Tuning, has_changed: bool) -> None:
+def _show(result: Tuning, before: Experiment) -> None:
     account.render(result)
+    old, new = before.scoring.threshold, result.experiment.scoring.threshold
+    if old != new:
+        st.caption(t("tuning.threshold", old=old, new=new))
     with st.container(horizontal=True):
         if button("keep_tuned", type="primary"):
             _close()
             st.rerun()
-        if has_changed and button("undo_tuned", icon=":material/undo:"):
+        if result.experiment != before and button("undo_tuned", icon=":material/undo:"):
             _close()
             undo.take_step(-1)
             st.rerun()
