@@ -33,7 +33,7 @@ class CoursePart:
     model: Mapping[str, Any] = field(default_factory=dict)
     features: Mapping[str, Any] = field(default_factory=dict)
     probes: Sequence[Probe] = ()
-    curves: Sequence[Literal["size", "l2"]] = ()
+    curve: Literal["size", "l2"] | None = None  # the table of errors that it prints
     self_test: Literal["logistic", "network"] | None = None
     needs_weights: bool = False
 
@@ -141,10 +141,9 @@ EXERCISES = (
     CourseData(
         "ex5", "regression", (54, 1), (-4.54139, 29.6176, 12.7424, 266.883),
         parts=(
-            CoursePart("line", _EXACT, probes=(Probe((1, 1), l2=1, slopes=2),), curves=("size",)),
+            CoursePart("line", _EXACT, probes=(Probe((1, 1), l2=1, slopes=2),), curve="size"),
             CoursePart(
-                "polynomial", _EXACT, features={"degree": 8, "standardize": True},
-                curves=("l2", "size"),
+                "polynomial", _EXACT, features={"degree": 8, "standardize": True}, curve="l2"
             ),
         ),
         split=(12, 21, 21),

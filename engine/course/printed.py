@@ -28,8 +28,6 @@ class Printed(NamedTuple):
 
 def of_model(exercise: CourseData, run: Run) -> Iterator[Printed]:
     last = run.scores[-1]
-    if len(run.thetas) == 1 and len(run.theta) <= LONGEST_THETA:
-        yield Printed("theta", run.theta)
     l2 = run.experiment.rates_at(run.epoch)[1]
     if l2 or run.experiment.model.l1:
         yield Printed("objective", last["objective"], {"l2": l2})
@@ -44,12 +42,14 @@ def of_model(exercise: CourseData, run: Run) -> Iterator[Printed]:
         h = run.predict_proba([x])[0, 1] if run.dataset.is_classification else run.predict([x])[0]
         inputs = {f"x{j}": value * exercise.unit for j, value in enumerate(x, 1)}
         yield Printed(f"prediction_{exercise.name}", h * exercise.unit, inputs)
+    if len(run.thetas) == 1 and len(run.theta) <= LONGEST_THETA:
+        yield Printed("theta", run.theta)
 
 
 def of_probes(part: CoursePart, run: Run) -> Iterator[Printed]:
     """On the run's own training rows and features. A θ of another length is passed over."""
     X, y = run.dataset.X[run.split.train], run.dataset.y[run.split.train]
-    if "l2" in part.curves and run.network.sizes[0] < LONGEST_THETA:
+    if part.curve == "l2" and run.network.sizes[0] < LONGEST_THETA:
         yield Printed("first_row", with_bias(run.features(X[:1]).T)[:, 0])
     columns = run.columns(X, y, float)
     for probe in part.probes:

@@ -9,6 +9,6 @@ def test_an_exercise_is_set_up_with_one_click(visit):
     upload(page, "data_file", as_csv(*lookalike("ex1")))
     page.get_by_role("button", name="Gradient descent").click()
     expect(page.get_by_text("Profit for a population of 35,000")).to_be_visible()
-    theta = page.get_by_role("row").nth(1).get_by_role("cell").last.inner_text().split(", ")
+    theta = page.get_by_role("table").first.get_by_role("cell").last.inner_text().split(", ")
     page.get_by_role("link", name="Watch the descent").click()
-    expect(page.get_by_text("After step 1,500")).to_contain_text(theta[1][:6])
+    expect(page.get_by_text("at step 1,500")).to_contain_text(theta[1][:6])

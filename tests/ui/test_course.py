@@ -108,7 +108,7 @@ def exercise_5(app, folder):
     yield "ex5_poly_row1", shown(click(app, "course_polynomial"))["Normalised training example 1"]
     yield "ex5_validation_converged", curve(app, "λ")[5:, 1:]
     yield "ex5_best_lambda", float(re.search(r"lowest at λ = \*\*(.+?)\*", words(app.markdown))[1])
-    click(app, "course_best")
+    assert not click(app, "course_best").info
     yield "ex5_test_error", shown(click(app, "course_test"))["Test error J_test"]
 
 
@@ -144,10 +144,10 @@ def test_one_click_takes_1500_steps_on_both_pages_and_is_undone(open_page):
     assert app.session_state["experiment"] == before and "λ 1 → 0" in words(app.info)
     assert (controls(app)["descent_data"], controls(app)["descent_steps"]) == ("houses", None)
     click(app, "redo").switch_page(str(routes.file("gradient_descent"))).run()
-    last = f"After step 1,500: θ₀ = **{theta[0]:.7g}**, θ₁ = **{theta[1]:.7g}**"
+    last = f"There θ₀ = **{theta[0]:.7g}**, θ₁ = **{theta[1]:.7g}**"
     assert last in words([*app.warning, *app.success])
     control(app, "descent_alpha").set_value(0.02).run()  # it converges long before the end
-    assert "After step 1,500" in words(app.success)
+    assert "at step 1,500" in words(app.success)
 
 
 def test_the_cost_with_its_penalty_follows_the_settings(open_page):

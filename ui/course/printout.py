@@ -17,7 +17,6 @@ from ..core import (
     compute,
     current_run,
     logbook,
-    plotting,
     presenting,
     routes,
     state,
@@ -25,38 +24,29 @@ from ..core import (
     widgets,
 )
 from ..core.text import t
-from ..diagnostics.wording import differences
+from . import chart
+from .setting_up import changes_for
 
 
 def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
-    experiment = state.experiment()
-    part = nearest_part(exercise, experiment)
-    if changes := differences(experiment, part.settings(experiment), without=["earlier"]):
+    part = nearest_part(exercise, state.experiment())
+    if changes := changes_for(part):
         st.info(t("course.differs", part=t(f"course.part.{part.name}"), changes=changes))
     left, right = st.columns([4, 3], gap="medium")
     with left:
         lines = list(printed.of_model(exercise, run))
         is_unsealed = st.session_state.get("course_unsealed") == _model_on_screen()
-        _table("model", [*lines, printed.of_test_rows(run)] if is_unsealed else lines, all_digits)
+        _table("model", [printed.of_test_rows(run), *lines] if is_unsealed else lines, all_digits)
         if len(run.split.test):
             _test_look(is_unsealed)
         if not presenting.is_on():
             _table("probes", printed.of_probes(part, run), all_digits)
             _remarks(part, all_digits)
-    with right, presenting.picture():
-        _picture(run)
-    if not presenting.is_on():
-        for place, curve in zip(st.columns(2, gap="medium"), part.curves, strict=False):
-            with place:
-                (_by_penalty if curve == "l2" else _by_size)(all_digits)
-
-
-def _picture(run: Run) -> None:
-    """A model of 400 inputs has no fit that can be drawn."""
-    has_fit = run.dataset.image_order is None and run.status != "diverged"
-    if has_fit or run.epoch:
-        chart = run.plot("fit" if has_fit else "cost")
-        plotting.show(chart.update_layout(height=380), "course_picture")
+    with right:
+        has_curve = part.curve and not presenting.is_on()
+        chart.show(run, height=280 if has_curve else 380)
+        if has_curve:
+            (_by_penalty if part.curve == "l2" else _by_size)(all_digits)
 
 
 def written(value: float, all_digits: bool) -> str:
@@ -112,7 +102,7 @@ def _remarks(part: CoursePart, all_digits: bool) -> None:
     if part.training["optimizer"] == "gd":
         page = routes.file("gradient_descent")
         st.page_link(page, label=t("course.watch"), icon=":material/play_arrow:")
-    if part.curves == ("l2", "size"):
+    if part.curve == "l2":
         st.caption(t("course.solved_exactly"))
     if part.self_test:
         if not part.needs_weights:

@@ -12,6 +12,7 @@ from ..core import current_run, state, trained, undo
 from ..core.text import t
 from ..core.uploads import uploader
 from ..descent.controls import DescentControls
+from ..diagnostics.wording import differences
 from . import weights
 
 
@@ -26,7 +27,7 @@ def offer(exercise: CourseData, then: Callable[[], None] = lambda: None) -> None
             if not part.is_ready(current):
                 _ask_for_weights(label, then)
                 continue
-            is_set = part.settings(current) == current
+            is_set = not changes_for(part)
             st.button(
                 label,
                 key=f"course_{part.name}",
@@ -35,6 +36,12 @@ def offer(exercise: CourseData, then: Callable[[], None] = lambda: None) -> None
                 type="primary" if is_set else "secondary",
                 on_click=partial(_set_up, exercise, part, then),
             )
+
+
+def changes_for(part: CoursePart) -> str:
+    """What its button would change, in words. Where the exercise is to choose λ, any λ will do."""
+    free = ["l2"] if part.curve == "l2" else []
+    return differences(state.experiment(), part.settings(state.experiment()), without=free)
 
 
 def train_if_asked() -> None:

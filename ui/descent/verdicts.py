@@ -51,4 +51,4 @@ def minimum(problem: Problem) -> str:
 def last_theta(problem: Problem, path: Path) -> str:
     values = zip(parameter_names(problem), path.points[-1], strict=True)
     theta = ", ".join(f"{name} = **{number(value, 7)}**" for name, value in values)
-    return t("descent.last_theta", steps=path.steps, theta=theta)
+    return t("descent.last_theta", theta=theta)

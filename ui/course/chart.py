@@ -1,0 +1,41 @@
+"""The picture beside an exercise's numbers: the fit or, for the digits, the weights."""
+
+from math import ceil, isqrt
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.arrays import Array
+from engine.training.run import Run
+
+from ..core import plotting
+from ..core.text import t
+
+ACROSS = 5
+
+
+def show(run: Run, height: int) -> None:
+    data, sentence = run.dataset, None
+    if run.status == "diverged":
+        chart = run.plot("cost")
+    elif data.image_order and run.network.sizes[0] == data.X.shape[1]:
+        chart, sentence = _tiles(run.thetas[0][:, 1:]), t("course.tiles")
+    else:
+        chart = run.plot("fit")
+    plotting.show(chart.update_layout(height=height), "course_picture", sentence, main=True)
+
+
+def _tiles(weights: Array) -> go.Figure:
+    """Each unit's weights as a picture, on its own scale, as exercise 4 shows them."""
+    side = isqrt(weights.shape[1])
+    step = side + 1
+    sheet = np.full((step * ceil(len(weights) / ACROSS), step * ACROSS), np.nan)
+    for unit, row in enumerate(weights):
+        i, j = divmod(unit, ACROSS)
+        tile = row.reshape(side, side, order="F") / (np.abs(row).max() or 1)
+        sheet[i * step :, j * step :][:side, :side] = tile
+    chart = plotting.figure("", "")
+    greys = {"colorscale": ["#000", "#fff"], "zmin": -1, "zmax": 1}
+    chart.add_heatmap(z=sheet.round(2), showscale=False, hoverinfo="skip", **greys)
+    bare = {"visible": False, "constrain": "domain", "fixedrange": True}
+    return chart.update_xaxes(bare).update_yaxes(bare, autorange="reversed", scaleanchor="x")
