@@ -213,3 +213,15 @@ def test_the_fullest_drawing_fits_in_a_link():
     points = np.column_stack([rng.uniform(-3.5, 3.5, (count, 2)), rng.integers(5, size=count)])
     own = OwnData.load(drawing.source_of(points))
     assert link.fullest(Experiment(data={"name": "own"}), own)[1] == "everything"
+
+
+def test_the_typical_row_holds_values_that_occur(page):
+    rooms, income = [1, 2, 2, 2, 2, 2, 2, 2, 3, 9] * 3, [9e6, *[123456] * 8, 7] * 3
+    rows = [
+        f"{r},{money},{i * 7 % 13}.5\n"
+        for i, (r, money) in enumerate(zip(rooms, income, strict=True))
+    ]
+    upload(page, "rooms,income,price\n" + "".join(rows))
+    control(page, "data_log").set_value(["income"]).run()
+    control(page, "data_tab").set_value("predict").run()
+    assert page.session_state["predict_typed"].latest.to_numpy().tolist() == [["2", "123456"]]

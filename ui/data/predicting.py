@@ -58,18 +58,24 @@ def _ask(run: Run, way: str) -> None:
 
 
 def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
-    """Each input's mean over the training rows, its commonest category, or its middle date."""
-    means, row = iter(run.features.fill), []
+    """Each input's middle value in the training rows, or its commonest category."""
+    features, means, row = iter(range(run.dataset.X.shape[1])), run.features.fill, []
     for spec in inputs:
-        values = [next(means) for _ in spec.feature_names]
+        own = [next(features) for _ in spec.feature_names]
         if spec.categories:
-            row.append(spec.categories[int(np.argmax(values))])
+            row.append(spec.categories[int(np.argmax(means[own]))])
         elif spec.dates and (mine := own_data.in_use()):
             dates = mine.table.labels(spec.name).dropna()
             row.append(dates.iloc[len(dates) // 2])
         else:
-            typical = np.exp(values[0]) if spec.log else values[0]
-            row.append(as_text(float(f"{typical:.4g}")).replace(".", spec.mark))
+            values = run.dataset.X[run.split.train, own[0]]
+            known = np.sort(
+                values[~np.isnan(values)]
+            )  # so it is a value that occurs, unlike a mean
+            middle = known[len(known) // 2] if len(known) else means[own[0]]
+            typical = np.exp(middle) if spec.log else middle
+            rounded = np.round(typical) if abs(typical) >= 1e5 else float(f"{typical:.5g}")
+            row.append(as_text(float(rounded)).replace(".", spec.mark))
     return row
 
 
