@@ -58,6 +58,9 @@ class Run(Model):
         X holds raw rows, text columns included. A DataFrame, a dict or a list of dicts is matched
         by name, and its other columns are ignored. An array or a list is taken in order.
 
+        Numbers are in the units of `dataset.y`. For a target on a log scale that is ln(y), which
+        `run.dataset.in_own_units(…)` turns back.
+
         >>> run.predict({"colour": "red", "v": 1.5, "u": 1.5}).tolist()
         ['right']
         """
