@@ -8,7 +8,7 @@ import streamlit as st
 from engine.errors import InputError
 
 from . import stage
-from .core import logbook, palette, presenting, routes, state, test_looks, text, undo
+from .core import logbook, palette, presenting, routes, state, test_looks, text, undo, uploads
 from .core.streamlit_private import came_by_history
 from .core.text import error_text, t
 from .core.widgets import button
@@ -27,6 +27,7 @@ CONTROLS = (*PAGE_CONTROLS, DataControls, presenting.ViewControls, NeuronControl
 def run() -> None:
     text.settle_language(afresh=came_by_history())
     link.read(CONTROLS)
+    uploads.finish()
     page = st.navigation(routes.pages(), position="top")
     st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import openpyxl
 import pytest
+import streamlit as st
 
 from engine import Dataset, Experiment, train
 from engine.experiment import SplitSettings
@@ -10,7 +11,7 @@ from engine.files.export import link
 from engine.files.export.saved import save
 from engine.files.tables.source import OwnData, Source
 from tests.ui.finding import control
-from ui.core import compute
+from ui.core import compute, own_data, routes
 from ui.data import drawing, editing, overview
 
 QUICK = Experiment(model={"hidden": []}, training={"epochs": 20})
@@ -225,3 +226,12 @@ def test_the_typical_row_holds_values_that_occur(page):
     control(page, "data_log").set_value(["income"]).run()
     control(page, "data_tab").set_value("predict").run()
     assert page.session_state["predict_typed"].latest.to_numpy().tolist() == [["2", "123456"]]
+
+
+def test_an_upload_that_is_interrupted_is_taken_up_on_the_next_page(page, monkeypatch):
+    with monkeypatch.context() as patch:  # as a click does, once the data is in use but not kept
+        patch.setattr(own_data, "_keep", lambda attempt: st.stop())
+        page.file_uploader("data_file").set_value(("houses.csv", HOUSES.encode(), "text/csv")).run()
+    assert "own_kept" not in page.session_state
+    assert not page.switch_page(str(routes.file("report"))).run().exception
+    assert page.session_state["own_kept"].data.encoded.dataset is data_of(page)
