@@ -175,7 +175,7 @@ def test_j_test_is_shown_only_after_a_counted_look_at_that_model(open_page):
     assert shown(app)["Test error J_test"] == pytest.approx(np.mean(errors**2) / 2)
     click(app, "course_polynomial")
     assert "Test error J_test" not in shown(app) and "test set: 1" in words(app.caption)
-    assert not english_in(put(app, language="zh").run())
+    assert not english_in(put(app, language="zh").run().main)
 
 
 def test_weights_load_for_any_data_and_a_bad_file_loses_nothing(open_page):
