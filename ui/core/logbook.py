@@ -25,7 +25,7 @@ from engine.files.export.logbook import (
     WriteUp,
 )
 from engine.files.tables.source import OwnData
-from engine.files.weights import abridged
+from engine.files.weights import abridged, without_weights
 from engine.training.scorecard import Scorecard, losses, scorecard
 
 from . import current_run, own_data, state, test_looks
@@ -75,7 +75,8 @@ def keep_up() -> None:
 def note_settings() -> None:
     """For pages that judge the settings without training the playground's run."""
     if state.experiment().training.epochs:
-        _put(_topic_in_use(), _attempt(state.experiment(), state.dataset(), own_data.in_use()))
+        judged = without_weights(state.experiment())  # such pages start from fresh ones
+        _put(_topic_in_use(), _attempt(judged, state.dataset(), own_data.in_use()))
 
 
 def note_scores(attempt: LoggedAttempt, card: Scorecard) -> None:

@@ -69,9 +69,7 @@ def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
             row.append(dates.iloc[len(dates) // 2])
         else:
             values = run.dataset.X[run.split.train, own[0]]
-            known = np.sort(
-                values[~np.isnan(values)]
-            )  # unlike a mean, each of these occurs
+            known = np.sort(values[~np.isnan(values)])  # unlike a mean, each of these occurs
             middle = known[len(known) // 2] if len(known) else means[own[0]]
             typical = np.exp(middle) if spec.log else middle
             rounded = np.round(typical) if abs(typical) >= 1e5 else float(f"{typical:.5g}")

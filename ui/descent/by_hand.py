@@ -72,12 +72,15 @@ def _work_by_hand(view: StepByHand) -> None:
         change = "falls" if traced.new_cost <= traced.cost * (1 + 1e-12) else "rises"
         change = "plain" if spoilers.held() else change
         costs = {"old": number(traced.cost, DIGITS), "new": number(traced.new_cost, DIGITS)}
-        st.markdown(t(f"descent.hand.{change}", **costs))
+        sentence = t(f"descent.hand.{change}", **costs)
+    if presenting.is_on():
+        right.markdown(f"{tex.markdown(*written_out(problem, traced)['update'])}\n\n{sentence}")
+        return
+    left.markdown(sentence)
     right.markdown(
         "\n\n".join(
             f"**{t(f'descent.hand.{title}')}**\n\n{tex.markdown(*lines)}"
             for title, lines in written_out(problem, traced).items()
-            if title == "update" or not presenting.is_on()
         )
     )
     loss = OUTPUTS[problem.objective.network.output].loss

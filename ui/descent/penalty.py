@@ -44,7 +44,9 @@ def render() -> None:
                 most=number(max(minima)),
                 smallest=number(weight_size(trail[-1])),
             )
-        plotting.show(chart, "penalty_plane", sentence)
+        plotting.show(chart, "penalty_plane", None if presenting.is_on() else sentence)
+    if presenting.is_on():  # one sentence, across both pictures
+        st.markdown(sentence)
     with right, presenting.picture("beside"):
         first, last = trail[[0, -1], 0]
         still = np.isclose(first, last, rtol=1e-6, atol=1e-9)
@@ -53,5 +55,6 @@ def render() -> None:
             first=number(first),
             last=number(last),
         )
-        plotting.show(plane_charts.shrinkage(minima, l2), "penalty_weights", sentence)
+        chart = plane_charts.shrinkage(minima, l2)
+        plotting.show(chart, "penalty_weights", None if presenting.is_on() else sentence)
     source_code.show(Objective.__init__, Objective.penalty, Objective.average_and_penalize)

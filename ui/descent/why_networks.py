@@ -37,7 +37,10 @@ def render() -> None:
     )
     left, right = st.columns([3, 1], gap="medium")
     with left, presenting.picture():
-        plotting.show(growth_chart.chart(INPUTS, inputs, degree, hidden), "growth", sentence)
+        chart = growth_chart.chart(INPUTS, inputs, degree, hidden)
+        plotting.show(chart, "growth", None if presenting.is_on() else sentence)
+    if presenting.is_on():  # across the page, so that it takes one line
+        st.markdown(sentence)
     with right:
         st.metric(t("descent.why.terms"), terms.text, border=True)
         st.metric(t("descent.why.weights"), weights.text, border=True)
