@@ -1,9 +1,14 @@
 """Logic gates made of sigmoid units, with the course's weights."""
 
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
+from ..arrays import Array
 from ..model.network import Network
+from ..model.propagation import hypothesis, with_bias
 
 # One unit each, with the bias first.
 AND = (-30, 20, 20)
@@ -21,6 +26,15 @@ class Gate(NamedTuple):
     def rows(self) -> list[tuple[int, ...]]:
         """The inputs of its truth table: 00, 01, 10, 11."""
         return list(product((0, 1), repeat=self.network.sizes[0]))
+
+    def outputs(self, theta: Sequence[float]) -> Array:
+        """h on each row, with these weights."""
+        x = with_bias(np.array(self.rows, float).T)
+        return hypothesis(self.network, self.network.roll(np.array(theta, float)), x)[0]
+
+    def rows_right(self, theta: Sequence[float]) -> int:
+        """An h of one half, give or take rounding, has said neither 0 nor 1."""
+        return int((abs(self.outputs(theta) - self.targets) < 0.5 - 1e-9).sum())
 
 
 GATES = {

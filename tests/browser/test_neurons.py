@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from engine.inspection.gates import GATES
 from engine.inspection.hidden_layer import EPOCHS, train_hidden_layer
+from engine.inspection.neuron import read_neuron
 from engine.model.activations import ACTIVATIONS
-from engine.model.outputs import OUTPUTS
 from engine.model.propagation import forward, hypothesis, with_bias
 from tests.browser.test_phone import PHONE, swipe
 from ui.core.text import catalogue
@@ -60,13 +60,10 @@ def assert_in_sight(*nodes):
 def neuron_on_screen(view, name="sigmoid", y=1):
     """θ, x and z, once every number beside them has been found to be the engine's."""
     total, *rest = view.locator(".sums p").all_inner_texts()
-    theta, x = np.array(weights(view)), numbers(" ".join(re.findall(r"×\(?(\S+)", total)))
-    z = (theta @ [1, *x]).round(10).reshape(1, 1)
-    h = ACTIVATIONS[name].g(z)
-    cost = OUTPUTS["sigmoid"].loss(z, y) if name == "sigmoid" else OUTPUTS["linear"].loss(h, y)
-    expected = [value.item() for value in (z, h, ACTIVATIONS[name].slope(h), cost)]
+    theta, x = weights(view), numbers(" ".join(re.findall(r"×\(?(\S+)", total)))
+    expected = read_neuron(name, theta, x, y)
     assert [numbers(line)[-1] for line in (total, *rest)] == pytest.approx(expected, abs=5.1e-4)
-    return theta.tolist(), x, z.item()
+    return theta, x, expected.z
 
 
 def test_one_neuron_follows_each_gesture_with_the_engines_numbers(visit):
@@ -132,6 +129,7 @@ def assert_table_is_the_engines(view, gate):
     columns = [*(a[1:] for a in layers), hypothesis(gate.network, thetas, x), [gate.targets]]
     shown = [numbers(row) for row in view.locator("tbody tr").all_inner_texts()]
     np.testing.assert_allclose(shown, np.vstack(columns).T, atol=5.1e-3)
+    assert view.locator("tbody").inner_text().count("✓") == gate.rows_right(weights(view))
 
 
 class Actions:
@@ -186,7 +184,11 @@ def test_xnor_takes_one_action_as_a_preset_and_at_most_twenty_from_blank(visit, 
     assert_table_is_the_engines(view, XNOR)
     view.get_by_role("radio", name="x₁ = 1, x₂ = 1").press("ArrowUp")
     expect(view.locator(".sums")).to_contain_text("a₁ = g(−6 + 4×1 + 4×0) = g(−2) ≈ 0.12")
+    wait_for_address(page, "gate_weights", kept := weights(view))
+    drag(edges.last, across=-30)
     wait_for_address(page, "gate_weights", weights(view))
+    page.go_back()
+    expect(view.get_by_role("spinbutton").last).to_have_value(str(kept[-1]))
 
     choose(page, "Preset")
     for name, title, verdict in (

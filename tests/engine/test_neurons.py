@@ -1,12 +1,14 @@
 """The gates and the runs of the neurons page."""
 
+import math
+
 import numpy as np
 import pytest
 
 import engine
 from engine.inspection.gates import GATES
 from engine.inspection.hidden_layer import EPOCHS, PATTERNS, train_hidden_layer
-from engine.model.propagation import hypothesis, with_bias
+from engine.inspection.neuron import read_neuron
 
 LOGIC = {
     "and": lambda p, q: p and q,
@@ -20,10 +22,19 @@ LOGIC = {
 
 @pytest.mark.parametrize("name", GATES)
 def test_a_gates_weights_give_its_truth_table(name):
-    network, theta, targets = gate = GATES[name]
+    _, theta, targets = gate = GATES[name]
     assert list(targets) == [LOGIC[name](*row) for row in gate.rows]
-    h = hypothesis(network, network.roll(np.array(theta)), with_bias(np.array(gate.rows, float).T))
-    assert (abs(h - targets) > 1e-4).sum() == (name == "xnor_alone")
+    wrong = name == "xnor_alone"
+    assert (abs(gate.outputs(theta) - targets) > 1e-4).sum() == wrong
+    assert (gate.rows_right(theta), gate.rows_right([0] * len(theta))) == (len(targets) - wrong, 0)
+
+
+def test_one_neuron_by_hand():
+    h = 1 / (1 + math.exp(-1))
+    sigmoid = read_neuron("sigmoid", (-1, 1.5, 1), (2, -1), y=0)
+    assert sigmoid == pytest.approx((1, h, h * (1 - h), -math.log(1 - h)))
+    assert read_neuron("relu", (0, 1, 1), (2, 1), y=1) == (3, 3, 1, 2)
+    assert read_neuron("relu", (-0.3, 0.1, 0), (3, 0), y=1) == (0, 0, 0, 0.5)
 
 
 @pytest.mark.parametrize("name", PATTERNS)

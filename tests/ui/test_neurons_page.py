@@ -4,6 +4,9 @@ import json
 
 from tests.ui.finding import control, controls
 from tests.ui.test_controls import follow
+from ui.core.measurements import texts
+from ui.neurons import gates, hidden, neuron
+from ui.neurons.controls import NeuronControls
 
 
 def held(app):
@@ -17,6 +20,25 @@ def test_weights_and_the_epoch_go_with_the_gate_and_the_run_they_belong_to(open_
     assert held(control(app, "neurons_tab").set_value("hidden").run()) == {"hidden_epoch": 7}
     assert held(app.button("hidden_seed").click().run()) == {"hidden_epoch": 400}
     assert controls(app)["hidden_seed"] == 1
+
+
+def test_each_tab_measures_what_it_shows():
+    def measured(view, **fields):
+        return texts(view(NeuronControls(**fields), None, None).measurements())
+
+    assert measured(neuron.OneNeuron) == {
+        "z": "1.000",
+        "h": "0.731",
+        "slope": "0.197",
+        "cost": "0.313",
+    }
+    assert measured(gates.LogicGate, gate="not", gate_weights=[0, -2]) == {
+        "h_0": "0.50",
+        "h_1": "0.12",
+        "rows_right": "1",
+    }
+    assert measured(hidden.HiddenLayer, hidden_data="circles")["examples_right"] == "160"
+    assert measured(hidden.HiddenLayer, hidden_epoch=0)["examples_right"] != "160"
 
 
 def test_a_link_with_bad_weights_spoils_nothing_else():

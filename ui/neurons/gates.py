@@ -1,11 +1,33 @@
 """Logic gates, with the course's weights or as puzzles."""
 
+from collections.abc import Sequence
+
 from engine.inspection.gates import GATES
 from engine.model.propagation import forward
 
 from ..core import presenting, source_code, widgets
+from ..core.measurements import Measurements, exact
 from . import picture
 from .controls import NeuronControls
+from .tab import NeuronsTab, to_places
+
+
+class LogicGate(NeuronsTab):
+    @property
+    def start(self) -> Sequence[float]:
+        preset = GATES[self.controls.gate].theta
+        return preset if self.controls.gate_mode == "preset" else [0] * len(preset)
+
+    @property
+    def weights(self) -> Sequence[float]:
+        given = self.controls.gate_weights or []
+        return given if len(given) == len(self.start) else self.start
+
+    def measurements(self) -> Measurements:
+        gate = GATES[self.controls.gate]
+        outputs = zip(gate.rows, gate.outputs(self.weights), strict=True)
+        measured = {"h_" + "".join(map(str, row)): to_places(h, 2) for row, h in outputs}
+        return measured | {"rows_right": exact(gate.rows_right(self.weights))}
 
 
 def render() -> None:
@@ -17,18 +39,13 @@ def render() -> None:
         if presenting.is_on():
             _clicker_button("previous", name, -1, ":material/chevron_left:")
             _clicker_button("next", name, 1, ":material/chevron_right:")
-    gate, controls = GATES[name], NeuronControls.current()
-    start = gate.theta if mode == "preset" else [0] * len(gate.theta)
-    weights = controls.gate_weights or []
+    gate, view = GATES[name], LogicGate(*NeuronControls.on_screen())
     picture.show(
         "gates",
-        {
-            "gate_weights": weights if len(weights) == len(start) else start,
-            "gate_row": controls.gate_row,
-        },
+        {"gate_weights": view.weights, "gate_row": view.controls.gate_row},
         gate=name,
         mode=mode,
-        start=start,
+        start=view.start,
         sizes=gate.network.sizes,
         activation=gate.network.activation,
         rows=gate.rows,

@@ -4,12 +4,22 @@ from inspect import isfunction
 
 import streamlit as st
 
+from engine.inspection.neuron import output_for, read_neuron
 from engine.model.activations import ACTIVATIONS
 from engine.model.outputs import OUTPUTS
 
 from ..core import source_code
+from ..core.measurements import Measurements
 from . import picture
 from .controls import FARTHEST, NeuronControls
+from .tab import NeuronsTab, to_places
+
+
+class OneNeuron(NeuronsTab):
+    def measurements(self) -> Measurements:
+        own = self.controls
+        values = read_neuron(own.neuron_activation, own.neuron_theta, own.neuron_x, own.neuron_y)
+        return {name: to_places(value, 3) for name, value in values._asdict().items()}
 
 
 def render() -> None:
@@ -23,8 +33,7 @@ def render() -> None:
         activation = ACTIVATIONS[name]
         st.markdown(f"$h = a = g(z) = {activation.g_tex}$", width="content")
         st.markdown(f"$g'(z) = {activation.slope_tex}$", width="content")
-    # The logistic cost needs a probability. Any other h is held against y by its squared error.
-    output = "sigmoid" if activation.g is OUTPUTS["sigmoid"].h else "linear"
+    output = output_for(name)
     held = NeuronControls.current().model_dump(include={"neuron_theta", "neuron_x"})
     picture.show("neuron", held, activation=name, output=output, y=y, farthest=FARTHEST)
     source_code.show(*filter(isfunction, (activation.g, activation.slope, OUTPUTS[output].loss)))

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from ..core import spoilers
 from ..core.text import section
 from ..web import bundle
 from .controls import BELONGS_TO, HEAVIEST, NeuronControls
@@ -42,9 +43,12 @@ def show(view: str, held: dict[str, Any], **scene: Any) -> None:
             "held": held,
             "subject": subject(),
             "received": edit().get("time", 0),
+            "withholds": spoilers.held(),
             "heaviest": HEAVIEST,
             "words": section("neurons.view") | section(f"neurons.{view}"),
             "save": section("save"),
         },
         on_edit_change=receive,
     )
+    if spoilers.held():
+        spoilers.note()

@@ -1,7 +1,6 @@
 // A gate's network, its truth table and its lines, all from the same weights.
 import { ACTIVATIONS } from "../../playground/worker/forward.js";
 import { element, marker, Plot } from "../../web/plot.js";
-import { fill } from "../../web/text.js";
 import { Diagram } from "./diagram.js";
 import { onArrows } from "./dragging.js";
 import { brief, column, dot, fixed, layersAt, rolled, SUBSCRIPTS, sumText } from "./network.js";
@@ -44,9 +43,9 @@ export class GatesView extends View {
   }
 
   arrange(isNew) {
-    const { sizes, mode, gate } = this.data;
+    const { sizes, mode, gate, withholds } = this.data;
     const { words } = this;
-    const clue = mode === "puzzle" ? [words[`clue_${gate}`]] : [];
+    const clue = mode === "puzzle" && !withholds ? [words[`clue_${gate}`]] : [];
     write(this.find(".hint"), [...clue, words.hint].join(words.gap));
     if (!isNew) return;
     const [network, square] = this.root.querySelectorAll("canvas");
@@ -85,7 +84,7 @@ export class GatesView extends View {
   }
 
   draw() {
-    const { sizes, activation, rows, targets, start } = this.data;
+    const { sizes, activation, rows, targets, start, withholds } = this.data;
     const theta = this.held.gate_weights;
     const thetas = rolled(sizes, theta);
     const layers = layersAt(thetas, activation, rows);
@@ -101,7 +100,7 @@ export class GatesView extends View {
           name: this.names[l][i],
           text: written(l, values[this.row]),
           tint: tintOf(activation, values[this.row]),
-          note: l && this.words[`computes.${Array.from(values, answerOf).join("")}`],
+          note: l && !withholds && this.words[`computes.${Array.from(values, answerOf).join("")}`],
         })),
       ),
     );
@@ -155,7 +154,7 @@ export class GatesView extends View {
     if (gate === "xnor_alone" && right === targets.length - 1) verdict = "at_best";
     if (h.every((value) => answerOf(value) === "?")) verdict = "undecided";
     const values = { right, rows: targets.length, miss: fixed(miss, 2), within: SURE_WITHIN };
-    write(this.find(".notice"), fill(words[verdict], values));
+    this.say([words[verdict]], values);
     this.root.dataset.verdict = verdict;
   }
 }

@@ -1,7 +1,6 @@
 // Owns the playhead of a run that the engine has trained, and shows one epoch from both sides.
 import { ACTIVATIONS } from "../../playground/worker/forward.js";
 import { extent, marker, Plot } from "../../web/plot.js";
-import { fill } from "../../web/text.js";
 import { Handle, onArrows, onDrag } from "./dragging.js";
 import { column, fixed, layersAt, rolled, SUBSCRIPTS } from "./network.js";
 import { drawBoundary, haloed, inBox, nearestOn, outputTint, ring, shade } from "./plane.js";
@@ -197,8 +196,7 @@ export class HiddenView extends View {
       sentences.push(words[reason]);
     }
     const cut = this.isCube ? words.cut_plane : words.cut_line;
-    const values = { cut, right, m, first: this.rightAtFirst, fewest };
-    write(this.find(".notice"), fill(sentences.join(words.gap), values));
+    this.say(sentences, { cut, right, m, first: this.rightAtFirst, fewest });
   }
 
   seek(epoch) {

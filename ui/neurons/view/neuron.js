@@ -1,7 +1,6 @@
 // One example's way through one neuron: the sum, the plane, the activation and the cost.
 import { ACTIVATIONS } from "../../playground/worker/forward.js";
 import { extent, marker, Plot } from "../../web/plot.js";
-import { fill } from "../../web/text.js";
 import { Diagram } from "./diagram.js";
 import { Handle } from "./dragging.js";
 import { brief, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
@@ -192,6 +191,6 @@ export class NeuronView extends View {
     const side = theta[1] || theta[2] ? ["behind", "on", "ahead"][Math.sign(z) + 1] : "no_line";
     const sentences = [words[side], words[`cost_${output}`]];
     if (this.slope < FLAT_BELOW) sentences.push(words.flat);
-    write(this.find(".notice"), fill(sentences.join(words.gap), { z: brief(z), h, y, cost }));
+    this.say(sentences, { z: brief(z), h, y, cost });
   }
 }

@@ -11,7 +11,10 @@ const CUBE_EDGES = CORNERS.flatMap((_, i) =>
 
 // Of each unit: the bounds of g, or else what the examples reach.
 export const unitRanges = (activation, hidden) =>
-  hidden.map((unit) => ACTIVATIONS[activation].bounds ?? extent(unit, 0));
+  hidden.map((unit) => {
+    const [low, high] = ACTIVATIONS[activation].bounds ?? [Math.min(...unit), Math.max(...unit)];
+    return [low, high > low ? high : low + 1]; // a dead unit gives all of them one value
+  });
 
 // Each of the two draws its frame and the output unit's boundary, and returns `ctx` and `toPixels`.
 export function squareSpace(canvas, look, ranges, output) {

@@ -1,6 +1,7 @@
 // What the tabs share: their figures, and keeping the controls they hold in step with the server.
 import { element, readLook } from "../../web/plot.js";
 import { offerSave } from "../../web/save.js";
+import { fill } from "../../web/text.js";
 
 const QUIET = 250; // ms after the last key, before the server is told
 
@@ -39,7 +40,8 @@ export class View {
     Object.assign(this, { data, send, words: data.words });
     if (isNew) this.isUnsent = false;
     // The answer to an earlier edit must not take back a later one.
-    if (isNew || !(this.isUnsent || data.received < this.sent)) this.held = data.held;
+    if (isNew || data.received >= this.sent) this.isUnanswered = false;
+    if (!this.isUnsent && !this.isUnanswered) this.held = data.held;
     this.arrange(isNew);
     for (const node of this.root.querySelectorAll("[data-word]")) {
       write(node, data.words[node.dataset.word]);
@@ -62,6 +64,12 @@ export class View {
     this.draw();
   }
 
+  // Unless a lesson is waiting for the student's own answer.
+  say(sentences, values) {
+    const text = fill(sentences.join(this.words.gap), values);
+    write(this.find(".notice"), this.data.withholds ? "" : text);
+  }
+
   // Shows at once. The server hears of it when the hand has come to rest.
   set(values) {
     this.held = { ...this.held, ...values };
@@ -75,6 +83,7 @@ export class View {
   report() {
     if (!this.isUnsent || this.isDragging || this.frame) return;
     this.isUnsent = false;
+    this.isUnanswered = true;
     this.sent = Math.max(Date.now(), this.sent + 1);
     this.send({ held: this.held, subject: this.data.subject, time: this.sent });
   }
