@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
+from benchmarks.first_screen import small_type
 from engine.inspection.gates import GATES
 from engine.inspection.hidden_layer import EPOCHS, train_hidden_layer
 from engine.inspection.neuron import read_neuron
@@ -92,9 +93,13 @@ def test_one_neuron_follows_each_gesture_with_the_engines_numbers(visit):
     bias.press("Enter")
     assert neuron_on_screen(view)[0][0] == 50
     expect(view.get_by_role("status")).to_contain_text("all but flat")
+    bias.press("-")
+    view.evaluate("(root) => root.parentNode.shown.redraw()")  # as the server's answer does
+    bias.press("4")
+    assert weights(view)[0] == -4
     bias.fill("")
     bias.blur()
-    assert weights(view)[0] == 50
+    assert weights(view)[0] == -4
     for field, value in zip(view.get_by_role("spinbutton").all(), (0.5, 0, -0.6), strict=True):
         field.fill(str(value))
     handle("Turn the line").press("ArrowUp")
@@ -263,6 +268,7 @@ def test_a_clicker_and_the_arrows_drive_each_tab(visit, server):
         harness.settle(page)
         assert page.get_by_test_id("picture").bounding_box()["height"] >= 560
         assert_in_sight(page.get_by_test_id("picture"))
+        assert not small_type(page)
         page.keyboard.press(key)
         return page.get_by_test_id(view)
 

@@ -77,8 +77,8 @@ export class WeightField {
     canvas.parentElement.append(this.label);
     input.onfocus = () => input.select();
     input.oninput = () => {
-      if (Number.isNaN(input.valueAsNumber)) return; // half typed, such as "-"
       this.isTyping = true;
+      if (Number.isNaN(input.valueAsNumber)) return; // half typed, such as "-"
       this.value = view.weight(input.valueAsNumber);
       set(this.value);
     };
