@@ -93,6 +93,7 @@ def test_one_neuron_follows_each_gesture_with_the_engines_numbers(visit):
     bias.press("Enter")
     assert neuron_on_screen(view)[0][0] == 50
     expect(view.get_by_role("status")).to_contain_text("all but flat")
+    bias.fill("")
     bias.press("-")
     view.evaluate("(root) => root.parentNode.shown.redraw()")  # as the server's answer does
     bias.press("4")

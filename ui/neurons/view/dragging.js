@@ -86,7 +86,7 @@ export class WeightField {
       this.isTyping = false;
       input.value = this.value;
     };
-    input.addEventListener("keydown", ({ key }) => key === "Enter" && input.select());
+    input.addEventListener("keyup", ({ key }) => key === "Enter" && input.select());
     onDrag(view, this.label, () => {
       const from = this.value;
       return ([dx]) => set(view.weight(from + (step * dx) / PIXELS_A_STEP, step));
