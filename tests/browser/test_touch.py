@@ -129,6 +129,38 @@ def test_an_exact_fit_follows_sliders_points_and_bars(open_with_hand):
     assert hand.run().experiment == wiggly.experiment
 
 
+def test_moves_take_the_shortcut_or_else_go_through_streamlit(visit):
+    hand = Hand(visit(experiment=CURVE), False)
+    page = hand.page
+    with page.expect_response("**/_thetalab/move") as move:
+        harness.slide(page, "l2", 3)
+    assert (move.value.status, hand.run().experiment.model.l2) == (200, 3)
+
+    key, sent = page.evaluate("thetaLabPlayback.door.key"), move.value.request.post_data_json
+    for status, its_key, data in (
+        (403, "another", sent),
+        (400, key, "not JSON"),
+        (400, key, sent | {"id": "long" * 10_000}),
+        (409, key, sent | {"action": {"id": "new", "kind": "reveal", "value": None}}),
+    ):
+        answer = page.request.post(move.value.url, headers={"Thetalab-Key": its_key}, data=data)
+        assert answer.status == status
+
+    page.route("**/_thetalab/move", lambda route: route.abort())
+    harness.slide(page, "l2", 10)
+    assert hand.run().experiment.model.l2 == 10
+
+    shown_at_once = """() => {
+        const canvas = view.panel.$.picture.firstElementChild;
+        const before = canvas.toDataURL();
+        view.inspector.open(view.diagram.bars[1]);
+        view.inspector.set(-7);
+        return [view.playback.shown.theta[1], canvas.toDataURL() !== before];
+    }"""
+    assert hand.read(f"({shown_at_once})()") == [-7, True]
+    assert hand.run().theta[1] == -7
+
+
 def test_a_network_is_edited_and_carries_on(open_with_hand):
     hand = open_with_hand(NETWORK.changed(training={"epochs": 20}))
     page = hand.page

@@ -32,7 +32,7 @@ from engine.files.export.saved import open_saved
 from engine.files.export.script import numpy_script
 from ui.core import current_run, live_run, state, trained
 from ui.playground import component, wire
-from ui.playground.protocol import Responder
+from ui.playground.protocol import Responder, is_a_move
 from ui.sharing import files
 from ui.web import bundle
 
@@ -317,3 +317,22 @@ def test_the_screen_and_every_export_are_the_engines_after_any_sequence(node, mo
     monkeypatch.setattr(live_run, "_timer", lambda: partial(next, iter([False] * 25), True))
     steps = settings(max_examples=30, stateful_step_count=14)
     run_state_machine_as_test(lambda: Visit(node), settings=steps)
+
+
+def test_what_the_shortcut_overtakes_is_ignored_on_both_sides(node, monkeypatch):
+    monkeypatch.setattr(streamlit, "session_state", {})
+    visit = Visit(node)
+    visit.arrive(STARTS[2])
+    slow_request = node("browser.wait(30)")
+    visit.responder.receive(slow_request)
+    slow_answer = base64.b64encode(wire.pack(visit.responder.answer())).decode()
+    node("playback.shortcut = { isOpen: true, send: (request) => (browser.sent = request) }")
+    node("playback.setRates({ l2: 3 })")
+    assert is_a_move(visit.exchange(30))
+    assert not node("playback.isSettled"), "the page and its address have yet to hear of it"
+
+    node(f"browser.receive('{slow_answer}')")
+    assert_side_is(node("browser.screen()")["current"], STARTS[2].changed(model={"l2": 3}), 1)
+    visit.responder.receive(slow_request)
+    assert visit.responder.answer()["answers"] != slow_request["id"]
+    assert visit.settle()["isSettled"]

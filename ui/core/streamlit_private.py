@@ -3,17 +3,22 @@
 Check both before raising the cap on Streamlit in requirements.txt.
 """
 
+from collections.abc import Callable
+from copy import copy
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit
+from starlette.routing import Route
 from streamlit import runtime
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.form_utils import is_in_form
 from streamlit.elements.widgets import number_input, selectbox
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.runtime.state import get_session_state
+
+Answer = TypeVar("Answer")
 
 
 class _UncopiedState:
@@ -56,6 +61,33 @@ def absent_sessions(sessions: Any) -> dict[str, dict[str, Any]]:
 def drop_session(sessions: Any, session_id: str) -> None:
     with sessions._storage_lock:
         sessions._session_storage._cache.pop(session_id, None)  # unless it has just come back
+
+
+def add_post_route(path: str, endpoint: Callable[..., Any]) -> bool:
+    """To the server that this visitor is connected to, once. False if there is none."""
+    context, sessions = get_script_run_ctx(), session_manager()
+    info = context and sessions and sessions.get_active_session_info(context.session_id)
+    socket = getattr(info and info.client, "_websocket", None)
+    routes = getattr(getattr(socket, "app", None), "routes", None)
+    if not isinstance(routes, list):
+        return False
+    if not any(getattr(route, "endpoint", None) is endpoint for route in routes):
+        parts = filter(None, [streamlit.get_option("server.baseUrlPath").strip("/"), path])
+        routes.insert(0, Route("/" + "/".join(parts), endpoint, methods=["POST"]))
+    return True
+
+
+def in_this_session(work: Callable[[Any], Answer]) -> Callable[[Any], Answer]:
+    """For a thread that ends with it. `work` may use the session's state, but not draw."""
+    context = copy(get_script_run_ctx())
+    assert context is not None
+    context.parallel_coordinator = None  # it would stop the thread along with the script's run
+
+    def attached(argument: Any) -> Answer:
+        add_script_run_ctx(ctx=context)
+        return work(argument)
+
+    return attached
 
 
 @cache

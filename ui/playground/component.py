@@ -8,16 +8,45 @@ from ..core import cpu_queue, current_run, logbook, state, streamlit_private, te
 from ..sharing import link
 from ..web import bundle
 from . import wire
-from .protocol import Responder
+from .protocol import Message, Responder, is_a_move
+from .shortcut import Door
 
-KEY = "player"
+KEY, LINE_KEY = "player", "player_line"
 FOLDER = Path(__file__).parent
 _PAGE_RUN = "page run"
 
 
+class Switchboard:
+    """Requests come through Streamlit or by the shortcut, and only the first can touch the page."""
+
+    def __init__(self) -> None:
+        self.responder, self.door = Responder(), Door()
+        self.drawn_for: object = _PAGE_RUN
+        self.owes_page = self.owes_address = False
+
+    def receive(self, request: Message | None) -> bool:
+        """Whether it changed the experiment or the run."""
+        before, epochs = _page_state(), state.experiment().training.epochs
+        self.owes_page |= self.responder.receive(request)
+        self.owes_page |= state.experiment().training.epochs != epochs  # the sidebar shows it too
+        self.drawn_for = _page_state()
+        self.owes_address |= self.drawn_for != before
+        return self.drawn_for != before
+
+    def answer_move(self, request: Message) -> bytes | None:
+        with cpu_queue.CpuSlot(cpu_queue.FRAMES):
+            if self.drawn_for != _page_state() or not is_a_move(request):
+                return None
+            self.receive(request)
+            return wire.pack(self.responder.answer())
+
+
 def render() -> None:
-    st.session_state["player_drawn_for"] = _PAGE_RUN
-    _live_view()
+    board = st.session_state.setdefault("player_switchboard", Switchboard())
+    board.drawn_for = _PAGE_RUN
+    with st.container(gap=None):
+        bundle.component("thetalab_view", FOLDER)(key=KEY)
+        _line()
 
 
 def _page_state() -> tuple[object, ...]:
@@ -25,32 +54,31 @@ def _page_state() -> tuple[object, ...]:
 
 
 @st.fragment
-def _live_view() -> None:
-    responder = st.session_state.setdefault("player_responder", Responder())
-    drawn_for, before = st.session_state["player_drawn_for"], _page_state()
-    epochs = state.experiment().training.epochs  # the sidebar shows it too
-    # Streamlit may send a click together with a pull, and then rerun nothing but this fragment.
-    if drawn_for not in (_PAGE_RUN, before):
-        st.rerun()
+def _line() -> None:
+    board: Switchboard = st.session_state["player_switchboard"]
     with cpu_queue.CpuSlot(cpu_queue.FRAMES):
-        needs_page = responder.receive((st.session_state.get(KEY) or {}).get("request"))
-        has_changed = _page_state() != before
-        needs_page |= state.experiment().training.epochs != epochs and not responder.is_mid_drag
-        # What this run has drawn above, such as the link in an open menu, is already out of date.
-        if needs_page or (has_changed and drawn_for == _PAGE_RUN):
+        is_page_run = board.drawn_for == _PAGE_RUN
+        # Streamlit may send a click together with a pull, and then rerun nothing but this fragment.
+        if not is_page_run and board.drawn_for != _page_state():
             st.rerun()
-        st.session_state["player_drawn_for"] = _page_state()
-        message = responder.answer()
+        has_changed = board.receive((st.session_state.get(LINE_KEY) or {}).get("request"))
+        is_mid_drag = board.responder.is_mid_drag
+        # What this run has drawn above, such as the link in an open menu, is already out of date.
+        if (board.owes_page and not is_mid_drag) or (has_changed and is_page_run):
+            board.owes_page = False
+            st.rerun()
+        message = board.responder.answer()
+    message["door"] = board.door.open(board.answer_move)
     if "words" in message:
         message["plotly"] = streamlit_private.plotly_address()
         message["whileRerunning"] = streamlit_private.WHILE_RERUNNING
-    mount = bundle.component("thetalab_player", FOLDER)
-    mount(key=KEY, data=wire.pack(message), on_request_change=_ignore)
-    if has_changed:
-        st.session_state["player_is_unsynced"] = True
-    if responder.is_mid_drag:  # a whole drag is one step to undo, one address and one attempt
+    script = bundle.script(FOLDER / "line" / "main.js")
+    mount = st.components.v2.component("thetalab_player", js=script)
+    mount(key=LINE_KEY, data=wire.pack(message), on_request_change=_ignore)
+    if is_mid_drag:  # a whole drag is one step to undo, one address and one attempt
         return
-    if st.session_state.pop("player_is_unsynced", False):
+    if board.owes_address:
+        board.owes_address = False
         link.sync()
     logbook.keep_up()
     if not current_run.recording().is_playing:

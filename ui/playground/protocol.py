@@ -26,8 +26,14 @@ HEAD_START = 30  # epochs sent with a new light run, so that Play and Step answe
 SYMPTOM_EVERY = 60  # frames
 # The other actions change nothing outside the live view and the address bar.
 ACTIONS_ON_THE_PAGE = ("layers", "stop_at", "cure", "reveal")
+MOVES = ("rates", "degree", "point", "edit")  # those that a drag sends
 
 Message = dict[str, Any]
+
+
+def is_a_move(request: Message) -> bool:
+    action = request.get("action")
+    return isinstance(action, dict) and action.get("kind") in MOVES
 
 
 class Responder:
@@ -47,6 +53,8 @@ class Responder:
     def receive(self, request: Message | None) -> bool:
         """Whether the page around the live view must be drawn again."""
         if not request or request == self._request:
+            return False
+        if request.get("sentAt", 0) < self._request.get("sentAt", 0):  # overtaken by the shortcut
             return False
         self._request, self._is_answered = request, False
         current = current_run.recording()
@@ -105,6 +113,7 @@ class Responder:
         rest = self._resting
         message = {
             "answers": request.get("id"),
+            "asOf": request.get("sentAt"),
             "done": self._done,
             "language": text.language(),
             "current": current.id,
@@ -137,7 +146,9 @@ class Responder:
             with suppress(Unfinished):
                 key = run.id, pull["after"], pull["stride"], stop
                 chunks.append(self._errands.result(key, partial(run.pull, **pull, stop=stop)))
-        sent = [frames_message(run, chunk, spoilers.held()) for chunk in chunks if chunk.frames]
+        # Looking for a symptom can wait for the end of a drag, unless the run has ended early.
+        is_silent = spoilers.held() or (self.is_mid_drag and not run.is_playing and not run.end)
+        sent = [frames_message(run, chunk, is_silent) for chunk in chunks if chunk.frames]
         return part | outline(run) | {"chunks": sent}
 
     def _look_at_playhead(self, current: LiveRun) -> None:
@@ -174,9 +185,9 @@ def outline(run: LiveRun) -> Message:
     }
 
 
-def frames_message(run: LiveRun, chunk: Chunk, keeps_secrets: bool) -> Message:
+def frames_message(run: LiveRun, chunk: Chunk, no_symptoms: bool) -> Message:
     weights = np.array([frame.theta for frame in chunk.frames])
-    checked = [] if keeps_secrets else chunk.frames[::-SYMPTOM_EVERY][::-1]
+    checked = [] if no_symptoms else chunk.frames[::-SYMPTOM_EVERY][::-1]
     return {
         "epochs": [frame.epoch for frame in chunk.frames],
         "weights": wire.Doubles(weights) if _are_linear(run) else weights,

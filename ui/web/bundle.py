@@ -12,7 +12,7 @@ from ..core import palette
 
 SHARED = Path(__file__).parent
 KIT = tuple(SHARED / f"{name}.js" for name in ("text", "plot", "snapshot", "save"))
-APART = ("worker", "offline")  # folders whose scripts run outside the component
+APART = ("worker", "offline", "line")  # folders that a component has only what it imports from
 _IMPORT = re.compile(r'^import [^;]* from "([^"]+)";$', re.MULTILINE)
 _TEXT_IMPORT = re.compile(r'^import (\w+) from "([^"]+)" with \{ type: "text" \};$', re.MULTILINE)
 
@@ -27,7 +27,8 @@ def component(name: str, folder: Path) -> Callable[..., object]:
 def sources(folder: Path) -> tuple[str, str, str | None]:
     files = sorted(file for file in folder.rglob("*.*") if file.parent.name not in APART)
     js, css, html = ([f for f in files if f.suffix == kind] for kind in (".js", ".css", ".html"))
-    return script(*KIT, *js), style(*css), _joined(*html) or None
+    modules = (one.resolve() for file in (*KIT, *js) for one in with_imports(file))
+    return script(*dict.fromkeys(modules)), style(*css), _joined(*html) or None
 
 
 def style(*sheets: Path) -> str:

@@ -2,13 +2,14 @@
 import { Exits } from "./exits.js";
 import { Playback } from "./playback.js";
 import { Preload } from "./preload.js";
+import { Shortcut } from "./shortcut.js";
 import { View } from "./view.js";
 import { unpack } from "./wire.js";
 
 const CLICK_MS = 300; // from a click on a control until its rerun has surely been asked for
 
-// Returns what stops it.
-function animate(view) {
+// `line` is what line/main.js keeps. Returns what stops it.
+function animate(view, line) {
   const { root, playback } = view;
   const listening = new AbortController();
   const { signal } = listening;
@@ -21,19 +22,36 @@ function animate(view) {
 
   // A request that crosses a rerun of the page can make Streamlit mount the view again.
   const maySend = () => {
-    const { whileRerunning } = playback;
-    if (whileRerunning && document.querySelector(whileRerunning)) return false;
+    const { whileRerunning, shortcut } = playback;
+    if (shortcut.isResting || (whileRerunning && document.querySelector(whileRerunning)))
+      return false;
     return Boolean(exits.held) || performance.now() - clickedAt > CLICK_MS;
   };
+  const tick = (seconds) => {
+    // Without the line, what is known of the run may be from before a visit to another page.
+    if (signal.aborted || !line.send) return;
+    playback.tick(performance.now(), seconds, maySend);
+    view.paint();
+  };
+  const readAnswers = () => {
+    for (const data of line.inbox.splice(0)) playback.receive(unpack(data));
+    if (playback.plotly) playback.preload ??= new Preload(playback.plotly);
+    view.readTheme();
+    if (line.send) view.paint();
+  };
+  playback.send = (...state) => line.send(...state);
+  playback.shortcut = new Shortcut(playback, view, () => tick(0));
+  addEventListener("thetalab-answer", readAnswers, { signal });
+  readAnswers();
+
   // Pulling from the animation loop means that a hidden tab costs the server nothing.
   const loop = (now) => {
     if (signal.aborted) return;
     requestAnimationFrame(loop);
-    playback.tick(now, Math.min(now - (lastTick ?? now), 100) / 1000, maySend);
+    tick(Math.min(now - (lastTick ?? now), 100) / 1000);
     lastTick = now;
     exits.tick(now);
     playback.preload?.tick(now, playback.playing);
-    view.paint();
   };
   requestAnimationFrame(loop);
   return () => {
@@ -42,22 +60,16 @@ function animate(view) {
   };
 }
 
-export default function mount({ parentElement, data, setStateValue }) {
+export default function mount({ parentElement }) {
   // The run outlives the element, which Streamlit replaces on a change of page.
   globalThis.thetaLabPlayback ??= new Playback();
-  const playback = globalThis.thetaLabPlayback;
+  globalThis.thetaLabLine ??= { inbox: [] };
   const root = parentElement.querySelector(".player");
-  playback.send = setStateValue;
-  // A change of theme mounts again with the same data, which must not be applied twice.
-  if (data !== playback.lastData) playback.receive(unpack(data));
-  playback.lastData = data;
-  if (playback.plotly) playback.preload ??= new Preload(playback.plotly);
   if (!root.view) {
-    root.view = new View(root, playback);
-    root.stop = animate(root.view);
+    root.view = new View(root, globalThis.thetaLabPlayback);
+    root.stop = animate(root.view, globalThis.thetaLabLine);
   }
   root.view.readTheme();
-  root.view.paint();
   return () => {
     root.stop();
     root.view = null;

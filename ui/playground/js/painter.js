@@ -2,6 +2,9 @@
 // gets back a bitmap for each canvas that this affects.
 import { webFonts } from "../../web/snapshot.js";
 import WORKER from "../worker/main.js" with { type: "text" };
+import { paintSheets } from "../worker/sheets.js";
+
+const SHEETS_OF_WEIGHTS = ["surface", "diagram", "reading", "gallery", "mistakes"];
 
 export class Painter {
   // `canvases` are named as in worker/sheets.js. `whenPainted` is given the label of each order.
@@ -12,17 +15,10 @@ export class Painter {
     this.worker = new Worker(this.url);
     this.worker.postMessage({ fonts: webFonts(getComputedStyle(canvases.costs).fontFamily) });
     this.worker.onmessage = ({ data: { bitmaps, notes } }) => {
-      const { label } = this;
-      this.label = null;
-      // Those that were never shown are kept, because the worker will not paint them again.
-      for (const name of Object.keys(bitmaps)) this.bitmaps[name]?.close();
-      Object.assign(this.bitmaps, bitmaps);
-      Object.assign(this.notes, notes);
-      whenPainted(label);
+      for (const [name, bitmap] of Object.entries(bitmaps)) this.keep(name, bitmap, notes[name]);
+      whenPainted(this.finish());
     };
-    this.worker.onerror = () => {
-      this.label = null;
-    };
+    this.worker.onerror = () => this.finish();
     // Asking a canvas for its size in each frame would force a layout.
     this.observer = new ResizeObserver(() => this.measure());
     for (const canvas of Object.values(canvases)) this.observer.observe(canvas);
@@ -43,7 +39,32 @@ export class Painter {
     const changes = Object.entries(all).filter(([name, value]) => value !== this.sent[name]);
     if (!changes.length && !always) return;
     Object.assign(this, { sent: all, label });
+    this.whenIdle = new Promise((resolve) => {
+      this.becomeIdle = resolve;
+    });
     this.worker.postMessage({ changes: Object.fromEntries(changes) });
+  }
+
+  finish() {
+    const { label } = this;
+    this.label = null;
+    this.becomeIdle?.();
+    return label;
+  }
+
+  // On the page's own thread, for an edit: the worker's answer might miss the next frame.
+  paintNow(subject) {
+    const all = { ...subject, sizes: this.sizes, pixelRatio: devicePixelRatio };
+    for (const [name, { canvas, note }] of paintSheets(all, SHEETS_OF_WEIGHTS))
+      this.keep(name, canvas.transferToImageBitmap(), note);
+    this.sent = { ...this.sent, theta: null }; // what the worker last painted is not on screen
+    if (this.label) this.label.isOvertaken = true;
+  }
+
+  // One that was never shown is kept until it is replaced, since it will not be painted again.
+  keep(name, bitmap, note) {
+    this.bitmaps[name]?.close();
+    [this.bitmaps[name], this.notes[name]] = [bitmap, note];
   }
 
   show() {

@@ -4,6 +4,7 @@ import { FrameStore } from "./frames.js";
 import { roll } from "./scene.js";
 
 const RETRY_MS = 2500;
+const SHORTCUT_RETRY_MS = 30_000; // it reports its own failures, and nothing merges its requests
 const BREATHER_MS = 60; // between pulls, so that a slow run leaves the server some air
 const LEAD_SECONDS = 1.5; // of frames in hand, below which more are asked for
 const SCARCE_SECONDS = 0.5; // of frames in hand, below which none is skipped
@@ -23,10 +24,12 @@ export class Playback {
     this.sentAt = -Infinity;
     this.draft = null; // an edited frame, shown until the server's own has come
     this.isHeld = false; // in the middle of a drag
+    this.owesPage = false; // the shortcut has changed what the page and its address must show
     this.isReadOnly = false; // with no server, there is nothing to change
   }
 
   receive(message) {
+    if (message.asOf && message.asOf < this.asOf) return; // overtaken by the shortcut
     const { runs, answers, done, cue, ...news } = message;
     const answered = answers && answers === this.request?.id;
     const previous = this.current;
@@ -44,6 +47,7 @@ export class Playback {
       // Saying what has arrived stops the server from sending it again.
       if (!store || part.scene || part.parent) this.mustReport = true;
     }
+    if (answered) this.owesPage = this.request.byShortcut;
     if (answered) Object.assign(this, { reported: this.request.state, request: null });
     if (done && done === this.actions[0]?.id) this.actions.shift();
     if (this.current !== previous) {
@@ -129,7 +133,7 @@ export class Playback {
 
   // The server's current model is the frame on screen, and will stay so.
   get isSettled() {
-    return !this.playing && !this.actions.length && this.reported === this.state;
+    return !this.playing && !this.actions.length && !this.owesPage && this.reported === this.state;
   }
 
   // What the server has worked out about the frame at which the run stands still.
@@ -236,7 +240,8 @@ export class Playback {
   tick(now, seconds, maySend) {
     if (this.store && this.playing && !this.actions.length) this.advance(seconds);
     const [action] = this.actions;
-    if (now - this.sentAt < (this.request ? RETRY_MS : action ? 0 : BREATHER_MS)) return;
+    const patience = this.request?.byShortcut ? SHORTCUT_RETRY_MS : RETRY_MS;
+    if (now - this.sentAt < (this.request ? patience : action ? 0 : BREATHER_MS)) return;
     // In a drag, the server is kept free for the next move.
     const hasFrame = this.store && !this.wanted(this.store);
     if (this.isHeld && !action && !this.playing && !this.request && hasFrame) return;
@@ -244,17 +249,19 @@ export class Playback {
       .map((store) => [store.id, !action && this.wanted(store)])
       .filter(([, pull]) => pull);
     const resting = Boolean(this.store) && !this.playing && !action && !pulls.length;
-    const hasNews = this.mustReport || this.reported !== this.state;
+    const hasNews = this.mustReport || this.owesPage || this.reported !== this.state;
     const awaits = action || pulls.length || (resting && !this.atRest?.isComplete);
     if ((!hasNews && !awaits && !this.request) || !maySend()) return;
     const { state } = this;
     // A slow answer to the first try still counts, unless it was about something else.
     const id = this.request?.state === state ? this.request.id : newId();
     if (action) action.isSent = true;
-    Object.assign(this, { mustReport: false, sentAt: now, request: { id, state } });
-    this.send("request", {
+    const byShortcut = Boolean(action && "thing" in action && this.shortcut?.isOpen);
+    this.owesPage ||= byShortcut;
+    Object.assign(this, { mustReport: false, sentAt: now, request: { id, state, byShortcut } });
+    const request = {
       id,
-      sentAt: now,
+      sentAt: performance.timeOrigin + now,
       run: this.store ? this.current : null,
       playhead: this.store ? this.placeOf(this.store) : 0,
       playing: this.playing,
@@ -264,7 +271,13 @@ export class Playback {
       pulls: Object.fromEntries(pulls),
       has: [...this.stores.keys()],
       language: this.words ? this.language : null,
-    });
+    };
+    if (byShortcut) this.shortcut.send(request);
+    else this.send("request", request);
+  }
+
+  sendAgain() {
+    this.sentAt = -Infinity;
   }
 
   get stride() {

@@ -10,7 +10,8 @@ export function offerPictures(view) {
   const key = element("div", { className: "legend saved-key", ariaHidden: "true" });
   root.querySelector(".saved-key")?.remove();
   root.append(key);
-  for (const hint of [$.test, $.handle, $.picks.previousElementSibling]) hint.dataset.unsaved = "";
+  for (const hint of [$.test, $.handle, $.log.parentElement, $.picks.previousElementSibling])
+    hint.dataset.unsaved = "";
 
   const offer = (name, heading, parts, entries) =>
     offerSave(heading.parentElement, {

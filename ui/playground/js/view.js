@@ -74,11 +74,14 @@ export class View {
     const { store, pinnedStore, words, version, playing } = playback;
     if (!store || !words) return;
     this.sliders.show();
-    if (painter.isBusy || !Object.values(painter.sizes).some(([width]) => width)) return;
+    const isNewEdit = Boolean(playback.draft) && playback.draft !== this.frame;
+    if (painter.isBusy && !isNewEdit) return;
+    if (!Object.values(painter.sizes).some(([width]) => width)) return;
     const { epoch, frame, unitsOff } = playback;
     const pinnedFrame = pinnedStore?.frameAt(epoch);
     const now = performance.now();
-    if (playing || frame !== this.frame) Object.assign(this, { frame, movedAt: now });
+    const isMoving = playing || (playback.isHeld && playback.actions.length > 0);
+    if (isMoving || frame !== this.frame) Object.assign(this, { frame, movedAt: now });
     const reach = this.reach(store.scene, frame.theta);
     if (!this.diagram) this.layOut(reach);
     const { savingRatio } = this;
@@ -102,6 +105,11 @@ export class View {
       words,
     };
     const label = { store, pinnedStore, frame, pinnedFrame, epoch, playing, target, reach };
+    if (isNewEdit) {
+      painter.paintNow(subject);
+      this.show(label);
+    }
+    if (playback.draft && !subject.fine) return; // the worker takes over once the hand rests
     painter.order(subject, { ...label, savingRatio }, version !== this.version);
     this.version = version;
     playback.ordered = { store, epoch };
@@ -117,9 +125,10 @@ export class View {
   }
 
   // Pause and a new α hold the frame that was seen, so a later one must not flash up after them.
-  isStillWanted({ store, pinnedStore, frame, pinnedFrame, epoch, playing }) {
+  isStillWanted({ store, pinnedStore, frame, pinnedFrame, epoch, playing, isOvertaken }) {
     const { playback } = this;
     return (
+      !isOvertaken &&
       store === playback.store &&
       pinnedStore === playback.pinnedStore &&
       frame.epoch === store.frameAt(epoch).epoch &&
@@ -146,10 +155,10 @@ export class View {
     painter.show();
     panel.showFrame(epoch, frame);
     panel.showReading(painter.notes.reading, this.sketch.sample);
+    if (!playback.playing) this.explainCost(store, epoch);
     this.points.show(store.scene, painter.notes.points, this.look);
     this.inspector.show(target, store.scene, frame.theta, playback.words);
     playback.shown = { store, epoch, theta: frame.theta };
-    if (!playback.playing) this.explainCost(store, epoch);
     if (savingRatio === this.savingRatio) this.whenSharp?.();
   }
 

@@ -17,8 +17,13 @@ self.onmessage = async ({ data: { fonts, changes } }) => {
   }
   await fontsLoaded;
   try {
-    const painted = await paintSheets(Object.assign(subject, changes));
-    self.postMessage(painted, Object.values(painted.bitmaps));
+    const [bitmaps, notes] = [{}, {}];
+    for (const [name, { canvas, note }] of paintSheets(Object.assign(subject, changes))) {
+      // After transferToImageBitmap, Chromium's next stroke would wait for the page's thread.
+      bitmaps[name] = await createImageBitmap(canvas);
+      notes[name] = note;
+    }
+    self.postMessage({ bitmaps, notes }, Object.values(bitmaps));
   } catch (error) {
     reportError(error); // a rejected promise would not reach the page
   }

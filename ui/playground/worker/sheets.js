@@ -94,21 +94,17 @@ class Sheet {
   }
 }
 
-// For each sheet that has changed, its bitmap, and any note that its painter has for the page.
-export async function paintSheets(subject) {
+// Paints those of the named sheets whose contents have changed, and gives each with its name.
+export function* paintSheets(subject, names = Object.keys(subject.sizes)) {
   const { sizes, pixelRatio, savingRatio, look, words } = subject;
-  const [bitmaps, notes] = [{}, {}];
   for (const [name, content] of Object.entries(contents(subject))) {
+    if (!names.includes(name)) continue;
     if (!sheets.has(name)) sheets.set(name, new Sheet());
     const sheet = sheets.get(name);
     // The enlarged neuron has a size of its own, and is painted before its pop-up opens.
     const isInView = sizes[name].every(Boolean) || name === "neuron";
     const shown = (isInView && content()) || [null];
-    if (sheet.update(...sizes[name], pixelRatio, savingRatio, look, words, ...shown)) {
-      // After transferToImageBitmap, Chromium's next stroke would wait for the page's thread.
-      bitmaps[name] = await createImageBitmap(sheet.canvas);
-      notes[name] = sheet.note;
-    }
+    if (sheet.update(...sizes[name], pixelRatio, savingRatio, look, words, ...shown))
+      yield [name, sheet];
   }
-  return { bitmaps, notes };
 }

@@ -1,0 +1,63 @@
+"""An HTTP route beside Streamlit's websocket, for the moves of a drag. See `js/shortcut.js`.
+
+It does nothing that the websocket cannot, so the browser goes that way whenever this one refuses.
+"""
+
+import asyncio
+import json
+import secrets
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from typing import Any
+from weakref import WeakValueDictionary
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from ..core import streamlit_private
+
+PATH = "_thetalab/move"
+MOST_BYTES = 10_000  # of a request
+
+_doors: WeakValueDictionary[str, "Door"] = WeakValueDictionary()
+
+
+class Door:
+    """One visitor's way in. It closes when their session lets go of it."""
+
+    def __init__(self) -> None:
+        self._key = secrets.token_urlsafe()
+        self.answer: Callable[[dict[str, Any]], bytes | None]
+
+    def open(self, answer: Callable[[dict[str, Any]], bytes | None]) -> dict[str, str] | None:
+        """What the browser needs to reach `answer`, which runs in this session and may refuse."""
+        if not streamlit_private.add_post_route(PATH, _serve):
+            return None
+        self.answer = streamlit_private.in_this_session(answer)
+        _doors[self._key] = self
+        return {"path": PATH, "key": self._key}
+
+
+async def _serve(request: Request) -> Response:
+    door = _doors.get(request.headers.get("Thetalab-Key", ""))
+    if door is None:
+        return Response(status_code=HTTPStatus.FORBIDDEN)
+    try:
+        is_short = int(request.headers["Content-Length"]) <= MOST_BYTES
+        asked = json.loads(await request.body()) if is_short else None
+    except (KeyError, ValueError, RecursionError):
+        asked = None
+    if not isinstance(asked, dict):
+        return Response(status_code=HTTPStatus.BAD_REQUEST)
+    # A thread of its own, since it may wait long for its turn, and takes on the visitor's session.
+    thread = ThreadPoolExecutor(1, "move")
+    answer = asyncio.wrap_future(thread.submit(door.answer, asked))
+    thread.shutdown(wait=False)
+    if (content := await answer) is None:
+        return Response(status_code=HTTPStatus.CONFLICT)
+    headers = {
+        "Content-Encoding": "identity",  # weights do not compress, so the server need not try
+        "Connection": "close",  # or Nagle's algorithm holds the body back for 40 ms
+    }
+    return Response(content, headers=headers, media_type="application/octet-stream")
