@@ -12,6 +12,8 @@ from .trials import RowScores
 # The share of resamples that must agree. The best of twenty models has twenty chances of luck,
 # unless they are judged by the squared error, where a useless model all but always loses.
 SURE_OF_ONE, SURE_OF_THE_BEST = 0.975, 0.998
+# A few dozen rows cannot reach that certainty, however plain the pattern.
+PLAINLY_BETTER = 0.6  # of guessing's error
 
 
 def guessing(cv: CrossValidation) -> Estimate:
@@ -29,8 +31,12 @@ def has_signal(baseline: Baseline, validation: Estimate, guess: Estimate) -> boo
         return True
     if baseline.source == "floor":
         return beats(validation, guess) or baseline.level.value < 0.95 * guess.value
-    sure = SURE_OF_THE_BEST if guess.rows else SURE_OF_ONE
-    return any(beats(level, guess, sure) for level in (baseline.level, validation))
+    return any(beats(level, guess, _needed(level, guess)) for level in (baseline.level, validation))
+
+
+def _needed(level: Estimate, guess: Estimate) -> float:
+    may_be_luck = guess.rows and level.value > PLAINLY_BETTER * guess.value
+    return SURE_OF_THE_BEST if may_be_luck else SURE_OF_ONE
 
 
 def _scores(cv: CrossValidation, fold: Fold) -> RowScores:

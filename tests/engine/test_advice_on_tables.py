@@ -81,6 +81,15 @@ def test_random_labels_have_no_signal(experiment, seed):
     assert diagnose(experiment, Dataset(*random_labels(seed))).verdict == "no_signal"
 
 
+def test_a_plain_pattern_in_fifty_rows_is_a_signal():
+    few = Experiment(data={"name": "circles", "size": 50, "noise": 0.3, "seed": 5101})
+    data = train(few.changed(training={"epochs": 0})).dataset
+    quadratic = LINEAR.changed(features={"degree": 2}, split={"seed": 5101})
+    diagnosis = diagnose(quadratic, Dataset(data.X, data.y))
+    assert diagnosis.baseline.level.value <= diagnosis.guessing / 2
+    assert diagnosis.verdict != "no_signal"
+
+
 def test_no_remedy_beats_guessing_on_a_random_target():
     X, _ = random_labels(0)
     diagnosis, best = advice(NETWORK, Dataset(X[:, 1:], X[:, 0], "regression"))
