@@ -4,19 +4,18 @@ The diagnosis sees a sample of a table. The truth comes from all the other rows:
 trained as the playground would train it, and scored on them. No threshold of the verdict is used.
 Seeds below 200,000 were used to tune the rule, and the default seeds were not.
 
-    python -m benchmarks.real_tables [--samples 2] [TABLE ...]
+    python -m benchmarks.real_tables [--samples 3] [TABLE ...]
 """
 
 import argparse
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from engine import Dataset, Experiment, diagnose, read_table
+from engine import Dataset, Experiment, diagnose
 from engine.arrays import Array
 from engine.data.splits import split_rows, stratified_order
 from engine.diagnostics.cross_validation import plan_cross_validation
@@ -24,26 +23,9 @@ from engine.diagnostics.diagnosis import Diagnosis
 from engine.diagnostics.ranking import Attempt, best_attempt, recommended, try_remedies
 from engine.training.stack import Fit, fit_many
 
-from . import ROOT
+from .tables import TARGETS, load
 
-FOLDER = ROOT.parent / "shared" / "reference" / "tables"
-TARGETS: dict[str, str | None] = {  # None stands for the last column
-    "sonar.csv": None,
-    "haberman.csv": None,
-    "ecoli.csv": None,
-    "breast-cancer.csv": None,
-    "wheat-seeds.csv": None,
-    "phoneme.csv": None,
-    "Default.xlsx": "default",
-    "loans.csv": "default",
-    "auto_imports.csv": None,
-    "abalone.csv": None,
-    "daily-min-temperatures.csv": "Temp",
-    "Hitters.csv": "Salary",
-    "Wage.csv": "wage",
-}
 FIRST_UNSEEN_SEED = 200_000
-LEAKS = ("logwage",)
 SAMPLE_ROWS = 600  # or half of a small table
 STARTS: list[dict[str, Any]] = [
     {"hidden": [8, 8], "l2": 0.03},
@@ -52,14 +34,6 @@ STARTS: list[dict[str, Any]] = [
     {"hidden": [], "l2": 300},
 ]
 Case = tuple[Diagnosis, list[Attempt], dict[Experiment, Array], Experiment]
-
-
-@cache
-def load(name: str) -> Dataset:
-    table = read_table(FOLDER / name)
-    data = table.to_dataset(TARGETS[name] or list(table.cells)[-1])
-    kept = [j for j, column in enumerate(data.feature_names) if column not in LEAKS]
-    return Dataset(data.X[:, kept], data.y, data.task, allow_missing=True)
 
 
 def sample_and_rest(table: Dataset, seed: int) -> list[Dataset]:

@@ -31,25 +31,8 @@ from engine.arrays import Array
 from engine.data.splits import split_rows
 from engine.measures import measure_for
 
-from . import ROOT
+from .tables import TARGETS, load
 
-FOLDER = ROOT.parent / "shared" / "reference" / "tables"
-TARGETS: dict[str, str | None] = {  # None stands for the last column
-    "sonar.csv": None,
-    "haberman.csv": None,
-    "ecoli.csv": None,
-    "breast-cancer.csv": None,
-    "wheat-seeds.csv": None,
-    "phoneme.csv": None,
-    "Default.xlsx": "default",
-    "loans.csv": "default",
-    "auto_imports.csv": None,
-    "abalone.csv": None,
-    "daily-min-temperatures.csv": "Temp",
-    "Hitters.csv": "Salary",
-    "Wage.csv": "wage",
-}
-LEAKS = ("logwage",)
 PENALTIES = np.logspace(-2, 3, 11)
 NETWORKS = {"model__hidden_layer_sizes": [(8,), (32,), (100,)], "model__alpha": [1e-4, 0.01, 1, 10]}
 LOSSES = {
@@ -57,13 +40,6 @@ LOSSES = {
     "balanced_error": lambda y, predicted: 1 - metrics.balanced_accuracy_score(y, predicted),
     "cost": metrics.mean_squared_error,
 }
-
-
-def load(name: str) -> engine.Dataset:
-    table = engine.read_table(FOLDER / name)
-    data = table.to_dataset(TARGETS[name] or list(table.cells)[-1])
-    kept = [j for j, column in enumerate(data.feature_names) if column not in LEAKS]
-    return engine.Dataset(data.X[:, kept], data.y, data.task, allow_missing=True)
 
 
 def search(model: Any, grid: Any, data: engine.Dataset, rows: Array, measure: str) -> GridSearchCV:

@@ -84,7 +84,9 @@ def test_random_labels_have_no_signal(experiment, seed):
 def test_a_plain_pattern_in_fifty_rows_is_a_signal():
     few = Experiment(data={"name": "circles", "size": 50, "noise": 0.3, "seed": 5101})
     data = train(few.changed(training={"epochs": 0})).dataset
-    quadratic = LINEAR.changed(features={"degree": 2}, split={"seed": 5101})
+    quadratic = LINEAR.changed(
+        features={"degree": 2}, split={"seed": 5101}, training={"optimizer": "lbfgs"}
+    )
     diagnosis = diagnose(quadratic, Dataset(data.X, data.y))
     assert diagnosis.baseline.level.value <= diagnosis.guessing / 2
     assert diagnosis.verdict != "no_signal"
