@@ -15,13 +15,12 @@ from .core.widgets import button
 from .data.controls import DataControls
 from .lessons import frame, navigation
 from .lessons.lesson import PAGE_CONTROLS
-from .neurons.controls import NeuronControls
 from .playground.offline import page as offline_page
 from .sharing import link, panel
 from .web import bundle, saving
 
 ASSETS = routes.ROOT / "ui" / "web"
-CONTROLS = (*PAGE_CONTROLS, DataControls, presenting.ViewControls, NeuronControls)
+CONTROLS = (*PAGE_CONTROLS, DataControls, presenting.ViewControls)
 
 
 def run() -> None:

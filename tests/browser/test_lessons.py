@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -154,3 +155,24 @@ def test_the_download_has_the_name_just_typed_and_the_hunt_and_clearing_is_final
     other.wait_for_function("localStorage['thetalab.answers'].includes('1-descent')")
     (entry,) = json.loads(other.evaluate("localStorage['thetalab.answers']")).values()
     assert entry["answer"] is None
+
+
+def test_a_clicker_walks_through_the_steps_on_neurons_whose_figures_are_the_pages(visit, server):
+    page = visit(url=f"{server}/lessons?lesson=2-networks&step=11&lang=en&view=present")
+    card, notice = page.locator(".st-key-lesson_card"), page.locator(".notice")
+
+    def click_on(to):
+        settle(page)
+        page.keyboard.press("PageDown")
+        expect(card).to_contain_text(to)
+
+    expect(card).to_contain_text("How many rows")
+    expect(page.get_by_test_id("picture")).to_be_in_viewport()
+    expect(page.get_by_text("rows are right")).to_be_hidden()
+    click_on("3 of 4.")
+    expect(notice).to_contain_text("Rows right: 3 of 4")
+    click_on("Step 12 of")
+    click_on("160 of 160")
+    expect(notice).to_contain_text("all 160 examples")
+    first = re.search(r"against (\d+) before", card.inner_text())[1]
+    expect(notice).to_contain_text(f"Before training it had {first}.")

@@ -150,6 +150,8 @@ def test_the_step_is_true_keeps_its_secret_and_shows_what_it_quotes(numbered, op
             n: shown[n] for n in quoted
         }
         return
+    if numbered.setups[""].page == "neurons":  # its figures are the browser's: see browser/
+        return
     if "test" in quoted:
         app.switch_page(page_file("bias_variance")).button("unseal_test").click().run()
     page, words = numbered.setups[""].page, page_text(app)
@@ -284,7 +286,10 @@ def plotted(app, page, name, numbered):
 
 
 def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
-    drawn, undrawn = set(), {"descent_start", "backprop_step", "baseline_data"}  # not widgets
+    drawn, undrawn = (
+        set(),
+        {"descent_start", "descent_steps", "backprop_step", "baseline_data"},
+    )  # not widgets
     views = [("gradient_descent", {"descent_tab": tab}) for tab in ("descend", "race", "why")] + [
         ("backpropagation", {"backprop_tab": tab})
         for tab in ("trace", "outputs", "check", "hunt", "init")
@@ -300,6 +305,14 @@ def test_every_control_that_a_lesson_can_set_is_one_that_a_page_has(open_page):
     )
     views += [("bias_variance", {"bias_tab": tab}) for tab in ("decomposition", "selection")]
     views += [("gradient_descent", {"descent_data": "experiment"})]
+    views += [("neurons", {"neurons_tab": tab}) for tab in ("neuron", "gates", "hidden")]
+    undrawn |= {
+        "neuron_theta",
+        "neuron_x",
+        "gate_weights",
+        "gate_row",
+        "hidden_epoch",
+    }
     views += [("backpropagation", {"backprop_network": "data"})]
     for page, chosen in [*views, ("learning_curves", {})]:
         app = open_page(page, experiment=blobs, **chosen)

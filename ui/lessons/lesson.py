@@ -16,9 +16,16 @@ from ..core.text import language
 from ..descent.controls import DescentControls
 from ..diagnostics.controls import DiagnosticControls
 from ..mistakes.controls import MistakesControls
+from ..neurons.controls import NeuronControls
 from . import conditions, mistakes
 
-PAGE_CONTROLS = (DescentControls, BackpropControls, DiagnosticControls, MistakesControls)
+PAGE_CONTROLS = (
+    DescentControls,
+    BackpropControls,
+    DiagnosticControls,
+    MistakesControls,
+    NeuronControls,
+)
 PageName = Literal[
     "playground",
     "learning_curves",
@@ -26,11 +33,14 @@ PageName = Literal[
     "diagnose",
     "mistakes",
     "gradient_descent",
+    "neurons",
     "backpropagation",
 ]
 
 
-class StepControls(DescentControls, BackpropControls, DiagnosticControls, MistakesControls):
+class StepControls(
+    DescentControls, BackpropControls, DiagnosticControls, MistakesControls, NeuronControls
+):
     """A step sets them all, so nothing that a student did earlier can change its result."""
 
     backprop_network: Literal["xor", "data", "course"] = "xor"  # not the student's own run

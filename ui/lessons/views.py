@@ -14,10 +14,12 @@ from ..core.measurements import Measurements, code, exact, real, share
 from ..descent import by_hand, descend, penalty, scaling, why_networks
 from ..diagnostics import complexity, decomposition, learning, selection, verdict
 from ..mistakes import threshold
+from ..neurons import gates, hidden, neuron
 from .lesson import Setup
 
 TABS = {
     "gradient_descent": "descent_tab",
+    "neurons": "neurons_tab",
     "backpropagation": "backprop_tab",
     "bias_variance": "bias_tab",
     "mistakes": "mistakes_tab",
@@ -29,6 +31,9 @@ VIEWS: dict[str, type] = {
     "scaling": scaling.Scaling,
     "penalty": penalty.Minimum,
     "why": why_networks.Growth,
+    "neuron": neuron.OneNeuron,
+    "gates": gates.LogicGate,
+    "hidden": hidden.HiddenLayer,
     "trace": walk.Walk,
     "outputs": outputs.OutputLayers,
     "check": check.CheckedNetwork,
