@@ -60,9 +60,11 @@ def test_three_fits_are_on_the_first_screen_and_charts_save_from_the_keyboard(vi
     assert "Training" in saved(page, small.get_by_text("SVG").click).read_text("utf-8")
 
     page.get_by_role("radio", name="Selection").click()
+    expect(page.get_by_text("1. Choose.")).to_be_visible()
+    harness.settle(page)
     page.get_by_role("radio", name="k-fold").click()
-    strips = page.locator(".st-key-split .js-plotly-plot")
-    expect(strips).to_contain_text("Fold 5")
+    strips = page.locator(".st-key-split .js-plotly-plot", has_text="Fold 5")
+    expect(page.locator(".st-key-split")).to_have_count(1)
     expect(strips).to_be_in_viewport(ratio=1)
 
 

@@ -23,7 +23,7 @@ def show_fit(
         top = {"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 4, "l": 4}}
         chart.update_layout(title={"text": title, "font_size": 16, **top})
         margin, dot = (90, 9) if presenting.is_on() else (48, 5.5)
-        if not presenting.is_on() and len(canvas.labels) not in (2, 3):
+        if len(canvas.labels) not in (2, 3):
             plotting.keep_for_saving(chart, mode="markers")
         chart.update_layout(margin_t=margin, xaxis_title_standoff=0, yaxis_title_standoff=0)
         chart.update_traces(marker_size=dot, selector={"mode": "markers"})

@@ -43,7 +43,7 @@ def chart(rounds: dict[str, Round], m: int) -> go.Figure:
     figure = plotting.figure(
         t("split.axis", rows=m),
         "",
-        84 + len(strips) * (34 if is_few else 22),
+        84 + len(strips) * (34 if is_few else 24),
         barmode="overlay",
         bargap=0.14,
         uniformtext={"mode": "hide", "minsize": 12},
