@@ -95,7 +95,7 @@ def test_descent_copes_with_awkward_data(open_page, name):
     app = open_page("gradient_descent", "zh", descent_data="experiment", **AWKWARD[name])
     for tab in DESCENT_TABS[:-1]:
         set_and_run(app, descent_tab=tab)
-        assert app.expander[-1].label == "引擎中对应的代码", (tab, said(app))
+        assert app.main.expander[-1].label == "引擎中对应的代码", (tab, said(app))
         assert "nan" not in said(app)
 
 
