@@ -50,7 +50,7 @@ def render() -> None:
         st.rerun()
     else:
         dialog = st.dialog(t("tuning.title"), width="large", on_dismiss=_close)
-        dialog(_show)(request.result, request.before)
+        dialog(_show)(request.result, request.before or request.experiment)
 
 
 def _search(request: SolveRequest) -> None:
