@@ -6,6 +6,7 @@ from tests.ui.finding import put
 from ui.core import routes
 
 SETTINGS_FOLDS = {"data_sets", "data", "model", "features", "more", "layers"}
+SETTINGS_FOLDS |= {f"findings_{place}" for place in ("toolbar", "verdict", "data", "test")}
 
 
 @pytest.fixture

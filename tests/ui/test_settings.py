@@ -9,6 +9,7 @@ from engine.experiment import DataName, DataSettings
 from engine.measures import is_skewed
 from tests.ui.finding import control
 from ui.core import presets
+from ui.settings import data_picker
 
 BUILT_IN = [name for name in get_args(DataName) if name != "own"]
 
@@ -48,3 +49,21 @@ def test_a_setting_past_a_limit_is_refused_and_nothing_is_lost(open_page):
     assert "the limit is 2,500" in app.toast[0].value
     assert app.session_state["experiment"] == digits
     assert control(app, "degree").value == 1
+
+
+def test_every_data_set_is_in_one_group():
+    grouped = [name for names in data_picker.GROUPS.values() for name in names]
+    assert sorted(grouped) == sorted(get_args(DataName))
+
+
+def test_a_shut_fold_runs_nothing_and_settings_that_do_not_apply_are_left_out(open_page):
+    exact = engine.Experiment(
+        data={"name": "sine"}, model={"hidden": []}, training={"optimizer": "normal_equation"}
+    )
+    app = open_page(experiment=exact)
+    assert control(app, "optimizer") and control(app, "noise")
+    assert not any(control(app, key) for key in ("activation", "batch_size", "epochs", "init"))
+    app.session_state["open_folds"] = set()
+    assert not (app.run().selectbox or app.select_slider or app.number_input)
+    tiles = [button.key for button in app.button if button.key.startswith("pick_")]
+    assert tiles == ["pick_spiral", "pick_sine", "pick_digits"]

@@ -13,6 +13,7 @@ from engine.files.tables.fixes import fixed
 from . import finding_words, own_data, spoilers, state
 from .cpu_queue import CpuSlot
 from .text import plain, t
+from .widgets import fold
 
 MOST_SHOWN = 4
 _MOST_IN_A_LINE = 2
@@ -78,8 +79,9 @@ def in_a_line(findings: Sequence[DataFinding], place: str) -> None:
     with st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall"):
         badge = f":orange-badge[:material/warning: {t('finding.badge')}]"
         st.markdown(f"{badge} {' · '.join(titles)}", width="content")
-        with st.popover(t("finding.open"), type="tertiary"), st.container(width=520):
-            show(findings, place)
+        if box := fold(st.popover, key, t("finding.open"), type="tertiary"):
+            with box, st.container(width=520):
+                show(findings, place)
 
 
 def show(findings: Sequence[DataFinding], place: str) -> None:

@@ -5,6 +5,7 @@ Stylesheets and canvases learn of it from `--type` and `--picture-height`, which
 
 from typing import Literal
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,8 +13,9 @@ from streamlit.delta_generator import DeltaGenerator
 from .controls import Controls
 
 TYPE = 20  # pixels, as `--type` is in web/app.css
-_TALLER = 1.4  # a chart with larger words needs more room for the same data
+_LARGER = 1.4  # a chart with larger words needs more room for the same data
 _TALLEST = 560
+_MARKER = 6  # Plotly's own size
 
 Role = Literal["next", "previous", "play", "arrows"]
 
@@ -51,7 +53,7 @@ def enlarged(chart: go.Figure) -> go.Figure:
         legend={"font": font, "title": {"font": font}},
         hoverlabel={"font": font},
         coloraxis={"colorbar": titled},
-        height=max(height, min(round(_TALLER * height), _TALLEST)),
+        height=max(height, min(round(_LARGER * height), _TALLEST)),
     )
     if chart.layout.title.text:
         chart.update_layout(title_font=font)
@@ -60,6 +62,9 @@ def enlarged(chart: go.Figure) -> go.Figure:
     for trace in chart.data:
         if "textfont" in trace:
             trace.update(textfont=font)
+        if trace.type == "scatter" and not isinstance(trace.marker.size, tuple | np.ndarray):
+            size = trace.marker.size
+            trace.marker.size = _LARGER * (_MARKER if size is None else size)
         if "colorbar" in trace:
             trace.update(colorbar=titled)
     return chart

@@ -6,7 +6,7 @@ if (!window.thetaLabPresent) {
   // Streamlit's elements take no test id from Python.
   let marked = null;
   new MutationObserver(() => {
-    const box = document.querySelector('[class*="st-key-main_picture_"]');
+    const box = document.querySelector('[class*="st-key-main_picture_"], .st-key-lesson_list');
     const node = box?.querySelector(".js-plotly-plot") ?? box;
     if (node === marked?.node) return;
     if (marked?.id) marked.node.dataset.testid = marked.id;

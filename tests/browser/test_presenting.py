@@ -1,0 +1,125 @@
+"""The first screen, and the view for a projector."""
+
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from benchmarks.first_screen import controls, small_type
+from engine import Experiment
+from tests.browser.test_phone import PHONE
+from ui.core import routes
+from ui.core.text import catalogue
+
+SMALL = Experiment(
+    data={"name": "moons", "size": 50}, model={"hidden": [3]}, training={"epochs": 9}
+)
+
+
+def presenting(visit, server, route="", lang="en", **options):
+    address = harness.address(server, route, SMALL, lang)
+    return visit(url=f"{address}&view=present&sweep_folds=2", **options)
+
+
+def assert_whole(*nodes):
+    for node in nodes:
+        expect(node).to_be_visible()
+        expect(node).to_be_in_viewport(ratio=1)
+
+
+def test_the_first_screen_is_calm_and_leads_into_the_first_lesson(visit):
+    page = visit()
+    play, picture = page.locator("#play"), page.get_by_test_id("picture")
+    assert_whole(play, picture, page.get_by_text("Watch a model learn"))
+    found = controls(page)
+    assert {"Play", "Spiral", "Lessons", "Learning rate α", "Main menu"} <= set(found)
+    assert len(found) <= 35, found
+
+    page.set_viewport_size({"width": 911, "height": 512})
+    assert_whole(play, picture)
+    page.set_viewport_size(harness.PROJECTOR)
+    page.get_by_role("button", name="Start lesson 1").click()
+    expect(page).to_have_url(re.compile("lesson=1-descent&step=1"))
+    expect(page.locator(".st-key-lesson_card")).to_be_visible()
+
+
+def test_keys_drive_the_playground_and_escape_leaves(visit):
+    page = visit(experiment=SMALL.changed(training={"epochs": 5000}))
+    player, press = page.get_by_test_id("player"), page.keyboard.press
+    page.get_by_role("button", name="Present").click()
+    expect(player).to_have_class(re.compile("presenting"))
+    expect(page).to_have_url(re.compile("view=present"))
+
+    for key in ("Space", "PageDown"):
+        press(key)
+        expect(player).not_to_have_attribute("data-epoch", "0")
+        press(key)
+        expect(page.locator("#play")).to_have_text("Play")
+        press("PageUp")
+        expect(player).to_have_attribute("data-epoch", "0")
+    for key, epoch in (("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1)):
+        press(key)
+        expect(player).to_have_attribute("data-epoch", str(epoch))
+    press("ArrowDown")
+    press("ArrowRight")
+    expect(player).to_have_attribute("data-learning-rate", "0.05")
+
+    press("Escape")
+    expect(page.get_by_role("button", name="Solve it")).to_be_visible()
+    expect(player).not_to_have_class(re.compile("presenting"))
+    expect(page).not_to_have_url(re.compile("view=present"))
+    expect(player).to_have_attribute("data-epoch", "1")
+
+
+def test_a_clicker_goes_through_steps_then_tabs_then_pages(visit, server):
+    page = presenting(visit, server, "backpropagation")
+    for key, address in (
+        ("PageDown", "backprop_step="),
+        ("Shift+PageDown", "backprop_tab=outputs"),
+    ):
+        page.keyboard.press(key)
+        expect(page).to_have_url(re.compile(address))
+        harness.settle(page)
+
+    page = presenting(visit, server, "learning-curves")
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("slider", name="λ")).to_have_attribute("aria-valuetext", "0.2")
+    harness.settle(page)
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile(r"/diagnose\?.*view=present"))
+
+
+def test_every_page_has_a_large_picture_and_large_type(visit, server):
+    page = presenting(visit, server, lang="zh", color_scheme="dark")
+    for name in routes.NAMES:
+        expect(page).to_have_title(re.compile(f"^{re.escape(catalogue('zh')[f'page.{name}'])}"))
+        harness.settle(page)
+        picture = page.get_by_test_id("picture")
+        assert_whole(picture)
+        assert picture.bounding_box()["height"] >= 560, name
+        assert small_type(page) == [], name
+        if name != routes.NAMES[-1]:
+            page.locator(".st-key-page_after button:visible").click()
+
+
+def test_it_fits_a_frame_in_another_page(browser, server, request):
+    page = browser.new_page()
+    request.addfinalizer(page.close)
+    address = f"{harness.address(server, experiment=SMALL)}&view=present&embed=true"
+    page.set_content(f'<iframe src="{address}" width="800" height="450"></iframe>')
+    frame = page.frame_locator("iframe")
+    assert_whole(frame.locator("#play"), frame.get_by_test_id("picture"))
+    assert frame.get_by_test_id("stMain").evaluate("(m) => m.scrollHeight <= m.clientHeight")
+    frame.locator("#play").click()
+    expect(frame.get_by_test_id("player")).to_have_attribute("data-epoch", "9")
+
+
+def test_a_finger_starts_presenting_turns_the_page_and_leaves(visit):
+    page = visit(experiment=SMALL, **PHONE)
+    page.get_by_role("button", name="Present").tap()
+    expect(page.get_by_test_id("player")).to_have_class(re.compile("presenting"))
+    assert_whole(page.locator("#play"), page.get_by_test_id("picture"))
+    page.get_by_role("button", name="Lessons").tap()
+    expect(page).to_have_url(re.compile(r"/lessons\?.*view=present"))
+    page.get_by_role("button", name="Stop presenting").tap()
+    expect(page.get_by_test_id("stExpandSidebarButton")).to_be_visible()
