@@ -49,6 +49,7 @@ def test_keys_drive_the_playground_and_escape_leaves(visit):
     page.get_by_role("button", name="Present").click()
     expect(player).to_have_class(re.compile("presenting"))
     expect(page).to_have_url(re.compile("view=present"))
+    expect(page.locator('#play[data-present~="next"]')).to_be_visible()
 
     for key in ("Space", "PageDown"):
         press(key)
@@ -73,6 +74,7 @@ def test_keys_drive_the_playground_and_escape_leaves(visit):
 
 def test_a_clicker_goes_through_steps_then_tabs_then_pages(visit, server):
     page = presenting(visit, server, "backpropagation")
+    expect(page.get_by_role("button", name="Next", exact=True)).to_be_visible()
     for key, address in (
         ("PageDown", "backprop_step="),
         ("Shift+PageDown", "backprop_tab=outputs"),
@@ -82,8 +84,9 @@ def test_a_clicker_goes_through_steps_then_tabs_then_pages(visit, server):
         harness.settle(page)
 
     page = presenting(visit, server, "learning-curves")
+    expect(page.get_by_role("slider")).to_have_count(3)
     page.keyboard.press("ArrowRight")
-    expect(page.get_by_role("slider", name="λ")).to_have_attribute("aria-valuetext", "0.2")
+    expect(page).to_have_url(re.compile("curve_size="))
     harness.settle(page)
     page.keyboard.press("PageDown")
     expect(page).to_have_url(re.compile(r"/diagnose\?.*view=present"))

@@ -74,12 +74,14 @@ if (!window.thetaLabPresent) {
   const isTakenBy = (node, key) => {
     if (node.matches('[role="combobox"][aria-expanded="true"], [role="dialog"] *')) return true;
     if (key.startsWith("Page")) return false;
-    if (key === "Escape") return node.matches('.editing *, [role="application"]');
+    if (key === "Escape") return node.matches(".editing *, :has(~ .editing), :has(> .holds)");
+    if (node.matches('[role="combobox"]')) return key === "ArrowDown" || key === "ArrowUp";
     if (node.matches(SLIDER)) return key === "ArrowLeft" || key === "ArrowRight";
     if (node.matches('input, textarea, select, [role="application"], [role="grid"] *')) return true;
-    return key === " " && node.matches("button, summary") && node !== lastClicked;
+    if (node === lastClicked) return false;
+    return node.matches(key === " " ? "button, summary" : '[role="radio"]');
   };
-  // A button keeps the focus after a click, and Space is then not meant for it.
+  // A button keeps the focus after a click, and keys are then not meant for it.
   let lastClicked = null;
   addEventListener(
     "pointerup",
