@@ -17,7 +17,7 @@ from .notebook import Entry
 
 Mark = Literal["open", "seen", "skipped", "right", "wrong"]
 HEADINGS = ("student", "lesson", "step", "title", "question", "answer", "right", "mark", "note")
-DOWNLOAD = Path(__file__).with_name("download.js")
+DOWNLOAD = bundle.script(*bundle.with_imports(Path(__file__).with_name("download.js")))
 
 AnswerRow = dict[str, object]
 
@@ -42,7 +42,7 @@ def download_button(
     A file made here would lack whatever was typed just before the click.
     """
     rows = [row for steps in lessons for row in _lesson_rows(steps)] + list(_hunt_rows())
-    st.components.v2.component("thetalab_answers", js=bundle.script(DOWNLOAD), css=bundle.style())(
+    st.components.v2.component("thetalab_answers", js=DOWNLOAD, css=bundle.style())(
         key=f"download_{name}",
         width="content",
         data={

@@ -1,4 +1,5 @@
 // "Download my answers": a CSV file of the server's rows, with what is being typed right now.
+import { downloadFile } from "../web/files.js";
 
 const typed = (box) => document.querySelector(`[class*="st-key-${box}-"] :is(input, textarea)`);
 
@@ -26,9 +27,5 @@ export default function mount({ data, parentElement }) {
   if (button.textContent !== data.label) button.textContent = data.label;
   Object.assign(button.style, { height: "2.5rem", padding: "0 0.75rem", whiteSpace: "nowrap" });
   button.title = data.help;
-  button.onclick = () => {
-    const href = URL.createObjectURL(csv(data));
-    Object.assign(document.createElement("a"), { href, download: data.file }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
+  button.onclick = () => downloadFile(csv(data), data.file);
 }

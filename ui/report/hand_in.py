@@ -15,7 +15,7 @@ from ..diagnostics.wording import duration
 from ..web import bundle
 from . import curves, document, rows
 
-HAND_OVER = Path(__file__).with_name("hand_over.js")
+HAND_OVER = bundle.script(*bundle.with_imports(Path(__file__).with_name("hand_over.js")))
 FILE_NAME = "thetalab_report.html"
 
 
@@ -70,5 +70,5 @@ def download(run: Run) -> None:
         st.session_state["report_file"] = {"id": secrets.token_hex(4), "html": html}
     st.session_state.pop("report_wanted", None)
     if made := st.session_state.get("report_file"):
-        hand_over = st.components.v2.component("thetalab_hand_over", js=bundle.script(HAND_OVER))
+        hand_over = st.components.v2.component("thetalab_hand_over", js=HAND_OVER)
         hand_over(key="hand_over", data=made | {"name": FILE_NAME})

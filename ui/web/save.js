@@ -1,4 +1,5 @@
 // The button in a picture's corner that saves it as a file.
+import { downloadFile } from "./files.js";
 import { NEVER_SAVED, SAVING_RATIO, snapshot } from "./snapshot.js";
 
 // In a shadow root, so that it looks the same in a component and on the page.
@@ -36,12 +37,6 @@ export function paperBehind(node) {
 }
 
 export const pngFile = (canvas) => new Promise((resolve) => canvas.toBlob(resolve));
-
-export function downloadFile(blob, name) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 function newSaveButton() {
   const holder = document.createElement("span");
