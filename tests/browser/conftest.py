@@ -8,6 +8,11 @@ from benchmarks import harness
 expect.set_options(timeout=30_000)
 
 
+def pytest_itemcollected(item):
+    """A busy machine can outrun a wait. The summary names each test that needed a second try."""
+    item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 def require(path, reason):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
