@@ -28,6 +28,18 @@ def test_one_click_solves_each_data_set(name):
         assert error <= (1.6 * toy.noise_floor() if toy else 0.6 * run.dataset.y.var())
 
 
+def test_one_click_overfits_each_curve_and_a_penalty_cures_it(open_page):
+    app = open_page()
+    assert "overfit" not in [button.key for button in app.button]
+    for name in ("line", "cubic", "sine"):
+        app.button(f"pick_{name}").click().run()
+        app.button("overfit").click().run()
+        wiggly = app.session_state["experiment"]
+        assert wiggly.data.name == name
+        free, tamed = (engine.train(wiggly.changed(model={"l2": l2})).scores[-1] for l2 in (0, 0.1))
+        assert free["validation_cost"] > max(5 * free["train_cost"], 2 * tamed["validation_cost"])
+
+
 def test_every_data_set_can_be_picked_from_awkward_settings(open_page):
     awkward = engine.Experiment(
         data={"name": "cubic"},

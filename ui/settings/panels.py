@@ -7,7 +7,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from engine import limits
-from engine.data.toy import MULTICLASS
+from engine.data.toy import FUNCTIONS, MULTICLASS
 from engine.experiment import ActivationName, ClassWeights, InitName, OptimizerName
 from engine.measures import is_skewed
 from engine.training.setup import network_for
@@ -17,6 +17,7 @@ from thetalab.figures.names import feature_names
 from ..core import presenting, presets, state
 from ..core.text import t
 from ..core.widgets import bound, button, fold, named
+from ..diagnostics.examples import EXAMPLES
 from ..tuning import solving
 from . import data_picker
 from .stops import SLIDERS
@@ -40,11 +41,13 @@ def toolbar() -> None:
 
 
 def sidebar(with_layers: bool = False) -> None:
-    """`with_layers` is for a page that has no toolbar."""
+    """`with_layers` is for the playground, which has no toolbar and no row of examples."""
     if not presenting.is_on():
         with st.sidebar:
             data_picker.render()
             _shortcuts()
+            if with_layers:
+                _overfit()
             if is_skewed(state.dataset()):
                 _class_weights()
             if box := fold(st.expander, "data", t("settings.data"), type="compact"):
@@ -66,6 +69,14 @@ def _shortcuts() -> None:
         if state.dataset().unedited.toy:
             seed = (state.experiment().data.seed + 1) % 2**32
             button("resample", lambda: state.change(data={"seed": seed}), width="stretch")
+
+
+def _overfit() -> None:
+    """For a curve: five settings at once, after which the sliders tell the story."""
+    name = state.experiment().data.name
+    if name in FUNCTIONS and state.dataset().X.shape[1] == 1:
+        wiggly = EXAMPLES["regression"]["overfit"].changed(data={"name": name}, model={"l2": 0})
+        button("overfit", partial(state.use, wiggly), width="stretch")
 
 
 def _data_settings() -> None:
