@@ -70,12 +70,14 @@ def render() -> None:
             ratio=number(pushes[0] / pushes[1]),
         ),
     }
-    for column, (field, sentence) in zip(charts.columns(2), sentences.items(), strict=True):
+    left, right = charts.columns(2)
+    for column, (field, sentence) in zip((left, right), sentences.items(), strict=True):
         with column:
             plotting.show(
                 output_charts.chart(field, z[label - 1], REACH),
                 f"output_{field}",
                 sentence,
+                beside=right if presenting.is_on() else None,  # the main one leaves no room below
                 main=field == "loss",
             )
     shown = (function for name in formulas.CHAIN for function in OUTPUTS[name])

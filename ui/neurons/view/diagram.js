@@ -62,7 +62,10 @@ export class Diagram {
       ctx.fillStyle = look.background;
       ctx.fillRect(x - 1.3 * em, y - 0.7 * em, 2.6 * em, 1.4 * em);
       halo(brief(theta[k]), x, y, 600);
-      if (sizes.length === 2) halo(name, x, y - 1.65 * em, 400);
+      if (sizes.length > 2) continue;
+      // Above its field, unless the field before it is in the way.
+      const isTight = middles[1][1] - middles[0][1] < 3.6 * em;
+      halo(name, ...(isTight ? [x - 2.5 * em, y - 0.8 * em] : [x, y - 1.65 * em]), 400);
     }
     for (const [l, layer] of units.entries()) {
       const bias = l < units.length - 1 && { text: "+1", tint: 0 };
