@@ -10,7 +10,7 @@ from engine.diagnostics.curves import MOST_SUBSETS, halving_sizes, sweep_sizes
 from engine.diagnostics.more_data import WILL_HELP
 from engine.diagnostics.progress import unwatched
 from engine.diagnostics.ranking import try_remedy
-from ui.diagnostics.examples import EXAMPLES
+from ui.core.examples import EXAMPLES
 
 OVERFIT = EXAMPLES["regression"]["overfit"]
 CUBIC = OVERFIT.changed(data={"size": 300, "noise": 0.3}, features={"degree": 3})

@@ -14,7 +14,7 @@ from engine.diagnostics.ranking import try_remedies
 from engine.experiment import TrainingSettings
 from tests.ui.finding import control, put
 from ui.core import routes, text
-from ui.diagnostics.examples import EXAMPLES
+from ui.core.examples import EXAMPLES
 from ui.diagnostics.wording import amount
 
 UNDERFIT, OVERFIT = (EXAMPLES["regression"][name] for name in ("underfit", "overfit"))

@@ -11,11 +11,11 @@ from engine.diagnostics.parameters import PARAMETERS
 from engine.measures import is_skewed, measure_for
 
 from ..core import findings, logbook, presenting, spoilers, state, widgets
+from ..core.examples import EXAMPLES
 from ..core.text import t
 from ..settings import panels, scoring
 from . import history
 from .controls import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
-from .examples import EXAMPLES
 from .view import DiagnosticView
 from .wording import differences, parameter_axis, sentences
 

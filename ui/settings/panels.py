@@ -15,9 +15,9 @@ from engine.training.target_scale import needs_target_scale
 from thetalab.figures.names import feature_names
 
 from ..core import presenting, presets, state
+from ..core.examples import EXAMPLES
 from ..core.text import t
 from ..core.widgets import bound, button, fold, named
-from ..diagnostics.examples import EXAMPLES
 from ..tuning import solving
 from . import data_picker
 from .stops import SLIDERS
@@ -45,9 +45,7 @@ def sidebar(with_layers: bool = False) -> None:
     if not presenting.is_on():
         with st.sidebar:
             data_picker.render()
-            _shortcuts()
-            if with_layers:
-                _overfit()
+            _shortcuts(can_overfit=with_layers)
             if is_skewed(state.dataset()):
                 _class_weights()
             if box := fold(st.expander, "data", t("settings.data"), type="compact"):
@@ -63,12 +61,14 @@ def _uses_rate() -> bool:
     return state.experiment().training.optimizer not in ("lbfgs", "normal_equation")
 
 
-def _shortcuts() -> None:
+def _shortcuts(can_overfit: bool) -> None:
     with st.container(horizontal=True, gap="xsmall", key="shortcuts"):
         button("solve", _solve, width="stretch")
         if state.dataset().unedited.toy:
             seed = (state.experiment().data.seed + 1) % 2**32
             button("resample", lambda: state.change(data={"seed": seed}), width="stretch")
+        if can_overfit:
+            _overfit()
 
 
 def _overfit() -> None:
