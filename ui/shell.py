@@ -30,11 +30,12 @@ def run() -> None:
     page = st.navigation(routes.pages(), position="top")
     st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
+    name = page.url_path.replace("-", "_") or "playground"
     st.html(f"<style>{palette.CSS_VARIABLES}{(ASSETS / 'app.css').read_text('utf-8')}</style>")
+    st.html(f"<style>:root {{ --lit-{routes.place_in_bar(name)}: var(--lit); }}</style>")
     logbook.keep_up()
     for shelf in (test_looks.SHELF, logbook.ATTEMPTS, logbook.WRITE_UPS):
         shelf.mount()
-    name = page.url_path.replace("-", "_") or "playground"
     navigation.sync(name)
     link.sync()
     _top_buttons(name)

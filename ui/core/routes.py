@@ -26,6 +26,12 @@ def file(name: str) -> Path:
     return ROOT / "pages" / f"{name.replace('_', '-')}.py"
 
 
+def place_in_bar(name: str) -> int:
+    """Where the page's link or menu stands in the top bar, from 1."""
+    items = [*((page,) for page in GROUPS[""]), *(GROUPS[group] for group in GROUPS if group)]
+    return next(place for place, names in enumerate(items, 1) if name in names)
+
+
 def pages() -> dict[str, list[Page]]:
     return {
         group and t(f"page_group.{group}"): [_page(name) for name in names]
