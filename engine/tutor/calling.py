@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
@@ -62,6 +63,11 @@ class CodeCall:
         return self.cost is not None and bool(agrees(self.cost, self.expected_cost))
 
     @property
+    def is_cost_alone(self) -> bool:
+        """As exercise 1's computeCost returns it."""
+        return self.cost is not None and not isinstance(self.returned, tuple | list)
+
+    @property
     def right_entries(self) -> Array:
         return agrees(np.nan if self.gradient is None else self.gradient, self.expected_gradient)
 
@@ -82,7 +88,7 @@ def styles(exercise: Exercise, labels: Sequence[str | None]) -> Iterator[CallSty
 
 
 class StudentFunction:
-    """It may lack λ, as in exercises 1 and 2, or start with (X, y, theta), as in exercise 5."""
+    """It may lack λ, as in exercises 1 and 2, or have X and y elsewhere, as in exercise 5."""
 
     def __init__(self, function: Callable[..., Any], exercise: Exercise) -> None:
         self.function, self.exercise = function, exercise
@@ -93,12 +99,22 @@ class StudentFunction:
         if not callable(function):
             raise ValueError(f"{wanted}. Pass the function itself, with no brackets after its name")
         signature = inspect.signature(function)
-        if [name.lower() for name in signature.parameters][:2] == ["x", "y"]:
-            self.names = ["X", "y", *(name for name in self.names if name not in ("X", "y"))]
+        theirs = [name.lower() for name in signature.parameters]
+        if {"w", "b"} <= set(theirs):
+            raise ValueError(
+                f"{wanted}. Wrap yours in one that passes X[:, 1:], w=theta[1:] and b=theta[0], "
+                "and returns (J, np.r_[dj_db, dj_dw])"
+            )
+        if {"x", "y"} <= set(theirs):
+            self.names = [name for name in self.names if name not in ("X", "y")]
+            for place, name in sorted([(theirs.index("x"), "X"), (theirs.index("y"), "y")]):
+                self.names.insert(place, name)
         self.lambdas: tuple[float, ...] = LAMBDAS
-        if not _accepts(signature, self.names):
-            self.names, self.lambdas = self.names[:-1], (0.0,)
-        if not _accepts(signature, self.names):
+        self.keyword = _lambda_keyword(signature)
+        if self.keyword or not _accepts(signature, self.names):
+            self.names.remove("lambda_")
+            self.lambdas = LAMBDAS if self.keyword else (0.0,)
+        if not _accepts(signature, self.names, **self._keywords(0)):
             raise ValueError(f"{wanted} for this model, but it takes {signature}")
 
     def call(self, style: CallStyle, l2: float) -> CodeCall:
@@ -110,7 +126,7 @@ class StudentFunction:
             known = (l2, tuple(before.values()), float(cost), gradient[positions])
             try:
                 with redirect_stdout(io.StringIO()):
-                    returned = self.function(*given.values())
+                    returned = self.function(*given.values(), **self._keywords(l2))
             except Exception as error:
                 theirs = error.__traceback__ and error.__traceback__.tb_next
                 return CodeCall(*known, error=error.with_traceback(theirs))
@@ -123,11 +139,14 @@ class StudentFunction:
             J, grad = map(_numbers, returned if is_pair else (returned, None))
         return CodeCall(
             *known,
-            cost=float(J) if is_pair and J.shape == () else None,
+            cost=float(J) if J.shape == () else None,
             gradient=grad if grad.shape == gradient.shape else None,
             returned=returned,
             changed=changed,
         )
+
+    def _keywords(self, l2: float) -> dict[str, float]:
+        return {self.keyword: l2} if self.keyword else {}
 
     def _arguments(self, style: CallStyle, l2: float) -> dict[str, Any]:
         exercise = self.exercise
@@ -144,9 +163,15 @@ class StudentFunction:
         return {name: values[name] for name in self.names}
 
 
-def _accepts(signature: inspect.Signature, arguments: list[str]) -> bool:
+def _lambda_keyword(signature: inspect.Signature) -> str | None:
+    """The name of a keyword-only λ. Left at its default, it would make a right J look wrong."""
+    names = (name for name, p in signature.parameters.items() if p.kind is p.KEYWORD_ONLY)
+    return next((name for name in names if re.search("lam|lmb|reg|l2|λ", name.lower())), None)
+
+
+def _accepts(signature: inspect.Signature, arguments: list[str], **keywords: float) -> bool:
     try:
-        signature.bind(*arguments)
+        signature.bind(*arguments, **keywords)
     except TypeError:
         return False
     return True

@@ -60,7 +60,6 @@ VECTORISED = [
     ("labels_off_by_one", "network", {"[y]": "[(y + 1) % num_labels]"}),
     ("labels_off_by_one", "network", {"h - Y": "h - np.eye(num_labels)[y - 1]"}),
     ("mixed_unrolling", "network", {"ravel()": "ravel('F')"}),
-    ("wrong_shape", ALL, {"J, grad": "J"}),
     ("wrong_shape", ALL, {"J, grad": "grad, J"}),
     ("wrong_shape", ALL, {"J, grad": "J, grad[1:]"}),
     ("wrong_shape", ALL, {"return J, grad": "pass"}),
@@ -197,6 +196,33 @@ def test_the_evidence_for_an_unknown_slip_is_from_the_functions_own_style(name):
         assert call.expected_gradient == pytest.approx(grad.ravel()) == call.gradient / 3
 
 
+@pytest.mark.parametrize("model", NETWORKS)
+def test_a_function_that_returns_j_alone_still_has_it_checked(model):
+    right = checked(f"{model}_vectorised", {"J, grad": "J"})
+    assert (right.slips, right.cost_ok, right.ok) == (["wrong_shape"], True, False)
+    assert repr(right).startswith("It returns J alone") and "J is right" in repr(right)
+    wrong = checked(f"{model}_vectorised", {"J, grad": "J", "lambda_ / (2 * m)": "lambda_ / m"})
+    assert wrong.slips == ["wrong_shape", "penalty_not_halved"]
+
+
+def test_x_and_y_are_passed_where_their_names_are():
+    right = students.logistic_vectorised
+    assert engine.check_code(lambda X, theta, y, l2: right(theta, X, y, l2), "logistic").ok
+    assert engine.check_code(lambda theta, y, x, l2: right(theta, x, y, l2), "logistic").ok
+    assert engine.check_code(lambda theta, l2, X, y: right(theta, X, y, l2), "logistic").ok
+
+
+def test_a_keyword_only_lambda_is_not_left_at_its_default():
+    right = students.linear_vectorised
+    result = engine.check_code(lambda theta, X, y, *, reg=1: right(theta, X, y, reg), "linear")
+    assert result.ok and [call.l2 for call in result.evidence] == list(LAMBDAS)
+
+
+def test_a_pass_on_labels_from_0_warns_that_the_courses_start_at_1():
+    assert "first_label=1" in repr(checked("network_vectorised"))
+    assert "first_label" not in repr(checked("network_loops"))
+
+
 def test_a_slip_in_j_and_another_in_the_gradient_are_both_named():
     edits = {"lambda_ / (2 * m)": "lambda_ / m", "m * temp": "m * theta"}
     assert checked("logistic_vectorised", edits).slips == ["penalty_not_halved", "bias_penalized"]
@@ -247,6 +273,7 @@ def test_the_display_in_chinese():
     [
         ((0.69, [0.1]), {"model": "linear"}, "Pass the function itself"),
         (students.network_loops, {"model": "logistic"}, r"must take \(theta, X, y, lambda_\)"),
+        (lambda X, y, w, b: 0, {"model": "linear"}, r"b=theta\[0\]"),
         (students.linear_loops, {"model": "network"}, "num_labels"),
         (students.linear_loops, {"model": "svm"}, "linear, logistic, network"),
         (students.linear_loops, {"model": "linear", "language": "fr"}, "en, zh"),
@@ -267,7 +294,7 @@ def test_the_app_never_runs_a_students_code():
 def test_the_checker_loads_when_called_and_shows_itself_without_plotly():
     script = """import sys, engine
 assert "engine.tutor.judging" not in sys.modules
-assert "shape" in repr(engine.check_code(lambda theta, X, y: 0, "linear"))
+assert "J alone" in repr(engine.check_code(lambda theta, X, y: 0, "linear"))
 assert not {"plotly", "streamlit"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
 

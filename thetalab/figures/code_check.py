@@ -25,12 +25,22 @@ def describe(check: CodeCheck) -> str:
     lines = [say(f"slip.{slip}") for slip in check.slips] or [say("right")]
     if check.error is not None:
         lines += ["", "".join(traceback.format_exception(check.error)).rstrip()]
+    elif all(call.is_cost_alone for call in check.evidence):
+        lines[check.slips.index("wrong_shape")] = say("cost_alone")
+        lines += ["", *_costs(check, say)]
     elif "wrong_shape" in check.slips:
         returned, size = check.evidence[-1].returned, len(check.evidence[-1].expected_gradient)
         lines += ["", say("shapes", returned=_shape(returned), size=size)]
     elif not check.ok:
         lines += ["", *_numbers(check, say)]
     return "\n".join([*lines, "", *_style(check, say)])
+
+
+def _costs(check: CodeCheck, say: Wording) -> Iterator[str]:
+    for call in check.evidence:
+        cost = say("cost_right" if call.cost_ok else "cost_wrong")
+        found, expected = (f"{J:.6g}" for J in (call.cost or 0, call.expected_cost))
+        yield say("cost_call", l2=number(call.l2), cost=cost, found=found, expected=expected)
 
 
 def _numbers(check: CodeCheck, say: Wording) -> Iterator[str]:
@@ -77,7 +87,7 @@ def _style(check: CodeCheck, say: Wording) -> Iterator[str]:
         order = say("by_columns" if style.by_columns else "by_rows")
         yield say("network", sizes=sizes, labels=say(f"labels.{style.labels}"), order=order)
     if check.ok:
-        yield say("same_way")
+        yield say("from_0_only" if style.labels == "from_0" else "same_way")
     if len(check.evidence) == 1:
         yield say("no_lambda")
 
