@@ -266,6 +266,8 @@ def first_problem(error: ValidationError) -> InputError:
             )
         return InputError("unknown_setting", message, setting=setting)
     wanted = problem["msg"].removeprefix("Input should be ")
+    if problem["type"] == "tuple_type" and isinstance(problem["input"], int):
+        wanted = f"a list, such as [{problem['input']}]"  # (8) is 8, not a tuple
     return invalid_setting(
         setting, problem["input"], f"valid ({wanted})" if wanted == problem["msg"] else wanted
     )

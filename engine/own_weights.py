@@ -75,7 +75,11 @@ def _checked(
     network: Network, thetas: Sequence[ArrayLike], X: ArrayLike, Y: ArrayLike, l2: float, l1: float
 ) -> tuple[Objective, Array]:
     X, Y = as_matrix(X, "X"), as_matrix(Y, "Y")
+    if any(np.isscalar(theta) for theta in thetas):
+        raise ValueError("thetas must be a Θ for each layer: for a flat θ, write network.roll(θ)")
     matrices = [as_matrix(theta, "thetas") for theta in thetas]
+    if X.shape[1] == network.sizes[0] + 1 and (X[:, 0] == 1).all():
+        raise ValueError("X must not have its column of ones: write X[:, 1:]")
     require_size("the number of columns in X", X.shape[1], network.sizes[0])
     if network.output != "linear":
         _require_zeros_and_ones(Y, network.sizes[-1])
