@@ -160,6 +160,7 @@ def test_the_cost_with_its_penalty_follows_the_settings(open_page):
     assert shown(app)["Cost J, with its penalty (λ = 10)"] == pytest.approx(cost, abs=1e-5)
     assert shown(app)["Training accuracy (%)"] == pytest.approx(100 * fit.score(terms, y))
     assert "λ 10 → 1" in words(app.info)
+    assert "Microchip test 2" in app.get("plotly_chart")[0].proto.spec
     control(app, "degree").set_value(2).run()  # the course's test θ no longer fit
     assert not app.exception and not any(name.startswith("Cost at") for name in shown(app))
 

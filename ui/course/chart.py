@@ -6,6 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.arrays import Array
+from engine.course.exercises import CourseData
+from engine.data.dataset import Dataset
 from engine.training.run import Run
 
 from ..core import plotting
@@ -14,7 +16,7 @@ from ..core.text import t
 ACROSS = 5
 
 
-def show(run: Run, height: int) -> None:
+def show(exercise: CourseData, run: Run, height: int) -> None:
     data, sentence = run.dataset, None
     if run.status == "diverged":
         chart = run.plot("cost")
@@ -22,7 +24,20 @@ def show(run: Run, height: int) -> None:
         chart, sentence = _tiles(run.thetas[0][:, 1:]), t("course.tiles")
     else:
         chart = run.plot("fit")
+        if data.X.shape[1] <= 2:
+            _name_axes(chart, exercise, data)
     plotting.show(chart.update_layout(height=height), "course_picture", sentence, main=True)
+
+
+def _name_axes(chart: go.Figure, exercise: CourseData, data: Dataset) -> None:
+    """The course's files have only letters for their columns, so its own names stand in."""
+    columns = [*data.feature_names, data.target_name]
+    meanings = t(f"course.columns.{exercise.name}").split(" | ")
+    names = {old: new for old, new in zip(columns, meanings, strict=False) if len(old) == 1}
+    bars = [trace.marker.colorbar for trace in chart.select_traces({"mode": "markers"})]
+    for part in (chart.layout.xaxis, chart.layout.yaxis, *bars):
+        if part.title.text in names:
+            part.title.text = names[part.title.text]
 
 
 def _tiles(weights: Array) -> go.Figure:

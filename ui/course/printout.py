@@ -33,7 +33,7 @@ def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
     if changes := changes_for(part):
         st.info(t("course.differs", part=t(f"course.part.{part.name}"), changes=changes))
     left, right = st.columns([4, 3], gap="medium")
-    with left:
+    with left, st.container(key="course_numbers"):
         lines = list(printed.of_model(exercise, run))
         is_unsealed = st.session_state.get("course_unsealed") == _model_on_screen()
         _table("model", [printed.of_test_rows(run), *lines] if is_unsealed else lines, all_digits)
@@ -44,7 +44,7 @@ def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
             _remarks(part, all_digits)
     with right:
         has_curve = part.curve and not presenting.is_on()
-        chart.show(run, height=280 if has_curve else 380)
+        chart.show(exercise, run, height=280 if has_curve else 380)
         if has_curve:
             (_by_penalty if part.curve == "l2" else _by_size)(all_digits)
 
