@@ -81,6 +81,9 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
     if np.isnan(doubled):
         return t("prospect.no_curve")
     prospect, gaps = view.outlook(curve)
+    headline = f"**{t(f'prospect.{prospect}')}**"
+    if presenting.is_on():  # there is room for one line
+        return headline
     figures = texts(view.figures(curve, view.measure))
     reading = t(f"gaps.{VERDICTS[gaps.bias + 2 * gaps.variance]}", **figures)
     if view.measure != view.cv.measure:
@@ -90,7 +93,7 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
     elif not any(gaps) and not beats(curve.end, guessing(view.cv)):
         reading = sentences(reading, t("gaps.no_signal"))
     return sentences(
-        f"**{t(f'prospect.{prospect}')}**",
+        headline,
         t(
             "prospect.doubled" if view.data.toy else "prospect.projected",
             error=held_out(view.cv, view.measure),
@@ -129,7 +132,8 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
     with right:
         canvas, rows = Canvas(cv), cv.folds[0].train[:size]
         words = _fit_sentence(curve.table, size, measure)
-        pictures.show_fit(canvas, curve.models[size], rows, "learning_fit", 350, words)
+        height = 310 if presenting.is_on() else 350  # presenting enlarges it
+        pictures.show_fit(canvas, curve.models[size], rows, "learning_fit", height, words)
         pictures.explain(canvas, rows)
 
 

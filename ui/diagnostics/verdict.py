@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.diagnostics import time_estimates
 from engine.diagnostics.cross_validation import CrossValidation
@@ -67,7 +68,7 @@ def render() -> None:
             _banner(cv, diagnosis, view.diverged_as_set())
         with left:
             if not diagnosis.diverged_fits:
-                _evidence(cv, diagnosis)
+                _evidence(cv, diagnosis, right if presenting.is_on() else None)
         remedies.render(cv, diagnosis, right)
 
     jobs.show(view.job(), time_estimates.of_diagnosis(cv), draw)
@@ -152,10 +153,14 @@ def _gaps(diagnosis: Diagnosis) -> str:
     return words
 
 
-def _evidence(cv: CrossValidation, diagnosis: Diagnosis) -> None:
+def _evidence(
+    cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator | None = None
+) -> None:
     baseline = diagnosis.baseline
     telling = not spoilers.held()
-    plotting.show(evidence_chart(diagnosis, telling), "evidence", _gaps(diagnosis), main=True)
+    plotting.show(
+        evidence_chart(diagnosis, telling), "evidence", _gaps(diagnosis), beside, main=True
+    )
     if caution := _caution(cv, diagnosis):
         st.warning(caution, icon=":material/warning:")
     source = t(f"baseline.{baseline.source}")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.mistakes.grouping import Span
 from engine.mistakes.held_out import HeldOutAnswers, held_out_answers
@@ -25,8 +26,8 @@ class Exhibit(NamedTuple):
     chart: go.Figure
     sentence: str  # Markdown
 
-    def show(self, key: str, main: bool = True) -> None:
-        plotting.show(self.chart, key, self.sentence, main=main)
+    def show(self, key: str, main: bool = True, beside: DeltaGenerator | None = None) -> None:
+        plotting.show(self.chart, key, self.sentence, beside, main=main)
 
 
 def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:

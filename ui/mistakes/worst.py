@@ -36,7 +36,8 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
     elif data.X.shape[1] == (2 if data.is_classification else 1):
         left, right = st.columns(2) if len(worst.rows) else (st.container(), st.empty())
         with left:
-            Exhibit(_ringed(run, answers, worst), sentence(run, answers, worst)).show("worst")
+            exhibit = Exhibit(_ringed(run, answers, worst), sentence(run, answers, worst))
+            exhibit.show("worst", beside=right if presenting.is_on() and len(worst.rows) else None)
         with right:
             _table(run, worst)
         return
