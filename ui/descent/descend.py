@@ -50,7 +50,7 @@ class Race(choices.DescentView):
 
 def single() -> None:
     view = Descent.from_sidebar()
-    with choices.toolbar():
+    with (bar := choices.toolbar()):
         choices.scaled_and_l2()
         choices.alpha(view)
         choices.steps(view)
@@ -65,7 +65,7 @@ def single() -> None:
         if view.controls.descent_steps:
             sentences.append(verdicts.last_theta(problem, path))
         if presenting.is_on():
-            st.markdown(" ".join(sentences))
+            bar.container().markdown(" ".join(sentences))
         else:
             tell(" ".join([*sentences, verdicts.limit(problem, path)]))
     if presenting.is_on():
@@ -76,7 +76,7 @@ def single() -> None:
 
 def race() -> None:
     view = Race.from_sidebar()
-    with choices.toolbar():
+    with (bar := choices.toolbar()):
         of_rates = DescentControls.choose("descent_race", size="large") == "rates"
         choices.scaled_and_l2()
         (_shares if of_rates else choices.alpha)(view)
@@ -92,9 +92,10 @@ def race() -> None:
     if spoilers.held():
         spoilers.note()
         return
-    st.markdown(_winner(paths))
     if presenting.is_on():
+        bar.container().markdown(_winner(paths))
         return
+    st.markdown(_winner(paths))
     rows = [(name, verdicts.outcome(view.problem, path)) for name, path in paths.items()]
     headers = [t("descent.race.runner"), t("descent.race.result")]
     st.table(pd.DataFrame(rows, columns=headers), hide_index=True, border="horizontal")
