@@ -278,6 +278,12 @@ def test_a_failure_is_explained_and_cured_in_one_click(visit):
 def test_a_thumbnails_note_does_not_block_the_thumbnails_under_it(visit):
     page = visit()
     harness.unfold(page, "All data sets")
+    # While the fold is still opening, a hover scrolls inside it and ends over another thumbnail.
+    page.wait_for_function(
+        """() => { const fold = document.querySelector(".st-key-data_picker details");
+            return fold.querySelector(".st-key-pick_wine") && !fold.getAnimations().length
+                && fold.scrollHeight <= fold.clientHeight + 1; }"""
+    )
     page.get_by_role("button", name="Wine").hover()
     expect(page.get_by_test_id("stTooltipContent")).to_contain_text("178 wines")
     box = page.get_by_role("button", name="Plane", exact=True).bounding_box()
