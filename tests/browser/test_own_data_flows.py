@@ -95,7 +95,7 @@ def test_a_link_to_uploaded_data_asks_for_the_same_file(visit):
 
     other = visit(url=page.url)
     expect(other.get_by_text("They were used on pets.csv")).to_be_visible()
-    assert "weight" not in other.content().split("<body")[1].replace("font-weight", "")
+    assert "weight" not in other.locator("body").inner_text()
     other.get_by_text("中文").click()
     expect(other.get_by_text("They were used on pets.csv")).to_have_count(0)
     other.get_by_text(LANGUAGES["en"], exact=True).click()

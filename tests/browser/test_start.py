@@ -6,6 +6,7 @@ import os
 import shutil
 import ssl
 import sys
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 
@@ -14,8 +15,6 @@ import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from benchmarks import harness
 from tests.certificates import make_certificate, password_file
@@ -126,9 +125,15 @@ def check_the_gate(port, trust, nginx):
         cookies = response.headers.get_all("Set-Cookie", [])
         return response, dict(cookie.split(";")[0].split("=", 1) for cookie in cookies)
 
+    @contextmanager
     def socket(**headers):
-        url = f"wss://127.0.0.1:{port}/_stcore/stream"
-        return connect(url, ssl=trust, additional_headers=headers, proxy=None, open_timeout=60)
+        """The status of a websocket's handshake. websockets' two threads race on one TLS socket."""
+        headers |= {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13"}
+        headers["Sec-WebSocket-Key"] = base64.b64encode(bytes(16)).decode()
+        with closing(HTTPSConnection(f"127.0.0.1:{port}", context=trust, timeout=60)) as connection:
+            connection.request("GET", "/_stcore/stream", headers=headers)
+            with connection.getresponse() as response:
+                yield response.status
 
     def signed(user, password):
         return {
@@ -140,8 +145,8 @@ def check_the_gate(port, trust, nginx):
         response, cookies = get(**headers)
         assert (response.status, cookies) == (401, {})
         assert response.headers["WWW-Authenticate"].startswith("Basic")
-        with pytest.raises(InvalidStatus, match="401"), socket(**headers):
-            pass
+        with socket(**headers) as status:
+            assert status == 401
     response, cookies = get("/data?lang=zh", secure=False)
     assert response.headers["Location"] == f"https://127.0.0.1:{port}/data?lang=zh"
     assert cookies == {}
@@ -157,7 +162,8 @@ def check_the_gate(port, trust, nginx):
     def copy_reached(seat):
         """As Safari connects: with cookies, but with no password."""
         before = to_copies()
-        with socket(Cookie=f"{ticket}; thetalab_seat={seat}"):
+        with socket(Cookie=f"{ticket}; thetalab_seat={seat}") as status:
+            assert status == 101
             (copy,) = {copy for _, copy in to_copies() - before}
         return copy
 
