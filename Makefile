@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run classroom hall test lint
+.PHONY: run classroom hall test test-long lint
 
 run: .venv/.app
 	$(BIN)/python -m ui.launcher $(FLAGS)
@@ -13,7 +13,10 @@ hall: .venv/.app
 	PYTHON=$(BIN)/python deploy/hall.sh
 
 test: .venv/.dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not long"
+
+test-long: .venv/.dev
+	$(BIN)/python -m pytest -n 2 -m long
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

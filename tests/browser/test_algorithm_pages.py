@@ -66,6 +66,7 @@ def test_descent_is_stepped_played_and_restarted_by_a_click(visit):
 
 
 @pytest.mark.parametrize("name", ["moons", "plane"])
+@pytest.mark.long
 def test_two_inputs_are_drawn(visit, name):
     page = visit("gradient-descent", engine.Experiment(data={"name": name}))
     page.get_by_text("The experiment's data").click()
@@ -107,6 +108,7 @@ def test_backpropagation_is_stepped_through_and_edited(visit):
     expect(page.get_by_test_id("stCode")).to_contain_text("def forward(")
 
 
+@pytest.mark.long
 def test_the_bug_hunt_and_the_other_tabs(visit):
     page = visit("backpropagation")
     for tab, words in [

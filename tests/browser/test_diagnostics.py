@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
@@ -17,6 +18,7 @@ def button(page, name):
     return page.get_by_role("button", name=name).filter(visible=True).first
 
 
+@pytest.mark.long
 def test_diagnose_apply_undo_and_download(visit):
     page = visit("diagnose", UNDERFIT)
     expect(page.get_by_role("heading", name="High bias")).to_be_in_viewport()
@@ -62,6 +64,7 @@ def test_a_sweep_stops_carries_on_outlasts_a_drop_and_gives_way_to_a_new_setting
     expect(page.get_by_role("heading", name="High bias")).to_be_visible(timeout=15_000)
 
 
+@pytest.mark.long
 def test_looks_at_the_test_set_outlast_a_reload_and_add_up_across_tabs(visit, server):
     url = harness.address(server, "bias-variance", UNDERFIT) + "&bias_tab=selection"
     first = visit(url=url)

@@ -1,5 +1,6 @@
 """Back, Forward, Undo and Redo."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import go_to, select, settle, unfold
@@ -10,6 +11,7 @@ def entries(page):
     return page.evaluate("history.length")
 
 
+@pytest.mark.long
 def test_each_action_is_one_step_back_and_the_trained_run_returns(visit):
     page = visit()
     player = page.get_by_test_id("player")

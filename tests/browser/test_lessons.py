@@ -2,6 +2,7 @@ import csv
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
@@ -28,6 +29,7 @@ def download(page, label="Download my answers"):
         return list(csv.DictReader(lines))
 
 
+@pytest.mark.long
 def test_the_run_waits_for_the_prediction_then_ends_on_the_quoted_figure(visit, server):
     page, card = open_step(visit, server, "2-networks", 2)
     player = page.get_by_test_id("player")
@@ -61,6 +63,7 @@ def test_the_run_waits_for_the_prediction_then_ends_on_the_quoted_figure(visit, 
     expect(player).to_have_attribute("data-epoch", "0")
 
 
+@pytest.mark.long
 def test_answers_outlast_a_language_change_and_a_reload_and_can_be_downloaded(visit, server):
     page, card = open_step(visit, server, "3-backprop", 3)
     card.get_by_role("spinbutton").fill("0.076")
@@ -84,6 +87,7 @@ def test_answers_outlast_a_language_change_and_a_reload_and_can_be_downloaded(vi
     assert rows[3]["实际结果"] == ""
 
 
+@pytest.mark.long
 def test_on_a_phone_the_step_is_above_its_page_and_can_be_restored(visit, server):
     page, card = open_step(visit, server, "1-descent", 1, **PHONE)
     expect(card).to_be_in_viewport(ratio=1)
@@ -93,6 +97,7 @@ def test_on_a_phone_the_step_is_above_its_page_and_can_be_restored(visit, server
     expect(page.get_by_test_id("stMain")).to_contain_text("J is 8.628 here")
 
 
+@pytest.mark.long
 def test_a_result_replaces_a_run_that_is_still_playing(visit, server):
     page, card = open_step(visit, server, "1-descent", 11)
     player = page.get_by_test_id("player")
@@ -157,6 +162,7 @@ def test_the_download_has_the_name_just_typed_and_the_hunt_and_clearing_is_final
     assert entry["answer"] is None
 
 
+@pytest.mark.long
 def test_a_clicker_walks_through_the_steps_on_neurons_whose_figures_are_the_pages(visit, server):
     page = visit(url=f"{server}/lessons?lesson=2-networks&step=11&lang=en&view=present")
     card, notice = page.locator(".st-key-lesson_card"), page.locator(".notice")

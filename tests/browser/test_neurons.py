@@ -261,6 +261,7 @@ def test_the_hidden_layers_view_plays_the_engines_run(visit, server):
     expect(view.locator(".notice")).to_contain_text("It takes 3 hidden units")
 
 
+@pytest.mark.long
 def test_a_clicker_and_the_arrows_drive_each_tab(visit, server):
     page = visit(url=f"{server}/neurons?view=present&gate=xnor_alone&lang=en")
 

@@ -3,6 +3,7 @@ import io
 import json
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
@@ -70,6 +71,7 @@ def test_upload_train_save_and_open(visit):
     assert download(other, "Weights") == download(page, "Weights")
 
 
+@pytest.mark.long
 def test_typed_rows_take_the_columns_mark_and_outlive_a_change_of_tab(visit):
     page = visit("data", QUICK)
     rows = "".join(f"1,{i};{(100 + i) * 20_000}\n" for i in range(11, 40))
@@ -87,6 +89,7 @@ def test_typed_rows_take_the_columns_mark_and_outlive_a_change_of_tab(visit):
     expect(page.get_by_test_id("stMetricValue")).to_have_text("3,104,000")
 
 
+@pytest.mark.long
 def test_a_link_to_uploaded_data_asks_for_the_same_file(visit):
     page = visit("data", QUICK)
     upload(page, "data_file", table())
@@ -106,6 +109,7 @@ def test_a_link_to_uploaded_data_asks_for_the_same_file(visit):
     expect(other.get_by_text("regression on length")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_drawing_trains_and_travels_to_a_cold_server(visit):
     page = visit("data", QUICK, has_touch=True)
     open_tab(page, "Draw")

@@ -144,6 +144,7 @@ def test_a_mid_run_change_carries_on_from_the_frame_on_screen(visit):
     expect_weights_of(page, OPENING.branched(30, 0.003, 0.1).branched(second_change, 0.003, 3))
 
 
+@pytest.mark.long
 def test_fast_play_stops_at_the_chosen_epoch_and_still_steps_back_by_one(visit):
     page = visit()
     press(page, "More")
@@ -170,6 +171,7 @@ def test_the_epoch_of_lowest_held_out_cost_is_one_click_away(visit):
     expect(page.locator("#best")).to_be_hidden()
 
 
+@pytest.mark.long
 def test_settings_survive_other_pages_a_change_of_language_and_a_reload(visit):
     page = visit()
     harness.unfold(page, "Model and training")
@@ -194,6 +196,7 @@ def test_the_language_follows_the_browser(visit, server):
     expect(visit(url=server, locale="zh-CN").get_by_role("button", name="播放")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_pinned_run_plays_beside_the_changed_one(visit):
     page = visit()
     press(page, "More")
@@ -239,6 +242,7 @@ def test_a_change_at_the_end_takes_effect_and_a_pin_keeps_its_own_pace_and_data(
     expect(page.get_by_role("button", name="Pin to compare")).to_be_visible()
 
 
+@pytest.mark.long
 def test_downloads_during_play_hold_the_frame_on_screen_and_open_to_be_rewound(visit):
     page = visit()
     play_past(page, 60)
@@ -275,6 +279,7 @@ def test_a_failure_is_explained_and_cured_in_one_click(visit):
     expect(page.locator("#trainScore")).to_have_text("100.0%")
 
 
+@pytest.mark.long
 def test_a_thumbnails_note_does_not_block_the_thumbnails_under_it(visit):
     page = visit()
     harness.unfold(page, "All data sets")
@@ -320,6 +325,7 @@ class SlowLine:
         self.is_held = False
 
 
+@pytest.mark.long
 def test_a_click_on_a_page_that_lags_does_not_undo_the_click_before(visit, server):
     page = visit()
     line = SlowLine(page)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
@@ -72,6 +73,7 @@ def test_keys_drive_the_playground_and_escape_leaves(visit):
     expect(player).to_have_attribute("data-epoch", "1")
 
 
+@pytest.mark.long
 def test_a_clicker_goes_through_steps_then_tabs_then_pages(visit, server):
     page = presenting(visit, server, "backpropagation")
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_visible()

@@ -23,6 +23,7 @@ PASSWORD = "gradient: de$cent"
 ROOM = "https://192.0.2.7:8443"  # only ever text in a link
 
 
+@pytest.mark.long
 def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, installed, tmp_path):
     command = [sys.executable, "-m", "ui.launcher"]
     if installed:
@@ -42,6 +43,7 @@ def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, installed, 
         expect(page.get_by_test_id("player")).to_have_attribute("data-epoch", "0")
 
 
+@pytest.mark.long
 def test_plotly_starts_after_a_run_and_is_not_fetched_again(visit):
     page = visit()
     started = page.locator("style[id='plotly.js-style-global']")
@@ -57,6 +59,7 @@ def test_plotly_starts_after_a_run_and_is_not_fetched_again(visit):
     assert not [url for url in fetched if "Plotly" in url]
 
 
+@pytest.mark.long
 def test_settings_come_back_after_a_server_restart(visit):
     port = harness.free_port()
     with harness.app_server(port=port) as app:
