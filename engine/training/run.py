@@ -133,7 +133,8 @@ def train(
     last, history = trainer.start, [trainer.start_scores]
     stopped: Status | None = None
     while last.epoch < epochs and not stopped:
-        snapshots, scores, stopped = trainer.advance(last, min(trainer.block, epochs - last.epoch))
+        stretch = min(4 * trainer.block, epochs - last.epoch)  # between looks for divergence
+        snapshots, scores, stopped = trainer.advance(last, stretch)
         history.append(scores)
         last = snapshots[-1] if snapshots else last
         if on_progress:
@@ -217,14 +218,17 @@ class Trainer:
 
     @np.errstate(all="ignore")
     def score(self, snapshots: list[Snapshot]) -> Array:
-        """A record of SCORES for each snapshot. Scoring them as one stack makes history cheap."""
+        """A record of SCORES for each snapshot. Scoring them in stacks makes history cheap."""
         theta = np.reshape([snapshot.theta for snapshot in snapshots], (-1, len(self.model.theta)))
-        both = np.array(self.model.column_scores(theta, *self._scored))
-        m, held_out = len(self.split.train), len(self.split.validation)
         scores = np.empty(len(snapshots), SCORE_RECORD)
         scores["epoch"] = epochs = [snapshot.epoch for snapshot in snapshots]
-        scores["train_cost"], scores["train_error"] = both[..., :m].sum(axis=-1) / m
-        scores["validation_cost"], scores["validation_error"] = both[..., m:].sum(-1) / held_out
+        m, held_out = len(self.split.train), len(self.split.validation)
+        for start in range(0, len(theta), self.block):
+            block = slice(start, start + self.block)
+            both = np.array(self.model.column_scores(theta[block], *self._scored))
+            some = scores[block]
+            some["train_cost"], some["train_error"] = both[..., :m].sum(axis=-1) / m
+            some["validation_cost"], some["validation_error"] = both[..., m:].sum(-1) / held_out
         penalty = self.objective([self.experiment.rates_at(e)[1] for e in epochs]).penalty(theta)
         scale = self.model.targets.cost_scale
         scores["objective"] = scores["train_cost"] + penalty.astype(float) * scale
