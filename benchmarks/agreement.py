@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from engine import Dataset, Experiment
 from engine.data.named import load
@@ -28,6 +27,7 @@ from engine.diagnostics.parameters import usual_values
 from engine.diagnostics.progress import unwatched
 from engine.diagnostics.ranking import try_remedy
 from engine.training.stack import Fit, fit_many
+from ui.core import maths_threads
 
 from .diagnosis import FIRST_UNSEEN_SEED, fresh_sample, random_case
 
@@ -119,7 +119,7 @@ def main() -> None:
         parser.add_argument(f"--{name}", type=int, default=default, help="how many cases")
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first seed")
     options = parser.parse_args()
-    threadpool_limits(1)
+    maths_threads.limit_to_one()
 
     def cases(count: int) -> Iterator[Experiment]:
         return map(random_case, range(options.seed, options.seed + count))

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from engine import Dataset, Experiment, train
 from engine.data.named import load
@@ -22,6 +21,7 @@ from engine.diagnostics.diagnosis import diagnose, fresh_start
 from engine.diagnostics.ranking import try_remedies
 from engine.training.run import Run
 from engine.training.stack import Fit, fit_many
+from ui.core import maths_threads
 
 FRESH_POINTS = 20_000
 FIRST_UNSEEN_SEED = 100_000
@@ -148,7 +148,7 @@ def main() -> None:
         parser.add_argument(f"--{name}", type=int, default=default, help="how many cases")
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first seed")
     options = parser.parse_args()
-    threadpool_limits(1)
+    maths_threads.limit_to_one()
 
     def seeds(count: int) -> range:
         return range(options.seed, options.seed + count)

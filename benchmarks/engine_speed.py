@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
-from threadpoolctl import threadpool_limits
 
 import engine
 from engine.training.optimizers import BETA_2
+from ui.core import maths_threads
 
 SEEDS = range(11)
 
@@ -79,7 +79,7 @@ def compare(experiment: engine.Experiment, memory: bool) -> list[float]:
 
 
 def main() -> None:
-    threadpool_limits(1)
+    maths_threads.limit_to_one()
     warnings.simplefilter("ignore", ConvergenceWarning)
     print(f"Medians over {len(SEEDS)} seeds: ours / scikit-learn's")
     for name, experiment in CASES.items():

@@ -29,7 +29,6 @@ from sklearn.metrics import mean_squared_error, zero_one_loss
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
-from threadpoolctl import threadpool_limits
 
 import engine
 from engine.arrays import Array
@@ -40,6 +39,7 @@ from engine.experiment import DataSettings, SplitSettings
 from engine.training.explanation import explain
 from engine.training.run import Run
 from engine.training.symptoms import symptom_of
+from ui.core import maths_threads
 
 NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1}
 NOISE |= dict.fromkeys(["line", "cubic", "sine", "plane", "bumps"], 0.25)
@@ -160,7 +160,7 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="list each miss")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")  # the reference's iteration limit
-    threadpool_limits(1)
+    maths_threads.limit_to_one()
     tally, seconds = measure(arguments.count, arguments.seed, arguments.verbose)
     for name, part, whole in (
         ("Failing runs given a cause and a cure", "cures", "failing"),

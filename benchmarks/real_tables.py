@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from engine import Dataset, Experiment, diagnose
 from engine.arrays import Array
@@ -22,6 +21,7 @@ from engine.diagnostics.cross_validation import plan_cross_validation
 from engine.diagnostics.diagnosis import Diagnosis
 from engine.diagnostics.ranking import Attempt, best_attempt, recommended, try_remedies
 from engine.training.stack import Fit, fit_many
+from ui.core import maths_threads
 
 from .tables import TARGETS, load
 
@@ -112,7 +112,7 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=3, help="how many of each table")
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first seed")
     options = parser.parse_args()
-    threadpool_limits(1)
+    maths_threads.limit_to_one()
     seeds = range(options.seed, options.seed + options.samples)
     print(report([c for s in seeds for name in options.tables for c in measure_cases(name, s)]))
 
