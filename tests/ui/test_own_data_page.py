@@ -235,3 +235,13 @@ def test_an_upload_that_is_interrupted_is_taken_up_on_the_next_page(page, monkey
     assert "own_kept" not in page.session_state
     assert not page.switch_page(str(routes.file("report"))).run().exception
     assert page.session_state["own_kept"].data.encoded.dataset is data_of(page)
+
+
+@pytest.mark.parametrize(("reached", "is_used"), [("_attempt", False), ("_keep", True)])
+def test_stop_leaves_an_upload_wholly_unused_or_wholly_used(page, monkeypatch, reached, is_used):
+    with monkeypatch.context() as patch:
+        patch.setattr(own_data, reached, lambda source: st.stop())
+        page.file_uploader("data_file").set_value(("houses.csv", HOUSES.encode(), "text/csv")).run()
+    assert not page.button("stop_reading").click().run().exception
+    assert ("own_kept" in page.session_state) == is_used
+    assert (page.session_state["experiment"].data.name == "own") == is_used

@@ -1,12 +1,23 @@
-"""A box to drop a file on, worded in the visitor's language."""
+"""A box to drop a file on, worded in the visitor's language, and the wait while it is read."""
 
 import json
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+
+from . import state, widgets
 from .text import t
+
+
+class _InHand(NamedTuple):
+    take_in: Callable[[], object]
+    experiment: Experiment  # this and the data are as they were when the file came
+    own_data: Dataset | None
 
 
 def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | None = None) -> None:
@@ -14,8 +25,10 @@ def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | Non
 
     def received() -> None:
         if file := st.session_state[key]:
-            st.session_state["upload_in_hand"] = partial(on_file, file.name, file.getvalue())
-            finish()
+            take_in = partial(on_file, file.name, file.getvalue())
+            st.session_state["upload_in_hand"] = _InHand(
+                take_in, state.experiment(), state.own_data()
+            )
 
     hint, choose = (
         json.dumps(t(f"data.{word}"), ensure_ascii=False) for word in ("drop", "choose")
@@ -30,12 +43,25 @@ def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | Non
 
 
 def finish() -> None:
-    """A click stops the run that is reading a file, so the shell has the next run take it up."""
-    if take_in := st.session_state.get("upload_in_hand"):
-        try:
-            with st.spinner(t("data.reading")):
-                take_in()
-        except Exception:  # which Streamlit's way of stopping a run is not
-            st.session_state.pop("upload_in_hand", None)
-            raise
+    """The shell reads the file. A click ends that run of the script, and the next takes it up."""
+    slot = st.empty()  # always there, so that what follows keeps its place
+    if not (upload := st.session_state.get("upload_in_hand")):
+        return
+    row = slot.container(horizontal=True, vertical_alignment="center", key="reading")
+    try:
+        with row, st.spinner(t("data.reading")):
+            widgets.button("stop_reading", _stop)
+            upload.take_in()
+    except Exception:  # which Streamlit's way of stopping a run is not
         st.session_state.pop("upload_in_hand", None)
+        raise
+    st.session_state.pop("upload_in_hand", None)
+    slot.empty()
+
+
+def _stop() -> None:
+    """Once the file has begun to take effect it is too late: half of it would be left in use."""
+    upload = st.session_state.get("upload_in_hand")
+    if upload and upload.experiment == state.experiment() and upload.own_data is state.own_data():
+        del st.session_state["upload_in_hand"]
+        st.toast(t("data.stopped_reading"))
