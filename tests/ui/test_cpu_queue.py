@@ -67,3 +67,16 @@ def test_a_click_interrupts_frames_which_then_keep_their_place(monkeypatch):
     for thread in threads:
         thread.join()
     assert served == [cpu_queue.CLICK, "frames", 61]
+
+
+def test_turns_of_frames_shorten_as_the_queue_grows(monkeypatch):
+    monkeypatch.setattr(cpu_queue, "LONGEST_SECONDS", 60)
+    monkeypatch.setattr(cpu_queue, "ROUND_SECONDS", 2)
+    with cpu_queue.CpuSlot():
+        assert cpu_queue.fair_seconds(1) == 1
+        threads = [queue_up(cpu_queue.FRAMES, []) for _ in range(7)]
+        while len(cpu_queue._queue) < 7:
+            time.sleep(0.01)
+        assert cpu_queue.fair_seconds(1) == 0.25
+    for thread in threads:
+        thread.join()

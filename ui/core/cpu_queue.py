@@ -16,6 +16,7 @@ from contextlib import contextmanager
 CLICK, REST_OF_PAGE, FRAMES = 0.0, 1.0, 30.0
 # A turn that lasts longer, such as an upload, no longer holds up the queue.
 LONGEST_SECONDS = 0.3
+ROUND_SECONDS = 2.0  # of training, shared among all who wait for frames
 
 
 class _Queue:
@@ -47,6 +48,9 @@ class _Queue:
     def has_one_due_before(self, due: float) -> bool:
         with self._lock:
             return bool(self._waiting) and self._waiting[0][0] < due
+
+    def __len__(self) -> int:
+        return len(self._waiting)
 
     def is_overdue(self) -> bool:
         return time.monotonic() - self._since > LONGEST_SECONDS
@@ -87,6 +91,11 @@ def standing_aside(patience: float = FRAMES) -> Iterator[None]:
     yield
     if ticket:
         _take_a_turn(patience)
+
+
+def fair_seconds(most: float) -> float:
+    """For a turn of frames. In a long queue turns are short, so that nobody's picture freezes."""
+    return min(most, ROUND_SECONDS / (1 + len(_queue)))
 
 
 def give_way() -> None:

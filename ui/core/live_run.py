@@ -24,6 +24,7 @@ from engine.training.run import Run, Trainer
 from engine.training.snapshot import Snapshot
 from engine.training.trend import LONGEST_STRETCH, Trend, trends
 
+from . import cpu_queue
 from .shared_training import SharedTrainer
 
 CHUNK_BYTES = 1_000_000
@@ -227,5 +228,5 @@ def without_unreached_changes(experiment: Experiment) -> Experiment:
 
 
 def _timer() -> Callable[[], bool]:
-    deadline = time.thread_time() + CHUNK_SECONDS
+    deadline = time.thread_time() + cpu_queue.fair_seconds(CHUNK_SECONDS)
     return lambda: time.thread_time() > deadline
