@@ -103,3 +103,16 @@ def test_the_pool_follows_the_cores_that_it_may_use(monkeypatch):
         assert workers.usual_size() == size
     monkeypatch.setenv(workers.SIZE_VARIABLE, "7")
     assert workers.usual_size() == 7
+
+
+@pytest.mark.parametrize("closed", ["_caller", "_process"])
+def test_a_job_on_a_server_that_is_shutting_down_ends_as_a_crash_does(closed, monkeypatch):
+    monkeypatch.setattr(workers, "POOL", workers.Pool(1))
+    [worker] = workers.POOL.workers
+    worker._new_process()
+    getattr(worker, closed).shutdown()
+    task = training(SMALL)
+    task.next_turn().exception()
+    assert isinstance(task.outcome.exception(0), workers.WorkerCrashed)
+    assert not worker.line
+    worker.close()

@@ -84,7 +84,12 @@ class Worker:
 
     def queue(self, task: Assignment) -> Future[None]:
         self.line.append(task.number)
-        return self._caller.submit(self._give_turn, task)
+        try:
+            return self._caller.submit(self._give_turn, task)
+        except RuntimeError:  # the server is shutting down
+            self.line.remove(task.number)
+            task.outcome.set_exception(WorkerCrashed())
+            return task.outcome
 
     def load(self) -> int:
         """How many of its tasks somebody is waiting for."""
@@ -145,6 +150,8 @@ class Worker:
             call = (self._process or self._new_process()).submit(function, *arguments)
         except BrokenProcessPool:  # it died between two calls
             call = self._new_process().submit(function, *arguments)
+        except RuntimeError as error:  # the server is shutting down
+            raise WorkerCrashed from error
         return call.result()
 
     def _new_process(self) -> ProcessPoolExecutor:
