@@ -77,6 +77,7 @@ def test_two_inputs_are_drawn(visit, name):
     assert "NaN" not in player.inner_html()
 
 
+@pytest.mark.long
 def test_backpropagation_is_stepped_through_and_edited(visit):
     page = visit("backpropagation")
     network = page.get_by_test_id("network")

@@ -58,6 +58,7 @@ def test_each_action_is_one_step_back_and_the_trained_run_returns(visit):
     expect(activation).to_have_value("tanh")
 
 
+@pytest.mark.long
 def test_the_layers_menu_stays_open_through_edits(visit):
     page = visit()
     unfold(page, "Model and training")

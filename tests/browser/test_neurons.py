@@ -228,6 +228,7 @@ def painted(view):
     return view.locator(".space canvas").evaluate("(canvas) => canvas.toDataURL()")
 
 
+@pytest.mark.long
 def test_the_hidden_layers_view_plays_the_engines_run(visit, server):
     page = visit(url=f"{server}/neurons?neurons_tab=hidden&lang=en")
     view, history = page.get_by_test_id("hidden"), train_hidden_layer("xor", 2, "tanh", 0)

@@ -31,6 +31,7 @@ def count(image, color):
     return int((abs(image - palette.rgb(color)).max(axis=-1) < 3).sum())
 
 
+@pytest.mark.long
 def test_three_fits_are_on_the_first_screen_and_charts_save_from_the_keyboard(visit):
     page = visit("bias-variance", EXAMPLES["regression"]["underfit"], color_scheme="dark")
     charts = page.locator(".js-plotly-plot")

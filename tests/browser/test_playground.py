@@ -214,6 +214,7 @@ def test_a_pinned_run_plays_beside_the_changed_one(visit):
     assert page.evaluate("thetaLabPlayback.pinnedStore.loaded") >= 100
 
 
+@pytest.mark.long
 def test_a_change_at_the_end_takes_effect_and_a_pin_keeps_its_own_pace_and_data(visit):
     line = Experiment(
         data={"name": "line", "noise": 0.2},

@@ -94,6 +94,7 @@ def test_a_clicker_goes_through_steps_then_tabs_then_pages(visit, server):
     expect(page).to_have_url(re.compile(r"/diagnose\?.*view=present"))
 
 
+@pytest.mark.long
 def test_every_page_has_a_large_picture_and_large_type(visit, server):
     page = presenting(visit, server, lang="zh", color_scheme="dark")
     for name in routes.NAMES:
