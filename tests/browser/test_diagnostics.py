@@ -55,9 +55,8 @@ def test_a_sweep_stops_carries_on_outlasts_a_drop_and_gives_way_to_a_new_setting
     job = re.search(r"stop_job_\d+", bar.get_attribute("class"))[0]
     page.evaluate("socket.close(); socket = null")
     page.wait_for_function("socket?.readyState === WebSocket.OPEN")
-    reached = percent(page, "Training…")
-    expect(page.get_by_text(f"Training… {reached}%")).to_be_hidden()
-    assert percent(page, "Training…") > reached
+    further = "|".join(map(str, range(percent(page, "Training…") + 1, 100)))
+    expect(page.get_by_text(re.compile(f"Training… ({further})%"))).to_be_visible()
     assert job in bar.get_attribute("class")
 
     button(page, "Underfit").click()

@@ -1,5 +1,6 @@
 """What a visitor sees while a worker does their job: its progress or its place, and Stop."""
 
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -60,7 +61,8 @@ def let_go() -> None:
 
 def _watch(task: Assignment, slot: DeltaGenerator) -> None:
     """Drawing the bar is also where Streamlit ends a run that was left or overtaken."""
-    bar, drawn = None, time.monotonic()
+    # A quick job needs no bar. One that had a bar before this rerun must not be seen without.
+    bar, drawn = None, time.monotonic() if task.share is None else -math.inf
     while not task.outcome.done():
         turn = task.next_turn()
         if time.monotonic() - drawn > PROGRESS_SECONDS:
