@@ -40,7 +40,7 @@ def sigmoid_slope(a: Array) -> Array:
 
 def tanh_slope(a: Array) -> Array:
     """g′(z) = 1 − a²"""
-    return 1 - a * a
+    return 1 - np.square(a)
 
 
 def relu(z: Array) -> Array:

@@ -154,7 +154,7 @@ class Trainer:
         held_x, held_y = model.columns(data.X[validation], data.y[validation], model.theta.dtype)
         self._scored = np.hstack([self.x, held_x]), np.hstack([self.y, held_y])
         # Epochs that are scored together. A full stack's arrays would be mapped afresh each time.
-        self.block = stack_height(model, 2 * (len(train) + len(validation)))
+        self.block = stack_height(model, 4 * (len(train) + len(validation)))
         self.start = self.edited(Snapshot(0, model.theta))
         self.start_scores = self.score([self.start])
 

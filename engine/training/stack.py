@@ -20,7 +20,7 @@ from .setup import network_for, training_arrays, untrained_model
 from .snapshot import Snapshot
 
 # A stack is fastest while one pass over it stays in the processor's cache.
-STACK_BYTES = 650_000
+STACK_BYTES = 1_300_000
 
 
 class Fit(NamedTuple):
