@@ -5,6 +5,7 @@ import streamlit as st
 from ui import shell
 from ui.core import logbook, presenting, trained
 from ui.core.text import t
+from ui.data import fit
 from ui.report import experiments, hand_in
 from ui.settings import panels
 
@@ -12,7 +13,7 @@ shell.guard()
 panels.sidebar()
 panels.toolbar()
 hands_in = not presenting.is_on()
-left, right = st.columns((5, 2), gap="medium") if hands_in else (st.container(), st.container())
+left, right = st.columns((5, 2) if hands_in else (2, 1), gap="medium")
 left.subheader(t("report.experiments"), anchor=False)
 with right:
     if hands_in:
@@ -23,7 +24,9 @@ with right:
 logbook.keep_up()
 with left, presenting.picture():
     experiments.render()
-if run and hands_in:
-    with right:
+with right:
+    if run and hands_in:
         hand_in.test_score(run)
         hand_in.download(run)
+    elif run:
+        fit.show(run)

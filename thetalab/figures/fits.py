@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import plotly.graph_objects as go
 
+from ..engine.data.splits import stratified_order
+from ..engine.diagnostics.cross_validation import CrossValidation, Fold
 from ..engine.diagnostics.decomposition import predictions
 from ..engine.diagnostics.plane import boundary, plane_of
 from . import names, palette
@@ -16,14 +18,15 @@ from .words import t
 
 if TYPE_CHECKING:
     from engine.arrays import Array
-    from engine.diagnostics.cross_validation import CrossValidation
     from engine.training.fitted import Model
+    from engine.training.run import Run
 
 MOST_POINTS = 500
 GRID = 56
 LINE_POINTS = 200
 FIT = palette.NEGATIVE
 TRUTH = {"color": palette.NEUTRAL, "dash": "dash", "width": 2.5}
+STAR = {"symbol": "star", "size": 22, "color": "white", "line": {"color": palette.INK, "width": 3}}
 
 
 class Canvas:
@@ -45,6 +48,12 @@ class Canvas:
         if self.inputs > 2:
             self.titles = [t("fit.component", number=number) for number in (1, 2)]
 
+    @classmethod
+    def of_run(cls, run: Run) -> Canvas:
+        rng = np.random.default_rng(0)  # of many rows, only the first are drawn
+        fold = Fold(*(stratified_order(run.dataset, rows, rng) for rows in run.split[:2]))
+        return cls(CrossValidation(run.experiment, run.dataset, [fold]))
+
     def one_fit(self, model: Model, rows: Array, height: int) -> go.Figure:
         """`model` over the `rows` it was trained on, with the held-out rows hollow."""
         rows = rows[:MOST_POINTS]
@@ -60,6 +69,21 @@ class Canvas:
         self._add_points(chart, self.held_out, held_out=True)
         self._add_points(chart, rows)
         return chart
+
+    def add_star(self, chart: go.Figure, model: Model, row: Array, name: str) -> None:
+        """Marks a new row on `one_fit`'s chart, whose axes grow to hold it."""
+        at, h = self.plane.coordinates(row), predictions(model, row[None], self.classes).max()
+        if self.inputs == 1:
+            at = np.array([at[0], h])
+        elif self.inputs > 2 and not self.classes:  # its actual value is unknown
+            at = np.array([h, h])
+        for axis, value in zip((chart.layout.xaxis, chart.layout.yaxis), at, strict=True):
+            low, high = _padded(np.append(axis.range, value), 0.05)
+            axis.range = (
+                low if value < axis.range[0] else axis.range[0],
+                high if value > axis.range[1] else axis.range[1],
+            )
+        points(chart, at[:1], at[1:], name, STAR, hoverinfo="x+y")
 
     def many_fits(self, models: Sequence[Model], height: int) -> go.Figure:
         """Each fit as a thin line, over the truth where that is known."""

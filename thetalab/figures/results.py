@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 import plotly.graph_objects as go
 
 from ..engine.checks import require_one_of
-from ..engine.data.splits import stratified_order
 from ..engine.diagnostics.baseline import find_baseline
-from ..engine.diagnostics.cross_validation import CrossValidation, Fold
 from ..engine.diagnostics.curve_summary import read_sides, summarize
 from ..engine.diagnostics.parameters import current_value
 from ..engine.diagnostics.resampling import Estimate
@@ -73,7 +70,5 @@ def _costs(run: Run) -> go.Figure:
 def _fit(run: Run) -> go.Figure:
     if run.status == "diverged":
         raise ValueError("training diverged, so there is no fit to draw: lower learning_rate")
-    rng = np.random.default_rng(0)  # of many rows, only the first are drawn
-    fold = Fold(*(stratified_order(run.dataset, rows, rng) for rows in run.split[:2]))
-    canvas = Canvas(CrossValidation(run.experiment, run.dataset, [fold]))
-    return canvas.one_fit(run, fold.train, 450)
+    canvas = Canvas.of_run(run)
+    return canvas.one_fit(run, canvas.cv.folds[0].train, 450)

@@ -1,9 +1,11 @@
 """Editing cells. Edits go into the recipe, so the file and its fingerprint stay the same."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -11,12 +13,13 @@ from engine.errors import InputError
 from engine.files.tables.source import Source
 from engine.files.tables.table import Table
 
-from ..core import names, own_data, state, widgets
-from ..core.text import t
-from . import bring, wording
+from ..core import names, own_data, presenting, state, widgets
+from ..core.text import plain, t
+from . import bring, overview, wording
 
 _CELLS = 20_000  # in one window on the table
 _MOST_ROWS = 500
+_MOST_FIELDS = 12
 
 
 class RowRange(NamedTuple):
@@ -32,13 +35,86 @@ class RowRange(NamedTuple):
 
 def render() -> None:
     attempt = own_data.shown()
+    if presenting.is_on():
+        _present(attempt)
+        return
     bring.show_problems(attempt)
     if attempt is None:
-        st.markdown(t("data.built_in_is_fixed"))
-        widgets.button("data_copy", _copy_built_in, type="primary")
+        _offer_a_copy()
     elif attempt.table:
         _editor(attempt, attempt.table)
         wording.show_notes(attempt.notes)
+
+
+def _offer_a_copy() -> None:
+    st.markdown(t("data.built_in_is_fixed"))
+    widgets.button("data_copy", _copy_built_in, type="primary")
+
+
+def _present(attempt: own_data.Upload | None) -> None:
+    left, right = st.columns((3, 2), gap="medium")
+    rings = {}
+    with right:
+        bring.show_problems(attempt)
+        if attempt is None:
+            _offer_a_copy()
+        elif attempt.table:
+            line = _line_editor(attempt, attempt.table)
+            edited = [at for at, _, _ in attempt.source.recipe.edits]
+            if mine := own_data.in_use():
+                sets = {t("data.edited"): edited, f"{t('data.line')} {line}": [line]}
+                rings = {k: np.flatnonzero(np.isin(mine.encoded.lines, v)) for k, v in sets.items()}
+    with left:
+        overview.render(rings)
+
+
+def _line_editor(attempt: own_data.Upload, table: Table) -> int:
+    """One line, in fields, because Streamlit's grid has one size of type. Returns the line."""
+    lines = table.cells.index
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        span = {"min_value": int(lines[0]), "max_value": int(lines[-1])}
+        wanted = widgets.remembered(st.number_input, "data_line", int(lines[0]), width=245, **span)
+        _revert_button(attempt.source)
+    cells = table.cells.loc[wanted:].iloc[:1].apply(Table.text)
+    line = int(cells.index[0])
+    window = RowRange("", line, attempt.source, cells, line + 1, attempt.source)
+
+    def edit(j: int, text: str) -> None:
+        changes = {"edited_rows": {0: {str(j): text}}, "added_rows": [], "deleted_rows": []}
+        if changed := _edited(attempt, window, changes):
+            own_data.submit(changed)
+
+    with st.container(horizontal=True, gap="xsmall"):
+        for j, (name, text) in enumerate(cells.iloc[0, :_MOST_FIELDS].fillna("").items()):
+            words = {"label": plain(name), "help": t("data.field_help")}
+            widgets.bound(
+                st.text_input, f"data_cell{j}", text, partial(edit, j), width=245, **words
+            )
+    return line
+
+
+def _revert_button(source: Source) -> None:
+    widgets.button(
+        "data_revert",
+        lambda: own_data.revise(edits=(), removed=()),
+        disabled=not (source.recipe.edits or source.recipe.removed),
+    )
+
+
+def _edited(
+    attempt: own_data.Upload, window: RowRange, changes: Mapping[str, Any]
+) -> Source | None:
+    try:
+        changed = with_changes(window, changes)
+    except InputError as error:
+        state.report(error)
+        return None
+    if attempt.data:  # or an edit could change the guess at the target or the inputs
+        settled = attempt.data.with_choices_settled().recipe
+        changed = changed.changed(
+            target=settled.target, inputs=settled.inputs, task=settled.task, kinds=settled.kinds
+        )
+    return changed
 
 
 def with_changes(window: RowRange, changes: Mapping[str, Any]) -> Source:
@@ -65,27 +141,14 @@ def _editor(attempt: own_data.Upload, table: Table) -> None:
             first_line = widgets.remembered(
                 st.number_input, "data_first_line", first_line, width=170, **span
             )
-        widgets.button(
-            "data_revert",
-            lambda: own_data.revise(edits=(), removed=()),
-            disabled=not (source.recipe.edits or source.recipe.removed),
-        )
+        _revert_button(source)
         st.markdown(t("data.how_to_edit"))
     window = _window(source, table, first_line if len(lines) > height else 0, height)
 
     def apply() -> None:
-        try:
-            changed = with_changes(window, st.session_state[window.key])
-        except InputError as error:
-            state.report(error)
-            return
-        if attempt.data:  # or an edit could change the guess at the target or the inputs
-            settled = attempt.data.with_choices_settled().recipe
-            changed = changed.changed(
-                target=settled.target, inputs=settled.inputs, task=settled.task, kinds=settled.kinds
-            )
-        st.session_state["data_window"] = window._replace(latest=changed)
-        own_data.submit(changed)
+        if changed := _edited(attempt, window, st.session_state[window.key]):
+            st.session_state["data_window"] = window._replace(latest=changed)
+            own_data.submit(changed)
 
     frame = window.cells.set_axis([str(j) for j in range(window.cells.shape[1])], axis=1)
     config = {str(j): st.column_config.TextColumn(name) for j, name in enumerate(window.cells)}

@@ -1,6 +1,8 @@
 """The formula of a model with no hidden layers, as plain text that can be copied."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,27 +15,35 @@ from engine.training.run import Run
 from ..core import downloads, names, presenting, state, trained, widgets
 from ..core.text import plain, t
 from ..settings.scoring import threshold_rule
-from . import caution
+from . import caution, fit
 
 _MOST_TERMS = 40
 _WIDTH = 84
+_PRESENTED_WIDTH = 37
 
 
 def render() -> None:
-    if state.experiment().model.hidden:
-        st.markdown(t("data.formula.needs_no_layers"))
-        widgets.button("data_no_layers", lambda: state.change(model={"hidden": []}), type="primary")
-        return
-    run = trained.model("data_train")
-    if run is not None:
-        with caution.if_failed(run):
-            _show(run)
+    has_layers = bool(state.experiment().model.hidden)
+    run = trained.model("data_train") if presenting.is_on() or not has_layers else None
+    with fit.beside(run) if run and presenting.is_on() else nullcontext():
+        if has_layers:
+            st.markdown(t("data.formula.needs_no_layers"))
+            remove = partial(state.change, model={"hidden": []})
+            widgets.button("data_no_layers", remove, type="primary")
+        elif run is not None:
+            with caution.if_failed(run):
+                _show(run)
 
 
 def _show(run: Run) -> None:
     experiment, data = run.experiment, run.dataset
     learnt = formula(run, names.feature_names(experiment, data))
     target, labels = names.target_name(experiment, data), names.class_names(experiment, data)
+    if presenting.is_on():
+        with st.container(key="large_formula"):
+            lines = written(run, learnt, target, labels, _PRESENTED_WIDTH)
+            st.code(lines, language=None, wrap_lines=True)
+        return
     with presenting.picture():
         st.code(written(run, learnt, target, labels), language=None)
 
@@ -55,12 +65,14 @@ def _show(run: Run) -> None:
     downloads.csv_button(table, "coefficients")
 
 
-def written(run: Run, learnt: Formula, target: str, labels: Sequence[str]) -> str:
+def written(
+    run: Run, learnt: Formula, target: str, labels: Sequence[str], width: int = _WIDTH
+) -> str:
     def equation(left: str, unit: int) -> str:
         pieces = learnt.written(unit, _MOST_TERMS) + ["+ …"] * (len(learnt.terms) > _MOST_TERMS)
         lines = [f"{left} ="]
         for piece in pieces:
-            if len(lines[-1]) + len(piece) > _WIDTH:
+            if len(lines[-1]) + len(piece) > width:
                 lines.append("   ")
             lines[-1] += f" {piece}"
         return "\n".join(lines)

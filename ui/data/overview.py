@@ -1,5 +1,6 @@
 """A first look at the data in use: its size, and its most telling inputs or its pictures."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from engine.data.relevance import shared_variance
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
 
-from ..core import names, own_data, plotting, presenting, state
+from ..core import names, own_data, palette, plotting, presenting, state
 from ..core.text import percent, plain, t
 from . import charts, pictures, wording
 
@@ -35,7 +36,8 @@ def glimpse(data: Dataset, split: SplitSettings) -> Glimpse:
     return Glimpse(rows, len(train), columns, float(shares[columns[0]]))
 
 
-def render() -> None:
+def render(rings: Mapping[str, Array] | None = None) -> None:
+    """`rings` names sets of rows to point out, each in a larger ring than the last."""
     experiment, data, mine = state.experiment(), state.dataset(), own_data.in_use()
     name = wording.source_name(mine.source) if mine else t(f"data_set.{experiment.data.name}.name")
     target = names.target_name(experiment, data)
@@ -67,6 +69,14 @@ def render() -> None:
     plotted = columns if data.is_classification else columns[:1]
     if gaps := int(np.isnan(data.X[rows][:, plotted]).any(axis=1).sum()):
         sentence += " " + t("data.plotted.gaps", count=gaps)
-    chart = charts.scatter(data, rows, sorted(plotted), inputs, target, labels)
+    plotted, rings = sorted(plotted), rings or {}
+    rows = np.unique(np.concatenate([rows, *rings.values()]))
+    chart = charts.scatter(data, rows, plotted, inputs, target, labels)
+    heights = data.class_index if data.is_classification else data.y
+    heights = data.X[:, plotted[1]] if len(plotted) > 1 else heights
+    looks = ((16, palette.NEUTRAL), (24, palette.VALIDATION))
+    for (ring, own), (size, color) in zip(rings.items(), looks, strict=False):
+        marker = {"symbol": "circle-open", "size": size, "color": color, "line": {"width": 3}}
+        plotting.points(chart, data.X[own, plotted[0]], heights[own], ring, marker)
     with presenting.picture():
-        plotting.show(chart, "data_overview", sentence)
+        plotting.show(chart, "data_overview", None if rings else sentence)

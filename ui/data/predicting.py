@@ -1,6 +1,7 @@
 """Predictions for new rows, typed in or uploaded."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.data.relevance import shared_variance
 from engine.errors import InputError
 from engine.files.export.frames import predict, side_by_side
 from engine.files.tables.encoding import Input
@@ -16,14 +18,16 @@ from engine.files.tables.numbers import as_text
 from engine.files.tables.table import Table
 from engine.training.run import Run
 
-from ..core import downloads, names, own_data, presenting, trained
-from ..core.text import error_text, language, number, plain, t
+from ..core import downloads, names, own_data, presenting, trained, widgets
+from ..core.text import error_text, language, number, percent, plain, t
 from ..core.uploads import uploader
 from ..settings.scoring import threshold_rule
-from . import caution, wording
+from . import caution, fit, wording
 from .controls import DataControls
 
 _MOST_CELLS_SHOWN = 30_000
+_MOST_FIELDS = 6
+_MOST_BARS = 3
 
 
 class TypedRows(NamedTuple):
@@ -36,6 +40,10 @@ class TypedRows(NamedTuple):
 
 
 def render() -> None:
+    if presenting.is_on():
+        if run := trained.model("data_train"):
+            _present(run)
+        return
     top = st.container(horizontal=True, vertical_alignment="center")
     with top:
         way = DataControls.tabs("predict_from")
@@ -45,10 +53,64 @@ def render() -> None:
             _ask(run, way)
 
 
-def _ask(run: Run, way: str) -> None:
+def _inputs(run: Run) -> Sequence[Input]:
     mine = own_data.in_use()
     built_in = [Input(name) for name in names.feature_names(run.experiment, run.dataset)]
-    inputs = mine.encoded.inputs if mine else built_in
+    return mine.encoded.inputs if mine else built_in
+
+
+def _present(run: Run) -> None:
+    """One row, in fields, because Streamlit's grid has one size of type."""
+    experiment, data, inputs = run.experiment, run.dataset, _inputs(run)
+    left, right = st.columns(2, gap="medium")
+    with right, caution.if_failed(run):
+        cells = pd.DataFrame([_fields(run, inputs)], [1], [spec.name for spec in inputs], "str")
+        try:
+            X, notes = encode_new_rows(typed_rows(cells, inputs), inputs)
+        except InputError as error:
+            st.error(error_text(error), icon=":material/error:")
+            with left:
+                fit.show(run)
+            return
+        with left:
+            fit.show(run, X[0])
+        value, *chances = predict(run, X).iloc[0]
+        labels = [plain(label) for label in names.class_names(experiment, data)]
+        target = plain(data.log_of or names.target_name(experiment, data))
+        shown = labels[list(data.classes).index(value)] if labels else number(value, 6)
+        st.metric(t("data.predicted", target=target), shown)
+        for k in sorted(np.argsort(chances)[-_MOST_BARS:]):
+            st.progress(float(np.nan_to_num(chances[k])), f"P({labels[k]}) = {percent(chances[k])}")
+        wording.show_notes(notes)
+
+
+def _fields(run: Run, inputs: Sequence[Input]) -> list[str]:
+    """The most telling inputs can be typed, and the others stay typical."""
+    data, train = run.dataset, run.split.train
+    typed = st.session_state.setdefault("predict_fields", {})
+    row = typed.setdefault((data.fingerprint, tuple(inputs)), typical_row(run, inputs))
+    owners = [j for j, spec in enumerate(inputs) for _ in spec.feature_names]
+    shares = shared_variance(data.X[train], data.y[train], data.is_classification)
+    telling = list(dict.fromkeys(owners[i] for i in np.argsort(-shares)))[:_MOST_FIELDS]
+    with st.container(horizontal=True, gap="xsmall"):
+        for j in sorted(telling):
+            options = inputs[j].categories
+            widgets.bound(
+                partial(st.selectbox, options=options) if options else st.text_input,
+                f"predict_field{j}",
+                row[j],
+                partial(row.__setitem__, j),
+                label=plain(inputs[j].name),
+                help=t("data.field_help"),
+                width=205,
+            )
+    if len(inputs) > _MOST_FIELDS:
+        st.markdown(t("data.others_typical", count=len(inputs) - _MOST_FIELDS))
+    return [cell.strip() for cell in row]
+
+
+def _ask(run: Run, way: str) -> None:
+    inputs = _inputs(run)
     try:
         table = _typed(run, inputs) if way == "typed" else _uploaded(inputs)
         if table is not None:

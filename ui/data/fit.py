@@ -1,0 +1,31 @@
+"""The current model over its data, as the picture of a presented page that has none of its own."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.arrays import Array
+from engine.training.run import Run
+from thetalab.figures.fits import Canvas
+
+from ..core import plotting
+from ..core.text import t
+
+
+def beside(run: Run, new_row: Array | None = None) -> DeltaGenerator:
+    """Draws it at the left, and returns the column at its right."""
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show(run, new_row)
+    return right
+
+
+def show(run: Run, new_row: Array | None = None) -> None:
+    if run.status == "diverged":
+        st.warning(t("fit.diverged"), icon=":material/warning:")
+        return
+    canvas = Canvas.of_run(run)
+    chart = canvas.one_fit(run, canvas.cv.folds[0].train, 400)
+    if new_row is not None:
+        canvas.add_star(chart, run, new_row, t("data.new_row"))
+    is_cut = canvas.classes and canvas.inputs > 2
+    plotting.show(chart, "fit", t("data.cut", inputs=canvas.inputs) if is_cut else None, main=True)
