@@ -64,12 +64,17 @@ def render() -> None:
     timing = partial(checking.seconds, objective, inspected.theta)
     backprop, numerical = memo.latest("check_seconds", objective, inspected.theta, timing)
 
-    first, second = st.container(), st.container()
-    charts, verdict = (first, second) if presenting.is_on() else (second, first)
+    above = st.container()
+    left, right = st.columns(2, gap="medium")
     if not spoilers.held():
-        with verdict:
+        with right if presenting.is_on() else above:
             _verdict(report, measured)
-    left, right = charts.columns(2, gap="medium")
+    if presenting.is_brief():
+        with left:
+            plotting.show(check_charts.by_weight(report), "check_weights", main=True)
+        with right:
+            _against_epsilon(objective, report, errors)
+        return
     with left:
         sentence = t(
             "backprop.check.all" if len(report.indices) == weights else "backprop.check.sample",

@@ -8,7 +8,7 @@ from engine.inspection.bug_hunt import Evidence, investigate
 from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
 
-from ..core import plotting, source_code, spoilers, symbols, worksheet
+from ..core import plotting, presenting, source_code, spoilers, symbols, worksheet
 from ..core.measurements import Measurements, code, real, texts
 from ..core.text import t
 from ..core.widgets import bound, named
@@ -49,9 +49,8 @@ def render() -> None:
     left, middle, right = st.columns([5, 3.4, 4], gap="medium")
     with left:
         st.markdown(f"**{t('backprop.hunt.ratios')}**")
-        plotting.show(
-            check_charts.ratios(evidence.ratios), "hunt_ratios", pattern(evidence), main=True
-        )
+        words = None if presenting.is_brief() else pattern(evidence)
+        plotting.show(check_charts.ratios(evidence.ratios), "hunt_ratios", words, main=True)
     with middle:
         st.markdown(f"**{t('backprop.hunt.descent')}**")
         trend = "climbs" if evidence.costs[-1] > evidence.costs[0] else "falls"

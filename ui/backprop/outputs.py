@@ -41,9 +41,8 @@ def render() -> None:
         label = BackpropControls.choose("backprop_label")
     first, second = st.container(), st.container()
     charts, tables = (first, second) if presenting.is_on() else (second, first)
-    for column, (name, reading) in zip(
-        tables.columns(3, border=True), readings.items(), strict=True
-    ):
+    boxes = [] if presenting.is_brief() else tables.columns(3, border=True)
+    for column, (name, reading) in zip(boxes, readings.items(), strict=False):
         with column:
             st.markdown(f"**{t(f'backprop.outputs.{name}.title')}**")
             cells = [list(map(number, values)) for values in (reading.h, reading.delta)]

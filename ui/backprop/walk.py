@@ -69,15 +69,15 @@ def render() -> None:
     left, right = st.columns([3, 2] if presenting.is_on() else [4, 5], gap="medium")
     drawing = left.container()
     scale = 1.5 if presenting.is_on() else 1
-    with left.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        layer, i, j = (
-            BackpropControls.draw(
-                st.selectbox, name, value, options=options, width=round(66 * scale)
-            )
-            for name, (value, options) in places.items()
-        )
+    layer, i, j = (value for value, _ in places.values())
+    with (row := left.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")):
+        if not presenting.is_brief():  # a click on an edge chooses a weight too
+            for name, (value, options) in places.items():
+                BackpropControls.draw(
+                    st.selectbox, name, value, options=options, width=round(66 * scale)
+                )
         _weight_editor(view, layer, i, j)
-    with left.container(horizontal=True, gap="xsmall"):
+    with row if presenting.is_brief() else left.container(horizontal=True, gap="xsmall"):
         BackpropControls.draw(
             st.number_input,
             "backprop_example",

@@ -28,6 +28,11 @@ def is_on() -> bool:
     return ViewControls.current().view == "present"
 
 
+def is_brief() -> bool:
+    """Whether to leave out what would fall below the screen. A lesson may point to any of it."""
+    return is_on() and "lesson" not in st.query_params
+
+
 def picture(name: str = "") -> DeltaGenerator:
     """A container for the page's main picture. If it holds a chart, the first one is the picture.
 

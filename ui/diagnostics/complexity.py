@@ -85,7 +85,7 @@ def _present(view: Complexity) -> None:
 
     def draw(curve: Curve) -> None:
         left, right = st.columns(2, gap="medium")
-        below = st.container()
+        below = None if presenting.is_brief() else st.container()
         with left:
             reading = show_curve(view, curve, beside=below, picked=picked)
         roles: dict[float, str] = {}
@@ -158,6 +158,8 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
 
     if only_guesses:
         return sentences(about("best", best), t("complexity.only_guesses"))
+    if presenting.is_brief():  # the chart shades the rest
+        return about("best", best)
     return sentences(
         about("best", best),
         t("complexity.best_underfits") if at_best.bias else "",

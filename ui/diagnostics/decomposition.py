@@ -10,7 +10,7 @@ from engine.diagnostics.decomposition import Decomposition, decompose, resampled
 from engine.diagnostics.parameters import Parameter, with_value
 from thetalab.figures.fits import MOST_POINTS, Canvas
 
-from ..core import plotting
+from ..core import plotting, presenting
 from ..core.measurements import Measurements, real
 from ..core.text import number, t
 from . import header, jobs
@@ -51,7 +51,16 @@ def _draw(view: ManyFits, results: list[Decomposition]) -> None:
     kind = "toy" if cv.dataset.toy else "bootstrap"
     table, result = _table(values, results, kind), results[values.index(picked)]
     left, right = st.columns(2, gap="medium")
-    canvas = Canvas(cv)
+    canvas, beside = Canvas(cv), None
+    with right:
+        measured = table.copy()
+        measured.iloc[[result.bias_is_hidden for result in results], 0] = float("nan")
+        chart = decomposition_chart(measured, parameter, picked)
+        if presenting.is_brief():  # the main picture's sentence goes under this one
+            plotting.show(chart.update_layout(height=330), "decomposition")
+            beside = right
+        else:
+            plotting.show(chart, "decomposition", _trade_off(measured, parameter))
     with left:
         if len(result.models) < 2:
             st.warning(t("decomposition.all_diverged"), icon=":material/warning:")
@@ -67,12 +76,9 @@ def _draw(view: ManyFits, results: list[Decomposition]) -> None:
                 noise=number(result.noise),
                 total=number(result.total),
             )
-            plotting.show(canvas.many_fits(result.models, 400), "many_fits", words, main=True)
-    with right:
-        measured = table.copy()
-        measured.iloc[[result.bias_is_hidden for result in results], 0] = float("nan")
-        chart = decomposition_chart(measured, parameter, picked)
-        plotting.show(chart, "decomposition", _trade_off(measured, parameter))
+            plotting.show(
+                canvas.many_fits(result.models, 400), "many_fits", words, beside, main=True
+            )
     st.caption(_notes(canvas, kind))
     download(table.reset_index(), "decomposition")
 

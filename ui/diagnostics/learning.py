@@ -117,7 +117,8 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
     with left:
         top = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            header.measure_control(view)
+            if not presenting.is_brief():
+                header.measure_control(view)
             download(curve.table, "learning_curve")
         summary = summarize(curve.table, "size", measure)
         with top:

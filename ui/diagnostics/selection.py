@@ -66,14 +66,15 @@ class Selection(complexity.Complexity):
 
 def render() -> None:
     view = Selection(*DiagnosticControls.on_screen())
-    top = st.container() if presenting.is_on() else None
+    # In a lesson on a projector, half of the page is too narrow for the controls.
+    top = st.container() if presenting.is_on() and not presenting.is_brief() else None
     left, right = st.columns(2, gap="medium")
-    with (top or left).container(horizontal=True, vertical_alignment="bottom"):
+    with (top or left).container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         header.parameter_control(view)
         DiagnosticControls.choose("selection_scheme", disabled=view.data.given_split is not None)
     with left:
         curve = jobs.show(*view.sweep(), partial(_draw, view, right))
-    if curve and not spoilers.held("optimism"):
+    if curve and not (spoilers.held("optimism") or presenting.is_brief()):
         _optimism(view)
 
 

@@ -7,7 +7,7 @@ from engine.mistakes.groups import Breakdown, GroupError, GroupErrors, group_err
 from engine.mistakes.held_out import HeldOutAnswers
 from engine.training.run import Run
 
-from ..core import names, palette, plotting, spoilers, widgets
+from ..core import names, palette, plotting, presenting, spoilers, widgets
 from ..core.text import number, percent, plain, t
 from .common import (
     Exhibit,
@@ -34,11 +34,14 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
     first, *inputs = found.breakdowns
     inputs.sort(key=lambda each: each.clearest.chance)
     left, right = st.columns(2) if inputs else (st.container(), st.empty())
+    is_brief = presenting.is_brief()
     with left:
-        st.container(height=40, border=False, vertical_alignment="center").markdown(
-            f"**{t(f'mistakes.groups.by_{first.by}')}**"
-        )
-        exhibit(run, found, first).show("error_by_target")
+        chart, sentence = exhibit(run, found, first)
+        if not is_brief:
+            st.container(height=40, border=False, vertical_alignment="center").markdown(
+                f"**{t(f'mistakes.groups.by_{first.by}')}**"
+            )
+        plotting.show(chart, "error_by_target", None if is_brief else sentence, main=True)
     if inputs:
         with right:
             titles = {
@@ -58,7 +61,7 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
             shown = next(each for each in inputs if each.name == chosen)
             exhibit(run, found, shown).show("error_by_input", main=False)
     if not spoilers.held():
-        st.info(summary(run, answers, found))
+        (right.markdown if is_brief else st.info)(summary(run, answers, found))
 
 
 def summary(run: Run, answers: HeldOutAnswers, found: GroupErrors) -> str:

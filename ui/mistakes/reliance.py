@@ -10,7 +10,7 @@ from engine.mistakes.held_out import HeldOutAnswers
 from engine.mistakes.reliance import SHUFFLES, Reliance, reliance_at
 from engine.training.run import Run
 
-from ..core import compute, names, palette, plotting
+from ..core import compute, names, palette, plotting, presenting
 from ..core.text import number, plain, t
 from ..settings.scoring import measure_control, measure_text
 from .common import (
@@ -35,7 +35,7 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
     found = compute.cached(reliance_at, run.experiment, run.dataset, theta=theta)
     exhibit(run, found).show("reliance")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if run.dataset.is_classification:
+        if run.dataset.is_classification and not presenting.is_brief():
             measure_control(width=200)
         st.caption(
             t("mistakes.reliance.method", times=SHUFFLES, rows=found.rows, part=rows_name(answers))

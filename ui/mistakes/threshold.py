@@ -14,7 +14,7 @@ from engine.measures import ClassMeasure
 from engine.training import thresholds
 from engine.training.run import Run, train
 
-from ..core import compute, current_run, names, spoilers, state, trained, widgets
+from ..core import compute, current_run, names, presenting, spoilers, state, trained, widgets
 from ..core.measurements import Measurement, Measurements, exact, real, share
 from ..core.text import plain, t
 from ..settings.scoring import measure_control, measure_text
@@ -96,8 +96,10 @@ def render() -> None:
         threshold_picture.show(
             run, view.part, view.trade_off, view.curves, view.measure, view.threshold, view.best
         )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            measure_control(width=200)
+        is_brief = presenting.is_brief()  # and then this row has no room for labels
+        with st.container(horizontal=True, vertical_alignment="center" if is_brief else "bottom"):
+            if not is_brief:
+                measure_control(width=200)
             if not spoilers.held("best_threshold"):
                 use_best = partial(current_run.change_scoring, threshold=view.best)
                 is_in_use = view.best == view.threshold
@@ -105,10 +107,10 @@ def render() -> None:
             reset = partial(current_run.change_scoring, threshold=0.5)
             widgets.button("usual_threshold", reset, disabled=view.threshold == 0.5)
             if view.chosen_on == "validation":
-                MistakesControls.choose("threshold_rows")
+                (MistakesControls.tabs if is_brief else MistakesControls.choose)("threshold_rows")
         if spoilers.held():
             spoilers.note()
-        elif not spoilers.held("best_threshold"):
+        elif not (spoilers.held("best_threshold") or is_brief):
             st.markdown(_advice(view))
 
 
