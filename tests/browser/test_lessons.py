@@ -98,6 +98,15 @@ def test_on_a_phone_the_step_is_above_its_page_and_can_be_restored(visit, server
 
 
 @pytest.mark.long
+def test_a_step_by_hand_has_wide_plots_and_its_working_in_view(visit, server):
+    page, _ = open_step(visit, server, "1-descent", 2)
+    plots = page.get_by_test_id("descent").locator(".picture:visible")
+    expect(plots).to_have_count(2)
+    assert min(plot.bounding_box()["width"] for plot in plots.all()) > 400
+    expect(page.locator(".st-key-by_hand .katex-html").last).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.long
 def test_a_result_replaces_a_run_that_is_still_playing(visit, server):
     page, card = open_step(visit, server, "1-descent", 11)
     player = page.get_by_test_id("player")

@@ -39,6 +39,7 @@ def assert_toolbar_is_in_sight(page):
     for control in [*sliders.all(), toolbar.get_by_role("button", name="Layers:")]:
         expect(control).to_be_in_viewport(ratio=1)
         control.tap(trial=True)  # fails if another one covers it
+    expect(toolbar.locator('[data-testid="stSliderTickBar"]:visible')).to_have_count(0)
 
 
 def test_the_toolbar_fits_the_sidebar_gives_way_and_charts_scroll(phone):
@@ -69,6 +70,14 @@ def test_the_toolbar_fits_the_sidebar_gives_way_and_charts_scroll(phone):
     assert chart.locator(".xtick, .ytick").all_text_contents() == ticks
     chart.locator(".scatterlayer .point").last.tap(force=True)
     expect(chart.locator(".hoverlayer > g").first).to_be_attached()
+
+
+@pytest.mark.long
+def test_the_labels_of_three_sliders_keep_apart(visit):
+    linear = SMALL.changed(model={"hidden": [], "l2": 0.001}, training={"learning_rate": 0.0003})
+    sliders = visit("", linear, **PHONE).locator("#sliders .slider:visible")
+    expect(sliders).to_have_count(3)
+    assert sliders.evaluate_all("(all) => all.every((s) => s.scrollWidth <= s.clientWidth)")
 
 
 def test_a_swipe_over_the_cost_scrolls_and_a_sideways_drag_moves_it(phone):

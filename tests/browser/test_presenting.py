@@ -15,6 +15,14 @@ from ui.core.text import catalogue
 SMALL = Experiment(
     data={"name": "moons", "size": 50}, model={"hidden": [3]}, training={"epochs": 9}
 )
+ZOOMED = {"width": 911, "height": 512}
+WHILE_LOADING = """(player) => {
+  const { epoch } = player.dataset, size = [player.offsetWidth, player.offsetHeight];
+  delete player.dataset.epoch;
+  const { visibility, width, height } = getComputedStyle(player, "::before");
+  player.dataset.epoch = epoch;
+  return [[visibility, ...[width, height].map((px) => Math.round(parseFloat(px)))], size];
+}"""
 
 
 def presenting(visit, server, route="", lang="en", **options):
@@ -36,12 +44,23 @@ def test_the_first_screen_is_calm_and_leads_into_the_first_lesson(visit):
     assert {"Play", "Spiral", "Lessons", "Learning rate α", "Main menu"} <= set(found)
     assert len(found) <= 35, found
 
-    page.set_viewport_size({"width": 911, "height": 512})
+    placeholder, size = page.get_by_test_id("player").evaluate(WHILE_LOADING)
+    assert placeholder == ["visible", *size]
+
+    page.set_viewport_size(ZOOMED)
     assert_whole(play, picture)
     page.set_viewport_size(harness.PROJECTOR)
     page.get_by_role("button", name="Start lesson 1").click()
     expect(page).to_have_url(re.compile("lesson=1-descent&step=1"))
     expect(page.locator(".st-key-lesson_card")).to_be_visible()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_neurons_pictures_are_whole_at_150_percent(visit, server, lang):
+    for tab in ("neuron", "gates", "hidden"):
+        page = visit(url=f"{server}/neurons?lang={lang}&neurons_tab={tab}", viewport=ZOOMED)
+        assert_whole(page.get_by_test_id("picture"))
 
 
 def test_keys_drive_the_playground_and_escape_leaves(visit):
@@ -94,18 +113,65 @@ def test_a_clicker_goes_through_steps_then_tabs_then_pages(visit, server):
     expect(page).to_have_url(re.compile(r"/diagnose\?.*view=present"))
 
 
+def assert_fills_the_screen(page):
+    harness.settle(page)
+    picture = page.get_by_test_id("picture")
+    assert_whole(picture)
+    assert picture.bounding_box()["height"] >= 560, page.url
+    assert small_type(page) == [], page.url
+    below = page.get_by_test_id("stMain").evaluate("(m) => m.scrollHeight - m.clientHeight")
+    assert below <= 16, page.url  # the last line's margin, and the page's
+
+
 @pytest.mark.long
-def test_every_page_has_a_large_picture_and_large_type(visit, server):
-    page = presenting(visit, server, lang="zh", color_scheme="dark")
+@pytest.mark.parametrize(("lang", "theme"), [("en", "light"), ("zh", "dark")])
+def test_every_page_and_tab_fits_with_a_large_picture_and_large_type(visit, server, lang, theme):
+    page = presenting(visit, server, lang=lang, color_scheme=theme)
     for name in routes.NAMES:
-        expect(page).to_have_title(re.compile(f"^{re.escape(catalogue('zh')[f'page.{name}'])}"))
-        harness.settle(page)
-        picture = page.get_by_test_id("picture")
-        assert_whole(picture)
-        assert picture.bounding_box()["height"] >= 560, name
-        assert small_type(page) == [], name
+        expect(page).to_have_title(re.compile(f"^{re.escape(catalogue(lang)[f'page.{name}'])}"))
+        assert_fills_the_screen(page)
+        for tab in page.locator('[class*="_tab-"]').get_by_role("radio").all()[1:]:
+            before = page.url
+            tab.click()
+            expect(page).not_to_have_url(before)
+            assert_fills_the_screen(page)
         if name != routes.NAMES[-1]:
             page.locator(".st-key-page_after button:visible").click()
+
+
+@pytest.mark.long
+def test_an_edit_and_a_new_row_are_marked_and_the_formula_is_beside_the_fit(visit, server):
+    page = presenting(visit, server, "data")
+
+    def marked(name):
+        return page.get_by_test_id("picture").evaluate(
+            "(chart, name) => chart._fullData.filter((t) => t.name === name).map((t) => [...t.x])",
+            name,
+        )
+
+    def enter(text):
+        page.get_by_role("textbox", name="x₁").fill(text)
+        page.keyboard.press("Enter")
+
+    page.get_by_role("radio", name="Edit").click()
+    page.get_by_role("button", name="Edit a copy").click()
+    enter("7.5")
+    expect(page.locator(".legendtext", has_text="Edited")).to_be_visible()
+    assert_fills_the_screen(page)
+    assert marked("Edited") == marked("Line 2") == [[7.5]]
+
+    page.get_by_role("radio", name="Predict").click()
+    expect(page.locator(".legendtext", has_text="Your row")).to_be_visible()
+    harness.settle(page)
+    enter("40")
+    expect(page.locator(".xtick", has_text="40")).to_be_visible()
+    assert_fills_the_screen(page)
+    assert marked("Your row") == [[40]]
+
+    page.get_by_role("radio", name="Formula").click()
+    page.get_by_role("button", name="Remove the hidden layers").click()
+    assert_whole(page.get_by_test_id("stCode"))
+    assert_fills_the_screen(page)
 
 
 def test_it_fits_a_frame_in_another_page(browser, server, request):

@@ -66,7 +66,7 @@ def _work_by_hand(view: StepByHand) -> None:
         st.error(error_text(error))
         return
 
-    left, right = st.columns([1.25, 1], gap="medium")
+    left, right = st.container(key="by_hand").columns([1.25, 1], gap="medium")
     with left:
         picture.show(view.examples, problem, {"θ": step}, by_hand=True)
         change = "falls" if traced.new_cost <= traced.cost * (1 + 1e-12) else "rises"
