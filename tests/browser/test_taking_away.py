@@ -1,5 +1,7 @@
 """What leaves the live view: a file that plays from disk, and its pictures as PNG."""
 
+from io import BytesIO
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -97,6 +99,36 @@ def test_a_run_is_saved_as_pictures_and_as_a_file_that_plays(visit, open_file, t
     page.locator("#speed").select_option("240")
     page.locator("#play").click()
     assert_shows(page, 30, MOONS)
+
+
+@pytest.mark.long
+def test_the_file_plays_in_firefox(firefox, tmp_path):
+    run = LiveRun(MOONS, engine.train(MOONS).dataset)
+    run.advance(run.trainer.start, 40)
+    run.move_playhead(40)
+    path = tmp_path / "moons.html"
+    path.write_text(offline.page(run, "en"), "utf-8")
+    page, faults = firefox.new_page(viewport=harness.PROJECTOR), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    page.goto(path.as_uri())
+    assert_shows(page, 40, MOONS)
+    page.locator("#scrubber").fill("10")
+    page.locator("#scrubber").press("ArrowRight")
+    assert_shows(page, 11, MOONS)
+    page.get_by_role("button", name="中文").click()
+    page.locator("#theme").click()
+    page.locator("#more").click()
+    page.get_by_role("button", name="播放", exact=True).click()
+    assert_shows(page, 40, MOONS)
+    # Playwright does not report this download from Firefox, so the file is caught on its way.
+    page.evaluate("() => { URL.createObjectURL = (blob) => ((window.saved = blob), '#') }")
+    page.locator("header:has(#measure) #save").click()
+    page.wait_for_function("() => window.saved")
+    png = page.evaluate("async () => new Uint8Array(await saved.arrayBuffer()).join()")
+    colors = Image.open(BytesIO(bytes(map(int, png.split(","))))).convert("RGB").getcolors(1 << 24)
+    assert set(map(palette.rgb, palette.CLASS_COLORS[:2])) <= {color for _, color in colors}
+    assert not faults
 
 
 def test_a_thinned_file_of_own_data_keeps_names_as_text(open_file, tmp_path, monkeypatch):
