@@ -135,6 +135,7 @@ def claim_rows(experiment: Experiment) -> Iterator[dict[str, Any]]:
 def accuracy(rows: pd.DataFrame) -> pd.Series:
     answered, right = rows.said != "borderline", rows.said == rows.truth
     shares = {"answered": answered, "right of answered": right[answered], "right of all": right}
+    shares["no_signal"] = rows.said == "no_signal"  # which the truth never is
     return pd.Series({"n": len(rows)} | {k: f"{v.mean():.1%}" for k, v in shares.items()})
 
 

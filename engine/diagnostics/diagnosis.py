@@ -118,7 +118,7 @@ def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progre
     else:
         baseline = Baseline(Estimate.exactly(given), "given")
     guess = guessing(cv)
-    limits = gap_limits(cv, baseline, guess.value)
+    limits = gap_limits(cv, baseline, guess.value, train.value)
 
     diverged = sum(outcome.diverged for outcome in outcomes)
     retrained = None
@@ -130,6 +130,8 @@ def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progre
         if not has_signal(baseline, validation, guess):
             support = {"no_signal": 1.0}
     verdict, share = next(iter(support.items()))
+    if verdict in ("high_bias", "high_variance"):  # doubt about the other gap is none about this
+        share += support.get("both", 0)
     sure = diverged or (share >= SURE_ENOUGH and len(cv.rows) >= FEWEST_ROWS)
     wild = None if diverged else wild_targets(cv, [outcome.validation for outcome in outcomes])
     if verdict == "good_fit":
@@ -200,7 +202,7 @@ def _may_hide_a_gap(
 ) -> bool:
     """Few rows show no gap whether or not there is one. So they must rule out a quarter's gain."""
     most = validation.minus(baseline.level).interval(0.8)[1]
-    matters = most > max(validation.value / 4, limits.bias / 2)
+    matters = most > max(validation.value / 4, limits.bias)
     return matters and not baseline.is_known and len(cv.rows) < FEW_ROWS
 
 

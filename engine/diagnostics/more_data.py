@@ -91,7 +91,7 @@ def outlook(
         return Outlook("cannot_tell", gaps)
     if not has_signal(baseline, validation, guess):
         return Outlook("no_signal", gaps)
-    least = gap_limits(cv, baseline, guess.value).bias / 5
+    least = gap_limits(cv, baseline, guess.value, train).bias / 5
 
     def worth(before: Array | float, after: Array | float) -> float:
         return float(np.median((before - after) / np.maximum(before / 10, least)))

@@ -81,6 +81,13 @@ def test_both():
     assert diagnose(half_blind).verdict == "both"
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_line_on_xor_is_never_too_close_to_call(seed):
+    line = Experiment(data={"name": "xor", "size": 200, "seed": seed}, model={"hidden": []})
+    diagnosis = diagnose(line)
+    assert diagnosis.verdict == "high_bias", diagnosis.support
+
+
 def test_a_gap_at_the_threshold_is_borderline():
     first = diagnose(CUBIC)
     edge = (first.train.value - 0.05 * first.guessing) / 1.1  # train − baseline = T
