@@ -281,6 +281,24 @@ def test_a_failure_is_explained_and_cured_in_one_click(visit):
 
 
 @pytest.mark.long
+def test_the_search_for_a_cure_shows_progress_stops_and_carries_on(visit):
+    slow = Experiment(model={"hidden": [64, 64], "init": "zeros", "l2": 30})
+    page = visit(experiment=slow)
+    play_past(page, 70)
+    press(page, "Pause")
+    expect(page.locator("#looking")).to_contain_text("%")
+    press(page, "Stop")
+    expect(page.locator("#looking")).to_be_hidden()
+    page.wait_for_function("!thetaLabPlayback.request")
+    asked = page.evaluate("thetaLabPlayback.sentAt")
+    page.wait_for_timeout(500)
+    assert page.evaluate("thetaLabPlayback.sentAt") == asked
+    press(page, "Look for the cause")
+    expect(page.locator("#cure")).to_be_visible()
+    expect(page.locator("#stopLooking")).to_be_hidden()
+
+
+@pytest.mark.long
 def test_a_thumbnails_note_does_not_block_the_thumbnails_under_it(visit):
     page = visit()
     harness.unfold(page, "All data sets")

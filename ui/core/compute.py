@@ -80,7 +80,8 @@ def polled(
 ) -> Callable[[], Result]:
     """As `cached`, for the live view, which can neither wait nor draw a bar.
 
-    Each call of what this returns gives the job a turn, and raises Unfinished until it is done.
+    Each call of what this returns gives the job a turn. Until it is done, that raises Unfinished
+    with the job's progress in words.
     """
     key, results = _place(function, experiment, dataset, keywords)
     found = results.find_or_begin(key, function, experiment, dataset, keywords)
@@ -92,7 +93,7 @@ def polled(
             wait([found.next_turn()], errands.SLICES * errands.SLICE_SECONDS)
         if not found.outcome.done():
             found.next_turn()  # it works on while the browser is answered
-            raise errands.Unfinished
+            raise errands.Unfinished(waiting.status(found, "job.looking"))
         results.remember(key, found.outcome.result())
         return found.outcome.result()
 

@@ -69,10 +69,10 @@ def _watch(task: Assignment, slot: DeltaGenerator) -> None:
             drawn = time.monotonic()
             if bar is None:
                 row = _row(slot)
-                bar = row.progress(_share(task), _status(task))
+                bar = row.progress(_share(task), status(task))
                 _button(row, "stop_job", task, partial(_set_stopped, True))
             else:
-                bar.progress(_share(task), _status(task))
+                bar.progress(_share(task), status(task))
         wait([turn], PROGRESS_SECONDS)
 
 
@@ -102,7 +102,7 @@ def _share(task: Assignment) -> float:
     return min(max(task.share or 0.0, 0.0), 1.0)
 
 
-def _status(task: Assignment) -> str:
+def status(task: Assignment, working: str = "job.working") -> str:
     if task.share is None and (place := task.place()) > 1:
         return t("job.queued", place=place)
-    return t("job.working", share=_share(task))
+    return t(working, share=_share(task))

@@ -1,7 +1,6 @@
 """What is worked out only for a frame that stands still: how sure its score is, and any cure."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from engine.experiment import Experiment
@@ -35,11 +34,13 @@ class Resting:
         return self._key == _key_of(live)
 
     def work(self, errands: Errands) -> None:
-        with suppress(Unfinished):
+        try:
             if self._run is None:
                 self._measure(errands)
             elif not self.message["isComplete"]:
                 self._explain(self._run)
+        except Unfinished as progress:
+            self.message["progress"] = str(progress)
 
     def _measure(self, errands: Errands) -> None:
         live, epoch = self._live, self.message["epoch"]

@@ -74,6 +74,7 @@ export class Panel {
       playback.act("reveal");
     };
     $.best.onclick = () => playback.goTo(this.best.epoch);
+    $.stopLooking.onclick = () => playback.toggleLooking();
     $.cure.onclick = () => playback.act("cure");
     $.forgetEdits.onclick = () => playback.act("forget_edits");
     $.more.onclick = () => {
@@ -285,7 +286,12 @@ export class Panel {
     if (!this.playback.isHeld) update($.notice.style, { height: "" });
     else $.notice.style.height ||= `${$.notice.offsetHeight}px`;
     setText($.sentence, sentence);
-    update($.looking, { hidden: !failure || this.playback.playing || Boolean(rest?.isComplete) });
+    const isUnexplained = failure && !this.playback.playing && !rest?.isComplete;
+    const { hasStoppedLooking } = this.playback;
+    setText($.looking, rest?.progress || words.looking);
+    update($.looking, { hidden: !isUnexplained || hasStoppedLooking });
+    setText($.stopLooking, hasStoppedLooking ? words.look_on : words.stop_looking);
+    update($.stopLooking, { hidden: !isUnexplained || !(rest?.progress || hasStoppedLooking) });
     setText($.cure, failure?.label ?? "");
     update($.cure, { hidden: !failure?.label });
     $.notice.classList.toggle("failure", Boolean(failure));

@@ -143,6 +143,16 @@ export class Playback {
     return !this.playing && isOfFrame ? rest : null;
   }
 
+  // The search for a cure goes on only while it is asked for. Another frame gets its own.
+  get hasStoppedLooking() {
+    return this.stoppedLookingAt === this.state;
+  }
+
+  toggleLooking() {
+    this.stoppedLookingAt = this.hasStoppedLooking ? null : this.state;
+    this.version++;
+  }
+
   // The latest α and λ, which the controls show. Earlier ones may be in force at the playhead.
   get rates() {
     const [, learning_rate, l2] = this.store.phases.at(-1);
@@ -248,7 +258,8 @@ export class Playback {
     const pulls = [...this.stores.values()]
       .map((store) => [store.id, !action && this.wanted(store)])
       .filter(([, pull]) => pull);
-    const resting = Boolean(this.store) && !this.playing && !action && !pulls.length;
+    const isStill = Boolean(this.store) && !this.playing && !action && !pulls.length;
+    const resting = isStill && !this.hasStoppedLooking;
     const hasNews = this.mustReport || this.owesPage || this.reported !== this.state;
     const awaits = action || pulls.length || (resting && !this.atRest?.isComplete);
     if ((!hasNews && !awaits && !this.request) || !maySend()) return;
