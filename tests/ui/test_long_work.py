@@ -70,7 +70,7 @@ def test_jobs_behind_another_are_told_their_places():
     worker._caller.submit(go_on.wait)
     tasks = [Assignment(total, BUILT_IN, load(BUILT_IN.data), {}) for _ in range(3)]
     turns = [task.next_turn() for task in tasks]
-    shown = [waiting._status(task) for task in tasks]
+    shown = [waiting.status(task) for task in tasks]
     go_on.set()
     turns[-1].result()
     assert shown[1:] == [t("job.queued", place=2), t("job.queued", place=3)]
