@@ -13,7 +13,7 @@ shell.guard()
 panels.sidebar()
 panels.toolbar()
 hands_in = not presenting.is_on()
-left, right = st.columns((5, 2) if hands_in else (2, 1), gap="medium")
+left, right = st.columns((5, 2) if hands_in else (3, 2), gap="medium")
 left.subheader(t("report.experiments"), anchor=False)
 with right:
     if hands_in:

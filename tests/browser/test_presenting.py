@@ -164,14 +164,35 @@ def test_an_edit_and_a_new_row_are_marked_and_the_formula_is_beside_the_fit(visi
     expect(page.locator(".legendtext", has_text="Your row")).to_be_visible()
     harness.settle(page)
     enter("40")
-    expect(page.locator(".xtick", has_text="40")).to_be_visible()
+    expect(page.locator(".legendtext", has_text="off the chart")).to_be_visible()
     assert_fills_the_screen(page)
-    assert marked("Your row") == [[40]]
 
     page.get_by_role("radio", name="Formula").click()
     page.get_by_role("button", name="Remove the hidden layers").click()
     assert_whole(page.get_by_test_id("stCode"))
     assert_fills_the_screen(page)
+
+
+@pytest.mark.long
+def test_escape_does_not_open_the_tooltip_under_a_resting_pointer(visit):
+    page = visit(experiment=SMALL)
+    page.get_by_role("button", name="Present").click()
+    expect(page.get_by_test_id("player")).to_have_class(re.compile("presenting"))
+    page.keyboard.press("Escape")
+    tooltip = page.get_by_test_id("stTooltipContent").filter(has_text="projector")
+    expect(tooltip).to_be_attached()
+    expect(tooltip).to_be_hidden()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("step", [4, 7, 9])
+def test_descent_fits_beside_its_lesson(visit, server, step):
+    page = visit(url=f"{server}/?lang=en&lesson=1-descent&step={step}&view=present")
+    page.locator(".st-key-lesson_card").get_by_role("radio").first.check(force=True)
+    page.locator('.st-key-lesson_card [data-testid="stFormSubmitButton"] button').first.click()
+    expect(page.get_by_text("The engine gives")).to_be_visible()
+    harness.settle(page)
+    assert page.get_by_test_id("stMain").evaluate("(m) => m.scrollHeight - m.clientHeight") <= 16
 
 
 def test_it_fits_a_frame_in_another_page(browser, server, request):

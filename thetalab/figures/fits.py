@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MOST_POINTS = 500
 GRID = 56
 LINE_POINTS = 200
+MOST_GROWTH = 0.25
 FIT = palette.NEGATIVE
 TRUTH = {"color": palette.NEUTRAL, "dash": "dash", "width": 2.5}
 STAR = {"symbol": "star", "size": 22, "color": "white", "line": {"color": palette.INK, "width": 3}}
@@ -35,6 +36,8 @@ class Canvas:
     def __init__(self, cv: CrossValidation) -> None:
         self.cv, self.data, self.plane = cv, cv.dataset, plane_of(cv)
         self.inputs = len(self.plane.columns)
+        # As the data's summary counts them: a column of categories is one.
+        self.named_inputs = len({self.data.from_columns[j] for j in self.plane.columns})
         self.classes = self.data.is_classification
         train, held_out = cv.folds[0]
         self.held_out = held_out[:MOST_POINTS]
@@ -71,13 +74,17 @@ class Canvas:
         return chart
 
     def add_star(self, chart: go.Figure, model: Model, row: Array, name: str) -> None:
-        """Marks a new row on `one_fit`'s chart, whose axes grow to hold it."""
+        """Marks a new row on `one_fit`'s chart, whose axes grow a little to hold it."""
         at, h = self.plane.coordinates(row), predictions(model, row[None], self.classes).max()
         if self.inputs == 1:
             at = np.array([at[0], h])
         elif self.inputs > 2 and not self.classes:  # its actual value is unknown
             at = np.array([h, h])
-        for axis, value in zip((chart.layout.xaxis, chart.layout.yaxis), at, strict=True):
+        axes = chart.layout.xaxis, chart.layout.yaxis
+        reach = np.transpose([_padded(np.array(axis.range), MOST_GROWTH) for axis in axes])
+        if ((at < reach[0]) | (at > reach[1])).any():  # or the data would shrink to a dot
+            at, name = at.clip(*reach), t("fit.off_chart", name=name)
+        for axis, value in zip(axes, at, strict=True):
             low, high = _padded(np.append(axis.range, value), 0.05)
             axis.range = (
                 low if value < axis.range[0] else axis.range[0],

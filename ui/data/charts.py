@@ -30,7 +30,8 @@ def scatter(
     chart = figure(chart_text(inputs[columns[0]]), chart_text(y_title), HEIGHT)
     if not data.is_classification:
         marker = {"color": palette.TRAIN, "size": size, "opacity": 0.75}
-        return chart.add_scatter(x=X[:, 0], y=y, mode="markers", marker=marker, hoverinfo="x+y")
+        points(chart, X[:, 0], y, None, marker, hoverinfo="x+y")
+        return chart
 
     names = [chart_text(label) for label in labels]
     for k, label in enumerate(data.classes):

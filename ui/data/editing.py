@@ -1,6 +1,6 @@
 """Editing cells. Edits go into the recipe, so the file and its fingerprint stay the same."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -52,30 +52,46 @@ def _offer_a_copy() -> None:
 
 
 def _present(attempt: own_data.Upload | None) -> None:
-    left, right = st.columns((3, 2), gap="medium")
+    left, right = st.columns(2, gap="medium")
     rings = {}
     with right:
         bring.show_problems(attempt)
         if attempt is None:
             _offer_a_copy()
         elif attempt.table:
-            line = _line_editor(attempt, attempt.table)
-            edited = [at for at, _, _ in attempt.source.recipe.edits]
+            data, edits = state.dataset(), attempt.source.recipe.edits
+            telling = overview.glimpse(data, state.experiment().split).columns
+            plotted = [] if data.image_order else overview.plotted_features(data, telling)
+            first = [data.log_of or data.target_name, *(data.from_columns[j] for j in plotted)]
+            line = _line_editor(attempt, attempt.table, first)
             if mine := own_data.in_use():
+                edited = [at for at, _, _ in edits]
                 sets = {t("data.edited"): edited, f"{t('data.line')} {line}": [line]}
                 rings = {k: np.flatnonzero(np.isin(mine.encoded.lines, v)) for k, v in sets.items()}
+                row = data.X[mine.encoded.lines == line][:, plotted]
+                if not len(row) or np.isnan(row).any():
+                    st.markdown(t("data.no_ring" if len(row) else "data.line_unused", line=line))
+            touched = {name for _, name, _ in edits}  # whose warnings are the news
+            wording.show_warnings(
+                sorted(attempt.notes, key=lambda note: note.details.get("column") not in touched)
+            )
     with left:
         overview.render(rings)
 
 
-def _line_editor(attempt: own_data.Upload, table: Table) -> int:
-    """One line, in fields, because Streamlit's grid has one size of type. Returns the line."""
+def _line_editor(attempt: own_data.Upload, table: Table, first: Sequence[str]) -> int:
+    """One line, in fields, because Streamlit's grid has one size of type. Returns the line.
+
+    If there are more columns than fields, those named in `first` lead.
+    """
     lines = table.cells.index
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         span = {"min_value": int(lines[0]), "max_value": int(lines[-1])}
-        wanted = widgets.remembered(st.number_input, "data_line", int(lines[0]), width=245, **span)
+        wanted = widgets.remembered(st.number_input, "data_line", int(lines[0]), width=205, **span)
         _revert_button(attempt.source)
     cells = table.cells.loc[wanted:].iloc[:1].apply(Table.text)
+    if cells.shape[1] > _MOST_FIELDS:
+        cells = cells[[name for name in dict.fromkeys([*first, *cells]) if name in cells]]
     line = int(cells.index[0])
     window = RowRange("", line, attempt.source, cells, line + 1, attempt.source)
 
@@ -88,7 +104,7 @@ def _line_editor(attempt: own_data.Upload, table: Table) -> int:
         for j, (name, text) in enumerate(cells.iloc[0, :_MOST_FIELDS].fillna("").items()):
             words = {"label": plain(name), "help": t("data.field_help")}
             widgets.bound(
-                st.text_input, f"data_cell{j}", text, partial(edit, j), width=245, **words
+                st.text_input, f"data_cell{j}", text, partial(edit, j), width=205, **words
             )
     return line
 

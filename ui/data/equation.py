@@ -18,6 +18,7 @@ from ..settings.scoring import threshold_rule
 from . import caution, fit
 
 _MOST_TERMS = 40
+_SHORT_NAME = 10
 _WIDTH = 84
 _PRESENTED_WIDTH = 37
 
@@ -65,6 +66,15 @@ def _show(run: Run) -> None:
     downloads.csv_button(table, "coefficients")
 
 
+def _scores(labels: Sequence[str]) -> list[str]:
+    """Each class's z. Counting from 1 would give the digit 0 a z₁."""
+    if all(label.isdecimal() for label in labels):
+        return [f"z{subscript(int(label))}" for label in labels]
+    if max(map(len, labels)) <= _SHORT_NAME:
+        return [f"z({label})" for label in labels]
+    return [f"z{subscript(k + 1)}" for k in range(len(labels))]
+
+
 def written(
     run: Run, learnt: Formula, target: str, labels: Sequence[str], width: int = _WIDTH
 ) -> str:
@@ -83,7 +93,7 @@ def written(
         return equation(target, 0)
     if len(learnt.coefficients) == 1:
         return f"P({target} = {labels[1]}) = 1 / (1 + exp(−z))\n\n{equation('z', 0)}"
-    zs = [f"z{subscript(k + 1)}" for k in range(len(labels))]
+    zs = _scores(labels)
     total = " + ".join(f"exp({z})" for z in zs) if len(zs) <= 4 else "Σⱼ exp(zⱼ)"
     is_softmax = run.network.output == "softmax"
     return "\n\n".join(

@@ -11,21 +11,24 @@ from ..core import plotting
 from ..core.text import t
 
 
-def beside(run: Run, new_row: Array | None = None) -> DeltaGenerator:
+def beside(run: Run) -> DeltaGenerator:
     """Draws it at the left, and returns the column at its right."""
     left, right = st.columns(2, gap="medium")
+    below = st.container()
     with left:
-        show(run, new_row)
+        show(run, below=below)
     return right
 
 
-def show(run: Run, new_row: Array | None = None) -> None:
+def show(run: Run, new_row: Array | None = None, below: DeltaGenerator | None = None) -> None:
+    """`below` is a place as wide as the page, where the sentence takes one line."""
     if run.status == "diverged":
         st.warning(t("fit.diverged"), icon=":material/warning:")
         return
     canvas = Canvas.of_run(run)
     chart = canvas.one_fit(run, canvas.cv.folds[0].train, 400)
+    chart.update_traces(name=t("held_out.split_name"), selector={"name": t("part.validation")})
     if new_row is not None:
         canvas.add_star(chart, run, new_row, t("data.new_row"))
     is_cut = canvas.classes and canvas.inputs > 2
-    plotting.show(chart, "fit", t("data.cut", inputs=canvas.inputs) if is_cut else None, main=True)
+    plotting.show(chart, "fit", t("data.cut") if is_cut else None, below, main=True)

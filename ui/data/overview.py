@@ -36,6 +36,11 @@ def glimpse(data: Dataset, split: SplitSettings) -> Glimpse:
     return Glimpse(rows, len(train), columns, float(shares[columns[0]]))
 
 
+def plotted_features(data: Dataset, columns: list[int]) -> list[int]:
+    """Of a glimpse's columns. In regression the target takes the second axis."""
+    return sorted(columns if data.is_classification else columns[:1])
+
+
 def render(rings: Mapping[str, Array] | None = None) -> None:
     """`rings` names sets of rows to point out, each in a larger ring than the last."""
     experiment, data, mine = state.experiment(), state.dataset(), own_data.in_use()
@@ -66,10 +71,9 @@ def render(rings: Mapping[str, Array] | None = None) -> None:
     )
     which = "sample" if len(rows) < training_rows else "all"
     sentence += " " + t(f"data.plotted.{which}", shown=len(rows), rows=training_rows)
-    plotted = columns if data.is_classification else columns[:1]
+    plotted, rings = plotted_features(data, columns), rings or {}
     if gaps := int(np.isnan(data.X[rows][:, plotted]).any(axis=1).sum()):
         sentence += " " + t("data.plotted.gaps", count=gaps)
-    plotted, rings = sorted(plotted), rings or {}
     rows = np.unique(np.concatenate([rows, *rings.values()]))
     chart = charts.scatter(data, rows, plotted, inputs, target, labels)
     heights = data.class_index if data.is_classification else data.y

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.arrays import Array
 from engine.data.relevance import shared_variance
 from engine.errors import InputError
 from engine.files.export.frames import predict, side_by_side
 from engine.files.tables.encoding import Input
 from engine.files.tables.new_rows import as_trained, encode_new_rows, read_new_rows, typed_rows
 from engine.files.tables.numbers import as_text
+from engine.files.tables.options import Note
 from engine.files.tables.table import Table
 from engine.training.run import Run
 
@@ -28,6 +30,7 @@ from .controls import DataControls
 _MOST_CELLS_SHOWN = 30_000
 _MOST_FIELDS = 6
 _MOST_BARS = 3
+_FAR = 0.25  # of the training rows' range, beyond either end
 
 
 class TypedRows(NamedTuple):
@@ -63,6 +66,7 @@ def _present(run: Run) -> None:
     """One row, in fields, because Streamlit's grid has one size of type."""
     experiment, data, inputs = run.experiment, run.dataset, _inputs(run)
     left, right = st.columns(2, gap="medium")
+    below = st.container()
     with right, caution.if_failed(run):
         cells = pd.DataFrame([_fields(run, inputs)], [1], [spec.name for spec in inputs], "str")
         try:
@@ -70,25 +74,34 @@ def _present(run: Run) -> None:
         except InputError as error:
             st.error(error_text(error), icon=":material/error:")
             with left:
-                fit.show(run)
+                fit.show(run, below=below)
             return
         with left:
-            fit.show(run, X[0])
+            fit.show(run, X[0], below)
         value, *chances = predict(run, X).iloc[0]
         labels = [plain(label) for label in names.class_names(experiment, data)]
         target = plain(data.log_of or names.target_name(experiment, data))
         shown = labels[list(data.classes).index(value)] if labels else number(value, 6)
-        st.metric(t("data.predicted", target=target), shown)
-        for k in sorted(np.argsort(chances)[-_MOST_BARS:]):
-            st.progress(float(np.nan_to_num(chances[k])), f"P({labels[k]}) = {percent(chances[k])}")
-        wording.show_notes(notes)
+        with st.container(horizontal=True, gap="medium"):
+            st.metric(t("data.predicted", target=target), shown, width="content")
+            with st.container():
+                for k in np.argsort(chances)[::-1][:_MOST_BARS]:
+                    words = f"P({labels[k]}) = {percent(chances[k])}"
+                    st.progress(float(np.nan_to_num(chances[k])), words)
+        wording.show_warnings(_far_outside(run, X, inputs) + wording.of_one_row(notes))
 
 
 def _fields(run: Run, inputs: Sequence[Input]) -> list[str]:
-    """The most telling inputs can be typed, and the others stay typical."""
-    data, train = run.dataset, run.split.train
-    typed = st.session_state.setdefault("predict_fields", {})
-    row = typed.setdefault((data.fingerprint, tuple(inputs)), typical_row(run, inputs))
+    """The grid's first row, of which the most telling inputs can be typed."""
+    data, train, kept = run.dataset, run.split.train, _kept(run, inputs)
+    rows = kept.latest.fillna("").to_numpy().tolist() or [typical_row(run, inputs)]
+    row = rows[0]
+
+    def enter(j: int, text: str | None) -> None:
+        row[j] = text or ""
+        latest = pd.DataFrame(rows, columns=kept.latest.columns, dtype="str")
+        st.session_state["predict_typed"] = kept._replace(key="", latest=latest)
+
     owners = [j for j, spec in enumerate(inputs) for _ in spec.feature_names]
     shares = shared_variance(data.X[train], data.y[train], data.is_classification)
     telling = list(dict.fromkeys(owners[i] for i in np.argsort(-shares)))[:_MOST_FIELDS]
@@ -98,15 +111,29 @@ def _fields(run: Run, inputs: Sequence[Input]) -> list[str]:
             widgets.bound(
                 partial(st.selectbox, options=options) if options else st.text_input,
                 f"predict_field{j}",
-                row[j],
-                partial(row.__setitem__, j),
+                (row[j] or None) if options else row[j],
+                partial(enter, j),
                 label=plain(inputs[j].name),
                 help=t("data.field_help"),
                 width=205,
             )
     if len(inputs) > _MOST_FIELDS:
-        st.markdown(t("data.others_typical", count=len(inputs) - _MOST_FIELDS))
+        st.markdown(t("data.others_fixed", shown=_MOST_FIELDS, count=len(inputs)))
     return [cell.strip() for cell in row]
+
+
+def _far_outside(run: Run, X: Array, inputs: Sequence[Input]) -> list[Note]:
+    """A model is as sure of itself there as anywhere, with nothing to go on."""
+    known = run.dataset.X[run.split.train]
+    lows, highs = np.fmin.reduce(known), np.fmax.reduce(known)
+    margins = _FAR * (highs - lows)
+    is_far = ((lows - margins > X) | (highs + margins < X)).any(axis=0)
+    owners, notes = [spec for spec in inputs for _ in spec.feature_names], []
+    for spec, far, *ends in zip(owners, is_far, lows, highs, strict=True):
+        if far and not spec.categories:
+            low, high = (number(end, 4) for end in (np.exp(ends) if spec.log else ends))
+            notes.append(Note("far_outside", {"column": spec.name, "low": low, "high": high}))
+    return notes
 
 
 def _ask(run: Run, way: str) -> None:
@@ -139,6 +166,16 @@ def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
     return row
 
 
+def _kept(run: Run, inputs: Sequence[Input]) -> TypedRows:
+    mine = own_data.in_use()
+    data = run.dataset.fingerprint, mine and mine.encoded.inputs
+    kept: TypedRows | None = st.session_state.get("predict_typed")
+    if kept is None or kept.data != data:
+        typical = pd.DataFrame([typical_row(run, inputs)], dtype="str").rename(columns=str)
+        kept = TypedRows(data, "", typical, typical)
+    return kept
+
+
 def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
     st.markdown(t("data.how_to_type"))
     positions = [str(j) for j in range(len(inputs))]
@@ -148,12 +185,7 @@ def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
         else st.column_config.TextColumn(spec.name)
         for position, spec in zip(positions, inputs, strict=True)
     }
-    mine = own_data.in_use()
-    data = run.dataset.fingerprint, mine and mine.encoded.inputs
-    kept: TypedRows | None = st.session_state.get("predict_typed")
-    if kept is None or kept.data != data:
-        typical = pd.DataFrame([typical_row(run, inputs)], columns=positions, dtype="str")
-        kept = TypedRows(data, "", typical, typical)
+    kept = _kept(run, inputs)
     if f"{kept.key}-{language()}" not in st.session_state:
         kept = kept._replace(key=f"predict_rows-{uuid4().hex}", start=kept.latest)
     rows = st.data_editor(
@@ -225,5 +257,7 @@ def _results(run: Run, table: Table, inputs: Sequence[Input], with_inputs: bool)
         st.caption(rule)
     if run.class_weights is not None:
         st.caption(t("threshold.weighted_probabilities"))
-    wording.show_notes(notes)
+    if len(X) == 1 and not with_inputs:
+        notes = wording.of_one_row(notes)
+    wording.show_notes(_far_outside(run, X, inputs) + notes)
     downloads.csv_button(everything, "new_predictions")

@@ -122,6 +122,6 @@ def _notes(canvas: Canvas, kind: str) -> str:
     return sentences(
         t(f"decomposition.note_{kind}"),
         t("decomposition.note_classes") if canvas.classes else "",
-        t("decomposition.note_cut", inputs=canvas.inputs) if is_cut else "",
+        t("decomposition.note_cut", inputs=canvas.named_inputs) if is_cut else "",
         t("fit.sampled", most=MOST_POINTS) if sampled else "",
     )

@@ -35,7 +35,7 @@ def explain(canvas: Canvas, rows: Array) -> None:
     sampled = max(len(rows), len(canvas.cv.folds[0].validation)) > MOST_POINTS
     note = sentences(
         t("fit.hollow") if canvas.classes or canvas.inputs != 2 else "",
-        t("fit.sliced", inputs=canvas.inputs) if canvas.classes and canvas.inputs > 2 else "",
+        t("fit.sliced", inputs=canvas.named_inputs) if canvas.classes and canvas.inputs > 2 else "",
         t("fit.sampled", most=MOST_POINTS) if sampled else "",
     )
     if note:

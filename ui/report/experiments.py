@@ -15,7 +15,7 @@ from engine.files.export.logbook import LoggedAttempt
 from engine.files.tables.source import OwnData
 from engine.training.scorecard import Scorecard, train_and_score
 
-from ..core import compute, logbook, own_data, state, widgets
+from ..core import compute, logbook, own_data, presenting, state, widgets
 from ..core.text import plain, t
 from ..diagnostics.wording import duration
 from ..sharing.files import put_to_use
@@ -31,7 +31,10 @@ def render() -> None:
     if not table:
         st.info(t("report.empty"))
         return
-    st.caption(plain(rows.caveat(table)))
+    if presenting.is_on():
+        st.markdown(t(f"report.measure.{rows.measure()}", name=rows.measure_name()))
+    else:
+        st.caption(plain(rows.caveat(table)))
     with st.container(gap=None, key="experiments"):
         with _line():
             _cells("", *(f":gray[{name}]" for name in (t("report.change"), *rows.headings())))

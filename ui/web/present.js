@@ -59,6 +59,13 @@ if (!window.thetaLabPresent) {
     (at < 0 ? mainSlider() : sliders.at((at + by) % sliders.length))?.focus();
   };
 
+  const leave = () => {
+    const { classList } = document.documentElement;
+    classList.add("pointer-at-rest");
+    addEventListener("pointermove", () => classList.remove("pointer-at-rest"), { once: true });
+    document.querySelector(".st-key-stop_presenting button")?.click();
+  };
+
   const KEYS = {
     PageDown: ({ shiftKey }) => turn(1, shiftKey),
     PageUp: ({ shiftKey }) => turn(-1, shiftKey),
@@ -67,7 +74,7 @@ if (!window.thetaLabPresent) {
     ArrowDown: (_, focused) => choose(1, focused),
     ArrowUp: (_, focused) => choose(-1, focused),
     " ": () => (withRole("play") ? withRole("play").click() : turn(1)),
-    Escape: () => document.querySelector(".st-key-stop_presenting button")?.click(),
+    Escape: leave,
   };
 
   // What has the focus keeps the keys that it has a use for.
