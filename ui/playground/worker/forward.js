@@ -34,27 +34,42 @@ export function feature(scene, j, row) {
 // Fills layers[1…] from layers[0]. The last gets z, not h.
 export function forward(thetas, activation, layers) {
   const { g } = ACTIVATIONS[activation];
-  for (let l = 0; l < thetas.length; l++) {
-    for (let unit = 0; unit < thetas[l].length; unit++) {
-      const z = layers[l + 1][unit];
-      weigh(thetas[l][unit], layers[l], z);
-      if (l < thetas.length - 1) activate(g, z);
+  for (const [l, rows] of thetas.entries()) {
+    const z = layers[l + 1];
+    for (let unit = 0; unit < rows.length; unit += 2) {
+      const next = Math.min(unit + 1, rows.length - 1); // an odd one out is paired with itself
+      weigh(layers[l], rows[unit], rows[next], z[unit], z[next]);
     }
+    if (l < thetas.length - 1) for (const values of z) activate(g, values);
   }
 }
 
-function weigh(weights, inputs, z) {
-  z.fill(weights[0]);
+// Two units and four inputs at a time, because reading and writing cost more than the arithmetic.
+function weigh(inputs, v, w, y, z) {
+  y.fill(v[0]);
+  z.fill(w[0]);
   let j = 0;
-  // Four inputs at a time, because reading and writing z costs more than the arithmetic.
   for (; j + 4 <= inputs.length; j += 4) {
-    const [a, b, c, d] = [inputs[j], inputs[j + 1], inputs[j + 2], inputs[j + 3]];
-    const [p, q, r, s] = [weights[j + 1], weights[j + 2], weights[j + 3], weights[j + 4]];
-    for (let i = 0; i < z.length; i++) z[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i];
+    const [A, B, C, D] = [inputs[j], inputs[j + 1], inputs[j + 2], inputs[j + 3]];
+    const [v1, v2, v3, v4] = [v[j + 1], v[j + 2], v[j + 3], v[j + 4]];
+    const [w1, w2, w3, w4] = [w[j + 1], w[j + 2], w[j + 3], w[j + 4]];
+    for (let i = 0; i < z.length; i++) {
+      const a = A[i];
+      const b = B[i];
+      const c = C[i];
+      const d = D[i];
+      const sum = y[i] + (v1 * a + v2 * b + v3 * c + v4 * d);
+      z[i] += w1 * a + w2 * b + w3 * c + w4 * d;
+      y[i] = sum;
+    }
   }
   for (; j < inputs.length; j++) {
-    const [a, p] = [inputs[j], weights[j + 1]];
-    for (let i = 0; i < z.length; i++) z[i] += p * a[i];
+    const [A, v1, w1] = [inputs[j], v[j + 1], w[j + 1]];
+    for (let i = 0; i < z.length; i++) {
+      const sum = y[i] + v1 * A[i];
+      z[i] += w1 * A[i];
+      y[i] = sum;
+    }
   }
 }
 
