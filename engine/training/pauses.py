@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-# Called before each part of each pass over the data, in this thread only. It may wait, or raise.
+# Called before each part of a pass over data or a file, in this thread only. It may wait, or raise.
 before_pass: ContextVar[Callable[[], None]] = ContextVar("before_pass", default=lambda: None)
 
 

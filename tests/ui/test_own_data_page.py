@@ -4,11 +4,13 @@ import numpy as np
 import openpyxl
 import pytest
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import Dataset, Experiment, train
 from engine.experiment import SplitSettings
 from engine.files.export import link
 from engine.files.export.saved import save
+from engine.files.tables import grid
 from engine.files.tables.source import OwnData, Source
 from tests.ui.finding import control
 from ui.core import compute, own_data, routes
@@ -235,6 +237,21 @@ def test_an_upload_that_is_interrupted_is_taken_up_on_the_next_page(page, monkey
     assert "own_kept" not in page.session_state
     assert not page.switch_page(str(routes.file("report"))).run().exception
     assert page.session_state["own_kept"].data.encoded.dataset is data_of(page)
+
+
+def test_reading_ends_with_the_run_that_was_stopped(page, monkeypatch):
+    chunks, pack = [], grid._packed
+
+    def stop_and_pack(cells):
+        get_script_run_ctx().script_requests.request_stop()
+        chunks.append(cells)
+        return pack(cells)
+
+    monkeypatch.setattr(grid, "_CHUNK_CELLS", 8)
+    monkeypatch.setattr(grid, "_packed", stop_and_pack)
+    page.file_uploader("data_file").set_value(("houses.csv", HOUSES.encode(), "text/csv")).run()
+    assert len(chunks) == 1
+    assert "own_kept" not in page.session_state
 
 
 @pytest.mark.parametrize(("reached", "is_used"), [("_attempt", False), ("_keep", True)])

@@ -31,7 +31,7 @@ def run_on_screen() -> Run:
 
     def pause() -> None:
         cpu_queue.give_way()
-        state.run_number()  # reading the session is where Streamlit stops a run that was left
+        state.stop_if_left()
 
     with cpu_queue.CpuSlot(), pausing_with(pause):
         return recording().run_at_playhead()

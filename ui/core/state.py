@@ -40,6 +40,11 @@ def run_number() -> int:
     return st.session_state.get("run_number", 0)
 
 
+def stop_if_left() -> None:
+    """For long work. Reading the session is where Streamlit ends a run that was left."""
+    run_number()
+
+
 def use(new: Experiment, own: Dataset | None = None) -> None:
     """Replace the experiment, and the own data if given. If they do not fit, nothing changes."""
     own = own_data() if own is None else own

@@ -9,6 +9,7 @@ import streamlit as st
 
 from engine.data.dataset import Dataset
 from engine.experiment import Experiment
+from engine.training.pauses import pausing_with
 
 from . import state, widgets
 from .text import t
@@ -49,7 +50,7 @@ def finish() -> None:
         return
     row = slot.container(horizontal=True, vertical_alignment="center", key="reading")
     try:
-        with row, st.spinner(t("data.reading")):
+        with row, st.spinner(t("data.reading")), pausing_with(state.stop_if_left):
             widgets.button("stop_reading", _stop)
             upload.take_in()
     except Exception:  # which Streamlit's way of stopping a run is not

@@ -9,12 +9,13 @@ import pyarrow as pa
 from pyarrow import compute
 
 from ...errors import InputError
+from ...training.pauses import before_pass
 from . import limits
 
 Row = tuple[int, list[str]]  # a line number, counted from 1, and the cells on that line
 
 SPACES = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
-_CHUNK_CELLS = 200_000  # Python's strings are large, so they are packed as they come
+_CHUNK_CELLS = 50_000  # Python's strings are large, so they are packed as they come
 
 
 class Grid(NamedTuple):
@@ -40,6 +41,7 @@ def collect(rows: Iterable[Row]) -> Grid:
             limits.require_shape(len(lengths) - limits.HEAD_ROWS, width)
             chunks.append(_packed(chunk))
             chunk = []
+            before_pass.get()()
     if not lengths:
         raise InputError("empty_file", "the file is empty")
     limits.require_shape(len(lengths) - limits.HEAD_ROWS, width)
