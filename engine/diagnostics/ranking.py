@@ -51,6 +51,12 @@ class Attempt:
     obstacle: Obstacle | None = None
     prospect: more_data.Prospect | None = None  # of more data only
 
+    @property
+    def drops_class_weights(self) -> bool:
+        """Class weights that are already on are tried off, which is not the textbook's remedy."""
+        weights = self.experiment and self.experiment.model.class_weights
+        return self.remedy == "class_weights" and weights == "equal"
+
 
 def best_attempt(attempts: list[Attempt]) -> Attempt | None:
     """The highest in the ranking that really helped, and can be applied."""

@@ -6,7 +6,9 @@ import numpy as np
 
 from ..arrays import Array
 
-Trend = Literal["start", "swinging", "rising", "overfitting", "falling", "level"]
+Trend = Literal[
+    "start", "swinging", "wobbling", "rising", "above_start", "overfitting", "falling", "level"
+]
 
 LONGEST_STRETCH = 200  # epochs; a trend looks back over two stretches
 
@@ -35,12 +37,17 @@ def trends(scores: Array, epochs: list[int]) -> list[Trend]:
     is_falling = (train < 0) & is_clear_of_noise & (costs[:, 0] < 0.999 * costs[:, 4])
     has_jumped = (costs[:, :-1] > 1.1 * costs[:, 1:]).any(axis=1)
     has_gap = (now > 30) & (at("validation_cost", now) > 1.5 * at("train_cost", now))
+    first = scores["train_cost"][0]
+    is_low = np.hstack([recent, costs]).max(axis=1) < 0.05 * first
     first_that_holds = [
         ("start", now[:, 0] == 0),
+        ("wobbling", (jumps >= 2) & is_low),
         ("swinging", jumps >= 2),
+        ("above_start", recent[:, 0] > 2 * first),
         ("overfitting", is_falling & has_gap[:, 0] & (validation > 0.03)),
         ("falling", is_falling & (train < -0.01)),
         ("rising", (train > 0.05) & (costs[:, 0] > costs[:, -1])),
+        ("wobbling", has_jumped & is_low),
         ("swinging", has_jumped),
     ]
     names, conditions = zip(*first_that_holds, strict=True)

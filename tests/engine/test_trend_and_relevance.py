@@ -20,7 +20,10 @@ DECAY = np.exp(-EPOCHS / 50)
         (DECAY, np.nan, "falling"),
         (DECAY, 1 / DECAY, "overfitting"),
         (DECAY, 0.01 / DECAY, "falling"),  # rising, but still below the training cost
-        (1 / DECAY, 1, "rising"),
+        (DECAY**-0.4, 1, "rising"),
+        (np.where(EPOCHS, 50 * DECAY, 1), 1, "above_start"),  # falling, after a leap
+        (np.where(EPOCHS, 19, 1), 1, "above_start"),
+        (np.where(EPOCHS, 1 + EPOCHS % 2, 1000), 1, "wobbling"),
         (1 + EPOCHS % 2, 1, "swinging"),
         (np.maximum(DECAY, DECAY[62]), 1, "level"),  # it fell, but no longer
         (1, 1, "level"),

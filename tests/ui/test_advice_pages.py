@@ -69,3 +69,12 @@ def test_taking_class_weights_off_is_not_called_class_weights(open_page):
     app = open_page("diagnose", experiment=weighted, own_data=SKEWED, sweep_folds=2)
     assert "**No class weights**" in words(app)
     assert "**Class weights**" not in words(app)
+
+
+def test_a_remedy_says_where_it_parts_from_apply_or_from_the_textbook(open_page):
+    weighted = QUICK.changed(model={"class_weights": "balanced"})
+    said = words(open_page("diagnose", experiment=weighted, own_data=SKEWED, sweep_folds=2))
+    inputs = SKEWED.X.shape[1]
+    assert f"Apply keeps {inputs // 2} of the {inputs} features: x" in said
+    assert "keep the weights" in said
+    assert "not called for, as it is for a rare class" not in said

@@ -95,3 +95,17 @@ def test_the_report_names_its_measure_and_its_held_out_rows_once(open_page):
     assert "**RMS error**" in words(app.markdown)
     assert "Held-out split" in words(app.markdown)
     assert "Held-out split" in legend(app)
+
+
+@pytest.mark.parametrize("text", ["", "abc"])
+def test_a_gap_in_built_in_data_keeps_the_chart(open_page, text):
+    enter(app := present(open_page("data", experiment=CUBIC), "predict"), "x", text)
+    assert not app.error
+    assert "Your row" in legend(app)
+    assert "mean of the training rows" in words(app.warning)
+
+
+def test_a_wild_edit_is_warned_of(open_page):
+    app = present(open_page("data", experiment=CUBIC), "edit")
+    enter(app.button("data_copy").click().run(), "y", "1000")
+    assert "wild values" in words(app.markdown)

@@ -98,3 +98,10 @@ def test_columns_that_are_not_inputs_are_named(open_page):
     app = upload(open_page("data", sweep_folds=2), "id,u,side,y\n" + rows)
     app.switch_page(str(routes.file("report"))).run()
     assert "Columns left out: id." in Reading(report(app)).sections[1]
+
+
+def test_filled_cells_are_owned_up_to(open_page):
+    rows = "".join(f"{i * 7 % 11 or ''},{i % 4},{i * 7 % 11 + i % 3}\n" for i in range(1, 41))
+    app = upload(open_page("data", sweep_folds=2), "u,v,y\n" + rows)
+    app.switch_page(str(routes.file("report"))).run()
+    assert "line 12, 23, 34 (3 in all)" in " ".join(Reading(report(app)).sections[1])

@@ -63,7 +63,7 @@ class Canvas:
         if self.inputs == 1:
             chart = self._line_axes(height)
             self._add_truth_line(chart)
-            self._add_lines(chart, [model], width=3)
+            self._add_lines(chart, [model], width=3, zorder=1)  # over the points
         elif self.classes or self.inputs == 2:
             chart = self._plane_axes(height)
             (self._add_regions if self.classes else self._add_surface)(chart, model)
@@ -75,6 +75,7 @@ class Canvas:
 
     def add_star(self, chart: go.Figure, model: Model, row: Array, name: str) -> None:
         """Marks a new row on `one_fit`'s chart, whose axes grow a little to hold it."""
+        row = np.where(np.isnan(row), model.features.fill, row)
         at, h = self.plane.coordinates(row), predictions(model, row[None], self.classes).max()
         if self.inputs == 1:
             at = np.array([at[0], h])
@@ -90,7 +91,7 @@ class Canvas:
                 low if value < axis.range[0] else axis.range[0],
                 high if value > axis.range[1] else axis.range[1],
             )
-        points(chart, at[:1], at[1:], name, STAR, hoverinfo="x+y")
+        points(chart, at[:1], at[1:], name, STAR, hoverinfo="x+y", zorder=2)
 
     def many_fits(self, models: Sequence[Model], height: int) -> go.Figure:
         """Each fit as a thin line, over the truth where that is known."""
@@ -148,11 +149,11 @@ class Canvas:
     def _edges(self, function: Callable[[Array], Array]) -> Array:
         return boundary(*self._on_grid(function))
 
-    def _add_lines(self, chart: go.Figure, models: Sequence[Model], width: float) -> None:
+    def _add_lines(self, chart: go.Figure, models: Sequence[Model], **style: float) -> None:
         x, H = zip(*(self._along_line(self._predictor(model)) for model in models), strict=True)
         for k in range(H[0].shape[1]):
             color = palette.class_color(k) if self.classes else FIT
-            look = {"color": palette.faded(color, 1 if len(models) == 1 else 0.45), "width": width}
+            look = {"color": palette.faded(color, 1 if len(models) == 1 else 0.45), **style}
             curves = np.stack([np.array(x), np.array(H)[..., k]], axis=-1)
             name = t("fit.fit" if len(models) == 1 else "fit.fits")
             _add_segments(chart, curves, None if self.classes else name, look)
@@ -222,7 +223,7 @@ def _diverging(opacity: float) -> list[tuple[float, str]]:
 
 def _marker(color: str, hollow: bool, opacity: float, symbol: str = "circle") -> dict[str, Any]:
     shape = f"{symbol}-open" if hollow else symbol
-    return {"color": color, "symbol": shape, "size": 7, "opacity": 0.55 if hollow else opacity}
+    return {"color": color, "symbol": shape, "size": 7, "opacity": 0.8 if hollow else opacity}
 
 
 def _add_part(chart: go.Figure, x: Array, y: Array, held_out: bool, opacity: float) -> None:

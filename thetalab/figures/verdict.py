@@ -67,11 +67,7 @@ def evidence_chart(diagnosis: Diagnosis, telling: bool = True) -> go.Figure:
 
 
 def remedy_name(attempt: Attempt) -> str:
-    """Class weights that are already on are tried off, and must not get the blame for that."""
-    if attempt.remedy == "class_weights" and attempt.experiment:
-        is_off = attempt.experiment.model.class_weights == "equal"
-        return t("remedy.no_class_weights" if is_off else "remedy.class_weights")
-    return t(f"remedy.{attempt.remedy}")
+    return t(f"remedy.{'no_class_weights' if attempt.drops_class_weights else attempt.remedy}")
 
 
 def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) -> go.Figure:

@@ -60,7 +60,9 @@ def _section(language: str, start: str) -> dict[str, str]:
 
 def plain(text: object) -> str:
     """Users' text, made safe for anything that Streamlit reads as Markdown, labels included."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # An underscore inside a word means nothing, and a screen reader would speak its backslash.
+    signs = r"(?!(?<=[a-zA-Z0-9])_[a-zA-Z0-9])([!-/:-@\[-`{-~])"
+    escaped = re.sub(signs, r"\\\1", " ".join(str(text).split()))
     # Links, emoji and icons are found after escapes are undone, so a word joiner breaks them up.
     return re.sub(r"(:|@|(?<=www)\\\.)", "\\1\u2060", escaped, flags=re.IGNORECASE)
 

@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.files.tables.source import Source
 from engine.files.tables.table import Table
 
-from ..core import names, own_data, presenting, state, widgets
+from ..core import findings, names, own_data, presenting, state, widgets
 from ..core.text import plain, t
 from . import bring, overview, wording
 
@@ -75,6 +75,7 @@ def _present(attempt: own_data.Upload | None) -> None:
             wording.show_warnings(
                 sorted(attempt.notes, key=lambda note: note.details.get("column") not in touched)
             )
+            findings.beside_verdict("edit")
     with left:
         overview.render(rings)
 

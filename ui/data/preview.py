@@ -49,7 +49,7 @@ def render(attempt: own_data.Upload) -> None:
         part.set_axis(pd.Index(table.cells.index[:_ROWS], name=t("data.line"))),
         placeholder="",
         column_config={
-            name: st.column_config.NumberColumn(format="plain")
+            name: st.column_config.NumberColumn(format="%.15g")  # "plain" can add rounding noise
             for name in part.select_dtypes("number")
         },
     )

@@ -81,10 +81,13 @@ def race() -> None:
         choices.scaled_and_l2()
         (_shares if of_rates else choices.alpha)(view)
     _start_in_sidebar(view)
-    paths = {
-        f"α = {number(path.alpha)}" if of_rates else t(f"control.optimizer.{name}"): path
-        for name, path in view.paths.items()
-    }
+    limit = rate_limit(view.problem)
+
+    def runner(name: str, path: Path) -> str:
+        share = t("descent.race.share", share=number(path.alpha / limit))
+        return share if of_rates else t(f"control.optimizer.{name}")
+
+    paths = {runner(name, path): path for name, path in view.paths.items()}
     if not paths:
         st.info(t("descent.race.nobody"))
         return

@@ -15,13 +15,14 @@ from engine.diagnostics.ranking import Attempt, recommended, try_remedies
 from engine.diagnostics.remedies import REMEDIES
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 
-from ..core import plotting, presenting, state
-from ..core.text import t
+from ..core import names, plotting, presenting, state
+from ..core.text import plain, t
 from . import history, jobs
-from .wording import amount, differences, download, held_out, sentences
+from .wording import amount, differences, download, held_out, listed, sentences
 
 BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red"}
 COLUMNS = (4, 3, 5, 1.4)
+MOST_NAMED = 10
 SUREST_BET = 0.99  # so that no bet is rounded up to a certainty
 
 
@@ -60,7 +61,8 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]
         doubtful = best.finding == "no_clear_change" or _learns_nothing(diagnosis, best)
         kind = "secondary" if doubtful else "primary"
         history.apply_button("best", cv, best.experiment, label, named=None, type=kind)
-    if note := _why_the_playground_differs(cv, diagnosis):
+    kept = _features_kept(cv, best) if best else ""
+    if note := sentences(kept, _why_the_playground_differs(cv, diagnosis)):
         st.caption(note)
 
 
@@ -91,6 +93,16 @@ def _learns_nothing(diagnosis: Diagnosis, best: Attempt) -> bool:
     return diagnosis.verdict == "no_signal" or best.finding == "no_clear_change"
 
 
+def _features_kept(cv: CrossValidation, attempt: Attempt) -> str:
+    """This is the one remedy whose score is not that of the settings which Apply gives."""
+    kept = attempt.experiment and attempt.experiment.features.columns
+    if attempt.remedy != "fewer_features" or not kept or kept == cv.experiment.features.columns:
+        return ""
+    every = names.feature_names(cv.experiment, cv.dataset)
+    shown = [plain(every[j]) for j in kept[:MOST_NAMED]] + ["…"] * (len(kept) > MOST_NAMED)
+    return t("remedies.kept", count=len(kept), all=len(every), names=listed(shown))
+
+
 def _unapplied(attempts: list[Attempt]) -> str:
     """More data has no Apply button unless it can be drawn, yet may be the best advice."""
     hopeful = any(a.prospect in WILL_HELP and not a.experiment for a in attempts)
@@ -119,6 +131,8 @@ def _against_textbook(attempts: list[Attempt]) -> str:
 def _row(cv: CrossValidation, attempt: Attempt) -> None:
     with st.container(border=True):
         name, textbook, measured, action = st.columns(COLUMNS, vertical_alignment="center")
+        if kept := _features_kept(cv, attempt):
+            st.caption(kept)
     change = f"  \n:gray[{_change(cv, attempt)}]" if attempt.experiment else ""
     name.markdown(f"**{remedy_name(attempt)}**{change}")
     textbook.markdown(_textbook(attempt))
@@ -140,6 +154,8 @@ def _change(cv: CrossValidation, attempt: Attempt) -> str:
 
 
 def _textbook(attempt: Attempt) -> str:
+    if attempt.drops_class_weights:
+        return t("remedies.keep_weights")
     cures = t(f"cures.{REMEDIES[attempt.remedy].cures}")
     return t("remedies.expected" if attempt.expected else "remedies.not_expected", cures=cures)
 

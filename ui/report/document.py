@@ -8,9 +8,10 @@ from engine.training.run import Run
 
 from ..core import findings, logbook, names, own_data, palette, state
 from ..core.text import language, percent, t
+from ..data.wording import note_text
 from ..diagnostics.wording import listed
 from . import curves, mistakes, model, rows
-from .markup import Html, bullets, facts, grid, joined, section, tag
+from .markup import Html, bullets, facts, from_markdown, grid, joined, section, tag
 
 STYLE = Path(__file__).with_name("report.css")
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -72,6 +73,8 @@ def _data(run: Run) -> Iterator[Html]:
             )
         ]
         yield tag("p", t("report.classes", count=len(shares), names=_some(shares)))
+    if mine and (notes := mine.table.notes + mine.encoded.notes):
+        yield bullets(dict.fromkeys(from_markdown(note_text(note)) for note in notes))
     yield tag("h3", t("report.checks"))
     yield bullets(findings.as_text())
 

@@ -146,11 +146,15 @@ export class Plot {
   axes(xTitle, yTitle, { wholeX = false, xTicks, yTicks } = {}) {
     const { ctx, look, log, left, top, width, height, xRange, yRange } = this;
     const { scale } = look;
-    const even = ticks(xRange, Math.max(2, width / scale / 60), wholeX ? 1 : 0).map((x) => [x, x]);
+    const even = ticks(xRange, Math.max(3, width / scale / 60), wholeX ? 1 : 0).map((x) => [x, x]);
+    let taken = -Infinity; // by the number before
     for (const [at, value] of xTicks ?? even) {
       const [x] = this.toPixels([at, 0]);
-      const lastPlace = left + width + 11 - ctx.measureText(tickText(value)).width / 2;
-      label(ctx, tickText(value), Math.min(x, lastPlace), top + height + 13 * scale, look.text);
+      const half = ctx.measureText(tickText(value)).width / 2;
+      const middle = Math.min(x, left + width + 11 - half);
+      if (middle - half < taken + 6 * scale) continue;
+      taken = middle + half;
+      label(ctx, tickText(value), middle, top + height + 13 * scale, look.text);
       ctx.fillRect(x - 0.25, top + height, 0.5, 4);
     }
     const lines = height / scale;

@@ -5,16 +5,16 @@ import { roll } from "./scene.js";
 const MOST_TERMS = 12;
 const MOST_LINES = 5;
 
+// A line may break after a hyphen, as in 2e-7, but not after a minus sign.
+const unbroken = (value) => formatNumber(value).replaceAll("-", "−");
+
 // θ acts on (x − μ)/s, so x's own coefficient is θ/s, and θ₀ takes up −Σ θμ/s.
 function weightedSum(scene, [bias, ...weights]) {
   const slopes = weights.map((weight, j) => weight / scene.scale[j]);
   const intercept = slopes.reduce((sum, slope, j) => sum - slope * scene.mean[j], bias);
   const term = (slope, j) =>
-    `${slope < 0 ? "−" : "+"} ${formatNumber(Math.abs(slope))} ${scene.features[j]}`;
-  const pieces = [
-    formatNumber(intercept).replace(/^-/, "−"),
-    ...slopes.slice(0, MOST_TERMS).map(term),
-  ];
+    `${slope < 0 ? "−" : "+"} ${unbroken(Math.abs(slope))} ${scene.features[j]}`;
+  const pieces = [unbroken(intercept), ...slopes.slice(0, MOST_TERMS).map(term)];
   if (slopes.length > MOST_TERMS) pieces.push("+ …");
   return pieces.map((piece) => piece.replaceAll(" ", "\u00a0")).join(" ");
 }
