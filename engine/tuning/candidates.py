@@ -7,7 +7,7 @@ from ..data.features import chosen_columns, polynomial_count
 from ..experiment import Experiment
 from ..measures import is_skewed, measure_for
 
-LINEAR_PENALTIES = (1, 10, 0.1, 100, 3, 30, 0.3, 1000, 300, 0.01)  # the likeliest first
+LINEAR_PENALTIES = (1, 10, 0.1, 100, 3, 30, 0.3, 1000, 300, 0.01, 0.03)  # the likeliest first
 POLYNOMIAL_PENALTIES: Sequence[float] = (1, 10, 0.01, 100)
 NETWORK_PENALTIES = (1, 10, 0.1)
 DEGREES = (2, 3, 5, 8)

@@ -30,7 +30,15 @@ def choose(contenders: Sequence[Contender]) -> Contender:
     best = lowest(contenders)
     ties = [contender for contender in contenders if is_near_tie(contender, best)]
     simplest = min(map(complexity, ties))
-    return lowest([contender for contender in ties if complexity(contender) == simplest])
+    ties = [contender for contender in ties if complexity(contender) == simplest]
+    # A count of mistakes is too coarse to choose λ by. J is steadier, but cannot judge a tilt.
+    tilt = _tilt(lowest(ties))
+    return min((one for one in ties if _tilt(one) == tilt), key=lambda one: one.cost)
+
+
+def _tilt(contender: Contender) -> tuple[str, float]:
+    """Towards a rare class."""
+    return contender.experiment.model.class_weights, contender.experiment.scoring.threshold
 
 
 def _rounded(value: float) -> float:

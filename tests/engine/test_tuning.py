@@ -64,6 +64,22 @@ def test_a_network_that_wins_by_luck_gives_way_to_a_linear_model(short):
     assert sum(chosen(one).kind == "linear" for one in lucky) > len(lucky) / 2
 
 
+def test_the_cost_settles_a_near_tie_in_mistakes(short):
+    choices = 0
+    for seed in range(4):
+        data = table("rare", 300, seed, given_split=Split(*np.split(np.arange(300), [150, 280])))
+        result, held = engine.tune(OWN, data), data.given_split.validation
+        winner, tried = chosen(result), result.tried
+        alike = (tried.weights == winner.weights) & (tried.class_weights == winner.class_weights)
+        costs = {
+            one: metrics.log_loss(data.y[held], engine.train(one, data).predict_proba(data.X[held]))
+            for one in tried.experiment[alike & tried.near_tie]
+        }
+        assert result.experiment == min(costs, key=costs.get)
+        choices += winner.validation > tried.validation[alike].min()
+    assert choices
+
+
 def test_random_labels_are_not_said_to_beat_guessing(short):
     assert not engine.tune(OWN, table("random")).beats_guessing
 

@@ -31,6 +31,9 @@ def reasons(result: Tuning) -> list[str]:
     said = [t("tuning.chosen", model=model_name(chosen), settings=settings_of(chosen), **values)]
     if chosen.lowest:
         said.append(t("tuning.is_lowest"))
+    elif (chosen.kind, chosen.weights) == (best.kind, best.weights):
+        error = amount(best.validation, result.measure)
+        said.append(t("tuning.lower_cost", settings=settings_of(best), error=error))
     else:
         said.append(
             t(
