@@ -176,12 +176,16 @@ def test_an_edit_and_a_new_row_are_marked_and_the_formula_is_beside_the_fit(visi
 @pytest.mark.long
 def test_escape_does_not_open_the_tooltip_under_a_resting_pointer(visit):
     page = visit(experiment=SMALL)
-    page.get_by_role("button", name="Present").click()
+    (button := page.get_by_role("button", name="Present")).click()
     expect(page.get_by_test_id("player")).to_have_class(re.compile("presenting"))
     page.keyboard.press("Escape")
+    expect(button).to_be_visible()
+    page.wait_for_timeout(1500)  # a tooltip opens after a delay
     tooltip = page.get_by_test_id("stTooltipContent").filter(has_text="projector")
-    expect(tooltip).to_be_attached()
     expect(tooltip).to_be_hidden()
+    page.mouse.move(600, 400)
+    button.hover()
+    expect(tooltip).to_be_visible()
 
 
 @pytest.mark.long
