@@ -47,19 +47,19 @@ def test_the_run_waits_for_the_prediction_then_ends_on_the_quoted_figure(visit, 
     cost = player.locator("#trainCost").inner_text()
     expect(card).to_contain_text(f"J stays at {cost}")
 
-    player.locator("#play").click()
     press(card, "lesson_continue")
     expect(card).to_contain_text("Step 3 of")
     expect(player).to_have_attribute("data-epoch", "0")
-    page.wait_for_timeout(300)
-    expect(player).to_have_attribute("data-epoch", "0")
-
     page.go_back()
     expect(card).to_contain_text("Right: About 50%")
     expect(card).to_contain_text(f"J stays at {cost}")
     expect(player).not_to_have_attribute("data-epoch", "0")
+
+    player.locator("#play").click()  # which must not carry over into the next step
     page.go_forward()
     expect(card).to_contain_text("Step 3 of")
+    expect(player).to_have_attribute("data-epoch", "0")
+    page.wait_for_timeout(300)
     expect(player).to_have_attribute("data-epoch", "0")
 
 
