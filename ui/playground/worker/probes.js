@@ -5,8 +5,9 @@ import { feature, forward, newLayer } from "./forward.js";
 
 export const TILE = 20; // pixels across a neuron's heat map
 // Multiplications for a frame, or thereabouts, and the bounds on the points along a side.
-const COARSE = { work: 1e6, least: TILE, most: 48 };
-const FINE = { work: 6e7, least: 48, most: 144 };
+// The very largest networks go below `least`, to stay under the `ceiling` of work.
+const COARSE = { work: 1e6, least: TILE, most: 48, ceiling: 2.5e7 };
+const FINE = { work: 6e7, least: 48, most: 144, ceiling: Infinity };
 const CURVE_POINTS = 200;
 
 export const columnOf = (scene, part, column) =>
@@ -18,9 +19,10 @@ export const rangeOf = (scene, column) =>
 
 // A large network gets a coarse grid while it plays, so that its frames keep coming.
 export function gridSide({ sizes }, fine) {
-  const { work, least, most } = fine ? FINE : COARSE;
+  const { work, least, most, ceiling } = fine ? FINE : COARSE;
   const each = sizes.slice(1).reduce((sum, units, l) => sum + units * (sizes[l] + 20), 0);
-  return Math.round(Math.min(Math.max(Math.sqrt(work / each), least), most));
+  const side = Math.max(Math.sqrt(work / each), least);
+  return Math.round(Math.min(side, most, Math.max(Math.sqrt(ceiling / each), 16)));
 }
 
 // A grid over one or two inputs, top row first, with every other input held at its mean.
