@@ -8,6 +8,7 @@ export const TILE = 20; // pixels across a neuron's heat map
 // The very largest networks go below `least`, to stay under the `ceiling` of work.
 const COARSE = { work: 1e6, least: TILE, most: 48, ceiling: 2.5e7 };
 const FINE = { work: 6e7, least: 48, most: 144, ceiling: Infinity };
+const FEWEST = 16; // points along a side, whatever the work
 const CURVE_POINTS = 200;
 
 export const columnOf = (scene, part, column) =>
@@ -21,8 +22,8 @@ export const rangeOf = (scene, column) =>
 export function gridSide({ sizes }, fine) {
   const { work, least, most, ceiling } = fine ? FINE : COARSE;
   const each = sizes.slice(1).reduce((sum, units, l) => sum + units * (sizes[l] + 20), 0);
-  const side = Math.max(Math.sqrt(work / each), least);
-  return Math.round(Math.min(side, most, Math.max(Math.sqrt(ceiling / each), 16)));
+  const sideFor = (budget, floor) => Math.max(Math.sqrt(budget / each), floor);
+  return Math.round(Math.min(sideFor(work, least), sideFor(ceiling, FEWEST), most));
 }
 
 // A grid over one or two inputs, top row first, with every other input held at its mean.
