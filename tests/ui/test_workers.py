@@ -116,3 +116,9 @@ def test_a_job_on_a_server_that_is_shutting_down_ends_as_a_crash_does(closed, mo
     assert isinstance(task.outcome.exception(0), workers.WorkerCrashed)
     assert not worker.line
     worker.close()
+
+
+def test_tidying_while_the_server_shuts_down_does_nothing():
+    worker = workers.Worker(is_a_process=False)
+    worker.close()
+    assert worker.tidy() is None

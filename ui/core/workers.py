@@ -97,8 +97,11 @@ class Worker:
         tasks = filter(None, (reference() for reference in self.tasks.valuerefs()))
         return sum(task.asked > recently and not task.outcome.done() for task in tasks)
 
-    def tidy(self) -> Future[None]:
-        return self._caller.submit(self._forget_the_unwanted)
+    def tidy(self) -> Future[None] | None:
+        try:
+            return self._caller.submit(self._forget_the_unwanted)
+        except RuntimeError:  # the server is shutting down
+            return None
 
     def start(self) -> None:
         self._caller.submit(self._call, worker_side.forget, ())
