@@ -15,17 +15,23 @@ import numpy as np
 import pandas as pd
 
 from engine import Dataset, Experiment
+from engine.advice.curves.summary import read_sides, summarize
+from engine.advice.curves.sweeps import (
+    MOST_SUBSETS,
+    Curve,
+    halving_sizes,
+    sweep_sizes,
+    sweep_values,
+)
+from engine.advice.judge.baseline import find_baseline
+from engine.advice.judge.cross_validation import CrossValidation, plan_cross_validation
+from engine.advice.judge.parameters import usual_values
+from engine.advice.judge.progress import unwatched
+from engine.advice.verdict.diagnosis import diagnose_folds
+from engine.advice.verdict.more_data import WILL_HELP, WILL_NOT_HELP, Outlook, extend, outlook
+from engine.advice.verdict.ranking import try_remedy
 from engine.data.named import load
 from engine.data.splits import split_rows
-from engine.diagnostics.baseline import find_baseline
-from engine.diagnostics.cross_validation import CrossValidation, plan_cross_validation
-from engine.diagnostics.curve_summary import read_sides, summarize
-from engine.diagnostics.curves import MOST_SUBSETS, Curve, halving_sizes, sweep_sizes, sweep_values
-from engine.diagnostics.diagnosis import diagnose_folds
-from engine.diagnostics.more_data import WILL_HELP, WILL_NOT_HELP, Outlook, extend, outlook
-from engine.diagnostics.parameters import usual_values
-from engine.diagnostics.progress import unwatched
-from engine.diagnostics.ranking import try_remedy
 from engine.training.stack import Fit, fit_many
 from ui.core import maths_threads
 

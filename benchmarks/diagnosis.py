@@ -14,11 +14,11 @@ import numpy as np
 import pandas as pd
 
 from engine import Dataset, Experiment, train
+from engine.advice.judge.cross_validation import plan_cross_validation, to_convergence
+from engine.advice.verdict.diagnosis import diagnose, fresh_start
+from engine.advice.verdict.ranking import try_remedies
 from engine.data.named import load
 from engine.data.toy import FUNCTIONS, SHAPES
-from engine.diagnostics.cross_validation import plan_cross_validation, to_convergence
-from engine.diagnostics.diagnosis import diagnose, fresh_start
-from engine.diagnostics.ranking import try_remedies
 from engine.training.run import Run
 from engine.training.stack import Fit, fit_many
 from ui.core import maths_threads

@@ -31,14 +31,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import engine
+from engine.advice.runs.explanation import explain
+from engine.advice.runs.symptoms import symptom_of
 from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.experiment import DataSettings, SplitSettings
-from engine.training.explanation import explain
 from engine.training.run import Run
-from engine.training.symptoms import symptom_of
 from ui.core import maths_threads
 
 NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1}

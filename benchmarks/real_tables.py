@@ -15,11 +15,11 @@ import numpy as np
 import pandas as pd
 
 from engine import Dataset, Experiment, diagnose
+from engine.advice.judge.cross_validation import plan_cross_validation
+from engine.advice.verdict.diagnosis import Diagnosis
+from engine.advice.verdict.ranking import Attempt, best_attempt, recommended, try_remedies
 from engine.arrays import Array
 from engine.data.splits import split_rows, stratified_order
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.diagnosis import Diagnosis
-from engine.diagnostics.ranking import Attempt, best_attempt, recommended, try_remedies
 from engine.training.stack import Fit, fit_many
 from ui.core import maths_threads
 

@@ -21,9 +21,9 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from engine import Experiment
+from engine.advice.curves.sweeps import validation_curve
+from engine.advice.judge.cross_validation import plan_cross_validation
 from engine.arrays import Array
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.curves import validation_curve
 from engine.training.optimizers import BETA_2
 
 PENALTIES = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]

@@ -21,11 +21,11 @@ NETWORKS = {"the opening page's": ((8, 8), 1000), "the engine's default": ((16, 
 def measure(name: str) -> None:
     """Runs in a process of its own, so that `engine` is the working directory's."""
     sys.path.insert(0, ".")
+    from engine.diagnostics.ranking import try_remedies
     from sklearn.datasets import make_classification
     from threadpoolctl import threadpool_limits
 
     from engine import Dataset, Experiment, diagnose
-    from engine.diagnostics.ranking import try_remedies
 
     try:
         plan = import_module("engine.diagnostics.cross_validation").plan_cross_validation

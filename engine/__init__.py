@@ -15,17 +15,17 @@ The examples in the docstrings all start from this:
 
 from typing import TYPE_CHECKING
 
+from .advice.curves.decomposition import bias_variance
+from .advice.curves.sweeps import learning_curve, validation_curve
+from .advice.tuning.search import tune
+from .advice.verdict.diagnosis import diagnose
 from .data.dataset import Dataset
 from .data_checks.check import check_data
-from .diagnostics.curves import learning_curve, validation_curve
-from .diagnostics.decomposition import bias_variance
-from .diagnostics.diagnosis import diagnose
 from .experiment import Experiment
 from .files.tables import read_table
 from .model.network import Network
 from .own_weights import check_gradient, cost_and_gradient
 from .training.run import train
-from .tuning.search import tune
 from .tutor.check import check_code
 
 if TYPE_CHECKING:

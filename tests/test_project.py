@@ -44,7 +44,7 @@ def literal_first_arguments(folder, function):
     }
 
 
-ABOVE_TRAINING = ["engine.diagnostics", "engine.inspection", "engine.files", "engine.tuning"]
+ABOVE_TRAINING = ["engine.advice", "engine.inspection", "engine.files"]
 UI_PARTS = {path.stem for path in [*ROOT.glob("ui/*/"), *ROOT.glob("ui/*.py")]}
 FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
 
@@ -57,7 +57,7 @@ FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
         ("ui/core", FEATURES),
         ("ui/web", FEATURES),
         ("engine", ["ui", "pages", "thetalab", "streamlit", "plotly"]),
-        ("engine/diagnostics", ["engine.files"]),
+        ("engine/advice", ["engine.files"]),
         ("engine/inspection", ["engine.files"]),
         ("engine/data_checks", [*ABOVE_TRAINING, "engine.training"]),
         ("engine/training", ABOVE_TRAINING),

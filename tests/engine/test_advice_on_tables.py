@@ -13,9 +13,9 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks import real_tables
 from engine import Dataset, Experiment, diagnose, learning_curve, train
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.progress import unwatched
-from engine.diagnostics.ranking import recommended, try_remedies, try_remedy
+from engine.advice.judge.cross_validation import plan_cross_validation
+from engine.advice.judge.progress import unwatched
+from engine.advice.verdict.ranking import recommended, try_remedies, try_remedy
 
 LINEAR = Experiment(data={"name": "own"}, model={"hidden": []}, training={"epochs": 100})
 NETWORK = LINEAR.changed(model={"hidden": [16], "l2": 0}, training={"epochs": 200})

@@ -5,11 +5,11 @@ import pytest
 
 from benchmarks.agreement import as_a_table, clashes, curve_outlook, true_errors
 from engine import Experiment, diagnose, learning_curve
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.curves import MOST_SUBSETS, halving_sizes, sweep_sizes
-from engine.diagnostics.more_data import WILL_HELP
-from engine.diagnostics.progress import unwatched
-from engine.diagnostics.ranking import try_remedy
+from engine.advice.curves.sweeps import MOST_SUBSETS, halving_sizes, sweep_sizes
+from engine.advice.judge.cross_validation import plan_cross_validation
+from engine.advice.judge.progress import unwatched
+from engine.advice.verdict.more_data import WILL_HELP
+from engine.advice.verdict.ranking import try_remedy
 from ui.core.examples import EXAMPLES
 
 OVERFIT = EXAMPLES["regression"]["overfit"]

@@ -6,18 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Dataset, Experiment, train
+from engine.advice.curves import selection
+from engine.advice.curves.decomposition import bias_variance, decompose
+from engine.advice.curves.sweeps import learning_curve, sweep_values, validation_curve
+from engine.advice.judge.baseline import find_baseline
+from engine.advice.judge.cross_validation import plan_cross_validation
+from engine.advice.judge.resampling import estimate
+from engine.advice.judge.trials import RowScores
+from engine.advice.verdict.diagnosis import diagnose
+from engine.advice.verdict.ranking import try_remedies
 from engine.data.dataset import Split
 from engine.data.named import load
 from engine.data.splits import split_rows
-from engine.diagnostics import selection
-from engine.diagnostics.baseline import find_baseline
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.curves import learning_curve, sweep_values, validation_curve
-from engine.diagnostics.decomposition import bias_variance, decompose
-from engine.diagnostics.diagnosis import diagnose
-from engine.diagnostics.ranking import try_remedies
-from engine.diagnostics.resampling import estimate
-from engine.diagnostics.trials import RowScores
 from engine.errors import InputError
 
 CUBIC = Experiment(

@@ -10,16 +10,17 @@ from sklearn import model_selection
 from sklearn.linear_model import Ridge
 
 from engine import Dataset, Experiment, train
+from engine.advice import time_estimates
+from engine.advice.curves import selection
+from engine.advice.curves.capacity import compare_networks
+from engine.advice.curves.plane import boundary, plane_of
+from engine.advice.curves.summary import best_pair, best_value, read_sides, summarize
+from engine.advice.curves.sweeps import learning_curve, sweep_grid, validation_curve
+from engine.advice.judge.baseline import find_baseline
+from engine.advice.judge.cross_validation import plan_cross_validation
+from engine.advice.judge.parameters import usual_values, with_value
 from engine.data.dataset import Split
 from engine.data.splits import split_rows
-from engine.diagnostics import selection, time_estimates
-from engine.diagnostics.baseline import find_baseline
-from engine.diagnostics.capacity import compare_networks
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.curve_summary import best_pair, best_value, read_sides, summarize
-from engine.diagnostics.curves import learning_curve, sweep_grid, validation_curve
-from engine.diagnostics.parameters import usual_values, with_value
-from engine.diagnostics.plane import boundary, plane_of
 from engine.errors import InputError
 
 LINEAR = Experiment(model={"hidden": [], "l2": 0}, training={"optimizer": "normal_equation"})

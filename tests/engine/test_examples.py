@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.diagnostics.curve_table import CurveTable
-from engine.diagnostics.diagnosis import Diagnosis
+from engine.advice.curves.table import CurveTable
+from engine.advice.tuning import candidates
+from engine.advice.tuning.result import Tuning
+from engine.advice.verdict.diagnosis import Diagnosis
 from engine.files.tables import Table
 from engine.training.run import Run
-from engine.tuning import candidates
-from engine.tuning.result import Tuning
 
 METHODS = [Run.predict, Run.predict_proba, Run.plot, Run.link, Table.to_dataset]
 METHODS += [engine.Experiment.changed, CurveTable.plot.fget, Diagnosis.plot, Tuning.plot]

@@ -5,12 +5,12 @@ import pytest
 
 import engine
 from engine import Experiment
+from engine.advice.runs import workbench
+from engine.advice.runs.explanation import explain
+from engine.advice.runs.symptoms import blown_up_by, dead_layer, find_symptom, symptom_of
+from engine.advice.runs.trend import trends
 from engine.data.named import load
-from engine.training import workbench
-from engine.training.explanation import explain
 from engine.training.run import Trainer
-from engine.training.symptoms import blown_up_by, dead_layer, find_symptom, symptom_of
-from engine.training.trend import trends
 
 SPIRAL = Experiment(data={"noise": 0.02}, model={"hidden": [8, 8]}, training={"epochs": 1000})
 CIRCLES = Experiment(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from engine.diagnostics.intervals import error_interval, score_interval
+from engine.advice.judge.intervals import error_interval, score_interval
 
 
 def test_no_errors_in_30_rows_leaves_room_for_some():

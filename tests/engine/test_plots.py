@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.tuning import candidates
+from engine.advice.tuning import candidates
 
 MOONS = engine.Experiment(
     data={"name": "moons", "size": 60, "noise": 0.2}, model={"hidden": [3]}, training={"epochs": 20}

@@ -4,9 +4,9 @@ from sklearn.datasets import make_classification, make_regression
 from sklearn.kernel_ridge import KernelRidge
 
 from engine import Dataset, Experiment
-from engine.diagnostics import references
-from engine.diagnostics.cross_validation import Fold, plan_cross_validation
-from engine.diagnostics.remedies import polynomial_terms
+from engine.advice.judge import references
+from engine.advice.judge.cross_validation import Fold, plan_cross_validation
+from engine.advice.verdict.remedies import polynomial_terms
 
 
 def test_kernel_ridge_agrees_with_scikit_learn():

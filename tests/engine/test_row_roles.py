@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 
 from engine import Experiment
-from engine.diagnostics import selection
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.row_roles import choosing, stretches
-from engine.diagnostics.row_roles import testing as last_round
+from engine.advice.curves import selection
+from engine.advice.curves.row_roles import choosing, stretches
+from engine.advice.curves.row_roles import testing as last_round
+from engine.advice.judge.cross_validation import plan_cross_validation
 
 CUBIC = Experiment(data={"name": "cubic", "size": 50}, model={"hidden": []})
 

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_class_weight
 
 from engine import Dataset, Experiment, Network, measures, train
-from engine.diagnostics.trials import Trial, fit_and_score
+from engine.advice.judge.trials import Trial, fit_and_score
 from engine.model.class_weights import balanced_weights
 from engine.model.gradient_check import numerical_gradient, relative_error
 from engine.model.objective import Objective

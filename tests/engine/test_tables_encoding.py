@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from engine import Experiment, train
-from engine.diagnostics.diagnosis import diagnose
+from engine.advice.verdict.diagnosis import diagnose
 from engine.errors import InputError
 from engine.files.tables import read_table
 from engine.files.tables.encoding import encode

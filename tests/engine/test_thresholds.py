@@ -7,16 +7,16 @@ import pytest
 from sklearn import metrics
 
 from engine import Dataset, Experiment, train
+from engine.advice.runs.explanation import explain
+from engine.advice.runs.symptoms import symptom_of
 from engine.data.toy import make_toy
 from engine.files.export import frames
 from engine.files.export.saved import open_saved, save
 from engine.files.export.script import numpy_script
 from engine.inspection import checking, networks
 from engine.inspection.trace import trace
-from engine.training.explanation import explain
 from engine.training.recording import Recording
 from engine.training.run import Trainer
-from engine.training.symptoms import symptom_of
 from engine.training.thresholds import Rates, TradeOff, best_threshold
 from tests.engine.test_skew import SHARES, skewed, their_loss
 

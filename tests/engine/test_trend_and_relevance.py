@@ -3,11 +3,11 @@ import pytest
 from sklearn import feature_selection, metrics
 
 import engine
+from engine.advice.runs.trend import trends
 from engine.data import relevance
 from engine.data.named import load
-from engine.training.confusion import confusion_matrix
+from engine.mistakes.confusion import confusion_matrix
 from engine.training.run import SCORE_RECORD
-from engine.training.trend import trends
 
 EPOCHS = np.arange(101)
 DECAY = np.exp(-EPOCHS / 50)

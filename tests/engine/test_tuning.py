@@ -10,9 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import engine
+from engine.advice.tuning import candidates, contest, search
 from engine.data.dataset import Split
 from engine.data.splits import split_rows
-from engine.tuning import candidates, contest, search
 
 OWN = engine.Experiment(data={"name": "own"})
 

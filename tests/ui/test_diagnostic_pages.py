@@ -7,10 +7,10 @@ import pytest
 from scipy.io import loadmat
 
 from engine import Dataset, Experiment
+from engine.advice.judge.cross_validation import plan_cross_validation
+from engine.advice.verdict.diagnosis import diagnose
+from engine.advice.verdict.ranking import try_remedies
 from engine.data.dataset import Split
-from engine.diagnostics.cross_validation import plan_cross_validation
-from engine.diagnostics.diagnosis import diagnose
-from engine.diagnostics.ranking import try_remedies
 from engine.experiment import TrainingSettings
 from tests.ui.finding import control, put
 from ui.core import routes, text
@@ -29,7 +29,7 @@ VIEWS = [("learning_curves", None), ("diagnose", None)] + [
 def quick_default_training(monkeypatch):
     """Networks that replace an exact solution would otherwise train for hundreds of epochs."""
     quick = {"optimizer": "adam", "epochs": 20}
-    monkeypatch.setattr("engine.diagnostics.parameters.default_training", lambda: quick)
+    monkeypatch.setattr("engine.advice.judge.parameters.default_training", lambda: quick)
 
 
 def words(app):

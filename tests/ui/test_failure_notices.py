@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.training import cures
+from engine.advice.runs import cures
 from engine.training.run import Trainer
 from ui.core import presets, text
 from ui.playground import failures

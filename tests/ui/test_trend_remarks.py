@@ -1,9 +1,9 @@
 from typing import get_args
 
 from engine import Experiment
+from engine.advice.runs.trend import Trend
 from engine.data.named import load
 from engine.training import recording
-from engine.training.trend import Trend
 from ui.core import text
 from ui.core.live_run import LiveRun
 

@@ -15,10 +15,10 @@ from .labels import amount, held_out, parameter_axis
 from .words import t
 
 if TYPE_CHECKING:
-    from engine.diagnostics.baseline import Baseline
-    from engine.diagnostics.cross_validation import CrossValidation, Measure
-    from engine.diagnostics.curve_summary import CurveSides
-    from engine.diagnostics.parameters import Parameter
+    from engine.advice.curves.summary import CurveSides
+    from engine.advice.judge.baseline import Baseline
+    from engine.advice.judge.cross_validation import CrossValidation, Measure
+    from engine.advice.judge.parameters import Parameter
 
 PARTS = {"train": palette.TRAIN, "validation": palette.VALIDATION}
 HEADROOM = 1.18  # for the labels above the curves

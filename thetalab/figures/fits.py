@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import plotly.graph_objects as go
 
+from ..engine.advice.curves.decomposition import predictions
+from ..engine.advice.curves.plane import boundary, plane_of
+from ..engine.advice.judge.cross_validation import CrossValidation, Fold
 from ..engine.data.splits import stratified_order
-from ..engine.diagnostics.cross_validation import CrossValidation, Fold
-from ..engine.diagnostics.decomposition import predictions
-from ..engine.diagnostics.plane import boundary, plane_of
 from . import names, palette
 from .drawing import chart_text, figure, line, points
 from .words import t

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from .words import number, percent, t
 
 if TYPE_CHECKING:
-    from engine.diagnostics.cross_validation import CrossValidation, Measure
-    from engine.diagnostics.parameters import Parameter
+    from engine.advice.judge.cross_validation import CrossValidation, Measure
+    from engine.advice.judge.parameters import Parameter
 
 
 def amount(value: float, measure: Measure, signed: bool = False) -> str:

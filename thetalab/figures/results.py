@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 
+from ..engine.advice.curves.summary import read_sides, summarize
+from ..engine.advice.judge.baseline import find_baseline
+from ..engine.advice.judge.parameters import current_value
+from ..engine.advice.judge.resampling import Estimate
 from ..engine.checks import require_one_of
-from ..engine.diagnostics.baseline import find_baseline
-from ..engine.diagnostics.curve_summary import read_sides, summarize
-from ..engine.diagnostics.parameters import current_value
-from ..engine.diagnostics.resampling import Estimate
 from . import palette
 from .curves import learning_chart, validation_chart
 from .drawing import figure, line
@@ -20,11 +20,11 @@ from .verdict import evidence_chart
 from .words import t
 
 if TYPE_CHECKING:
-    from engine.diagnostics.cross_validation import Measure
-    from engine.diagnostics.curve_table import CurveTable
-    from engine.diagnostics.diagnosis import Diagnosis
+    from engine.advice.curves.table import CurveTable
+    from engine.advice.judge.cross_validation import Measure
+    from engine.advice.tuning.result import Tuning
+    from engine.advice.verdict.diagnosis import Diagnosis
     from engine.training.run import Run
-    from engine.tuning.result import Tuning
 
 
 def of_run(run: Run, kind: str) -> go.Figure:

@@ -14,7 +14,7 @@ from .labels import amount
 from .words import t
 
 if TYPE_CHECKING:
-    from engine.tuning.result import Tuning
+    from engine.advice.tuning.result import Tuning
 
 FAR_ABOVE = 1.5  # times the error of guessing: such a model would flatten the rest of the chart
 

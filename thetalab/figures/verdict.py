@@ -14,10 +14,10 @@ from .labels import amount, held_out_in
 from .words import t
 
 if TYPE_CHECKING:
-    from engine.diagnostics.cross_validation import Measure
-    from engine.diagnostics.diagnosis import Diagnosis
-    from engine.diagnostics.ranking import Attempt
-    from engine.diagnostics.resampling import Estimate
+    from engine.advice.judge.cross_validation import Measure
+    from engine.advice.judge.resampling import Estimate
+    from engine.advice.verdict.diagnosis import Diagnosis
+    from engine.advice.verdict.ranking import Attempt
 
 FINDINGS = {
     "helps": (palette.NEGATIVE, "circle"),

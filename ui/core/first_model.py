@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from engine.advice import time_estimates
+from engine.advice.tuning.candidates import linear_model
 from engine.data.dataset import Dataset
-from engine.diagnostics import time_estimates
 from engine.errors import InputError
 from engine.training.run import train
-from engine.tuning.candidates import linear_model
 
 from . import current_run, state
 from .cpu_queue import CpuSlot

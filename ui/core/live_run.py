@@ -14,15 +14,15 @@ from uuid import uuid4
 import numpy as np
 
 from engine import limits
+from engine.advice import time_estimates
+from engine.advice.runs.trend import LONGEST_STRETCH, Trend, trends
 from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.named import load
-from engine.diagnostics import time_estimates
 from engine.experiment import Experiment, WeightEdit
 from engine.training.recording import Recording
 from engine.training.run import Run, Trainer
 from engine.training.snapshot import Snapshot
-from engine.training.trend import LONGEST_STRETCH, Trend, trends
 
 from . import cpu_queue
 from .shared_training import SharedTrainer

@@ -14,6 +14,7 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
+from engine.advice.judge.scorecard import Scorecard, losses, scorecard
 from engine.data.dataset import Dataset
 from engine.experiment import Experiment
 from engine.files.export.logbook import (
@@ -26,7 +27,6 @@ from engine.files.export.logbook import (
 )
 from engine.files.tables.source import OwnData
 from engine.files.weights import abridged, without_weights
-from engine.training.scorecard import Scorecard, losses, scorecard
 
 from . import current_run, own_data, state, test_looks
 from .browser_store import Shelf

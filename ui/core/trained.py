@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.diagnostics import time_estimates
+from engine.advice import time_estimates
 from engine.training.run import Run, train
 
 from . import compute, current_run, state, widgets

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.advice.curves.sweeps import learning_curve, validation_curve
 from engine.course import printed
 from engine.course.exercises import LAMBDAS, CourseData, CoursePart, nearest_part
 from engine.course.printed import Printed
-from engine.diagnostics.curves import learning_curve, validation_curve
 from engine.training.run import Run
 
 from ..core import (

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from engine.advice.runs.symptoms import symptom_of
 from engine.training.run import Run
-from engine.training.symptoms import symptom_of
 
 from ..core import spoilers, state
 from ..playground import failures

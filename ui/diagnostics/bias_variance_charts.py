@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.diagnostics.cross_validation import Measure
-from engine.diagnostics.parameters import Parameter
+from engine.advice.judge.cross_validation import Measure
+from engine.advice.judge.parameters import Parameter
 from thetalab.figures.curves import PARTS, error_axis, fitted_axis, label_positions, mark
 
 from ..core import palette

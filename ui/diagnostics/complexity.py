@@ -6,16 +6,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.diagnostics import time_estimates
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.curve_summary import CurveSides, best_value, read_sides, summarize
-from engine.diagnostics.curves import Curve, column, sweep_values
-from engine.diagnostics.parameters import (
-    Parameter,
-    current_value,
-    simplest_first,
-    with_value,
-)
+from engine.advice import time_estimates
+from engine.advice.curves.summary import CurveSides, best_value, read_sides, summarize
+from engine.advice.curves.sweeps import Curve, column, sweep_values
+from engine.advice.judge.cross_validation import CrossValidation
+from engine.advice.judge.parameters import Parameter, current_value, simplest_first, with_value
 from thetalab.figures.curves import mark, validation_chart
 from thetalab.figures.fits import Canvas
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt
 
+from engine.advice.curves.selection import Scheme
+from engine.advice.judge.cross_validation import Measure
+from engine.advice.judge.parameters import Parameter
 from engine.data.dataset import Dataset
-from engine.diagnostics.cross_validation import Measure
-from engine.diagnostics.parameters import Parameter
-from engine.diagnostics.selection import Scheme
 
 from ..core.controls import Controls, OneOf
 

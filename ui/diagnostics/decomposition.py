@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import time_estimates
-from engine.diagnostics.decomposition import Decomposition, decompose, resampled_size
-from engine.diagnostics.parameters import Parameter, with_value
+from engine.advice import time_estimates
+from engine.advice.curves.decomposition import Decomposition, decompose, resampled_size
+from engine.advice.judge.parameters import Parameter, with_value
 from thetalab.figures.fits import MOST_POINTS, Canvas
 
 from ..core import plotting, presenting

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.progress import Progress
+from engine.advice.judge.cross_validation import CrossValidation
+from engine.advice.judge.progress import Progress
 
 Result = TypeVar("Result")
 

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import time_estimates
-from engine.diagnostics.curve_summary import best_pair, summarize
-from engine.diagnostics.curves import sweep_grid
-from engine.diagnostics.parameters import usual_values
+from engine.advice import time_estimates
+from engine.advice.curves.summary import best_pair, summarize
+from engine.advice.curves.sweeps import sweep_grid
+from engine.advice.judge.parameters import usual_values
 from thetalab.figures.curves import grid_chart
 
 from ..core import plotting, spoilers

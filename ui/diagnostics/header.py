@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import streamlit as st
 
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.parameters import PARAMETERS
+from engine.advice.judge.cross_validation import CrossValidation
+from engine.advice.judge.parameters import PARAMETERS
 from engine.measures import is_skewed, measure_for
 
 from ..core import findings, logbook, presenting, spoilers, state, widgets

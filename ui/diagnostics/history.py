@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.diagnostics.cross_validation import CrossValidation
+from engine.advice.judge.cross_validation import CrossValidation
 from engine.errors import InputError
 from engine.experiment import Experiment
 

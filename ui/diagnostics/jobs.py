@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from engine.diagnostics.time_estimates import TimeEstimate
+from engine.advice.time_estimates import TimeEstimate
 
 from ..core import compute, plotting
 from ..core.text import t

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import time_estimates
-from engine.diagnostics.baseline import Baseline
-from engine.diagnostics.cross_validation import Measure
-from engine.diagnostics.curve_summary import summarize
-from engine.diagnostics.curves import MOST_SUBSETS, Curve, column, halving_sizes, sweep_sizes
-from engine.diagnostics.diagnosis import VERDICTS
-from engine.diagnostics.guessing import beats, guessing
-from engine.diagnostics.more_data import Doubling, Outlook, extend, outlook
-from engine.diagnostics.resampling import Estimate
+from engine.advice import time_estimates
+from engine.advice.curves.summary import summarize
+from engine.advice.curves.sweeps import MOST_SUBSETS, Curve, column, halving_sizes, sweep_sizes
+from engine.advice.judge.baseline import Baseline
+from engine.advice.judge.cross_validation import Measure
+from engine.advice.judge.guessing import beats, guessing
+from engine.advice.judge.resampling import Estimate
+from engine.advice.verdict.diagnosis import VERDICTS
+from engine.advice.verdict.more_data import Doubling, Outlook, extend, outlook
 from thetalab.figures.curves import learning_chart
 from thetalab.figures.fits import Canvas
 

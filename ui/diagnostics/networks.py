@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from engine.diagnostics import time_estimates
-from engine.diagnostics.capacity import LARGE, PENALTIES, SMALL, compare_networks, network
-from engine.diagnostics.cross_validation import CrossValidation
+from engine.advice import time_estimates
+from engine.advice.curves.capacity import LARGE, PENALTIES, SMALL, compare_networks, network
+from engine.advice.judge.cross_validation import CrossValidation
 
 from ..core import plotting
 from ..core.text import number, t

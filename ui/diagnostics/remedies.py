@@ -4,15 +4,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.advice import time_estimates
+from engine.advice.curves.sweeps import column
+from engine.advice.judge.cross_validation import CrossValidation
+from engine.advice.judge.intervals import error_interval
+from engine.advice.verdict.diagnosis import Diagnosis
+from engine.advice.verdict.more_data import WILL_HELP
+from engine.advice.verdict.ranking import Attempt, recommended, try_remedies
+from engine.advice.verdict.remedies import REMEDIES
 from engine.data.splits import split_rows
-from engine.diagnostics import time_estimates
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.curves import column
-from engine.diagnostics.diagnosis import Diagnosis
-from engine.diagnostics.intervals import error_interval
-from engine.diagnostics.more_data import WILL_HELP
-from engine.diagnostics.ranking import Attempt, recommended, try_remedies
-from engine.diagnostics.remedies import REMEDIES
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 
 from ..core import names, plotting, presenting, state

@@ -6,12 +6,13 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.advice import time_estimates
+from engine.advice.curves import selection
+from engine.advice.curves.sweeps import Curve
+from engine.advice.judge.cross_validation import CrossValidation
+from engine.advice.judge.parameters import usual_values, with_value
 from engine.data.dataset import Dataset
 from engine.data.splits import split_rows
-from engine.diagnostics import selection, time_estimates
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.curves import Curve
-from engine.diagnostics.parameters import usual_values, with_value
 from engine.experiment import Experiment
 from engine.measures import measure_for
 

@@ -3,8 +3,8 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.row_roles import Round, RowRole, choosing, stretches, testing
+from engine.advice.curves.row_roles import Round, RowRole, choosing, stretches, testing
+from engine.advice.judge.cross_validation import CrossValidation
 
 from ..core import palette, plotting, widgets
 from ..core.text import t

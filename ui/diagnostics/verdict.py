@@ -4,16 +4,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.diagnostics import time_estimates
-from engine.diagnostics.cross_validation import CrossValidation
-from engine.diagnostics.diagnosis import (
+from engine.advice import time_estimates
+from engine.advice.judge.cross_validation import CrossValidation
+from engine.advice.verdict.diagnosis import (
     FEWEST_ROWS,
     SURE_ENOUGH,
     Diagnosis,
     diagnose_folds,
     diverged_as_set,
 )
-from engine.diagnostics.ranking import best_attempt
+from engine.advice.verdict.ranking import best_attempt
 from thetalab.figures.verdict import evidence, evidence_chart
 
 from ..core import names, plotting, presenting, spoilers

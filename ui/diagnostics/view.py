@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
+from engine.advice.judge.baseline import Baseline, find_baseline
+from engine.advice.judge.cross_validation import CrossValidation, Measure, plan_cross_validation
+from engine.advice.judge.parameters import Parameter, current_value, usual_values
+from engine.advice.judge.resampling import Estimate
 from engine.data.dataset import Dataset
-from engine.diagnostics.baseline import Baseline, find_baseline
-from engine.diagnostics.cross_validation import CrossValidation, Measure, plan_cross_validation
-from engine.diagnostics.parameters import Parameter, current_value, usual_values
-from engine.diagnostics.resampling import Estimate
 from engine.experiment import Experiment
 from engine.measures import measure_for
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from engine.diagnostics.parameters import Parameter
+from engine.advice.judge.parameters import Parameter
 from engine.experiment import Experiment
 from thetalab.figures.labels import amount as amount
 from thetalab.figures.labels import gap as gap

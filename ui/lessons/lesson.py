@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from engine.diagnostics.parameters import Parameter
+from engine.advice.judge.parameters import Parameter
 from engine.errors import InputError
 from engine.experiment import Experiment, Section
 

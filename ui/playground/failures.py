@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 
-from engine.experiment import Experiment
-from engine.training import cures
-from engine.training.explanation import Explanation, explain
-from engine.training.run import Run, Trainer
-from engine.training.snapshot import Snapshot
-from engine.training.symptoms import (
+from engine.advice.runs import cures
+from engine.advice.runs.explanation import Explanation, explain
+from engine.advice.runs.symptoms import (
     Marks,
     RunSymptom,
     blown_up_by,
@@ -15,6 +12,9 @@ from engine.training.symptoms import (
     find_symptom,
     symptom_of,
 )
+from engine.experiment import Experiment
+from engine.training.run import Run, Trainer
+from engine.training.snapshot import Snapshot
 
 from ..core import compute
 from ..core.text import number, percent, t

@@ -15,7 +15,7 @@ from engine.data.toy import HALF_WIDTH, ToyRegression
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.measures import ClassMeasure, loss, measure_for, positive_class
-from engine.training.confusion import confusion_matrix
+from engine.mistakes.confusion import confusion_matrix
 from engine.training.optimizers import OPTIMIZERS
 from engine.training.run import Trainer
 from engine.training.setup import network_for

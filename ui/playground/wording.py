@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from engine.advice.judge.intervals import score_interval
+from engine.advice.judge.one_run import loss_interval
+from engine.advice.judge.scorecard import answers_on
 from engine.arrays import Array
-from engine.diagnostics.intervals import score_interval
-from engine.diagnostics.one_run import loss_interval
 from engine.experiment import Experiment
 from engine.training.run import Run
-from engine.training.scorecard import answers_on
 
 from ..core.text import catalogue, language, number, percent, t
 from ..settings.scoring import measure_text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.diagnostics.curve_summary import summarize
+from engine.advice.curves.summary import summarize
 from engine.errors import InputError
 from engine.training.run import Run
 

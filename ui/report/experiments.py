@@ -6,14 +6,14 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.advice import time_estimates
+from engine.advice.judge.scorecard import Scorecard, train_and_score
 from engine.data.dataset import Dataset
 from engine.data.named import load
-from engine.diagnostics import time_estimates
 from engine.errors import InputError
 from engine.files.export.document import blaming
 from engine.files.export.logbook import LoggedAttempt
 from engine.files.tables.source import OwnData
-from engine.training.scorecard import Scorecard, train_and_score
 
 from ..core import compute, logbook, own_data, presenting, state, widgets
 from ..core.text import plain, t

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from engine.advice.judge.one_run import loss_interval, loss_of_guessing
+from engine.advice.judge.scorecard import losses
 from engine.data.features import chosen_columns
-from engine.diagnostics.one_run import loss_interval, loss_of_guessing
 from engine.training.run import Run
-from engine.training.scorecard import losses
 
 from ..core import logbook, test_looks
 from ..core.text import t

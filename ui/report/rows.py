@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from engine.advice.judge.scorecard import Losses, LossName
 from engine.experiment import Experiment
 from engine.files.export.logbook import LoggedAttempt
 from engine.files.tables.source import Recipe
 from engine.measures import measure_for
-from engine.training.scorecard import Losses, LossName
 
 from ..core import logbook, state
 from ..core.text import number, t

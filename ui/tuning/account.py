@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from engine.tuning.result import Tuning
+from engine.advice.tuning.result import Tuning
 from thetalab.figures.labels import amount
 from thetalab.figures.tuning import measure_name, model_name, settings_of, tuning_chart
 

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from engine.advice.tuning.candidates import linear_model
+from engine.advice.tuning.result import Tuning
+from engine.advice.tuning.search import tune
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.training.run import train
-from engine.tuning.candidates import linear_model
-from engine.tuning.result import Tuning
-from engine.tuning.search import tune
 
 from ..core import compute, current_run, state, undo, waiting
 from ..core.text import t

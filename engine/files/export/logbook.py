@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...advice.judge.scorecard import LossName
 from ...experiment import Epoch, Experiment, Section
-from ...training.scorecard import LossName
 from ..tables.source import Recipe
 
 MOST_ATTEMPTS = 50

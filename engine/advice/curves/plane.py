@@ -1,0 +1,64 @@
+"""A line or plane through the input space, on which a model of any size can be drawn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Array
+from ...data.features import chosen_columns, fit_features
+from ...experiment import FeatureSettings
+from ..judge.cross_validation import CrossValidation
+
+MOST_ROWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """One or two inputs are their own axes. More are cut along two principal components."""
+
+    columns: tuple[int, ...]
+    fill: Array  # stands in for missing values
+    origin: Array
+    down: Array  # n × 1 or n × 2: from inputs to coordinates
+    up: Array  # and back
+
+    def coordinates(self, X: Array) -> Array:
+        return (np.where(np.isnan(X), self.fill, X) - self.origin) @ self.down
+
+    def inputs(self, coordinates: Array) -> Array:
+        return self.origin + coordinates @ self.up
+
+
+def plane_of(cv: CrossValidation) -> Plane:
+    X = cv.dataset.X[cv.folds[0].train[:MOST_ROWS]]
+    columns = chosen_columns(cv.experiment.features, X.shape[1])
+    scaling = fit_features(FeatureSettings(columns=columns), X)
+    pick = np.eye(X.shape[1])[list(columns)]
+    if len(columns) <= 2:
+        return Plane(columns, scaling.fill, np.zeros(X.shape[1]), pick.T, pick)
+    Z = scaling(X)
+    axes = np.linalg.eigh(Z.T @ Z)[1].T[[-1, -2]]
+    down, up = (axes / scaling.scale @ pick).T, axes * scaling.scale @ pick
+    return Plane(columns, scaling.fill, scaling.fill, down, up)
+
+
+def boundary(P: Array, grid: Array) -> Array:
+    """Where the likeliest class changes, as line segments: count × 2 ends × 2 coordinates.
+
+    P is rows × columns × K and `grid` is rows × columns × 2. This is marching squares, with each
+    crossing joined to the middle of its cell's crossings, which works for any number of classes.
+    """
+    scores = np.log(np.maximum(P, 1e-300))
+    corners = [np.s_[:-1, :-1], np.s_[:-1, 1:], np.s_[1:, 1:], np.s_[1:, :-1]]
+    crossings, crossed = [], []
+    for a, b in zip(corners, corners[1:] + corners[:1], strict=True):
+        winners = np.stack([scores[a].argmax(axis=-1), scores[b].argmax(axis=-1)], axis=-1)
+        lead_a, lead_b = (
+            -np.diff(np.take_along_axis(scores[end], winners, axis=-1)) for end in (a, b)
+        )
+        share = lead_a / np.maximum(lead_a - lead_b, 1e-300)
+        crossings.append(grid[a] + share * (grid[b] - grid[a]))
+        crossed.append(winners[..., 0] != winners[..., 1])
+    points, found = np.array(crossings), np.array(crossed)
+    middle = (points * found[..., None]).sum(axis=0) / np.maximum(found.sum(axis=0), 1)[..., None]
+    return np.stack([points[found], np.broadcast_to(middle, points.shape)[found]], axis=1)

@@ -1,0 +1,72 @@
+"""What a curve says: its averages, its best value and its two sides."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from ..judge.baseline import Baseline
+from ..judge.cross_validation import CrossValidation, Measure
+from ..judge.guessing import guessing
+from ..judge.parameters import Parameter, simplest_first
+from ..judge.rules import Gaps, gaps_at
+from .sweeps import column
+
+
+def summarize(table: pd.DataFrame, by: str | list[str], measure: Measure) -> pd.DataFrame:
+    """The mean and range across folds, leaving out the fits that diverged, and their count."""
+    columns = {
+        f"{part}{suffix}": (column(part, measure), statistic)
+        for part in ("train", "validation")
+        for suffix, statistic in (("", "mean"), ("_low", "min"), ("_high", "max"))
+    }
+    groups = table.assign(diverged=table.status == "diverged").groupby(by)
+    return groups.agg(**columns, diverged=("diverged", "sum"))
+
+
+class CurveSides(NamedTuple):
+    """Simpler values with high bias, and more flexible ones with high variance. Simplest first."""
+
+    best: float
+    underfitting: list[float]
+    overfitting: list[float]
+    at_best: Gaps
+    only_guesses: bool  # at every value
+
+
+def best_value(summary: pd.DataFrame, parameter: Parameter) -> float | None:
+    """The lowest cross-validation error where no fold diverged. A tie goes to the simplest."""
+    ordered = summary.loc[simplest_first(parameter, list(summary.index))]
+    sound = ordered.validation[ordered.diverged == 0]
+    return None if sound.empty else float(sound.round(15).idxmin())
+
+
+def best_pair(summary: pd.DataFrame) -> tuple[float, float] | None:
+    """As `best_value`, for a summary by degree and λ."""
+    sound = summary.validation[summary.diverged == 0].sort_index(ascending=[True, False])
+    return None if sound.empty else sound.round(15).idxmin()
+
+
+def read_sides(
+    cv: CrossValidation,
+    table: pd.DataFrame,
+    parameter: Parameter,
+    measure: Measure,
+    baseline: Baseline,
+) -> CurveSides | None:
+    """The best value goes by `measure`, and the sides by the verdict's own rule and measure."""
+    if (best := best_value(summarize(table, "value", measure), parameter)) is None:
+        return None
+    summary = summarize(table, "value", cv.measure)
+    values = simplest_first(parameter, [float(value) for value in summary.index])
+    guess = guessing(cv).value
+    gaps = {
+        v: gaps_at(cv, baseline, guess, summary.train[v], summary.validation[v]) for v in values
+    }
+    position = values.index(best)
+    return CurveSides(
+        best,
+        [v for v in values[:position] if gaps[v].bias],
+        [v for v in values[position + 1 :] if gaps[v].variance],
+        gaps[best],
+        not summary.validation.min() < 0.95 * guess,
+    )

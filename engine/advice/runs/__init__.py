@@ -1,0 +1,1 @@
+"""What is wrong with one run, and what cures it. Start at `symptoms.py`."""

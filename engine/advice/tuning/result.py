@@ -1,0 +1,85 @@
+"""What a search hands back: its choice, and all that it tried."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ...data.splits import split_rows
+from ...experiment import Experiment
+from ...on_demand import on_demand
+from ..judge.cross_validation import Measure
+from ..judge.guessing import beats, guessing
+from .choice import choose, is_near_tie, lowest, standard_error
+from .contest import Contest
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """`tried` has a row for each model, in the order tried. docs/tuning.md lists its columns."""
+
+    experiment: Experiment
+    measure: Measure
+    tried: pd.DataFrame = field(repr=False)
+    guessing: float  # the measure of one answer for every row
+    beats_guessing: bool  # by more than chance, as the verdict judges it
+    folds: int
+    rows: int  # in the folds
+    rows_left_out: int  # of a large table, besides its test rows and copied rows
+    skipped: int  # models for which the budget had run out
+
+    def plot(self) -> Any:
+        """A Plotly figure of every model tried, with a star on the one chosen.
+
+        >>> engine.tune(experiment, dataset).plot().layout.xaxis.title.text
+        'Cross-validation error (lower is better)'
+        """
+        return on_demand("figures").of_tuning(self)
+
+    def __repr__(self) -> str:
+        (one,) = self.tried[self.tried.chosen].itertuples()
+        size = {"polynomial": f" of degree {one.degree}", "network": f" {one.hidden}"}
+        return (
+            f"Tuning: {one.kind}{size.get(one.kind, '')} with λ = {one.l2:g}, "
+            f"of {len(self.tried)} models tried\n"
+            f"  cross-validation {self.measure} {one.validation:.4g} "
+            f"(lowest {self.tried.validation.min():.4g}, guessing {self.guessing:.4g})"
+        )
+
+
+def summarize_search(contest: Contest) -> Tuning:
+    cv, contenders = contest.cv, contest.tried
+    chosen, best = choose(contenders), lowest(contenders)
+    tried = pd.DataFrame(
+        {
+            "kind": one.kind,
+            "degree": one.experiment.features.degree,
+            "hidden": one.experiment.model.hidden,
+            "l2": one.experiment.model.l2,
+            "epochs": one.experiment.training.epochs,
+            "class_weights": one.experiment.model.class_weights,
+            "threshold": one.experiment.scoring.threshold,
+            "weights": one.weights,
+            "train": one.train_error,
+            "validation": one.error.value,
+            "standard_error": standard_error(one, best),
+            "lowest": one is best,
+            "near_tie": is_near_tie(one, best),
+            "chosen": one is chosen,
+            "experiment": one.experiment,
+        }
+        for one in contenders
+    )
+    guess = guessing(cv)
+    train, validation, _ = split_rows(cv.dataset, cv.experiment.split)
+    return Tuning(
+        chosen.experiment,
+        contest.measure,
+        tried,
+        guess.value,
+        beats_guessing=beats(chosen.error, guess),
+        folds=len(cv.folds),
+        rows=len(cv.rows),
+        rows_left_out=len(train) + len(validation) - cv.copies - len(cv.rows),
+        skipped=contest.skipped,
+    )

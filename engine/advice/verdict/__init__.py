@@ -1,0 +1,1 @@
+"""The verdict on an experiment, and the remedies that were tried. Start at `diagnosis.py`."""
