@@ -14,6 +14,7 @@ from ..arrays import Array, as_matrix, require_size
 from ..errors import InputError, invalid_setting
 
 Task = Literal["classification", "regression"]
+SplitKind = Literal["random", "group", "time"]
 FEW_CLASSES = 10  # numbers with more values than this are not taken for classes unasked
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -50,6 +51,10 @@ class Dataset:
     feature_names   a name for each column of X
     target_name     a name for y
     allow_missing   NaN in X stands for a missing input, to be filled from the training rows
+    groups          an id for each row, such as its patient. A group stays in one part of the split
+    times           a date or a number for each row. Later rows are held out, and earlier ones
+                    train. With `groups` as well, each group is a series of its own
+    split_by        the name of the column that gave the times, or else the groups
     given_split     parts that came with the data; they replace the experiment's shares
     image_order     for square pictures, the pixel order: "C" by rows or "F" by columns
     toy             the generator that made it, if one did
@@ -74,6 +79,9 @@ class Dataset:
         feature_names: Sequence[str] | None = None,
         target_name: str | None = None,
         allow_missing: bool = False,
+        groups: ArrayLike | None = None,
+        times: ArrayLike | None = None,
+        split_by: str | None = None,
         given_split: Split | None = None,
         image_order: Literal["C", "F"] | None = None,
         toy: Toy | None = None,
@@ -102,6 +110,11 @@ class Dataset:
         self.feature_names = tuple(str(name) for name in feature_names)
         self.target_name = target_name or (_column_names(y) or ["y"])[0]
         self.allow_missing = allow_missing
+        # Both are numbered from 0: groups in order of first appearance, and times in order.
+        self.groups = None if groups is None else _numbered(groups, "groups", len(self.y))
+        self.times = None if times is None else _numbered(times, "times", len(self.y))
+        named = _column_names(times) or _column_names(groups)
+        self.split_by = split_by or (named[0] if named else None)
         self.given_split = given_split
         self.image_order = image_order
         self.toy = toy
@@ -126,6 +139,16 @@ class Dataset:
     @property
     def is_classification(self) -> bool:
         return self.task == "classification"
+
+    @property
+    def split_kind(self) -> SplitKind:
+        return "time" if self.times is not None else "random" if self.groups is None else "group"
+
+    @cached_property
+    def units(self) -> Array:
+        """Rows with the same number here must stay together: one time, one group or one row."""
+        shared = self.groups if self.times is None else self.times
+        return np.arange(len(self)) if shared is None else shared
 
     @cached_property
     def class_index(self) -> Array:
@@ -155,11 +178,14 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same for the same examples, task and given split, whatever the columns are called."""
+        """The same for the same examples, task and split, whatever the columns are called."""
         digest = hashlib.sha256(repr((self.task, self.X.shape, self.y.tolist())).encode())
         was = [self.origin.rows] if self.origin else []
         for array in (self.X, *(self.given_split or ()), *was):
             digest.update(repr(len(array)).encode() + np.ascontiguousarray(array).tobytes())
+        for name, numbers in (("groups", self.groups), ("times", self.times)):
+            if numbers is not None:
+                digest.update(name.encode() + numbers.astype(np.int64).tobytes())
         return digest.hexdigest()
 
 
@@ -188,6 +214,21 @@ def _as_inputs(X: ArrayLike, allow_missing: bool) -> Array:
             advice = 'For text or gaps, write read_table(frame).to_dataset(target="…")'
             error.args = (f"{error}. {advice}",)
         raise
+
+
+def _numbered(values: ArrayLike, name: str, rows: int) -> Array:
+    require_size(f"the shape of {name}", np.shape(values), (rows,))
+    column = pd.Series(values)
+    if name == "times" and not pd.api.types.is_numeric_dtype(column):
+        try:  # only year-first text, since 01/02/2024 could be either of two days
+            column = pd.to_datetime(column, format="ISO8601", utc=True)
+        except (TypeError, ValueError):
+            wanted = "dates, numbers or text such as 2024-01-31"
+            raise invalid_setting("times", column.iloc[0], wanted) from None
+    numbers: Array = pd.factorize(column, sort=name == "times")[0]
+    if (numbers < 0).any():
+        raise invalid_setting(name, None, f"given in every row, as in row {numbers.argmin() + 1}")
+    return numbers
 
 
 def _refuse_measurements(y: Array) -> None:

@@ -1,7 +1,7 @@
 """What every diagnostic starts from: an experiment and its folds. No test row is in any fold."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -9,9 +9,8 @@ from ...arrays import Array
 from ...checks import require_whole
 from ...data.dataset import Dataset
 from ...data.named import data_for
-from ...data.splits import split_rows, stratified_order
+from ...data.splits import Fold, fair_order, k_folds, split_rows
 from ...data_checks.duplicates import duplicates
-from ...errors import InputError
 from ...experiment import Experiment
 from ...measures import ClassMeasure, is_skewed, measure_for
 from ...training.setup import network_for
@@ -21,11 +20,6 @@ CONVERGENCE_STEPS = 1000
 
 # "cost" is J. The others are shares, from 0 for no mistake to 1: see measures.py.
 Measure = Literal["cost"] | ClassMeasure
-
-
-class Fold(NamedTuple):
-    train: Array  # in an order whose first m rows make a fair training set of size m
-    validation: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +33,11 @@ class CrossValidation:
     @property
     def rows(self) -> Array:
         """All the rows in use."""
-        return np.sort(np.concatenate(self.folds[0]))
+        return np.sort(np.concatenate(self.folds[-1]))
 
     @property
     def train_size(self) -> int:
-        return min(len(fold.train) for fold in self.folds)
+        return sum(len(fold.train) for fold in self.folds) // len(self.folds)
 
     @property
     def measure(self) -> Measure:
@@ -94,16 +88,11 @@ def plan_cross_validation(
 
     every = np.sort(np.concatenate([train, validation]))
     distinct = every if dataset.toy or len(every) < 2 else duplicates(dataset, split, every)[1]
-    rows = stratified_order(dataset, distinct, rng)[:max_rows]
-    if len(rows) < 2:
-        raise InputError(
-            "too_few_for_folds", "cross-validation needs at least 2 rows outside the test set"
-        )
     if len(dataset.classes) == 2 and measure_for(experiment, dataset).measure != "error":
         # A fold with no row of the rare class would give full marks for ignoring it.
-        folds = min(folds, max(2, int(np.bincount(dataset.class_index[rows]).min())))
-    parts = np.array_split(rows, min(folds, len(rows)))
-    made = [Fold(stratified_order(dataset, np.setdiff1d(rows, held), rng), held) for held in parts]
+        share = min((max_rows or len(distinct)) / len(distinct), 1)
+        folds = min(folds, max(2, round(share * np.bincount(dataset.class_index[distinct]).min())))
+    made = k_folds(dataset, distinct, folds, rng, max_rows)
     return CrossValidation(experiment, dataset, made, converge, len(every) - len(distinct))
 
 
@@ -113,10 +102,7 @@ def sampled(dataset: Dataset, fold: Fold, max_rows: int | None, rng: np.random.G
     if max_rows is None or total <= max_rows:
         return fold
     return Fold(
-        *(
-            stratified_order(dataset, rows, rng)[: len(rows) * max_rows // total + 1]
-            for rows in fold
-        )
+        *(fair_order(dataset, rows, rng)[: len(rows) * max_rows // total + 1] for rows in fold)
     )
 
 
