@@ -145,8 +145,8 @@ def test_damaged_links_are_refused(token):
 
 
 def test_newer_versions_are_refused():
-    assert code_of(link.unpack, token_of({"version": 3, "other": 1})) == "newer_version"
-    assert code_of(open_saved, b'{"format": "thetalab", "version": 3}') == "newer_version"
+    assert code_of(link.unpack, token_of({"version": 4, "other": 1})) == "newer_version"
+    assert code_of(open_saved, b'{"format": "thetalab", "version": 4}') == "newer_version"
 
 
 @given(experiments(["spiral", "sine", "own"]), own_data(["file", "drawn"]))

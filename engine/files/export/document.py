@@ -12,7 +12,7 @@ from ...experiment import Section
 from ..tables.source import Origin, OwnData, Recipe, Source
 from .version_1 import migrated
 
-VERSION = 2
+VERSION = 3
 
 
 class DataRecord(Section):
