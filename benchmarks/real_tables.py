@@ -61,7 +61,7 @@ def measure_cases(name: str, seed: int) -> Iterator[Case]:
             data={"name": "own"},
             split={"test": 0, "seed": seed},
             model=model,
-            training={"seed": seed, "scale_to_target": True},
+            training={"seed": seed},
         )
         diagnosis = diagnose(start, sample)
         attempts = try_remedies(plan_cross_validation(start, sample), diagnosis)

@@ -55,7 +55,7 @@ class _Estimator(BaseEstimator):
         sections: dict[str, dict[str, Any]] = {
             "data": {"name": "own"},
             "split": {"validation": 0, "test": 0},
-            "training": {"seed": seed, "scale_to_target": True},
+            "training": {"seed": seed},
         }
         for name, value in flat.items():
             sections.setdefault(Experiment.sections_with(name)[0], {})[name] = value

@@ -121,7 +121,7 @@ class TrainingSettings(Section):
     epochs: Epoch = 500
     batch_size: Annotated[int, Field(ge=1)] | None = None  # None means all rows
     seed: Seed = 0
-    scale_to_target: bool = False  # for linear regression by Adam: see training/target_scale.py
+    scale_to_target: bool = True  # for linear regression by Adam: see training/target_scale.py
     # learning_rate and l2 always hold the latest values, which are the ones that sweeps use.
     earlier: tuple[Phase, ...] = Field(default=(), max_length=limits.MAX_CHANGES)
     edits: tuple[WeightEdit, ...] = Field(default=(), max_length=limits.MAX_EDITS)

@@ -171,10 +171,19 @@ class Dataset:
             features.setdefault(name, []).append(j)
         return features
 
-    def in_own_units(self, y: Array) -> Array:
-        """Targets or predictions as the user's table has them."""
+    def from_log_scale(self, y: Array) -> Array:
+        """Values of `y` as the user's table has them."""
         with np.errstate(over="ignore"):
             return np.exp(y) if self.log_of else y
+
+    def in_own_units(self, y: Array) -> Array:
+        """Refuses a log scale, because programs that call it would convert predictions twice."""
+        if self.log_of:
+            raise ValueError(
+                f"run.predict now gives {self.log_of} in your own units, so remove the call to "
+                "in_own_units. For dataset.y, which still holds logarithms, write np.exp(dataset.y)"
+            )
+        return y
 
     @cached_property
     def fingerprint(self) -> str:

@@ -50,8 +50,8 @@ def held_out_answers(run: Run) -> HeldOutAnswers:
 
 
 def predictions(run: Run, X: Array) -> Array:
-    """Numbers, or positions of classes."""
-    data, predicted = run.dataset, run.predict(X)
+    """Numbers on the scale of `Dataset.y`, or positions of classes."""
+    data, predicted = run.dataset, run.predict_y(X)
     return np.searchsorted(data.classes, predicted) if data.is_classification else predicted
 
 

@@ -41,6 +41,10 @@ class Model:
         return self.network.roll(self.theta.astype(float))
 
     def predict(self, X: ArrayLike) -> Array:
+        return self.predict_y(X)
+
+    def predict_y(self, X: ArrayLike) -> Array:
+        """To compare with `Dataset.y`. Unlike `Run.predict`, it stays on a target's log scale."""
         return self.targets.decode(self._last_z(X).T)
 
     def predict_proba(self, X: ArrayLike) -> Array:

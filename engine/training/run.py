@@ -58,13 +58,13 @@ class Run(Model):
         X holds raw rows, text columns included. A DataFrame, a dict or a list of dicts is matched
         by name, and its other columns are ignored. An array or a list is taken in order.
 
-        Numbers are in the units of `dataset.y`. For a target on a log scale that is ln(y), which
-        `run.dataset.in_own_units(…)` turns back.
+        Numbers are in your own units, even if the target was taken on a log scale.
 
         >>> run.predict({"colour": "red", "v": 1.5, "u": 1.5}).tolist()
         ['right']
         """
-        return super().predict(on_demand("rows").as_inputs(X, self.dataset))
+        rows = on_demand("rows").as_inputs(X, self.dataset)
+        return self.dataset.from_log_scale(self.predict_y(rows))
 
     def predict_proba(self, X: Any) -> Array:
         """m × K probabilities for the rows of X, as in `predict`. Classes are in sorted order.

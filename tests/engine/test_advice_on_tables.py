@@ -184,7 +184,7 @@ def test_few_rows_do_not_make_a_good_fit_by_hiding_the_gap(reference):
         data={"name": "own"},
         split={"test": 0, "seed": 100_000},
         model={"hidden": [], "l2": 300},
-        training={"seed": 100_000, "scale_to_target": True},
+        training={"seed": 100_000},
     )
     diagnosis = diagnose(stiff, sample)
     assert diagnosis.support["good_fit"] > 0.75

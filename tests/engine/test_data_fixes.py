@@ -17,6 +17,7 @@ from engine.files.export.script import numpy_script
 from engine.files.tables.fixes import fixed
 from engine.files.tables.new_rows import encode_new_rows
 from engine.files.tables.source import OwnData, Source
+from engine.mistakes.held_out import held_out_answers
 from tests.engine.test_data_checks import sound
 
 EXACT = Experiment(
@@ -61,6 +62,21 @@ def test_a_new_row_beyond_a_bound_is_filled_like_a_gap():
     X, notes = encode_new_rows(read_table(b"age\n30\n999\n5000\n"), own.encoded.inputs)
     np.testing.assert_array_equal(X[:, 0], [30, np.nan, np.nan])
     assert notes[0].details == {"count": 2, "lines": "3, 4", "column": "age"}
+
+
+def test_a_log_target_is_converted_once():
+    frame = sound(m=60)[["income", "price"]]
+    run = train(EXACT, read_table(frame).to_dataset("price", log=["price"]))
+    X, y, rows = run.dataset.X, run.dataset.y, run.split.train
+    logs = LinearRegression().fit(X[rows], y[rows]).predict(X)
+    np.testing.assert_allclose(run.predict(frame), np.exp(logs))
+    with pytest.raises(ValueError, match="remove the call to in_own_units"):
+        run.dataset.in_own_units(run.predict(frame))
+
+    # What is compared with y, or drawn over it, stays on its scale.
+    np.testing.assert_allclose(held_out_answers(run).predicted, logs[run.split.validation])
+    drawn = np.concatenate([trace.y for trace in run.plot("fit").data]).astype(float)
+    assert np.nanmax(drawn) < 2 * y.max()
 
 
 def test_a_log_scale_takes_and_gives_the_users_units():

@@ -74,8 +74,9 @@ def test_a_bouncing_cost_is_not_said_to_be_falling():
 def test_plain_adam_on_a_target_far_from_one_is_told_why(size):
     line = load(LINE.data)
     data = engine.Dataset(line.X, size * line.y, task="regression")
-    assert symptom(LINE, data)
-    assert explain(LINE, data).changes == {"scale_to_target": True}
+    plain = LINE.changed(training={"scale_to_target": False})
+    assert symptom(plain, data)
+    assert explain(plain, data).changes == {"scale_to_target": True}
 
 
 def test_a_converged_run_that_has_memorised_its_rows_is_cured_by_a_penalty():

@@ -23,7 +23,7 @@ def linear(optimizer="adam", l2=0.0, l1=0.0, **training):
     return engine.Experiment(
         data={"name": "own"},
         model={"hidden": [], "l2": l2, "l1": l1},
-        training={"optimizer": optimizer, "epochs": 400, "scale_to_target": True, **training},
+        training={"optimizer": optimizer, "epochs": 400, **training},
     )
 
 
@@ -63,7 +63,6 @@ def test_the_setting_leaves_other_training_as_it_was():
             engine.train(e, houses(1e5)) for e in (experiment, experiment.changed(training=plain))
         )
         assert np.array_equal(on.theta, off.theta)
-    assert not engine.Experiment().training.scale_to_target
 
 
 def test_a_constant_target_is_fitted_exactly():
@@ -87,3 +86,20 @@ def test_a_sweep_over_depth_reaches_a_large_target_with_no_layers():
     )
     curve = engine.validation_curve(network, houses(1e15), parameter="depth", values=[0], folds=2)
     assert curve["train_cost"].max() < 0.03e30
+
+
+@pytest.mark.parametrize("offset", [0, -1e4])
+@pytest.mark.parametrize("size", SIZES)
+def test_the_defaults_fit_any_target(size, offset):
+    data, experiment = houses(size, offset), engine.Experiment(model={"hidden": []})
+    estimator = engine.Regressor(hidden=()).fit(data.X, data.y)
+    for run in (engine.train(experiment, data), estimator.run_):
+        assert run.predict(data.X) / size == pytest.approx(fitted(Ridge(0.1), run, size), abs=0.01)
+    curve = engine.learning_curve(experiment, data, sizes=[20], folds=2)
+    assert curve["train_cost"].max() < 0.04 * size**2
+
+
+def test_the_defaults_price_the_courses_houses(reference):
+    data = engine.read_table(reference / "course/ex1data2.txt").to_dataset()
+    run = engine.train(engine.Experiment(model={"hidden": []}), data)
+    assert run.predict(data.X) == pytest.approx(fitted(Ridge(0.1), run, 1), rel=0.005)

@@ -7,6 +7,7 @@ import pytest
 
 import engine
 from engine.advice.runs import cures
+from engine.files.export.plain_adam import with_old_costs
 from engine.training.run import Trainer
 from ui.core import presets, text
 from ui.playground import failures
@@ -66,10 +67,15 @@ def test_every_change_is_worded():
 def test_every_way_to_linear_regression_fits_the_target(size):
     X = np.random.default_rng(0).normal(size=(40, 2))
     data = engine.Dataset(X, size * (5 + X @ [1, -2]), task="regression")
-    old_network = engine.Experiment(data={"name": "own"}, model={"l2": 0}, training={"epochs": 300})
-    old_line = old_network.changed(model={"hidden": []})
-    by_descent, exact = (
-        old_line.changed(training={"optimizer": o}) for o in ("gd", "normal_equation")
+    old_network, old_line, by_descent, exact = (
+        with_old_costs(
+            engine.Experiment(
+                data={"name": "own"},
+                model={"hidden": hidden, "l2": 0},
+                training={"epochs": 300, "optimizer": optimizer},
+            )
+        )
+        for hidden, optimizer in (([4], "adam"), ([], "adam"), ([], "gd"), ([], "normal_equation"))
     )
     for experiment in (
         presets.adjusted(old_network, {"model": {"hidden": []}}),
@@ -86,7 +92,7 @@ def test_every_way_to_linear_regression_fits_the_target(size):
 def test_an_old_links_formula_is_warned_about_and_cured(open_page):
     X = np.arange(30.0)[:, None]
     prices = engine.Dataset(X, 100_000 + 5_000 * X[:, 0], task="regression")
-    old = engine.Experiment(data={"name": "own"}, model={"hidden": [], "l2": 0})
+    old = with_old_costs(engine.Experiment(data={"name": "own"}, model={"hidden": [], "l2": 0}))
     app = open_page("data", experiment=old, own_data=prices, data_tab="formula")
     assert "Adam's steps" in app.warning[0].value
     app.button("data_cure").click().run()

@@ -129,7 +129,7 @@ def test_every_setting_has_words():
         model={"hidden": [], "activation": "relu", "output": "sigmoid", "l2": 1, "l1": 1}
         | {"init": "small", "class_weights": "balanced"},
         training={"optimizer": "gd", "learning_rate": 1, "epochs": 7, "batch_size": 4, "seed": 1}
-        | {"scale_to_target": True, "earlier": [{"until": 2, "learning_rate": 3, "l2": 0}]},
+        | {"scale_to_target": False, "earlier": [{"until": 2, "learning_rate": 3, "l2": 0}]},
         scoring={"measure": "f1", "threshold": 0.4},
     )
     same = [

@@ -25,6 +25,7 @@ from engine.files.export.logbook import (
     LoggedAttempt,
     WriteUp,
 )
+from engine.files.export.plain_adam import attempt_with_old_costs
 from engine.files.tables.source import OwnData
 from engine.files.weights import abridged, without_weights
 
@@ -193,7 +194,7 @@ def _rows(topic: str) -> dict[object, tuple[str, LoggedAttempt]]:
     for key, entry in ATTEMPTS.entries().items():
         if key.startswith(f"{topic}."):
             with suppress(ValidationError):  # storage can be damaged
-                found.append((key, LoggedAttempt.model_validate(entry)))
+                found.append((key, _restored(entry)))
     rows: dict[object, tuple[str, LoggedAttempt]] = {}
     for key, attempt in sorted(found, key=lambda row: row[1].at):
         first_key, first = rows.setdefault(attempt.identity, (key, attempt))
@@ -213,4 +214,14 @@ def _joined(old: LoggedAttempt, new: LoggedAttempt) -> LoggedAttempt:
 
 
 def _stored(attempt: LoggedAttempt) -> dict[str, Any]:
-    return attempt.model_dump(mode="json", exclude_defaults=True)
+    """`scale_to_target` is always written, because a row without it means the old default."""
+    entry = attempt.model_dump(mode="json", exclude_defaults=True)
+    training = entry["experiment"].setdefault("training", {})
+    training["scale_to_target"] = attempt.experiment.training.scale_to_target
+    return entry
+
+
+def _restored(entry: object) -> LoggedAttempt:
+    attempt = LoggedAttempt.model_validate(entry)
+    is_written = "scale_to_target" in attempt.experiment.training.model_fields_set
+    return attempt if is_written else attempt_with_old_costs(attempt)

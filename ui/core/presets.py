@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.training.setup import network_for
 
-_TRAINING = {"epochs": 1000, "scale_to_target": True}
+_TRAINING = {"epochs": 1000}
 OPENING = Experiment(data={"noise": 0.02}, model={"hidden": [8, 8]}, training=_TRAINING)
 
 _NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1, "rare": 0.2}
@@ -59,22 +59,15 @@ def adjusted(current: Experiment, sections: Mapping[str, Mapping[str, Any]]) -> 
     model = sections.get("model", {})
     if current.training.optimizer == "normal_equation" and (model.get("hidden") or model.get("l1")):
         training.setdefault("optimizer", "adam")
-    new = current.changed(**{**sections, "training": training})
-    # An old link keeps its plain Adam only for as long as it stays the same linear model.
-    if _is_linear_by_adam(new) and not _is_linear_by_adam(current):
-        return new.changed(training={"scale_to_target": True})
-    return new
-
-
-def _is_linear_by_adam(experiment: Experiment) -> bool:
-    return experiment.training.optimizer == "adam" and not experiment.model.hidden
+    return current.changed(**{**sections, "training": training})
 
 
 def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
     """`current` on other data, less the settings that the data cannot take."""
     changes: dict[str, dict[str, Any]] = {"data": {"name": name}, "features": {"columns": None}}
-    current = current.changed(data={"points": ()}, training={"edits": ()})
-    changes["scoring"] = {"threshold": 0.5}  # it was chosen for the other data
+    # These were chosen for the other data.
+    current = current.changed(data={"points": ()}, training={"edits": (), "scale_to_target": True})
+    changes["scoring"] = {"threshold": 0.5}
     if name in _NOISE or name in FUNCTIONS:
         changes["data"]["noise"] = _NOISE.get(name, _REGRESSION_NOISE)
     if (name in SKEWED_SHAPES) != (current.data.name in SKEWED_SHAPES):
@@ -83,8 +76,6 @@ def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
         changes["model"] = {"output": "auto"}
     if data.is_classification and current.training.optimizer == "normal_equation":
         changes["training"] = {"optimizer": "adam"}
-    if not data.is_classification:
-        changes["training"] = {"scale_to_target": True}
     new = adjusted(current, changes)
     try:
         network_for(new, data)

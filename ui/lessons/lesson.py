@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from engine.advice.judge.parameters import Parameter
 from engine.errors import InputError
 from engine.experiment import Experiment, Section
+from engine.files.export.plain_adam import with_old_costs
 
 from ..backprop.controls import BackpropControls
 from ..core.spoilers import Spoiler
@@ -143,7 +144,11 @@ class Step(Changes):
         """The step's own is under "", and the others under the names that its text uses."""
         own = self.applied_to(base)
         others = self.compare | ({"before": self.before} if self.before else {})
-        return {"": own} | {name: changes.applied_to(own) for name, changes in others.items()}
+        setups = {"": own} | {name: changes.applied_to(own) for name, changes in others.items()}
+        return {
+            name: setup._replace(experiment=with_old_costs(setup.experiment))
+            for name, setup in setups.items()
+        }
 
     def offered(self, answer: Answer) -> Answer | None:
         """An earlier answer as this step has it now: by its words, or else by its condition."""
@@ -186,4 +191,6 @@ class Lesson(Changes):
         ]
 
     def base(self) -> Setup:
-        return self.applied_to(Setup("playground", Experiment(), StepControls()))
+        """A lesson's claims rest on its costs, so its defaults never change."""
+        start = Experiment(training={"scale_to_target": False})
+        return self.applied_to(Setup("playground", start, StepControls()))

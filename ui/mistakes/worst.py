@@ -107,7 +107,7 @@ def pictures(data: Dataset, rows: Array, size: int = PICTURE_PIXELS) -> list[Arr
 def _answer_texts(run: Run, worst: WorstRows) -> list[list[str]]:
     data, both = run.dataset, (worst.actual, worst.predicted)
     if not data.is_classification:
-        return [[number(y, 4) for y in data.in_own_units(each)] for each in both]
+        return [[number(y, 4) for y in data.from_log_scale(each)] for each in both]
     labels = names.class_names(run.experiment, data)
     return [[labels[k] for k in each] for each in both]
 

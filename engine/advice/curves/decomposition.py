@@ -127,7 +127,7 @@ def predictions(model: Model, X: Array, classes: bool) -> Array:
     blocks = np.array_split(X, len(X) // BLOCK + 1)
     if classes:
         return np.concatenate([model.predict_proba(block) for block in blocks])
-    return np.concatenate([model.predict(block) for block in blocks])[:, None].clip(-1e100, 1e100)
+    return np.concatenate([model.predict_y(block) for block in blocks])[:, None].clip(-1e100, 1e100)
 
 
 def _bias_and_variance(

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...errors import InputError
-from ...experiment import Section
+from ...experiment import Experiment, Section
 from ..tables.source import Origin, OwnData, Recipe, Source
+from .plain_adam import with_old_costs
 from .version_1 import migrated
 
 VERSION = 3
@@ -53,6 +54,11 @@ def parse(text: bytes) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise ValueError("it is not a JSON object")
     return document
+
+
+def experiment_within(document: dict[str, Any]) -> Experiment:
+    experiment = Experiment(**document["experiment"])
+    return with_old_costs(experiment) if document["version"] < 3 else experiment
 
 
 def require_known_version(document: dict[str, Any]) -> None:

@@ -42,7 +42,7 @@ def predictions_frame(run: Run, with_test: bool, lines: Array | None = None) -> 
     known = {
         "row": rows + 1 if lines is None else lines[rows],
         "part": parts[rows],
-        "actual": run.dataset.in_own_units(run.dataset.y[rows]),
+        "actual": run.dataset.from_log_scale(run.dataset.y[rows]),
     }
     inputs = pd.DataFrame(run.dataset.X[rows], columns=run.dataset.feature_names)
     return side_by_side(pd.DataFrame(known), predict(run, run.dataset.X[rows]), inputs)
@@ -55,7 +55,7 @@ def predict(run: Run, X: Array) -> pd.DataFrame:
     # In blocks, because the rows' polynomial features may be far larger than the rows.
     for rows in np.array_split(X, 1 + len(X) * sum(run.network.sizes) // 2_000_000):
         with np.errstate(all="ignore"):  # an absurd input gives an absurd answer, not a warning
-            block = pd.DataFrame({"predicted": run.dataset.in_own_units(model.predict(rows))})
+            block = pd.DataFrame({"predicted": model.predict(rows)})
             if run.dataset.is_classification:
                 names = [f"P({label})" for label in run.dataset.classes]
                 block = block.join(pd.DataFrame(model.predict_proba(rows), columns=names))

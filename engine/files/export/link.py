@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...experiment import Experiment
 from ..tables.source import OwnData
 from ..weights import are_bulky, without_weights
-from .document import VERSION, DataRecord, blaming, parse, require_known_version
+from .document import VERSION, DataRecord, blaming, experiment_within, parse, require_known_version
 
 MAX_LENGTH = 7_500  # web servers commonly refuse an address past 8,192 characters
 MAX_JSON_BYTES = 200_000
@@ -57,7 +57,7 @@ def unpack(token: str) -> Link:
             raise ValueError("cut short")
         document = parse(text)
         require_known_version(document)
-        experiment = Experiment(**document["experiment"])
+        experiment = experiment_within(document)
         if experiment.data.name != "own" or "data" not in document:
             return Link(experiment, None, None)
         record = DataRecord.within(document)

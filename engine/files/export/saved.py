@@ -9,14 +9,14 @@ from numpy.lib.recfunctions import unstructured_to_structured
 
 from ...arrays import Array
 from ...errors import InputError
-from ...experiment import Experiment
 from ...model.network import unroll
 from ...training.run import SCORE_RECORD, SCORES, Run, Trainer
 from ...training.snapshot import Snapshot
 from ..tables.limits import MEGABYTE, require_bytes
 from ..tables.source import OwnData
-from .document import VERSION, DataRecord, blaming, parse, require_known_version
+from .document import VERSION, DataRecord, blaming, experiment_within, parse, require_known_version
 from .logbook import Logbook
+from .plain_adam import attempt_with_old_costs
 
 FORMAT = "thetalab"
 MAX_BYTES = 100 * MEGABYTE
@@ -71,8 +71,11 @@ def open_with_logbook(content: bytes) -> tuple[Saved, Logbook]:
         raise foreign
     with blaming(damaged):
         require_known_version(document)
-        experiment, own = Experiment(**document["experiment"]), None
+        experiment, own = experiment_within(document), None
         logbook = Logbook.model_validate(document.get("logbook", {}))
+        if document["version"] < 3:
+            attempts = tuple(map(attempt_with_old_costs, logbook.attempts))
+            logbook = logbook.model_copy(update={"attempts": attempts})
         if any(each.experiment.data.name != experiment.data.name for each in logbook.attempts):
             raise ValueError("the logbook is about other data")
         if experiment.data.name == "own":
