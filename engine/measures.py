@@ -42,7 +42,7 @@ def positive_class(dataset: Dataset) -> int:
     """The class that precision, recall and the threshold speak of: the rare one."""
     counts = dataset.class_counts
     if len(counts) == 2:
-        return 0 if counts[0] < RARER_BELOW * len(dataset) else 1
+        return 0 if counts[0] < RARER_BELOW * counts.sum() else 1
     return int(counts.argmin())
 
 

@@ -24,7 +24,7 @@ from ..core import downloads, names, own_data, presenting, trained, widgets
 from ..core.text import error_text, language, number, percent, plain, t
 from ..core.uploads import uploader
 from ..settings.scoring import threshold_rule
-from . import caution, fit, wording
+from . import caution, fit, new_score, wording
 from .controls import DataControls
 
 _MOST_CELLS_SHOWN = 30_000
@@ -80,7 +80,7 @@ def _present(run: Run) -> None:
             fit.show(run, X[0], below)
         value, *chances = predict(run, X).iloc[0]
         labels = [plain(label) for label in names.class_names(experiment, data)]
-        target = plain(data.log_of or names.target_name(experiment, data))
+        target = plain(new_score.target_of(run).name)
         shown = labels[list(data.classes).index(value)] if labels else number(value, 6)
         with st.container(horizontal=True, gap="medium"):
             st.metric(t("data.predicted", target=target), shown, width="content")
@@ -139,9 +139,9 @@ def _far_outside(run: Run, X: Array, inputs: Sequence[Input]) -> list[Note]:
 def _ask(run: Run, way: str) -> None:
     inputs = _inputs(run)
     try:
-        table = _typed(run, inputs) if way == "typed" else _uploaded(inputs)
+        table = {"typed": _typed, "file": _uploaded, "pasted": _pasted}[way](run, inputs)
         if table is not None:
-            _results(run, table, inputs, with_inputs=way == "file")
+            _results(run, table, inputs, with_inputs=way != "typed")
     except InputError as error:
         st.error(error_text(error), icon=":material/error:")
 
@@ -203,7 +203,7 @@ def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
     return typed_rows(cells, inputs) if len(cells) else None
 
 
-def _uploaded(inputs: Sequence[Input]) -> Table | None:
+def _uploaded(run: Run, inputs: Sequence[Input]) -> Table | None:
     def receive(name: str, content: bytes) -> None:
         try:
             st.session_state["predict_table"] = read_new_rows(content, inputs)
@@ -213,23 +213,42 @@ def _uploaded(inputs: Sequence[Input]) -> Table | None:
     uploader("predict_file", receive)
     if st.session_state["predict_file"] is None:
         st.session_state.pop("predict_table", None)
-        listed = [plain(spec.name) for spec in inputs[:30]] + ["…"] * (len(inputs) > 30)
-        st.caption(t("data.needs_columns", columns=t("data.comma").join(listed)))
+        _say_columns(run, inputs)
     outcome = st.session_state.get("predict_table")
     if isinstance(outcome, InputError):
         raise outcome
     return outcome
 
 
+def _pasted(run: Run, inputs: Sequence[Input]) -> Table | None:
+    with st.form("predict_paste_form", border=False):
+        label, hint = (t(f"control.data_pasted.{part}") for part in ("label", "help"))
+        text = st.text_area(label, help=hint, key="predict_pasted")
+        label, hint = (t(f"control.predict_use_pasted.{part}") for part in ("label", "help"))
+        st.form_submit_button(label, help=hint, key="predict_use_pasted")
+    if text.strip():
+        return read_new_rows(text.encode(errors="replace"), inputs)
+    _say_columns(run, inputs)
+    return None
+
+
+def _say_columns(run: Run, inputs: Sequence[Input]) -> None:
+    listed = [plain(spec.name) for spec in inputs[:30]] + ["…"] * (len(inputs) > 30)
+    needs = t("data.needs_columns", columns=t("data.comma").join(listed))
+    st.caption(f"{needs} {new_score.invitation(run)}")
+
+
 def _results(run: Run, table: Table, inputs: Sequence[Input], with_inputs: bool) -> None:
     experiment, data = run.experiment, run.dataset
     X, notes = encode_new_rows(table, inputs)
+    if with_inputs:
+        new_score.show(run, table, inputs, X)
     answers = predict(run, X)
     if data.is_classification:
         answers["predicted"] = answers["predicted"].map(
             dict(zip(data.classes, names.class_names(experiment, data), strict=True))
         )
-    target = data.log_of or names.target_name(experiment, data)
+    target = new_score.target_of(run).name
     answers.columns = [
         t("data.predicted", target=target),
         *(f"P({label})" for label in names.class_names(experiment, data)),

@@ -11,7 +11,8 @@ from ..core.text import number, t
 from ..diagnostics.controls import DiagnosticControls
 from ..diagnostics.learning import LearningCurve
 from ..diagnostics.wording import amount, held_out, sentences
-from . import rows, svg_chart
+from ..settings import scoring
+from . import svg_chart
 from .markup import Html, tag
 from .svg_chart import ChartLine
 
@@ -45,7 +46,7 @@ def _training(run: Run) -> Html:
     lines = [
         ChartLine(t("part.train"), palette.TRAIN, epochs, train.to_numpy()),
         ChartLine(
-            rows.part_name("validation"), palette.VALIDATION, epochs, held.to_numpy(), DASHED
+            scoring.part_name("validation"), palette.VALIDATION, epochs, held.to_numpy(), DASHED
         ),
     ]
     words = t("report.cost_went", first=number(train.iloc[0]), last=number(train.iloc[-1]))

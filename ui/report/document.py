@@ -10,6 +10,7 @@ from ..core import findings, logbook, names, own_data, palette, state
 from ..core.text import language, percent, t
 from ..data.wording import note_text
 from ..diagnostics.wording import listed
+from ..settings import scoring
 from . import curves, mistakes, model, rows
 from .markup import Html, bullets, facts, from_markdown, grid, joined, section, tag
 
@@ -56,7 +57,10 @@ def _data(run: Run) -> Iterator[Html]:
     about = [
         (t("report.rows"), f"{len(data):,}"),
         (t("report.target"), names.target_name(experiment, data)),
-        *((rows.part_name(part), f"{len(each):,}") for part, each in run.split._asdict().items()),
+        *(
+            (scoring.part_name(part), f"{len(each):,}")
+            for part, each in run.split._asdict().items()
+        ),
     ]
     if data.toy:
         about.append((t("control.noise.label"), f"{experiment.data.noise:g}"))

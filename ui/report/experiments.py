@@ -18,6 +18,7 @@ from engine.files.tables.source import OwnData
 from ..core import compute, logbook, own_data, presenting, state, widgets
 from ..core.text import plain, t
 from ..diagnostics.wording import duration
+from ..settings import scoring
 from ..sharing.files import put_to_use
 from . import rows
 
@@ -32,7 +33,7 @@ def render() -> None:
         st.info(t("report.empty"))
         return
     if presenting.is_on():
-        st.markdown(t(f"report.measure.{rows.measure()}", name=rows.measure_name()))
+        st.markdown(t(f"report.measure.{scoring.measure()}", name=scoring.measure_name()))
     else:
         st.caption(plain(rows.caveat(table)))
     with st.container(gap=None, key="experiments"):

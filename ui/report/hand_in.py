@@ -12,8 +12,9 @@ from ..core import logbook, test_looks, widgets
 from ..core.text import t
 from ..diagnostics.jobs import ASK_SECONDS
 from ..diagnostics.wording import duration
+from ..settings import scoring
 from ..web import bundle
-from . import curves, document, rows
+from . import curves, document
 
 HAND_OVER = bundle.script(*bundle.with_imports(Path(__file__).with_name("hand_over.js")))
 FILE_NAME = "thetalab_report.html"
@@ -45,8 +46,8 @@ def test_score(run: Run) -> None:
         return
     attempt = logbook.current()
     if attempt and attempt.test is not None:
-        score = rows.score_text(attempt.test.get(rows.measure()))
-        st.markdown(t("report.test_is", measure=rows.measure_name(), score=score))
+        score = scoring.score_text(attempt.test.get(scoring.measure()))
+        st.markdown(t("report.test_is", measure=scoring.measure_name(), score=score))
     else:
         widgets.button("report_look", logbook.look, icon=":material/lock_open:")
     st.caption(test_looks.looks().sentence())

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from engine.advice.judge.one_run import loss_interval, loss_of_guessing
+from engine.advice.judge.one_run import loss_of_guessing
 from engine.advice.judge.scorecard import losses
 from engine.data.features import chosen_columns
 from engine.training.run import Run
 
 from ..core import logbook, test_looks
 from ..core.text import t
+from ..settings import scoring
 from . import rows
 from .markup import Html, facts, grid, tag
 
@@ -77,20 +78,18 @@ def _scores(run: Run, *parts: str) -> Html:
     headings = [
         "",
         t("report.rows"),
-        rows.measure_name(),
+        scoring.measure_name(),
         t("report.interval"),
         t("report.guessing"),
     ]
-    name, lines = rows.measure(), []
+    name, lines = scoring.measure(), []
     for part in parts:
         if len(scored := getattr(run.split, part)) == 0:
             continue
         loss, span = losses(run, scored).get(name), "–"
         if part != "train" and loss is not None:  # the training rows are no sample of new ones
-            ends = loss_interval(run, scored, name)
-            low, high = map(rows.score_text, reversed(ends) if name == "f1" else ends)
-            span = t("report.span", low=low, high=high)
-        score = tag("strong", rows.score_text(loss))
-        guess = rows.score_text(loss_of_guessing(run, scored, name))
-        lines.append([rows.part_name(part), f"{len(scored):,}", score, span, guess])
+            span = scoring.interval_text(run, scored)
+        score = tag("strong", scoring.score_text(loss))
+        guess = scoring.score_text(loss_of_guessing(run, scored, name))
+        lines.append([scoring.part_name(part), f"{len(scored):,}", score, span, guess])
     return grid(headings, lines)

@@ -7,12 +7,11 @@ from engine.advice.judge.scorecard import Losses, LossName
 from engine.experiment import Experiment
 from engine.files.export.logbook import LoggedAttempt
 from engine.files.tables.source import Recipe
-from engine.measures import measure_for
 
 from ..core import logbook, state
-from ..core.text import number, t
+from ..core.text import t
 from ..diagnostics.wording import differences, listed
-from ..settings.scoring import measure_text
+from ..settings.scoring import measure, measure_name, part_name, score_text
 
 MOST_NAMED = 3
 
@@ -23,26 +22,6 @@ class AttemptRow(NamedTuple):
     change: str  # from the row before
     figures: list[str]  # under `headings`
     marks: list[str]  # of "current", "best" and "other_rows"
-
-
-def measure() -> LossName:
-    chosen = measure_for(state.experiment(), state.dataset()).measure
-    return "rms" if chosen == "cost" else chosen
-
-
-def measure_name() -> str:
-    return t("player.rmse") if measure() == "rms" else t(f"measure_name.{measure()}")
-
-
-def score_text(loss: float | None) -> str:
-    if loss is None:
-        return "–"
-    return number(loss) if (name := measure()) == "rms" else measure_text(name, loss)
-
-
-def part_name(part: str) -> str:
-    """One split's score is named apart from a mean over folds."""
-    return t("held_out.split_name") if part == "validation" else t(f"part.{part}")
 
 
 def headings() -> list[str]:

@@ -32,7 +32,7 @@ def typed_rows(cells: pd.DataFrame, inputs: Sequence[Input]) -> Table:
 def as_trained(table: Table, inputs: Sequence[Input]) -> Table:
     """With the training data's marks, unless a file's column is plainly written the other way."""
     marks = {}
-    for spec, name in zip(inputs, _match(table, inputs)[0], strict=True):
+    for spec, name in zip(inputs, match_inputs(table, inputs)[0], strict=True):
         cells, other = table.text(table.cells[name].iloc[:200]).tolist(), OTHER_MARK[spec.mark]
         differs = evident_mark(cells) == other and not any(spec.mark in text for text in cells)
         marks[name] = other if differs else spec.mark
@@ -41,7 +41,7 @@ def as_trained(table: Table, inputs: Sequence[Input]) -> Table:
 
 def encode_new_rows(table: Table, inputs: Sequence[Input]) -> tuple[Array, list[Note]]:
     """X, with NaN for whatever is missing or unknown, and notes that say where."""
-    table, (columns, notes) = as_trained(table, inputs), _match(table, inputs)
+    table, (columns, notes) = as_trained(table, inputs), match_inputs(table, inputs)
     X, remarks = input_matrix(table, inputs, columns, np.ones(len(table.cells), bool))
     for name in columns:
         cells = table.text(table.cells[name].iloc[:200]).tolist()
@@ -49,7 +49,7 @@ def encode_new_rows(table: Table, inputs: Sequence[Input]) -> tuple[Array, list[
     return X, table.layout_notes + notes + remarks
 
 
-def _match(table: Table, inputs: Sequence[Input]) -> tuple[list[str], list[Note]]:
+def match_inputs(table: Table, inputs: Sequence[Input]) -> tuple[list[str], list[Note]]:
     """Each input's column: by name, or in order if the rows come without names."""
     names, wanted = list(table.cells.columns), [spec.name for spec in inputs]
     if table.settled.header == 0 and len(names) == len(inputs):
