@@ -1,13 +1,16 @@
 """How often `check_data` alarms on sound data, and how often it finds a planted fault.
 
-    python -m benchmarks.data_checks
+    python -m benchmarks.data_checks [folder]
 
 Real tables come from ../shared/reference/, and are skipped without it. Each is checked whole and
-as random samples of its rows, under many splits.
+as random samples of its rows, under many splits. With a folder, it lists instead each column of the
+tables there whose zeros are taken for "not measured".
 """
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -15,13 +18,14 @@ import numpy as np
 from engine import Dataset, check_data, read_table
 from engine.data.named import load
 from engine.data.splits import split_rows
+from engine.errors import InputError
 from engine.experiment import DataName, DataSettings, SplitSettings
 
 from . import ROOT
 
 REFERENCE = ROOT.parent / "shared" / "reference"
 SEEDS, SAMPLES = 20, (50, 150)
-# With their targets. Left out for real faults: Wage, abalone and winequality-red.
+# With their targets. Left out for real faults: Wage, abalone, heart and winequality-red.
 SOUND = {
     "tables/sonar.csv": -1, "tables/haberman.csv": -1, "tables/ecoli.csv": -1,
     "tables/breast-cancer.csv": -1, "tables/auto_imports.csv": -1, "tables/wheat-seeds.csv": -1,
@@ -79,6 +83,19 @@ def wild(change: Callable[[np.ndarray], float]) -> Callable[[Dataset, Rng], Data
     return plant
 
 
+def zeroed(share: float) -> Callable[[Dataset, Rng], Dataset | None]:
+    """In any column that is always positive. Its name is hidden, so only the values can tell."""
+
+    def plant(data: Dataset, rng: Rng) -> Dataset | None:
+        amounts = [x for x in data.X.T if len(np.unique(x)) > 10 and np.nanmin(x) > 0]
+        if not amounts:
+            return None
+        x = np.where(rng.random(len(data)) < share, 0, amounts[rng.integers(len(amounts))])
+        return Dataset(x, data.y, data.task, allow_missing=True, feature_names=["planted"])
+
+    return plant
+
+
 FAULTS = {
     "every row twice": ("duplicates", copies(1)),
     "a tenth of the rows twice": ("duplicates", copies(0.1)),
@@ -86,6 +103,7 @@ FAULTS = {
     "the target as an input, with 1% noise": ("leak", giveaway(0.01)),
     "two cells of −9999": ("outliers", wild(lambda x: -9999)),
     "two cells 100 times the median": ("outliers", wild(lambda x: 100 * np.nanmedian(x))),
+    "a fifth of a column 0": ("zeros", zeroed(0.2)),
 }
 
 
@@ -96,6 +114,22 @@ def false_alarms(title: str, cases: list[tuple[str, Dataset, int]]) -> None:
         codes = {f.code for f in check_data(data, SplitSettings(seed=seed))} - {"rare_class"}
         alarms.update([f"{name} {sorted(codes)}"] if codes else [])
     print(f"{title}: {alarms.total()} of {len(cases)} alarmed", dict(alarms) or "")
+
+
+def list_zeros(folder: Path) -> None:
+    tables = with_zeros = listed = 0
+    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+        try:
+            data = read_table(path).to_dataset()
+            columns = [f.column for f in check_data(data) if f.code == "zeros"]
+        except InputError:
+            continue
+        numbers = [js[0] for js in data.features_by_column.values() if len(js) == 1]
+        tables, listed = tables + 1, listed + bool(columns)
+        with_zeros += bool((data.X[:, numbers] == 0).any())
+        if columns:
+            print(path.name, columns)
+    print(f"{listed} of {tables} tables, of which {with_zeros} have zeros among their inputs")
 
 
 def main() -> None:
@@ -118,4 +152,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    list_zeros(Path(sys.argv[1])) if sys.argv[1:] else main()

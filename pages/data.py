@@ -1,7 +1,7 @@
 """Bring your own data, and use the model on new rows."""
 
 from ui import shell
-from ui.core import presenting
+from ui.core import findings, presenting
 from ui.data import bring, drawing, editing, equation, exercise, predicting
 from ui.settings import panels
 
@@ -20,4 +20,6 @@ tab = exercise.tabs(list(TABS))
 # On a projector, the pad and the exercise have a row of buttons in its place.
 if tab in ("predict", "formula") or (tab in ("draw", "course") and not presenting.is_on()):
     panels.toolbar()
+if tab in ("predict", "formula", "course"):
+    findings.beside_verdict("toolbar")
 TABS[tab]()

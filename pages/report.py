@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui import shell
-from ui.core import logbook, presenting, trained
+from ui.core import findings, logbook, presenting, trained
 from ui.core.text import t
 from ui.data import fit
 from ui.report import experiments, hand_in
@@ -12,6 +12,7 @@ from ui.settings import panels
 shell.guard()
 panels.sidebar()
 panels.toolbar()
+warning = st.container()  # filled once the model is there, whose test score it may explain
 hands_in = not presenting.is_on()
 left, right = st.columns((5, 2) if hands_in else (3, 2), gap="medium")
 left.subheader(t("report.experiments"), anchor=False)
@@ -22,6 +23,8 @@ with right:
     with st.container():
         run = trained.model("report_train")
 logbook.keep_up()
+with warning:
+    findings.beside_verdict("toolbar", logbook.behind_test_score())
 with left, presenting.picture():
     experiments.render()
 with right:

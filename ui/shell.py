@@ -8,7 +8,18 @@ import streamlit as st
 from engine.errors import InputError
 
 from . import stage
-from .core import logbook, palette, presenting, routes, state, test_looks, text, undo, uploads
+from .core import (
+    logbook,
+    old_looks,
+    palette,
+    presenting,
+    routes,
+    state,
+    test_looks,
+    text,
+    undo,
+    uploads,
+)
 from .core.streamlit_private import came_by_history
 from .core.text import error_text, t
 from .core.widgets import button
@@ -34,6 +45,7 @@ def run() -> None:
     st.html(f"<style>{palette.CSS_VARIABLES}{(ASSETS / 'app.css').read_text('utf-8')}</style>")
     st.html(f"<style>:root {{ --lit-{routes.place_in_bar(name)}: var(--lit); }}</style>")
     logbook.keep_up()
+    old_looks.upgrade()
     for shelf in (test_looks.SHELF, logbook.ATTEMPTS, logbook.WRITE_UPS):
         shelf.mount()
     navigation.sync(name)

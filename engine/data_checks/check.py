@@ -1,6 +1,6 @@
-"""Every check, on the training and cross-validation rows. No test row's inputs are read."""
+"""Every check. No test row's inputs are read, except to explain a test score."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from ..errors import invalid_setting
 from ..experiment import Experiment, SplitSettings
 from ..measures import is_skewed
 from .duplicates import duplicates
-from .findings import DataFinding, Outliers, RareClass
-from .leaks import leaks
+from .findings import DataFinding, Outliers, RareClass, WildTestCells, Zeros
+from .leaks import FEWEST_ROWS, leaks
 from .outliers import outliers
+from .zeros import zeros
 
 _COLUMNS_AT_ONCE = 16  # X is stored by rows, so reading one column costs as much as reading several
 
@@ -33,16 +34,45 @@ def check_data(
         raise invalid_setting("dataset", dataset, "a Dataset")
     split = _split(dataset, Experiment() if experiment is None else experiment)
     rows = np.union1d(split.train, split.validation).astype(int)
-    rare = _rare_class(dataset)
-    if dataset.toy:  # drawn from a known function, so whatever it holds is meant
-        return [*rare]
-    copied, distinct = duplicates(dataset, split, rows)
-    wild = list(filter(None, _outliers(dataset, rows)))
+    checks = checks_for(dataset)
+    copied, distinct = duplicates(dataset, split, rows) if "duplicates" in checks else (None, rows)
+    unmeasured = list(zeros(_numbers(dataset, rows), rows, dataset)) if "zeros" in checks else []
+    wild = [] if dataset.toy else list(_outliers(dataset, rows, unmeasured))
+    odd: list[Outliers | Zeros] = [*wild, *unmeasured]
     # A few false targets would hide an input that gives all the true ones away.
-    false_targets = [row for each in wild if each.in_target for row in each.positions]
+    false_targets = [row for each in odd if each.in_target for row in each.positions]
     believed = distinct[~np.isin(distinct, false_targets)]
-    giveaways = [] if dataset.image_order else leaks(dataset, believed)
-    return [*giveaways, *filter(None, [copied]), *wild, *rare]
+    giveaways = leaks(dataset, believed) if "leak" in checks else []
+    return [*giveaways, *filter(None, [copied]), *odd, *_rare_class(dataset)]
+
+
+def checks_for(dataset: Dataset) -> list[str]:
+    """The codes of the findings that `check_data` looks for in this data."""
+    is_real = dataset.toy is None  # whatever a known function gave is meant
+    is_table = is_real and not dataset.image_order
+    applies = {
+        "leak": is_table and len(dataset.features_by_column) > 1 and len(dataset) >= FEWEST_ROWS,
+        "duplicates": is_real,
+        "outliers": is_table,
+        "zeros": is_table,
+        "rare_class": dataset.is_classification,
+    }
+    return [code for code, is_checked in applies.items() if is_checked]
+
+
+def check_test_rows(dataset: Dataset, test: Array, errors: Array) -> WildTestCells | None:
+    """Wild cells that carry a test score out of its 95% interval. `errors` has one for each row."""
+    if dataset.toy or not np.isfinite(errors).all():
+        return None
+    every = np.arange(len(dataset))
+    found = (each.among(test) for each in _outliers(dataset, every))
+    cells = tuple(each for each in found if each.positions)
+    is_wild = np.isin(test, [row for each in cells for row in each.positions])
+    tame = errors[~is_wild]
+    if len(tame) < 2 or errors.mean() <= tame.mean() + 2 * tame.std() / np.sqrt(len(tame)):
+        return None
+    share = float(errors[is_wild].sum() / errors.sum())
+    return WildTestCells(cells, int(is_wild.sum()), len(test), share)
 
 
 def _split(dataset: Dataset, source: Experiment | SplitSettings | Split) -> Split:
@@ -61,16 +91,27 @@ def _rare_class(dataset: Dataset) -> list[RareClass]:
     return [RareClass(label, int(counts.min()), m, float(1 - counts.max() / m))]
 
 
-def _outliers(dataset: Dataset, rows: Array) -> Iterator[Outliers | None]:
-    numbers = [(name, js[0]) for name, js in dataset.features_by_column.items() if len(js) == 1]
-    columns = len(numbers) + 1
-    if not dataset.is_classification:  # a placeholder among the test targets would ruin the score
-        every = np.arange(len(dataset))
-        yield outliers(dataset.target_column, dataset.y, every, columns, in_target=True)
+def _outliers(
+    dataset: Dataset, rows: Array, unmeasured: Sequence[Zeros] = ()
+) -> Iterator[Outliers]:
+    columns = 1 + sum(len(features) == 1 for features in dataset.features_by_column.values())
+    reported = {each.column for each in unmeasured}
+    for name, x in _numbers(dataset, rows):
+        where, in_target = rows, name == dataset.target_column
+        if in_target:  # a placeholder among the test targets would ruin the score
+            x, where = dataset.y, np.arange(len(dataset))
+        x = np.where(x == 0, np.nan, x) if name in reported else x
+        if found := outliers(name, x, where, columns, in_target):
+            yield found
+
+
+def _numbers(dataset: Dataset, rows: Array) -> Iterator[tuple[str, Array]]:
+    """Each column of amounts, with its values in `rows`."""
+    if not dataset.is_classification:
+        yield dataset.target_column, dataset.y[rows]
     if dataset.image_order:  # a pixel near the edge is nearly always blank
         return
+    numbers = [(name, js[0]) for name, js in dataset.features_by_column.items() if len(js) == 1]
     for start in range(0, len(numbers), _COLUMNS_AT_ONCE):
         names, features = zip(*numbers[start : start + _COLUMNS_AT_ONCE], strict=True)
-        block = dataset.X.take(features, axis=1)[rows].T.copy()
-        for name, x in zip(names, block, strict=True):
-            yield outliers(name, x, rows, columns)
+        yield from zip(names, dataset.X.take(features, axis=1)[rows].T.copy(), strict=True)

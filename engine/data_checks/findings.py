@@ -1,7 +1,11 @@
 """What a check can find, each with its evidence. `rows` counts the rows that were looked at."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
+
+import numpy as np
+
+from ..arrays import Array
 
 
 @dataclass(frozen=True)
@@ -50,5 +54,36 @@ class Outliers:
     high: float
     is_placeholder: bool  # each is a number such as −9999, which people write for "unknown"
 
+    def among(self, rows: Array) -> "Outliers":
+        positions, values = np.array(self.positions), np.array(self.values)
+        kept = np.isin(positions, rows)
+        return replace(
+            self, positions=tuple(positions[kept].tolist()), values=tuple(values[kept].tolist())
+        )
 
-DataFinding = RareClass | Duplicates | Leak | Outliers
+
+@dataclass(frozen=True)
+class Zeros:
+    """Zeros that seem to mean "not measured". The other values run from `low` to `high`."""
+
+    code: Literal["zeros"] = field(default="zeros", init=False)
+    column: str
+    in_target: bool
+    positions: tuple[int, ...]
+    rows: int
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class WildTestCells:
+    """`wild` of the test rows hold wild values, and make up `share` of a model's test error."""
+
+    code: Literal["wild_test"] = field(default="wild_test", init=False)
+    cells: tuple[Outliers, ...]
+    wild: int
+    rows: int
+    share: float
+
+
+DataFinding = RareClass | Duplicates | Leak | Outliers | Zeros | WildTestCells

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from engine import Experiment
-from tests.browser.test_own_data_flows import TRICKY, table, upload
+from tests.browser.test_own_data_flows import TRICKY, download, table, upload
 
 QUICK = Experiment(data={"name": "xor", "size": 40}, model={"hidden": [3]}, training={"epochs": 20})
 
@@ -20,6 +20,25 @@ def test_a_played_run_outlasts_a_reload_and_can_be_restored(visit, server):
     page.get_by_role("button", name="Undo").click()
     expect(rows.nth(1)).to_contain_text("current")
     expect(rows).to_have_count(3)
+
+
+def test_a_look_outlasts_leaving_out_an_input_and_reaches_a_fresh_browser(visit):
+    page = visit("data")
+    upload(page, "data_file", table())
+    expect(page.locator(".legendtext")).to_have_count(2)
+    harness.go_to(page, "Report")
+    expect(page.get_by_text("It is still sealed")).to_be_visible()
+    page.get_by_role("button", name="Look at the test score").click()
+    expect(page.get_by_text("Looks at this test set: 1.")).to_be_visible()
+    page.get_by_role("button", name="Why, and the fix").click()
+    page.get_by_role("button", name="Leave it out").click()
+    expect(page.get_by_role("button", name="Look at the test score")).to_be_visible()
+    saved = download(page, "Save everything")
+
+    fresh = visit("report")
+    fresh.get_by_role("button", name="Save and share").click()
+    upload(fresh, "open_file", saved, "own.thetalab.json")
+    expect(fresh.get_by_text("Looks at this test set: 1.")).to_be_visible()
 
 
 def test_the_report_has_the_notes_just_typed_and_users_text_stays_text(visit):

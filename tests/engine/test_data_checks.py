@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Dataset, Experiment, check_data, read_table
+from engine import Dataset, Experiment, check_data, read_table, train
 from engine.data.real import CREDITS, load_real
 from engine.data.splits import split_rows
+from engine.data_checks.check import check_test_rows
 from engine.errors import InputError
 from engine.experiment import SplitSettings
 
@@ -97,6 +98,77 @@ def test_wild_values_are_found_on_their_rows(column, value, is_placeholder):
     (found,) = check_data(dataset(frame, "price"))
     assert (found.code, found.column, list(found.positions)) == ("outliers", column, rows)
     assert (found.is_placeholder, found.in_target) == (is_placeholder, column == "price")
+
+
+def with_zeros(share, values):
+    rng = np.random.default_rng(1)
+    return np.where(rng.random(300) < share, 0, values(rng))
+
+
+@pytest.mark.parametrize(
+    ("name", "share", "values"),
+    [
+        ("x", 0.2, lambda rng: rng.normal(240, 45, 300).round()),
+        ("RestingBP", 0.01, lambda rng: rng.normal(130, 18, 300).round()),
+        ("胰岛素", 0.5, lambda rng: rng.lognormal(4.8, 0.6, 300).round()),
+        ("price", 0.1, lambda rng: rng.normal(250, 30, 300).round()),
+    ],
+)
+def test_zeros_that_stand_for_not_measured_are_found(name, share, values):
+    frame = sound().assign(**{name: with_zeros(share, values)})
+    data = dataset(frame, "price")
+    (found,) = check_data(data)
+    assert (found.code, found.column, found.in_target) == ("zeros", name, name == "price")
+    assert list(found.positions) == [row for row in seen_rows(data) if frame[name][row] == 0]
+
+
+def test_a_skewed_column_is_found_by_the_rows_that_it_shares_with_a_plain_case():
+    skewed = with_zeros(0.5, lambda rng: rng.lognormal(4.8, 0.6, 300).round())
+    assert check_data(dataset(sound().assign(u=skewed), "price")) == []
+    frame = sound().assign(u=skewed, v=with_zeros(0.05, lambda rng: rng.normal(72, 9, 300)))
+    assert [found.column for found in check_data(dataset(frame, "price"))] == ["u", "v"]
+
+
+@pytest.mark.parametrize(
+    ("name", "share", "values"),
+    [
+        ("x", 0, lambda rng: rng.poisson(5, 300)),  # a count
+        ("x", 0.3, lambda rng: rng.poisson(8, 300)),
+        ("x", 0.6, lambda rng: rng.gamma(0.8, 6, 300).round(1)),  # rainfall
+        ("x", 0.9, lambda rng: rng.normal(1900, 300, 300).round()),  # capital losses
+        ("x", 0.3, lambda rng: 1),  # a flag
+        ("x", 0.4, lambda rng: rng.gamma(2, 0.7, 300).round(1)),  # ST depression
+        ("x", 0.3, lambda rng: (255 * rng.beta(1, 0.5, 300)).round()),  # a pixel
+        ("weight", 0.3, lambda rng: rng.random(300).round(2)),
+        ("garage_area", 0.06, lambda rng: rng.normal(480, 80, 300).round()),
+    ],
+)
+def test_true_zeros_are_left_alone(name, share, values):
+    assert check_data(dataset(sound().assign(**{name: with_zeros(share, values)}), "price")) == []
+
+
+def test_the_heart_tables_unmeasured_columns_are_found_and_no_others(reference):
+    data = read_table(reference / "tables/heart.csv").to_dataset("HeartDisease")
+    for seed in range(5):
+        found = {(each.code, each.column) for each in check_data(data, SplitSettings(seed=seed))}
+        assert found - {("zeros", "RestingBP")} == {("zeros", "Cholesterol")}
+
+
+@pytest.mark.parametrize(("inputs", "is_spoilt"), [([0, 1, 2], True), ([1, 2], False)])
+def test_a_wild_test_cell_is_blamed_only_if_it_moves_the_score(inputs, is_spoilt):
+    frame = sound()
+    row = split_rows(dataset(frame, "price"), SplitSettings()).test[7]
+    frame.loc[row, "age"] = 4500
+    data = dataset(frame, "price")
+    exact = {"model": {"hidden": []}, "training": {"optimizer": "normal_equation"}}
+    run = train(Experiment(features={"columns": inputs}, **exact), data)
+    test = run.split.test
+    errors = (run.predict(data.X[test]) - data.y[test]) ** 2
+    found = check_test_rows(data, test, errors)
+    assert check_data(data) == [] and bool(found) == is_spoilt
+    if found:
+        assert [(cell.column, cell.positions) for cell in found.cells] == [("age", (row,))]
+        assert found.share == pytest.approx(errors[7] / errors.sum())
 
 
 @given(st.sampled_from(["price", "buys"]), st.integers(0, 99), st.booleans(), st.data())

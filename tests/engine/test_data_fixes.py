@@ -57,6 +57,17 @@ def test_fixes_in_any_order_end_at_the_clean_table_and_travel(pick, log):
     assert from_link.fingerprint == from_file.fingerprint == data.fingerprint
 
 
+@pytest.mark.parametrize("column", ["age", "price"])
+def test_unmeasured_zeros_become_gaps_or_lose_their_rows(column):
+    frame = sound(m=100).drop(columns=["buys", "town"])
+    frame.loc[:14, column] = 0
+    own = load(frame)
+    data = OwnData.load(fixed(own, *check_data(own.encoded.dataset))).encoded.dataset
+    clean = frame.replace(0, np.nan).dropna(subset="price")
+    np.testing.assert_array_equal(np.c_[data.X, data.y], clean)
+    assert check_data(data) == []
+
+
 def test_a_new_row_beyond_a_bound_is_filled_like_a_gap():
     own = load(messy(), inputs=["age"], bounds={"age": (None, 999)})
     X, notes = encode_new_rows(read_table(b"age\n30\n999\n5000\n"), own.encoded.inputs)

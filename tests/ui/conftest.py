@@ -4,6 +4,7 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.harness import ROOT
 from tests.ui.finding import put
 from ui.core import routes
+from ui.core.browser_store import _Copy
 
 SETTINGS_FOLDS = {"data_sets", "data", "model", "features", "more", "layers"}
 SETTINGS_FOLDS |= {f"findings_{place}" for place in ("toolbar", "verdict", "data", "test")}
@@ -16,6 +17,7 @@ def open_page():
     def open_page(name="playground", language="en", **session):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
         folds = SETTINGS_FOLDS | session.pop("open_folds", set())
+        session["shelves"] = {"test_looks": _Copy(stored={})} | session.get("shelves", {})
         put(app, language=language, open_folds=folds, **session).run()
         if name != "playground":
             app.switch_page(str(routes.file(name))).run()

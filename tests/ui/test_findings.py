@@ -1,17 +1,24 @@
+import base64
 import io
+import re
 
 import numpy as np
 import pytest
+import streamlit as st
 from scipy.io import savemat
 
 from engine import Dataset, Experiment
+from engine.data.splits import split_rows
 from engine.files.export import link
-from tests.engine.test_data_checks import sound
+from engine.files.tables.source import Source
+from tests.engine.test_data_checks import dataset, sound
 from tests.engine.test_data_fixes import messy
-from tests.ui.finding import control
+from tests.ui.finding import control, put
 from tests.ui.test_own_data_page import data_of, upload, words
-from ui.core import routes
+from tests.ui.test_report import Reading, report
+from ui.core import own_data, routes
 from ui.data import pictures
+from ui.playground.offline import page as offline_page
 
 WARNING = "Scores may mislead"
 
@@ -44,11 +51,64 @@ def test_each_fix_is_one_click_and_one_undo(open_page, language):
 
 def test_a_finding_stands_beside_each_verdict_until_it_is_fixed(open_page):
     app = opened(open_page, leaky(), "buys")
-    for page in ("playground", "diagnose", "learning_curves"):
+    for page in ("playground", "mistakes", "report", "diagnose", "learning_curves"):
         app.switch_page(str(routes.file(page))).run()
         assert WARNING in words(app.markdown) and "“letter” gives" in words(app.markdown)
     assert WARNING not in words(fixes(app)[0].click().run().markdown)
     assert "letter" not in data_of(app).from_columns
+
+
+def test_a_finding_stands_beside_predictions_the_search_and_the_written_scores(open_page):
+    app = opened(open_page, leaky(), "buys")
+    control(app, "data_tab").set_value("predict").run()
+    assert words(app.markdown).count(WARNING) == 1
+    assert words(app.button("solve").click().run().markdown).count(WARNING) == 2
+    app.button("keep_tuned").click().run().switch_page(str(routes.file("report"))).run()
+    sections = Reading(report(app.button("report_look").click().run())).sections
+    assert all("may mislead: “letter” gives" in " ".join(each) for each in sections[2:7])
+
+
+@pytest.mark.parametrize(
+    ("name", "claims"), [("cubic", []), ("moons", ["rare"]), ("digits", ["copied", "rare"])]
+)
+def test_the_all_clear_names_only_what_was_checked(open_page, name, claims):
+    said = words(open_page("data", experiment=Experiment(data={"name": name})).caption)
+    checks = ("answer away", "copied", "wild", "not measured", "rare")
+    assert [check for check in checks if check in said] == claims
+
+
+def test_a_finding_travels_in_the_playable_file(monkeypatch):
+    monkeypatch.setattr(st, "session_state", {})
+    content = leaky().to_csv(index=False).encode()
+    own_data.submit(Source("file", "t.csv", content).changed(target="buys"))
+    (packed,) = re.findall(rb'type="text/plain">(.*?)<', offline_page.maker()())
+    assert WARNING.encode() in base64.b64decode(packed)
+
+
+def wild_in_test():
+    frame = sound(m=100)
+    frame.loc[split_rows(dataset(frame, "price"), Experiment().split).test[0], "age"] = 4500
+    return frame.drop(columns="buys")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_wild_test_cells_are_named_after_the_look_and_fixed(open_page, language):
+    app = opened(open_page, wild_in_test(), "price", language)
+    app.switch_page(str(routes.file("report"))).run()
+    assert "spoil" not in words(app.markdown) and "4,500" not in " ".join(
+        Reading(report(app)).sections[6]
+    )
+    app.button("report_look").click().run()
+    assert "4,500" in words(app.caption) and "4,500" in " ".join(Reading(report(app)).sections[6])
+    put(app, fold_labels={}).switch_page(str(routes.file("playground"))).run()  # its menu is open
+    assert len(fixes(app)) == 1
+    assert not fixes(fixes(app)[0].click().run()) and np.nanmax(data_of(app).X[:, 0]) < 100
+
+
+def test_wild_test_cells_are_named_once_model_selection_unseals_them(open_page):
+    app = put(opened(open_page, wild_in_test(), "price"), bias_tab="selection")
+    assert WARNING not in words(app.switch_page(str(routes.file("bias_variance"))).run().markdown)
+    assert "spoil the test score" in words(app.button("unseal_test").click().run().markdown)
 
 
 def test_a_finding_that_is_called_fine_stays_so_in_the_link(open_page):

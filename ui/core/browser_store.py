@@ -20,13 +20,14 @@ class _Copy:
     at: int = 0
     mounted_at: int = 0
     reports: int = 0
+    is_asked: bool = False
 
 
 @dataclass(frozen=True)
 class Shelf:
     """One JSON object in localStorage, under "thetalab.<name>". The oldest past `most` are dropped.
 
-    An empty shelf is never reported, unless a page `waits` until it `is_loaded`.
+    An empty shelf is never reported, unless a page `waits` until it `is_loaded`, or does `ask`.
     """
 
     name: str
@@ -58,9 +59,16 @@ class Shelf:
         if self._copy.at > self._copy.mounted_at:
             self._draw(f"shelf_{self.name}_{place}", listens=False)
 
+    def ask(self) -> None:
+        """At most once in a run, where nothing can be said until it `is_loaded`."""
+        if not self.is_loaded():
+            self._copy.is_asked = True
+            self._draw(f"shelf_{self.name}_asked", listens=True)
+
     def _draw(self, key: str, listens: bool) -> None:
         copy = self._copy
         data = {"visit": copy.visit, "changes": copy.changes, "at": copy.at} | vars(self)
+        data["waits"] = self.waits or copy.is_asked
         st.components.v2.component("thetalab_shelf", js=_SCRIPT)(
             key=key,
             data=data | {"loaded": self.is_loaded(), "listens": listens},

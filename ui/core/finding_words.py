@@ -1,9 +1,17 @@
 """Findings and fixes in words. `quote` is `text.plain` for Markdown, or `str` for plain text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from engine.data_checks.findings import DataFinding, Duplicates, Leak, Outliers, RareClass
+from engine.data_checks.findings import (
+    DataFinding,
+    Duplicates,
+    Leak,
+    Outliers,
+    RareClass,
+    WildTestCells,
+    Zeros,
+)
 from engine.files.tables.fixes import as_written
 from engine.files.tables.source import OwnData
 
@@ -28,6 +36,15 @@ def evidence(finding: DataFinding, quote: Quote) -> str:
             values |= {"right": percent(1 - finding.error), "base": percent(1 - finding.guessing)}
         case Outliers():
             values |= _wild_values(finding)
+        case Zeros():
+            span = {"low": _value(finding.low), "high": _value(finding.high)}
+            values |= span | {"count": len(finding.positions)}
+        case WildTestCells():
+            cells = (
+                t("finding.wild_test.cell", name=quote(each.column), **_wild_values(each))
+                for each in finding.cells[:_MOST_LISTED]
+            )
+            values |= {"share": percent(finding.share), "cells": "".join(cells)}
     words = t(f"finding.{_kind(finding)}.evidence", **values)
     if isinstance(finding, Duplicates) and finding.crossing:
         words += t("finding.duplicates.crossing", **values)
@@ -36,8 +53,19 @@ def evidence(finding: DataFinding, quote: Quote) -> str:
 
 def fix(finding: DataFinding) -> tuple[str, str]:
     """The label and the explanation of its button, in Markdown."""
-    kind = "wild_target" if isinstance(finding, Outliers) and finding.in_target else finding.code
+    columns = finding.cells if isinstance(finding, WildTestCells) else [finding]
+    kind = "wild_target" if any(getattr(c, "in_target", False) for c in columns) else finding.code
+    kind = "outliers" if kind == "wild_test" else kind
     return t(f"finding.fix.{kind}", name=plain(_name(finding))), t(f"finding.fix.{kind}_help")
+
+
+def all_clear(checks: Sequence[str]) -> str:
+    """It names what was looked for, since nothing else has been ruled out."""
+    if not checks:
+        return t("finding.clear.unchecked")
+    sought = t("data.comma").join(t(f"finding.clear.{code}") for code in checks)
+    words = t("finding.clear.none", sought=sought)
+    return words if checks == ["rare_class"] else words + t("finding.clear.limits")
 
 
 def changes(mine: OwnData, quote: Quote) -> Iterator[tuple[str, dict[str, Any]]]:

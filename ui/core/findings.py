@@ -7,7 +7,8 @@ import streamlit as st
 
 from engine import check_data
 from engine.data.features import chosen_columns
-from engine.data_checks.findings import DataFinding, Leak, Outliers, RareClass
+from engine.data_checks.check import checks_for
+from engine.data_checks.findings import DataFinding, RareClass, WildTestCells
 from engine.files.tables.fixes import fixed
 
 from . import finding_words, own_data, spoilers, state
@@ -20,13 +21,23 @@ _MOST_IN_A_LINE = 2
 
 
 def found() -> list[DataFinding]:
-    data, split, mine = state.dataset(), state.experiment().split, own_data.in_use()
+    data, split = state.dataset(), state.experiment().split
     key = data.fingerprint, data.feature_names, data.target_name, split
     if st.session_state.get("findings", [None])[0] != key:
         with CpuSlot():
             st.session_state["findings"] = key, check_data(data, split)
-    is_drawn = mine and mine.source.origin == "drawn"  # each point is where it was meant to be
-    return [f for f in st.session_state["findings"][1] if not is_drawn or f.code == "rare_class"]
+    return [f for f in st.session_state["findings"][1] if f.code == "rare_class" or not _is_drawn()]
+
+
+def all_clear() -> str:
+    checks = checks_for(state.dataset())
+    return finding_words.all_clear([c for c in checks if c == "rare_class" or not _is_drawn()])
+
+
+def _is_drawn() -> bool:
+    """Then each point is where it was meant to be."""
+    mine = own_data.in_use()
+    return mine is not None and mine.source.origin == "drawn"
 
 
 def standing(finding: DataFinding) -> str:
@@ -39,46 +50,56 @@ def standing(finding: DataFinding) -> str:
         return "handled" if is_tilted and experiment.scoring.measure != "error" else "open"
     if mine and _identity(finding) in mine.source.recipe.accepted:
         return "accepted"
-    if isinstance(finding, Leak | Outliers) and finding.column in data.features_by_column:
+    if features := data.features_by_column.get(getattr(finding, "column", "")):
         used = chosen_columns(experiment.features, data.X.shape[1])
-        return "unused" if set(used).isdisjoint(data.features_by_column[finding.column]) else "open"
+        return "unused" if set(used).isdisjoint(features) else "open"
     return "open"
 
 
-def still_open() -> list[DataFinding]:
-    return [finding for finding in found() if standing(finding) == "open"]
+def still_open(in_test: WildTestCells | None = None) -> list[DataFinding]:
+    """`in_test` is what lies behind a test score that is shown."""
+    extra = [in_test] if in_test and not _is_drawn() else []
+    return [finding for finding in (*extra, *found()) if standing(finding) == "open"]
 
 
 def as_text() -> list[str]:
     """For a written report: each finding and what became of it, then each fix. Not Markdown."""
-    lines = [
-        t(
-            "finding.in_report",
-            title=finding_words.title(finding, str),
-            evidence=finding_words.evidence(finding, str),
-            standing=t(f"finding.standing.{standing(finding)}"),
-        )
-        for finding in found()
-    ] or [t("finding.none")]
+    lines = [in_full(finding) for finding in found()] or [all_clear()]
     mine = own_data.in_use()
     return lines + [words for words, _ in (finding_words.changes(mine, str) if mine else [])]
 
 
-def beside_verdict(place: str = "verdict") -> None:
+def in_full(finding: DataFinding) -> str:
+    return t(
+        "finding.in_report",
+        title=finding_words.title(finding, str),
+        evidence=finding_words.evidence(finding, str),
+        standing=t(f"finding.standing.{standing(finding)}"),
+    )
+
+
+def beside_verdict(place: str = "verdict", in_test: WildTestCells | None = None) -> None:
     """One line, if the data undermines the scores near it. `place` tells two on a page apart."""
     slot = st.empty()  # always there, so that what follows keeps its position
-    if not spoilers.held() and (findings := still_open()):
+    if not spoilers.held() and (findings := still_open(in_test)):
         with slot:
             in_a_line(findings, place)
 
 
+def titles(findings: Sequence[DataFinding], quote: finding_words.Quote) -> str:
+    named = [finding_words.title(finding, quote) for finding in findings[:_MOST_IN_A_LINE]]
+    more = len(findings) - len(named)
+    return " · ".join(named + [t("finding.more", count=more)] * (more > 0))
+
+
+def badge(findings: Sequence[DataFinding]) -> str:
+    return f":orange-badge[:material/warning: {t('finding.badge')}] {titles(findings, plain)}"
+
+
 def in_a_line(findings: Sequence[DataFinding], place: str) -> None:
-    titles = [finding_words.title(finding, plain) for finding in findings[:_MOST_IN_A_LINE]]
-    titles += [t("finding.more", count=len(findings) - len(titles))] * (len(findings) > len(titles))
     key = f"findings_{place}"
     with st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall"):
-        badge = f":orange-badge[:material/warning: {t('finding.badge')}]"
-        st.markdown(f"{badge} {' · '.join(titles)}", width="content")
+        st.markdown(badge(findings), width="content")
         if box := fold(st.popover, key, t("finding.open"), type="tertiary"):
             with box, st.container(width=520):
                 show(findings, place)
@@ -107,8 +128,11 @@ def _fix(finding: DataFinding) -> Callable[[], None] | None:
         weights, measure = {"class_weights": "balanced"}, {"measure": "balanced_error"}
         return partial(state.change, model=weights, scoring=measure)
 
+    data = state.dataset()
+
     def apply() -> None:
-        if (mine := own_data.in_use()) and finding in found():  # a second click finds it gone
+        mine = own_data.in_use()
+        if mine and mine.encoded.dataset is data:  # a second click finds it gone
             own_data.use_or_report(fixed(mine, finding))
 
     return apply if own_data.in_use() else None

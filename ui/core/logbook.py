@@ -7,6 +7,7 @@ A row holds settings and scores, and no weights. Going back to one is a change l
 import hashlib
 import secrets
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,8 @@ from pydantic import ValidationError
 
 from engine.advice.judge.scorecard import Scorecard, losses, scorecard
 from engine.data.dataset import Dataset
+from engine.data_checks.check import check_test_rows
+from engine.data_checks.findings import WildTestCells
 from engine.experiment import Experiment
 from engine.files.export.logbook import (
     LONGEST_NOTES,
@@ -26,11 +29,12 @@ from engine.files.export.logbook import (
     WriteUp,
 )
 from engine.files.export.plain_adam import attempt_with_old_costs
-from engine.files.tables.source import OwnData
+from engine.files.tables.source import OwnData, Recipe
 from engine.files.weights import abridged, without_weights
 
 from . import current_run, own_data, state, test_looks
 from .browser_store import Shelf
+from .cpu_queue import CpuSlot
 from .live_run import LiveRun, without_unreached_changes
 
 ATTEMPTS = Shelf("experiments", most=200)
@@ -90,6 +94,33 @@ def look() -> None:
     test_looks.count()
     attempt = _scored(_attempt_at_playhead(current_run.recording(), own), scorecard(run))
     _put(_topic_in_use(), attempt.model_copy(update={"test": losses(run, run.split.test)}))
+    behind_test_score()
+
+
+def behind_test_score() -> WildTestCells | None:
+    """What spoils the current model's test score, once that has been looked at."""
+    attempt = current()
+    if attempt is None or attempt.test is None:
+        return None
+    key = attempt.identity, state.dataset().from_columns
+    if st.session_state.get("behind_test_score", [None])[0] != key:
+        with CpuSlot():
+            run = current_run.run_on_screen()
+            data, test = run.dataset, run.split.test
+            found = check_test_rows(data, test, run.row_scores(data.X[test], data.y[test])[1])
+        st.session_state["behind_test_score"] = key, found
+    found = st.session_state["behind_test_score"][1]
+    _put(_topic_in_use(), attempt.model_copy(update={"wild_test": found is not None}))
+    return found
+
+
+def on_this_file(own: OwnData) -> list[LoggedAttempt]:
+    """Whatever their target."""
+    return [
+        attempt
+        for key, attempt in _stored_attempts("")
+        if attempt.recipe and key.startswith(_topic_of(own, attempt.recipe))
+    ]
 
 
 def clear() -> None:
@@ -109,10 +140,8 @@ def write(**fields: str) -> None:
 
 
 def whole() -> Logbook:
-    looks = test_looks.looks()
-    return Logbook(
-        attempts=tuple(attempts()), write_up=write_up(), looks=looks.times * looks.saw_all
-    )
+    looks = test_looks.at_this_data()
+    return Logbook(attempts=tuple(attempts()), write_up=write_up(), test_looks=looks)
 
 
 def take_in(book: Logbook) -> None:
@@ -124,8 +153,7 @@ def take_in(book: Logbook) -> None:
         parts = [mine.notes] if theirs.notes in mine.notes else [theirs.notes]
         parts = parts if mine.notes in parts[0] else [mine.notes, theirs.notes]
         write(name=mine.name or theirs.name, notes="\n\n".join(parts)[:LONGEST_NOTES])
-    if (more := book.looks - test_looks.looks().times) > 0:
-        test_looks.count(times=more)
+    test_looks.take_in(book.test_looks)
 
 
 def _note(watch: _Watch) -> None:
@@ -175,9 +203,10 @@ def _topic_in_use() -> str:
 
 def _topic(experiment: Experiment, own: OwnData | None) -> str:
     """A built-in set of any size, or one file and its target, however the table was cleaned."""
-    if own is None:
-        return experiment.data.name
-    recipe = own.settled_recipe()
+    return _topic_of(own, own.settled_recipe()) if own else experiment.data.name
+
+
+def _topic_of(own: OwnData, recipe: Recipe) -> str:
     about = repr((own.source.fingerprint, recipe.target, recipe.task))
     return hashlib.sha256(about.encode()).hexdigest()[:12]
 
@@ -190,13 +219,8 @@ def _put(topic: str, attempt: LoggedAttempt) -> None:
 
 def _rows(topic: str) -> dict[object, tuple[str, LoggedAttempt]]:
     """Each with its key, by identity. Two tabs may both have noted one, so twins are joined."""
-    found = []
-    for key, entry in ATTEMPTS.entries().items():
-        if key.startswith(f"{topic}."):
-            with suppress(ValidationError):  # storage can be damaged
-                found.append((key, _restored(entry)))
     rows: dict[object, tuple[str, LoggedAttempt]] = {}
-    for key, attempt in sorted(found, key=lambda row: row[1].at):
+    for key, attempt in sorted(_stored_attempts(f"{topic}."), key=lambda row: row[1].at):
         first_key, first = rows.setdefault(attempt.identity, (key, attempt))
         if first_key != key:
             rows[attempt.identity] = first_key, (both := _joined(first, attempt))
@@ -207,10 +231,17 @@ def _rows(topic: str) -> dict[object, tuple[str, LoggedAttempt]]:
     return rows
 
 
+def _stored_attempts(prefix: str) -> Iterator[tuple[str, LoggedAttempt]]:
+    for key, entry in ATTEMPTS.entries().items():
+        if key.startswith(prefix):
+            with suppress(ValidationError):  # storage can be damaged
+                yield key, _restored(entry)
+
+
 def _joined(old: LoggedAttempt, new: LoggedAttempt) -> LoggedAttempt:
     test = old.test if new.test is None else new.test
     known = {"at": min(old.at, new.at), "scores": new.scores or old.scores, "test": test}
-    return old.model_copy(update=known)
+    return old.model_copy(update=known | {"wild_test": old.wild_test or new.wild_test})
 
 
 def _stored(attempt: LoggedAttempt) -> dict[str, Any]:

@@ -1,83 +1,129 @@
-"""Looks at the test set. They belong to the rows that were scored, whichever split held them.
+"""Looks at the test set. They belong to the rows that were scored, whatever columns or split."""
 
-The browser keeps a hash of each row looked at, and no value from the data.
-"""
-
-import base64
 import hashlib
 import secrets
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import streamlit as st
+from pydantic import ValidationError
 
 from engine.arrays import Array
-from engine.data.dataset import Dataset
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
+from engine.files.export.logbook import MOST_HASHES, MOST_LOOKS, Look, packed, unpacked
 
-from . import state
+from . import own_data, row_marks, state
 from .browser_store import Shelf
+from .row_marks import RowMarks
 from .text import t
 
-# A larger test set is known by its smallest hashes, which are a random sample of it.
-MOST_ROWS = 500
-SHELF = Shelf("test_looks", most=100)
+SHELF = Shelf("test_looks", most=MOST_LOOKS)
 
 
 class Looks(NamedTuple):
     times: int  # how many looks took in any of these rows
-    seen: int  # how many of them were in a look; an estimate above MOST_ROWS
+    seen: int  # how many of them were in a look; an estimate above MOST_HASHES
     rows: int
 
     @property
     def saw_all(self) -> bool:
         return self.times > 0 and self.seen == self.rows
 
-    def sentence(self) -> str:
-        if self.times and not self.saw_all:
-            key = "some" if self.rows <= MOST_ROWS else "about"
-        else:
-            key = {0: "none", 1: "one"}.get(self.times, "many")
-        return t(f"test_looks.{key}", **self._asdict())
-
 
 def looks(split: SplitSettings | None = None) -> Looks:
     """At the test rows of the data in use, under `split` or else the experiment's own."""
-    rows = _test_hashes(split)
-    shared = [(hashes, times) for hashes, times in _kept() if np.isin(hashes, rows).any()]
-    if not shared:
-        return Looks(0, 0, len(rows))
-    seen = np.isin(rows, np.concatenate([hashes for hashes, _ in shared]))
-    ends = [hashes[-1] for hashes, _ in shared if len(hashes) == MOST_ROWS]
-    if ends and (sampled := rows <= min(ends)).any():
-        seen = seen[sampled]
-    return Looks(sum(times for _, times in shared), round(seen.mean() * len(rows)), len(rows))
+    return looks_at(test_rows(split))
 
 
-def count(split: SplitSettings | None = None, times: int = 1) -> None:
+def sentence(split: SplitSettings | None = None) -> str:
+    if not SHELF.is_loaded():
+        return t("test_looks.unknown")
+    found = looks(split)
+    if found.times and not found.saw_all:
+        key = "some" if found.rows <= MOST_HASHES else "about"
+    else:
+        key = {0: "none", 1: "one"}.get(found.times, "many")
+    return t(f"test_looks.{key}", **found._asdict())
+
+
+def show(split: SplitSettings | None = None) -> None:
+    found = looks(split)
+    # Anything but no look, or one at these very rows, is a warning.
+    if SHELF.is_loaded() and found.times > found.saw_all:
+        st.warning(sentence(split), icon=":material/visibility:")
+    else:
+        st.caption(sentence(split))
+    SHELF.ask()
+
+
+def count(split: SplitSettings | None = None) -> None:
     """Each session counts in its own entry, so two tabs cannot overwrite each other's looks."""
-    hashes = np.unique(_test_hashes(split))[:MOST_ROWS].astype("<u8").tobytes()
-    visit = st.session_state.setdefault("looks_visit", secrets.token_hex(4))
-    key = f"{hashlib.sha256(hashes).hexdigest()[:12]}.{visit}"
-    times += SHELF.entries().get(key, {}).get("times", 0)
-    SHELF.write(key, {"rows": base64.b64encode(hashes).decode(), "times": times})
+    add(test_rows(split), 1, st.session_state.setdefault("looks_visit", secrets.token_hex(4)))
 
 
-def _kept() -> Iterator[tuple[Array, int]]:
-    for entry in SHELF.entries().values():
-        with suppress(KeyError, TypeError, ValueError):  # storage can be damaged
-            yield np.frombuffer(base64.b64decode(entry["rows"]), "<u8"), int(entry["times"])
+def at_this_data() -> dict[str, Look]:
+    """At any of its rows, since another split may hold them out."""
+    own, rows = own_data.in_use(), row_marks.in_use()
+    rows = row_marks.on_lines(own, own.table.cells.index.to_numpy()) if own else rows
+    found = [(key, look) for key, look in kept().items() if _seen(look, rows)[0].any()]
+    return dict(found[-MOST_LOOKS:])
 
 
-def _test_hashes(split: SplitSettings | None) -> Array:
-    data = state.dataset()
-    return _row_hashes(data, split_rows(data, split or state.experiment().split).test)
+def take_in(theirs: Mapping[str, Look]) -> None:
+    """An entry that is here already holds the same looks, or more."""
+    mine = kept()
+    for key, look in theirs.items():
+        if key not in mine or look.times > mine[key].times:
+            write(key, look)
 
 
-def _row_hashes(data: Dataset, rows: Array) -> Array:
-    table = pd.DataFrame(data.X[rows]).assign(y=data.y[rows])
-    return pd.util.hash_pandas_object(table, index=False).to_numpy()
+def test_rows(split: SplitSettings | None = None) -> RowMarks:
+    test = split_rows(state.dataset(), split or state.experiment().split).test
+    return row_marks.in_use().of(test)
+
+
+def looks_at(rows: RowMarks) -> Looks:
+    size = len(rows.cells)
+    times, seen, known = 0, np.zeros(size, bool), np.ones(size, bool)
+    for look in kept().values():
+        in_it, in_its_sample = _seen(look, rows)
+        if in_it.any():
+            times, seen, known = times + look.times, seen | in_it, known & in_its_sample
+    share = seen[known if known.any() else ...].mean() if times else 0
+    return Looks(times, round(share * size), size)
+
+
+def add(rows: RowMarks, times: int, visit: str) -> None:
+    if len(rows.cells):
+        look = look_at(rows, 1)
+        key = f"{hashlib.sha256(look.model_dump_json().encode()).hexdigest()[:12]}.{visit}"
+        earlier = kept().get(key)
+        write(key, look.model_copy(update={"times": times + (earlier.times if earlier else 0)}))
+
+
+def look_at(rows: RowMarks, times: int) -> Look:
+    lines = packed(rows.lines) if rows.table else None
+    return Look(times=times, rows=packed(rows.cells), table=rows.table, lines=lines)
+
+
+def kept() -> dict[str, Look]:
+    found = {}
+    for key, entry in SHELF.entries().items():
+        with suppress(ValidationError):  # storage can be damaged
+            found[key] = Look.model_validate(entry)
+    return found
+
+
+def write(key: str, look: Look) -> None:
+    SHELF.write(key, look.model_dump(mode="json", exclude_none=True))
+
+
+def _seen(look: Look, rows: RowMarks) -> tuple[Array, Array]:
+    """Which of the rows are in it, and of which it can tell."""
+    mine, theirs = rows.cells, unpacked(look.rows)
+    if look.lines and look.table and rows.table and look.table.matches(rows.table):
+        mine, theirs = rows.lines, unpacked(look.lines)
+    return np.isin(mine, theirs), (mine <= theirs[-1]) | (len(theirs) < MOST_HASHES)

@@ -95,7 +95,7 @@ def _test_look(is_unsealed: bool) -> None:
         if not is_unsealed:
             look = partial(unseal, _model_on_screen())
             widgets.button("course_test", look, icon=":material/lock_open:")
-        st.caption(test_looks.looks().sentence())
+        test_looks.show()
 
 
 def _remarks(part: CoursePart, all_digits: bool) -> None:

@@ -18,7 +18,7 @@ def render() -> None:
         if still_open[1:]:
             findings.in_a_line(still_open[1:], "data")
         if not findings.found():
-            st.caption(f":material/check_circle: {t('finding.none')}")
+            st.caption(f":material/check_circle: {findings.all_clear()}")
         _settled()
 
 

@@ -123,19 +123,15 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         return
     st.markdown(t("selection.test", rows=rows))
     if st.session_state.get("unsealed") == job.identity:
-        error, *bounds, trained_on = job.run()
+        error, *bounds, trained_on, wild = job.run()
         low, high = (amount(bound, measure) for bound in bounds)
         score = amount(error, measure)
         key = "fit.diverged" if pd.isna(error) else f"selection.score_{measure}"
         st.markdown(t(key, score=score, low=low, high=high, rows=trained_on))
-        findings.beside_verdict("test")
+        findings.beside_verdict("test", wild)
     else:
         widgets.button("unseal_test", unseal, icon=":material/lock_open:")
-    looks = test_looks.looks(cv.experiment.split)
-    if looks.times > looks.saw_all:  # anything but no look, or one at these very rows
-        st.warning(looks.sentence(), icon=":material/visibility:")
-    else:
-        st.caption(looks.sentence())
+    test_looks.show(cv.experiment.split)
 
 
 def _optimism(view: Selection) -> None:

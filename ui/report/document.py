@@ -34,8 +34,8 @@ def write(run: Run, with_learning_curve: bool) -> str:
         "data": _data(run),
         "tried": _tried(),
         "model": model.described(run),
-        "curves": curves.drawn(run, with_learning_curve),
-        "mistakes": mistakes.described(run),
+        "curves": [*curves.drawn(run, with_learning_curve), *model.undermined()],
+        "mistakes": [*mistakes.described(run), *model.undermined()],
         "test": model.tested(run),
         "notes": [tag("p", mine.notes or t("report.no_notes"), class_="notes")],
     }
@@ -94,6 +94,7 @@ def _tried() -> Iterator[Html]:
     )
     yield tag("p", rows.caveat(table), class_="aside")
     yield grid(["", t("report.change"), *rows.headings()], lines, words=2)
+    yield from model.undermined()
 
 
 def _mark(name: str) -> Html:

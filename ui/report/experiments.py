@@ -23,7 +23,7 @@ from ..sharing.files import put_to_use
 from . import rows
 
 UNASKED_SECONDS = 4
-BADGES = {"current": "violet", "best": "green", "other_rows": "gray"}
+BADGES = {"current": "violet", "best": "green", "other_rows": "gray", "wild_test": "orange"}
 
 
 def render() -> None:

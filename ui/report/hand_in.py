@@ -8,8 +8,8 @@ import streamlit as st
 from engine.files.export.logbook import LONGEST_NAME, LONGEST_NOTES
 from engine.training.run import Run
 
-from ..core import logbook, test_looks, widgets
-from ..core.text import t
+from ..core import finding_words, findings, logbook, test_looks, widgets
+from ..core.text import plain, t
 from ..diagnostics.jobs import ASK_SECONDS
 from ..diagnostics.wording import duration
 from ..settings import scoring
@@ -48,9 +48,11 @@ def test_score(run: Run) -> None:
     if attempt and attempt.test is not None:
         score = scoring.score_text(attempt.test.get(scoring.measure()))
         st.markdown(t("report.test_is", measure=scoring.measure_name(), score=score))
+        if (wild := logbook.behind_test_score()) and wild in findings.still_open(wild):
+            st.caption(finding_words.evidence(wild, plain))
     else:
         widgets.button("report_look", logbook.look, icon=":material/lock_open:")
-    st.caption(test_looks.looks().sentence())
+    test_looks.show()
 
 
 def download(run: Run) -> None:

@@ -7,7 +7,7 @@ from engine.advice.judge.scorecard import losses
 from engine.data.features import chosen_columns
 from engine.training.run import Run
 
-from ..core import logbook, test_looks
+from ..core import findings, logbook, test_looks
 from ..core.text import t
 from ..settings import scoring
 from . import rows
@@ -24,6 +24,7 @@ def described(run: Run) -> Iterator[Html]:
     if run.status == "diverged":
         yield tag("p", tag("strong", t("report.model_diverged")))
     yield _scores(run, "train", "validation")
+    yield from undermined()
     yield tag("p", t("report.guessing_is"), class_="aside")
 
 
@@ -35,9 +36,18 @@ def tested(run: Run) -> Iterator[Html]:
         return
     if attempt and attempt.test is not None:
         yield _scores(run, "test")
+        if (wild := logbook.behind_test_score()) and wild in findings.still_open(wild):
+            yield tag("p", tag("strong", findings.in_full(wild)))
+        yield from undermined()
     else:
         yield tag("p", tag("strong", t("report.not_looked")))
-    yield tag("p", test_looks.looks().sentence())
+    yield tag("p", test_looks.sentence())
+
+
+def undermined() -> Iterator[Html]:
+    if still_open := findings.still_open():
+        words = t("report.undermined", titles=findings.titles(still_open, str))
+        yield tag("p", tag("strong", words))
 
 
 def _settings(run: Run) -> Iterator[tuple[str, object]]:

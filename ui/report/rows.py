@@ -21,7 +21,7 @@ class AttemptRow(NamedTuple):
     number: int
     change: str  # from the row before
     figures: list[str]  # under `headings`
-    marks: list[str]  # of "current", "best" and "other_rows"
+    marks: list[str]  # of "current", "best", "other_rows" and "wild_test"
 
 
 def headings() -> list[str]:
@@ -40,6 +40,7 @@ def table() -> list[AttemptRow]:
     for n, attempt in enumerate(attempts):
         marks = {"current": attempt == now, "best": n == best}
         marks["other_rows"] = not _is_comparable(attempt)
+        marks["wild_test"] = attempt.wild_test
         change = _change(attempts[n - 1], attempt) if n else _outline(attempt.experiment)
         if attempt.scores and attempt.scores.diverged:
             change = t("report.diverged", change=change)

@@ -12,7 +12,7 @@ from engine.files.export.saved import open_with_logbook, save
 from engine.files.export.script import numpy_script
 from engine.files.tables.source import OwnData
 
-from ..core import current_run, logbook, own_data, state, test_looks
+from ..core import current_run, logbook, old_looks, own_data, state, test_looks
 from ..core.live_run import has_unreached_change, without_unreached_changes
 from ..core.text import plain, t
 
@@ -51,4 +51,5 @@ def open_saved_file(name: str, content: bytes) -> None:
         return
     current_run.restore(run)
     logbook.take_in(book)
+    old_looks.take_in(book)
     st.toast(t("sharing.opened", name=plain(name), epoch=run.epoch), icon=":material/check:")

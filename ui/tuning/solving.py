@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.training.run import train
 
-from ..core import compute, current_run, state, undo, waiting
+from ..core import compute, current_run, findings, state, undo, waiting
 from ..core.text import t
 from ..core.widgets import button
 from . import account
@@ -70,6 +70,8 @@ def _search(request: SolveRequest) -> None:
 
 
 def _show(result: Tuning, before: Experiment) -> None:
+    if still_open := findings.still_open():  # their fixes are on the page behind
+        st.markdown(findings.badge(still_open))
     account.render(result)
     old, new = before.scoring.threshold, result.experiment.scoring.threshold
     if old != new:

@@ -9,6 +9,8 @@ import pandas as pd
 from ...arrays import Array
 from ...data.dataset import Dataset
 from ...data.splits import split_rows, stratified_order
+from ...data_checks.check import check_test_rows
+from ...data_checks.findings import WildTestCells
 from ...errors import InputError
 from ...experiment import Experiment
 from ...training.stack import Fit
@@ -54,6 +56,7 @@ class Unsealed(NamedTuple):
     low: float  # the 95% interval
     high: float
     trained_on: int
+    wild: WildTestCells | None
 
 
 def unseal(
@@ -68,7 +71,8 @@ def unseal(
     (outcome,) = fit_and_score([trial], on_progress)
     error = estimate([outcome.validation], cv.measure)
     interval = error.interval() if error.rows else score_interval(outcome.validation.cost, "cost")
-    return Unsealed(error.value, *interval, len(rows))
+    wild = check_test_rows(cv.dataset, outcome.validation.rows, outcome.validation.error)
+    return Unsealed(error.value, *interval, len(rows), wild)
 
 
 def optimism(

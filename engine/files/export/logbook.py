@@ -1,18 +1,62 @@
-"""The experiments tried on one set of data, and the student's notes, as they are stored."""
+"""The experiments tried on some data, the looks at its test rows and the notes, as stored."""
 
+import base64
 from typing import Annotated
 
-from pydantic import Field
+import numpy as np
+from pydantic import AfterValidator, Field
 
 from ...advice.judge.scorecard import LossName
+from ...arrays import Array
 from ...experiment import Epoch, Experiment, Section
 from ..tables.source import Recipe
 
 MOST_ATTEMPTS = 50
+MOST_LOOKS = 100
+MOST_HASHES = 500  # more rows are known by their smallest hashes, which are a random sample
+MOST_COLUMNS = 32
 LONGEST_NAME = 100
 LONGEST_NOTES = 10_000
 
 StoredLosses = dict[LossName, Annotated[float, Field(ge=0)]]
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
+
+
+def packed(hashes: Array) -> str:
+    return base64.b64encode(np.unique(hashes)[:MOST_HASHES].astype("<u8").tobytes()).decode()
+
+
+def unpacked(text: str) -> Array:
+    return np.frombuffer(base64.b64decode(text, validate=True), "<u8")
+
+
+def _checked(text: str) -> str:
+    if not 0 < len(unpacked(text)) <= MOST_HASHES:
+        raise ValueError("the number of hashes")
+    return text
+
+
+Hashes = Annotated[str, AfterValidator(_checked)]
+
+
+class TableMarks(Section):
+    """What a table is known by: its file, or in another file most of its columns."""
+
+    file: Digest
+    columns: tuple[Digest, ...] = Field(max_length=MOST_COLUMNS)
+
+    def matches(self, other: "TableMarks") -> bool:
+        mine, theirs = set(self.columns), set(other.columns)
+        return self.file == other.file or 2 * len(mine & theirs) > min(len(mine), len(theirs))
+
+
+class Look(Section):
+    """One visit's looks at one set of rows. It holds hashes, and no value from the data."""
+
+    times: int = Field(ge=1, lt=10**6)
+    rows: Hashes  # of all the cells of each row
+    table: TableMarks | None = None  # of own data
+    lines: Hashes | None = None  # of each row's line in that table
 
 
 class AttemptScores(Section):
@@ -26,12 +70,13 @@ class LoggedAttempt(Section):
     """Training `experiment` to its end gives the model again."""
 
     experiment: Experiment
-    data: Annotated[str, Field(pattern="^[0-9a-f]{16}$")]  # the start of Dataset.fingerprint
+    data: Digest  # the start of Dataset.fingerprint
     rows: Annotated[int, Field(ge=1, lt=10**9)]
     recipe: Recipe | None = None  # of own data
     at: Annotated[float, Field(ge=0)]  # when it was first tried, in seconds since 1970
     scores: AttemptScores | None = None  # None until it has been trained on its own split
     test: StoredLosses | None = None  # None unless it was looked at
+    wild_test: bool = False  # wild cells in the test rows spoil `test`
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -48,4 +93,8 @@ class WriteUp(Section):
 class Logbook(Section):
     attempts: tuple[LoggedAttempt, ...] = Field(default=(), max_length=MOST_ATTEMPTS)
     write_up: WriteUp = WriteUp()
-    looks: int = Field(default=0, ge=0, lt=10**6)  # at the test rows of the file's experiment
+    test_looks: dict[Annotated[str, Field(max_length=40)], Look] = Field(
+        default_factory=dict, max_length=MOST_LOOKS
+    )
+    # Version 2 had only their number, at the test rows of the file's experiment.
+    looks: int | None = Field(default=None, ge=0, lt=10**6, exclude=True)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...arrays import Array
-from ...data_checks.findings import Duplicates, Leak, Outliers
-from .cleaning import UNBOUNDED
+from ...data_checks.findings import Duplicates, Leak, Outliers, WildTestCells, Zeros
+from .cleaning import UNBOUNDED, Bounds
 from .source import OwnData, Source
 
 
-def fixed(own: OwnData, finding: Duplicates | Leak | Outliers) -> Source:
+def fixed(own: OwnData, finding: Duplicates | Leak | Outliers | Zeros | WildTestCells) -> Source:
     source = own.with_choices_settled()
     recipe, inputs = source.recipe, [spec.name for spec in own.encoded.inputs]
     if isinstance(finding, Leak):
@@ -16,11 +16,17 @@ def fixed(own: OwnData, finding: Duplicates | Leak | Outliers) -> Source:
     if isinstance(finding, Duplicates):
         # The columns are named, so that leaving out an input later drops no more rows.
         return source.changed(distinct=[*inputs, own.encoded.dataset.target_column])
+    columns = finding.cells if isinstance(finding, WildTestCells) else [finding]
+    return source.changed(bounds=recipe.bounds | {c.column: _bounds(own, c) for c in columns})
+
+
+def _bounds(own: OwnData, finding: Outliers | Zeros) -> Bounds:
+    low, high = own.source.recipe.bounds.get(finding.column, UNBOUNDED)
+    if isinstance(finding, Zeros):
+        return 0, high
     written = as_written(own, finding)[2:]
     is_low = np.array(finding.values) < finding.low
-    low, high = recipe.bounds.get(finding.column, UNBOUNDED)
-    bounds = max(written[is_low], default=low), min(written[~is_low], default=high)
-    return source.changed(bounds=recipe.bounds | {finding.column: bounds})
+    return max(written[is_low], default=low), min(written[~is_low], default=high)
 
 
 def as_written(own: OwnData, finding: Outliers) -> Array:

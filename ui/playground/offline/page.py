@@ -2,7 +2,7 @@
 
 import base64
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from string import Template
 
@@ -11,7 +11,7 @@ from engine.files.tables.source import Source
 from engine.training.optimizers import OPTIMIZERS
 from engine.training.pauses import pausing_with
 
-from ...core import cpu_queue, current_run, own_data, routes, spoilers, text
+from ...core import cpu_queue, current_run, findings, own_data, routes, spoilers, text
 from ...core.live_run import Chunk, LiveRun
 from ...core.text import t
 from ...web import bundle
@@ -27,15 +27,25 @@ def maker() -> Callable[[], bytes]:
     """What makes the file when called, from the frame then on screen. It needs no session."""
     run, mine = current_run.recording(), own_data.in_use()
     source, language, held = mine.source if mine else None, text.language(), spoilers.held()
+    still_open, warnings = [] if held else findings.still_open(), {}
+    for code in text.LANGUAGES if still_open else ():
+        with text.speaking(code):
+            warnings[code] = t("finding.in_a_file", titles=findings.titles(still_open, str))
 
     def make() -> bytes:
         with cpu_queue.CpuSlot(), pausing_with(cpu_queue.give_way):
-            return page(run, language, source, held).encode()
+            return page(run, language, source, held, warnings).encode()
 
     return make
 
 
-def page(run: LiveRun, language: str, source: Source | None = None, held: bool = False) -> str:
+def page(
+    run: LiveRun,
+    language: str,
+    source: Source | None = None,
+    held: bool = False,
+    warnings: Mapping[str, str] | None = None,
+) -> str:
     """From epoch 0 to the playhead. With `held`, it keeps a lesson's answer back."""
     classes = len(run.trainer.dataset.classes)
     confusion_bytes = 8 * min(classes**2, scene.MAX_POINTS)
@@ -45,6 +55,8 @@ def page(run: LiveRun, language: str, source: Source | None = None, held: bool =
     for code in text.LANGUAGES:
         with text.speaking(code):
             messages[code] = _message(run, chunk, held) | _masthead(run, chunk, source)
+        if warnings:
+            messages[code]["about"] += f" · {warnings[code]}"
     # In base64, so that nothing in a column's or a class's name can be read as markup.
     packed = base64.b64encode(wire.pack(messages)).decode()
     _, css, markup = bundle.sources(FOLDER.parent)
