@@ -47,6 +47,10 @@ def test_numbers_take_the_targets_mark_bounds_and_scale():
     ]
 
 
+def test_answers_that_are_plainly_written_the_other_way():
+    assert targets(["1.200,5", "980,25", "15.000"], Input("y")).y.tolist() == [1200.5, 980.25, 15e3]
+
+
 def test_rows_without_answers_get_no_score():
     assert targets(["", ""], Input("y")) is None
     assert targets(["1", "2"], Input("price")) is None

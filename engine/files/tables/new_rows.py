@@ -34,7 +34,9 @@ def as_trained(table: Table, inputs: Sequence[Input]) -> Table:
     marks = {}
     for spec, name in zip(inputs, match_inputs(table, inputs)[0], strict=True):
         cells, other = table.text(table.cells[name].iloc[:200]).tolist(), OTHER_MARK[spec.mark]
-        differs = evident_mark(cells) == other and not any(spec.mark in text for text in cells)
+        with_mark = [text for text in cells if spec.mark in text]
+        is_grouping = any(other in text for text in with_mark)  # as the point is in 1.200,5
+        differs = evident_mark(cells) == other and (is_grouping or not with_mark)
         marks[name] = other if differs else spec.mark
     return table.reread(table.settled.changed(marks=marks | table.settled.marks))
 
