@@ -130,6 +130,8 @@ class Dataset:
         goal = f"regression of {self.target_name}"
         if self.is_classification:
             goal = f"classes of {self.target_name}: {few_of(self.classes.tolist())}"
+        if self.split_kind != "random":
+            goal += f"; split by {self.split_by or self.split_kind}"
         return f"Dataset({len(self):,} rows; inputs: {few_of(self.feature_names)}; {goal})"
 
     @property

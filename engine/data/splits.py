@@ -44,9 +44,12 @@ def fair_order(dataset: Dataset, rows: Array, rng: np.random.Generator) -> Array
     if dataset.split_kind == "time":
         return rows[np.argsort(-units[rows], kind="stable")]
     rows = rng.permutation(rows)
+    if dataset.is_classification:  # a group counts as its rarest class, so every part gets some
+        rows = rows[np.argsort(dataset.class_counts[dataset.class_index[rows]], kind="stable")]
     one_of_each = rows[np.unique(units[rows], return_index=True)[1]]
     place = np.empty(units.max() + 1, int)
     place[units[stratified_order(dataset, one_of_each, rng)]] = np.arange(len(one_of_each))
+    rows = rng.permutation(rows)
     return rows[np.argsort(place[units[rows]], kind="stable")]
 
 

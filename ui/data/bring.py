@@ -9,7 +9,7 @@ from engine.files.export.saved import looks_saved
 from engine.files.tables import limits
 from engine.files.tables.source import Source
 
-from ..core import own_data, presenting, routes, state, widgets
+from ..core import own_data, presenting, routes, split_choice, state, widgets
 from ..core.text import error_text, t
 from ..core.uploads import uploader
 from ..course import setting_up, weights
@@ -48,6 +48,7 @@ def render() -> None:
         show_problems(attempt)
         above_chart = st.empty()
         if not (attempt and attempt.error):
+            split_choice.notice()
             checks.render()
             overview.render()
             next_steps()

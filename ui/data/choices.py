@@ -8,6 +8,7 @@ import streamlit as st
 from engine.data.dataset import Task
 from engine.files.tables.encoding import ODD_TARGETS, default_inputs, guess_target, guess_task
 from engine.files.tables.source import Recipe, Source
+from engine.files.tables.split_columns import SplitColumns
 from engine.files.tables.table import Table
 
 from ..core import own_data, widgets
@@ -21,28 +22,35 @@ class Choices(NamedTuple):
     target: str
     task: Task
     inputs: list[str]
+    split: SplitColumns
 
     @classmethod
     def of(cls, table: Table, recipe: Recipe) -> "Choices":
         """The recipe's choices, with guesses for those that it leaves open."""
         target = recipe.target if recipe.target in table.columns else guess_target(table)
-        inputs = default_inputs(table, target) if recipe.inputs is None else recipe.inputs
         task = recipe.task or guess_task(table.columns[target])
-        return cls(target, task, [name for name in inputs if name in table.columns])
+        split = recipe.split or table.default_split(target, task, recipe.kinds)
+        inputs = default_inputs(table, target, split) if recipe.inputs is None else recipe.inputs
+        return cls(target, task, [name for name in inputs if name in table.columns], split)
 
 
 def render(attempt: own_data.Upload, table: Table) -> None:
     recipe = attempt.source.recipe
-    target, task, inputs = Choices.of(table, recipe)
+    target, task, inputs, split = Choices.of(table, recipe)
     others = [name for name in table.columns if name != target]
 
     def set_target(new: str) -> None:
         _withdraw_question()
         # Inputs that the user chose stay chosen, and the old target takes the new one's place.
         swapped = [target if name == new else name for name in inputs]
-        is_default = inputs == default_inputs(table, target)
+        is_default = inputs == default_inputs(table, target, split)
+        # Likewise a split that the user chose, unless it is by the new target.
+        is_guess = split == table.default_split(target, task, recipe.kinds)
         own_data.revise(
-            target=new, task=None, inputs=None if is_default else in_order(table, swapped)
+            target=new,
+            task=None,
+            inputs=None if is_default else in_order(table, swapped),
+            split=None if is_guess or new in (split.group, split.time) else split,
         )
 
     def ask_or_set(new: str) -> None:
@@ -86,7 +94,8 @@ def render(attempt: own_data.Upload, table: Table) -> None:
     left_out = [
         t("data.with_reason", name=plain(name), reason=t(f"left_out.{reason}"))
         for name in others
-        if name not in inputs and (reason := table.columns[name].left_out)
+        if name not in inputs
+        and (reason := "id" if name == split.group else table.columns[name].left_out)
     ]
     if left_out:
         listed = left_out[:_MOST_NAMED] + ["…"] * (len(left_out) > _MOST_NAMED)

@@ -11,6 +11,7 @@ import streamlit as st
 
 from engine.errors import InputError
 from engine.files.tables.source import Source
+from engine.files.tables.split_columns import AT_RANDOM
 from engine.files.tables.table import Table
 
 from ..core import findings, names, own_data, presenting, state, widgets
@@ -126,10 +127,10 @@ def _edited(
     except InputError as error:
         state.report(error)
         return None
-    if attempt.data:  # or an edit could change the guess at the target or the inputs
+    if attempt.data:  # or an edit could change the guess at the target, the inputs or the split
         settled = attempt.data.with_choices_settled().recipe
         changed = changed.changed(
-            target=settled.target, inputs=settled.inputs, task=settled.task, kinds=settled.kinds
+            **settled.model_dump(include={"target", "inputs", "task", "kinds", "split"})
         )
     return changed
 
@@ -205,5 +206,7 @@ def _copy_built_in() -> None:
         frame[target] = data.y.round(6)
     source = Source("pasted", f"{experiment.data.name}.csv", frame.to_csv(index=False).encode())
     reading = {"encoding": "utf-8", "separator": ",", "decimal": ".", "header": 1}
-    copy = source.changed(reading=reading, target=target, inputs=inputs, task=data.task)
+    copy = source.changed(
+        reading=reading, target=target, inputs=inputs, task=data.task, split=AT_RANDOM
+    )
     own_data.submit(copy, keep_settings=True)

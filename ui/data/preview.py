@@ -136,7 +136,7 @@ def _override(attempt: own_data.Upload, field: str, value: Any) -> None:
 
 def _column_list(table: Table, attempt: own_data.Upload) -> None:
     recipe = attempt.source.recipe
-    target, _, inputs = Choices.of(table, recipe)
+    target, _, inputs, _ = Choices.of(table, recipe)
     columns = [column for column in table.columns.values() if column.name != target]
     kind_names = {kind: t(f"data.kind.{kind}") for kind in get_args(Kind)}
     mark_names = {mark: t(f"control.data_decimal.{key}") for mark, key in _MARKS.items()}

@@ -14,7 +14,7 @@ from engine.training.setup import network_for
 from engine.training.target_scale import needs_target_scale
 from thetalab.figures.names import feature_names
 
-from ..core import presenting, presets, state
+from ..core import presenting, presets, split_choice, state
 from ..core.examples import EXAMPLES
 from ..core.text import t
 from ..core.widgets import bound, button, fold, named
@@ -194,9 +194,13 @@ def _split() -> None:
     if state.dataset().given_split:
         st.caption(t("settings.given_split"))
         return
+    split_choice.column_picker()
     for part in ("validation", "test"):
         _number("split", part, SHARES, st.select_slider, format_func="{:.0%}".format)
-    _setting(st.number_input, "split", "seed", key="split_seed", min_value=0, max_value=2**32 - 1)
+    if state.dataset().split_kind != "time":  # a series has one order
+        _setting(
+            st.number_input, "split", "seed", key="split_seed", min_value=0, max_value=2**32 - 1
+        )
 
 
 def _rare_settings() -> None:

@@ -16,6 +16,7 @@ from ...training.run import Run
 from ..tables.header import column_names
 from ..tables.options import ReadOptions
 from ..tables.source import OwnData, Recipe, Source
+from ..tables.split_columns import SplitColumns
 from ..weights import without_weights
 from . import link
 
@@ -69,15 +70,22 @@ def _sources(data: Dataset, file_name: str | None) -> Iterator[Source]:
             marks=table.marks.by_column, not_missing=table.settled.not_missing
         )
         yield written(table.cells, Recipe(reading=reading, **choices))
-    *inputs, target = column_names([*data.feature_names, data.target_name])
+    numbers = {"group": data.groups, "time": data.times}
+    roles = {role: each for role, each in numbers.items() if each is not None}
+    asked = [data.split_by or role if role == data.split_kind else role for role in roles]
+    names = column_names([*data.feature_names, data.target_name, *asked])
+    *inputs, target = names[: data.X.shape[1] + 1]
+    split = dict(zip(roles, names[len(inputs) + 1 :], strict=True))
     recipe = Recipe(
         reading=_AS_WRITTEN.changed(decimal=".", not_missing=[str(k) for k in data.classes]),
         target=target,
         inputs=tuple(inputs),
         task=data.task,
         kinds=dict.fromkeys(inputs, "number"),
+        split=SplitColumns(**split),
     )
-    yield written(pd.DataFrame(data.X, columns=inputs).assign(**{target: data.y}), recipe)
+    more = {split[role]: each for role, each in roles.items()} | {target: data.y}
+    yield written(pd.DataFrame(data.X, columns=inputs).assign(**more), recipe)
 
 
 def _are_alike(a: Dataset, b: Dataset) -> bool:
@@ -85,7 +93,7 @@ def _are_alike(a: Dataset, b: Dataset) -> bool:
 
     def parts(data: Dataset) -> list[np.ndarray]:
         targets = data.class_index if data.is_classification else data.y
-        return [data.X, targets, *(data.given_split or ())]
+        return [data.X, targets, data.units, *(data.given_split or ())]
 
     first, second = parts(a), parts(b)
     return len(first) == len(second) and all(

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ...errors import InputError
 from ...experiment import Experiment, Section
-from ..tables.source import Origin, OwnData, Recipe, Source
+from ..tables.source import Origin, OwnData, Source, StoredRecipe
 from .plain_adam import with_old_costs
 from .version_1 import migrated
 
@@ -20,7 +20,7 @@ class DataRecord(Section):
     origin: Origin
     name: Annotated[str, Field(max_length=1_000)]
     sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
-    recipe: Recipe
+    recipe: StoredRecipe
     text: str | None = None  # the content itself, if it was pasted or drawn
     version: int = Field(default=VERSION, exclude=True)  # of the document that held it
 

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from ...advice.judge.scorecard import LossName
 from ...arrays import Array
 from ...experiment import Epoch, Experiment, Section
-from ..tables.source import Recipe
+from ..tables.source import StoredRecipe
 
 MOST_ATTEMPTS = 50
 MOST_LOOKS = 100
@@ -72,7 +72,7 @@ class LoggedAttempt(Section):
     experiment: Experiment
     data: Digest  # the start of Dataset.fingerprint
     rows: Annotated[int, Field(ge=1, lt=10**9)]
-    recipe: Recipe | None = None  # of own data
+    recipe: StoredRecipe | None = None  # of own data
     at: Annotated[float, Field(ge=0)]  # when it was first tried, in seconds since 1970
     scores: AttemptScores | None = None  # None until it has been trained on its own split
     test: StoredLosses | None = None  # None unless it was looked at

@@ -22,7 +22,7 @@ FEW_VALUES = 12
 MANY_CATEGORIES = 60
 _SAMPLE = 200
 
-_TIME_NAME = re.compile(r"\b(hour|minute|day|week|month|year|time|age)s?\b|[时天日周月年]")
+TIME_NAME = re.compile(r"\b(hour|minute|day|week|month|year|time|age)s?\b|[时天日周月年]")
 _DATE_NAME = re.compile(r"\b(date|datetime|timestamp|datum)\b|日期|时间戳")
 _ID_NAME = re.compile(
     r"\b(id|uuid|guid)\b|^(index|idx|row|no|nr|#|rownames|unnamed: \d+)\.?$|[编序学工]号"
@@ -152,7 +152,7 @@ def _number_reason(name: str, values: pd.Series, distinct: int) -> Reason | None
 
 def _counts_rows(name: str, values: Array) -> bool:
     """Hours 1 to 10 count up too, so a name is believed if it is of time, or the table is short."""
-    if len(values) < 5 or _TIME_NAME.search(name) or (len(values) <= 20 and len(name) > 1):
+    if len(values) < 5 or TIME_NAME.search(name) or (len(values) <= 20 and len(name) > 1):
         return False
     steps = np.diff(values)  # a few rows may have been deleted
     return bool(values[0] in (0, 1) and steps.min() == 1 and np.mean(steps == 1) >= 0.9)

@@ -18,6 +18,7 @@ from .columns import Column, Kind, plain_name
 from .dates import YEAR_LAST, DateKind, read_dates
 from .options import DecimalMark, Note, note_on_cells, note_on_lines
 from .parsed import ParsedTable
+from .split_columns import AT_RANDOM, SplitColumns, groups_in, times_in
 
 _CLASS_NAME = re.compile(r"label|class|species|digit|category|类别|标签|分类")
 _TARGET_NAME = re.compile(rf"y|target|outcome|survived|diagnosis|目标|{_CLASS_NAME.pattern}")
@@ -46,6 +47,7 @@ class Encoded(NamedTuple):
     inputs: tuple[Input, ...]
     lines: Array  # where each row of the dataset stood in the file
     notes: list[Note]
+    split: SplitColumns
 
 
 def encode(
@@ -57,6 +59,7 @@ def encode(
     log: Sequence[str | int] = (),
     bounds: Mapping[str, Bounds] | None = None,
     distinct: Sequence[str | int] = (),
+    split: SplitColumns = AT_RANDOM,
 ) -> Encoded:
     if len(table.columns) < 2:
         raise InputError("one_column", "the table has one column, but needs an input and a target")
@@ -69,10 +72,12 @@ def encode(
         if task != "regression":
             raise no_logarithm(goal.name)
         y = logarithms(goal.name, y, table.cells.index[rows])
-    chosen = default_inputs(table, goal.name) if inputs is None else inputs
+    chosen = default_inputs(table, goal.name, split) if inputs is None else inputs
     names = list(dict.fromkeys(table.column(key).name for key in chosen))
     if goal.name in names:
         raise InputError("target_as_input", f"{goal.name} is the target", column=goal.name)
+    if goal.name in (split.group, split.time):
+        raise InputError("target_as_split", f"{goal.name} is the target", column=goal.name)
     if not names:
         raise InputError("no_inputs", "no column is left as an input")
 
@@ -93,7 +98,10 @@ def encode(
         feature_names=feature_names,
         target_name=log_name(goal.name) if goal.name in logged else goal.name,
         allow_missing=True,
-        given_split=_given_split(table, rows),
+        groups=groups_in(table, split.group)[rows] if split.group else None,
+        times=times_in(table, split.time, kinds.get(split.time))[rows] if split.time else None,
+        split_by=split.name,
+        given_split=None if split.name else _given_split(table, rows),
         image_order=_image_order(table, goal.name) if names == _others(table, goal.name) else None,
         from_columns=[spec.name for spec in specs for _ in spec.feature_names],
         log_of=goal.name if goal.name in logged else None,
@@ -101,7 +109,11 @@ def encode(
     dataset.table_inputs = specs
     if goal.left_out in ODD_TARGETS:
         notes.append(Note(f"target_{goal.left_out}", {"column": goal.name}))
-    return Encoded(dataset, specs, table.cells.index.to_numpy()[rows], dropped + notes)
+    lines = table.cells.index[rows]
+    if split.name:
+        gaps = lines[table.column(split.name).values.isna()[rows]]
+        notes += note_on_lines(f"no_{dataset.split_kind}", gaps, column=split.name)
+    return Encoded(dataset, specs, lines.to_numpy(), dropped + notes, split)
 
 
 def input_matrix(
@@ -160,8 +172,11 @@ def guess_task(target: Column) -> Task:
     return "classification" if are_codes else "regression"
 
 
-def default_inputs(table: ParsedTable, target: str) -> list[str]:
+def default_inputs(table: ParsedTable, target: str, split: SplitColumns = AT_RANDOM) -> list[str]:
     others = _others(table, target)
+    # An id says nothing about a new group. Later rows have known groups, whose names can help.
+    if split.group and not (split.time and table.column(split.group).kind == "category"):
+        others = [name for name in others if name != split.group]
     if _image_order(table, target):
         return others  # a picture keeps its blank corners
     useful = [name for name in others if not table.columns[name].left_out]

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from types import EllipsisType
 from typing import get_args
 
 import numpy as np
@@ -13,8 +15,10 @@ from ...checks import require_one_of
 from ...data.dataset import Dataset, Task, few_of
 from .cleaning import Bounds
 from .columns import Kind
-from .encoding import encode, guess_target
+from .encoding import encode, guess_target, guess_task
 from .parsed import ParsedTable
+from .split_columns import AT_RANDOM, SplitColumns
+from .split_guess import guess_splits, split_named
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +30,27 @@ class Table(ParsedTable):
     def categorical(self) -> list[str]:
         return list(self.stored.select_dtypes("category"))
 
+    def needed_splits(
+        self, target: str, task: Task | None, kinds: Mapping[str, Kind]
+    ) -> list[SplitColumns]:
+        """Those that the rows call for, safest first. They are measured once for each target."""
+        task = task or guess_task(self.column(target))
+        dates = {name: kind for name, kind in kinds.items() if kind.startswith("date")}
+        key = target, task, *sorted(dates.items())
+        if key not in self._needed_splits:
+            self._needed_splits[key] = guess_splits(self, target, task, dates)
+        return self._needed_splits[key]
+
+    def default_split(
+        self, target: str | None, task: Task | None, kinds: Mapping[str, Kind]
+    ) -> SplitColumns:
+        target = self.column(target or guess_target(self)).name
+        return next(iter(self.needed_splits(target, task, kinds)), AT_RANDOM)
+
+    @cached_property
+    def _needed_splits(self) -> dict[tuple[object, ...], list[SplitColumns]]:
+        return {}
+
     def to_dataset(
         self,
         target: str | int | None = None,
@@ -36,6 +61,7 @@ class Table(ParsedTable):
         log: Sequence[str | int] = (),
         bounds: Mapping[str, Bounds] | None = None,
         distinct: Sequence[str | int] = (),
+        split_by: str | int | EllipsisType | None = ...,
     ) -> Dataset:
         """X and y. Columns go by name or position, and what is not given is guessed.
 
@@ -46,6 +72,8 @@ class Table(ParsedTable):
         log        columns to take as their natural logarithms
         bounds     values at or beyond these count as missing: {"age": (None, 999)}
         distinct   a row that repeats an earlier one in all of these columns is dropped
+        split_by   an id, whose rows stay together, or a time, whose latest rows are held out, or
+                   None for random rows. Unless it is given, the rows are tested for the need
 
         >>> engine.read_table(frame).to_dataset(target="side", inputs=["u", "colour"])
         Dataset(120 rows; inputs: u, colour=blue, colour=green, colour=red; classes of side: ...)
@@ -56,7 +84,11 @@ class Table(ParsedTable):
             require_one_of(f"kinds[{name!r}]", kind, get_args(Kind))
         goal = self.column(guess_target(self) if target is None else target).name
         task = task or ("classification" if goal in self.categorical else None)
-        encoded = encode(self, goal, inputs, task, kinds, log, bounds, distinct)
+        if isinstance(split_by, EllipsisType):
+            split = self.default_split(goal, task, kinds)
+        else:
+            split = AT_RANDOM if split_by is None else split_named(self, split_by, goal)
+        encoded = encode(self, goal, inputs, task, kinds, log, bounds, distinct, split)
         data = encoded.dataset
         if data.is_classification and goal in self.stored:
             _use_labels(data, self.stored[goal].loc[encoded.lines])
@@ -68,6 +100,7 @@ class Table(ParsedTable):
             "bounds": {self.column(key).name: pair for key, pair in (bounds or {}).items()},
             "log": [self.column(key).name for key in log],
             "distinct": [self.column(key).name for key in distinct],
+            "split": split,
         }
         data.made_from = self, choices
         return data
