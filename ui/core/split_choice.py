@@ -85,8 +85,9 @@ def sentence(quote: Quote) -> str:
     )
 
 
-def name(split: SplitColumns | None, quote: Quote) -> str:
-    return _worded("name", split or AT_RANDOM, quote)
+def changed_to(split: SplitColumns) -> str:
+    """Plain text."""
+    return _worded("changed", split, str)
 
 
 def _worded(table: str, split: SplitColumns, quote: Quote) -> str:

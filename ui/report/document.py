@@ -6,8 +6,8 @@ from pathlib import Path
 
 from engine.training.run import Run
 
-from ..core import findings, logbook, names, own_data, palette, state
-from ..core.text import language, percent, t
+from ..core import findings, logbook, names, own_data, palette, split_choice, state
+from ..core.text import language, percent, plain, t
 from ..data.wording import note_text
 from ..diagnostics.wording import listed
 from ..settings import scoring
@@ -65,6 +65,7 @@ def _data(run: Run) -> Iterator[Html]:
     if data.toy:
         about.append((t("control.noise.label"), f"{experiment.data.noise:g}"))
     yield facts(about)
+    yield tag("p", from_markdown(split_choice.sentence(plain)))
     yield tag("p", t("report.inputs", count=len(inputs), names=_some(inputs)))
     used = {*inputs, data.target_column}
     if mine and (left_out := [name for name in mine.table.cells if name not in used]):

@@ -8,7 +8,7 @@ from engine.experiment import Experiment
 from engine.files.export.logbook import LoggedAttempt
 from engine.files.tables.source import Recipe
 
-from ..core import logbook, state
+from ..core import logbook, split_choice, state
 from ..core.text import t
 from ..diagnostics.wording import differences, listed
 from ..settings.scoring import measure, measure_name, part_name, score_text
@@ -104,6 +104,8 @@ def _data_changes(old: LoggedAttempt, new: LoggedAttempt) -> list[str]:
 
 
 def _recipe_changes(old: Recipe, new: Recipe) -> Iterator[str]:
+    if new.split and new.split != old.split:
+        yield split_choice.changed_to(new.split)
     for field, added, removed in (
         ("inputs", "with", "without"),
         ("log", "log", "no_log"),

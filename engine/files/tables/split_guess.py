@@ -29,6 +29,7 @@ _NEARLY_ALL = 0.9
 _YEARS = 1800, 2100
 _MOST_TRIED = 3  # of the ids, and of the clocks
 _MOST_COLUMNS = 50  # that are looked at for either, and that are used as inputs meanwhile
+_MOST_GROUPS, _MOST_ROWS = 100, 2_000  # in which a column is seen to be constant
 _LONG_SERIES = 10  # times for each group, from which a few named things are there to be forecast
 
 _MEMBER_NAME = re.compile(
@@ -181,55 +182,65 @@ def _is_named_id(name: str) -> bool:
 
 
 def _is_id(table: ParsedTable, name: str, target: str, panels: set[str]) -> bool:
-    """Its values name the members of a population, of which the table holds a few."""
-    column, is_named = table.columns[name], _is_named_id(name)
-    if column.distinct < (FEWEST_UNITS if is_named or name in panels else FEW_VALUES + 1):
+    """Its values name members of a population, of which the table holds a sample.
+
+    A category has a few common values and many rare ones, and its rows are scattered.
+    """
+    column, is_named, is_panel = table.columns[name], _is_named_id(name), name in panels
+    if column.distinct < (FEWEST_UNITS if is_named or is_panel else FEW_VALUES + 1):
         return False
     if not _holds_labels(column) or column.missing > len(table.cells) / 5:
         return False
     is_given = column.values.notna().to_numpy()
     groups = pd.factorize(groups_in(table, name)[is_given])[0]
-    sizes = np.bincount(groups)
-    # A category has a few common values and many rare ones, and its rows are scattered.
+    sizes, y = np.bincount(groups), table.columns[target].values[is_given]
     is_even = np.mean(sizes == np.median(sizes)) >= 0.7
     is_in_blocks = _NEARLY_ALL * np.count_nonzero(np.diff(groups)) < len(sizes)
+    is_few = len(sizes) <= FEW_VALUES and not is_panel
     if is_named:  # but a region_id with six values is a category
-        is_laid_out = len(sizes) > FEW_VALUES or is_even or is_in_blocks or name in panels
-        return bool(is_laid_out and (sizes[groups] > 1).mean() >= 0.2)
-    is_few = len(sizes) <= FEW_VALUES and name not in panels
+        return bool((not is_few or is_even or is_in_blocks) and (sizes[groups] > 1).mean() >= 0.2)
     if is_few or sizes.mean() < 2 or TIME_NAME.search(plain_name(name)):
         return False
-    y, labels = table.columns[target].values[is_given], column.values[is_given]
+
     are_many = len(sizes) > max(MANY_CATEGORIES, sizes.max()) and np.median(sizes) > 2
+    is_serial = _is_serial(column)
+    others = (table.columns[each].values[is_given] for each in _looked_at(table) if each != name)
+    is_listed = is_serial and (is_in_blocks or any(_settles(groups, each) for each in others))
     if column.kind == "category":
-        is_serial = labels.drop_duplicates().str.replace(r"\d+", "", regex=True).nunique() == 1
-        is_listed = is_serial and is_in_blocks  # P001, P001, P002, …
-        return bool(name in panels or is_even or are_many or is_listed or _settles(groups, y))
-    low, high = labels.min(), labels.max()
-    is_serial = low in (0, 1) and len(sizes) >= 0.8 * high
-    is_code = low >= 100 and high < 10 * low and not labels.between(*_YEARS).all()
-    is_listed = (is_serial or is_code) and is_in_blocks
-    if (
-        (is_listed or is_even)
-        and (is_serial or is_code)
-        and (name in panels or _settles(groups, y))
-    ):
+        return bool(is_panel or is_even or is_listed or are_many or _settles(groups, y))
+    if is_listed and (is_panel or _settles(groups, y)):
         return True  # even if they are numbered by size, or class by class
-    is_scattered_id = are_many and (is_serial or is_code) and _is_unrelated(table, name)
-    return bool(name in panels or is_even or is_listed or is_scattered_id) and _is_jagged(labels, y)
+    is_scattered = is_serial and are_many and _is_unrelated(table, name)
+    return bool(is_panel or is_even or is_listed or is_scattered) and _is_jagged(column.values, y)
 
 
-def _settles(groups: Array, y: pd.Series) -> bool:
-    """Each group has one target, as a patient has one diagnosis, and not by luck."""
-    sizes, shares = np.bincount(groups), y.value_counts(normalize=True).to_numpy()[:FEW_VALUES]
-    has_one = (y.groupby(groups).nunique() <= 1).to_numpy()[sizes > 1]
+def _is_serial(column: Column) -> bool:
+    """P001, P002, …, or 1, 2, 3, …, or codes with the same number of digits."""
+    labels = column.values.dropna().drop_duplicates()
+    if column.kind == "category":
+        return bool(labels.str.replace(r"\d+", "", regex=True).nunique() == 1)
+    low, high = labels.min(), labels.max()
+    are_codes = low >= 100 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    counts_up = low in (0, 1) and len(labels) >= 0.8 * high
+    return bool(counts_up or (are_codes and not labels.between(*_YEARS).all()))
+
+
+def _settles(groups: Array, values: pd.Series) -> bool:
+    """Each group has one value, as a patient has one diagnosis, and not by luck."""
+    is_sampled = groups < _MOST_GROUPS
+    groups, values = groups[is_sampled][:_MOST_ROWS], values[is_sampled].iloc[:_MOST_ROWS]
+    sizes = np.bincount(groups)
+    if np.median(sizes) < 2:
+        return False
+    shares = values.value_counts(normalize=True, dropna=False).to_numpy()[:FEW_VALUES]
+    has_one = (values.groupby(groups).nunique(dropna=False) == 1).to_numpy()[sizes > 1]
     by_luck = (shares ** sizes[sizes > 1, None]).sum(axis=1)
-    return bool(np.median(sizes) > 1 and has_one.mean() >= _NEARLY_ALL and by_luck.mean() < 0.5)
+    return bool(has_one.mean() >= _NEARLY_ALL and by_luck.mean() < 0.5)
 
 
 def _is_jagged(numbers: pd.Series, y: pd.Series) -> bool:
     """Close amounts go with close targets. Chick 7 is no more like chick 8 than like chick 30."""
-    levels = y.rank(pct=True).groupby(numbers).mean().dropna().to_numpy()
+    levels = y.rank(pct=True).groupby(numbers[y.index]).mean().dropna().to_numpy()
     return len(levels) > 2 and bool((np.diff(levels) ** 2).mean() > levels.var() - 1e-12)
 
 

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from benchmarks import dependent_tables as made_up
+from tests.ui.finding import control
+from tests.ui.test_own_data_page import QUICK, data_of, upload, words
+
+
+@pytest.fixture
+def uploaded(open_page):
+    def uploaded(make, language="en"):
+        text = make(np.random.default_rng(0)).to_csv(index=False)
+        return upload(open_page("data", language, experiment=QUICK), text)
+
+    return uploaded
+
+
+def test_one_click_changes_the_split_and_another_brings_it_back(uploaded):
+    page = uploaded(made_up.numbered)
+    first = data_of(page)
+    assert "“calf” are kept together**: a random split would claim" in words(page.markdown)
+    control(page, "split_offer").set_value(1).run()
+    assert (data_of(page).split_by, "calf" in data_of(page).feature_names) == (None, True)
+    assert "are alike, but are split at random" in words(page.markdown)
+    control(page, "split_offer").set_value(0).run()
+    assert data_of(page).fingerprint == first.fingerprint
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_panel_asks_with_new_groups_in_force(uploaded, language):
+    page = uploaded(made_up.panel, language)
+    assert (data_of(page).split_by, len(control(page, "split_offer").options)) == ("country", 3)
+    control(page, "split_offer").set_value(1).run()
+    assert (data_of(page).split_by, "country" in data_of(page).from_columns) == ("year", True)
+
+
+def test_independent_rows_are_not_remarked_on_but_can_be_split_by_hand(uploaded):
+    page = uploaded(made_up.makes)
+    assert control(page, "split_offer") is None
+    control(page, "split_by").set_value(1).run()
+    assert (data_of(page).split_by, data_of(page).feature_names) == ("make", ("power",))
+    control(page, "data_target").select("make").run()
+    assert (data_of(page).target_name, data_of(page).split_by) == ("make", None)
+
+
+def test_choosing_inputs_leaves_the_split_alone(uploaded):
+    page = uploaded(made_up.patients)
+    control(page, "data_inputs").set_value(["a"]).run()
+    assert data_of(page).split_by == "who"
+
+
+def test_a_series_has_no_seed_to_reshuffle(uploaded):
+    assert control(uploaded(made_up.walk), "split_seed") is None
