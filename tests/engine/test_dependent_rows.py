@@ -10,8 +10,8 @@ import pytest
 
 from benchmarks import dependent_tables as made_up
 from engine import Dataset, Experiment, check_data, read_table, train
-from engine.data.dependence import flattery
 from engine.data.splits import split_rows
+from engine.dependence import flattery
 from engine.errors import InputError
 from engine.experiment import SplitSettings
 from engine.files.export import link

@@ -25,7 +25,7 @@ def table_of(**columns):
 
 
 def test_categories_gaps_and_rows_with_no_target():
-    dataset, _, lines, notes = encode(read_table(PETS), "pet")
+    dataset, _, lines, notes, _ = encode(read_table(PETS), "pet")
     assert dataset.feature_names == ("weight", "coat=long", "coat=short")
     nan = np.nan
     np.testing.assert_equal(dataset.X, [[4, 0, 1], [nan, 1, 0], [30, nan, nan], [20, 1, 0]])

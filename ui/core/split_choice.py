@@ -1,14 +1,13 @@
 """How the rows of own data are split: said in a sentence, and changed with a click."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
 import streamlit as st
 
 from engine.data.dataset import Dataset
-from engine.data.dependence import Flattery, flattery
 from engine.data.splits import split_rows
+from engine.dependence import Flattery, flattery
 from engine.errors import InputError
 from engine.files.tables.source import OwnData
 from engine.files.tables.split_columns import AT_RANDOM, SplitColumns
@@ -16,9 +15,8 @@ from engine.files.tables.split_guess import split_named
 
 from . import own_data, state, widgets
 from .cpu_queue import CpuSlot
+from .finding_words import Quote
 from .text import number, percent, plain, t
-
-Quote = Callable[[str], str]
 
 
 def notice() -> None:

@@ -1,7 +1,7 @@
 """Which columns a new table should be split by.
 
 A column must pass twice. It has to be laid out like an id or a clock, which is judged here, and the
-rows must really depend on each other along it, which `data/dependence.py` measures. A make of car
+rows must really depend on each other along it, which `engine/dependence.py` measures. A make of car
 passes only the second, and the date of unrelated orders only the first.
 """
 
@@ -15,8 +15,8 @@ import pandas as pd
 
 from ...arrays import Array
 from ...data.dataset import Dataset, Task
-from ...data.dependence import groups_matter, times_matter
 from ...data.splits import split_rows
+from ...dependence import groups_matter, times_matter
 from ...errors import InputError
 from ...experiment import SplitSettings
 from .columns import FEW_VALUES, MANY_CATEGORIES, TIME_NAME, Column, Kind, plain_name

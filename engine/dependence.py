@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
-from ..measures import is_skewed
-from .dataset import Dataset
-from .splits import fair_order, k_folds
+from .arrays import Array
+from .data.dataset import Dataset
+from .data.splits import fair_order, k_folds
+from .measures import is_skewed
 
 _SURE = 3.0  # standard errors, which luck gives about once in 700 tables
 _ALIKE = 0.1  # a smaller correlation, or share of the error, hardly moves a score
