@@ -107,6 +107,8 @@ def test_nothing_is_claimed_until_the_browser_has_answered():
         {"bounds": {"price": (None, 280)}},
         {"edits": [(line, "age", "1") for line in range(2, 102)]},
         {"removed": [2, 3, 4]},
+        {"split": {"group": "age"}},
+        {"split": {"time": "score"}},
     ],
     ids=lambda choices: next(iter(choices)),
 )
@@ -184,6 +186,16 @@ def test_a_released_browsers_looks_follow_the_rows_from_now_on(new_browser, m, c
     upload(sound(m=m))
     own_data.revise(inputs=["score"])
     assert test_looks.looks() == (2, m / 5, m / 5)
+
+
+def test_a_released_look_counts_in_a_table_that_is_now_split_by_group(new_browser):
+    visits = HOUSES.assign(house=np.arange(100) // 5)
+    upload(visits, split={})
+    look()
+    seen = lines_held_out()
+    new_browser(test_looks=as_released(1), experiments=logbook.ATTEMPTS.entries())
+    upload(visits, split={"group": "house"})
+    assert test_looks.looks() == (1, np.isin(lines_held_out(), seen).sum(), 20)
 
 
 @pytest.mark.parametrize("is_same_browser", [True, False])
