@@ -8,7 +8,8 @@ import engine
 from engine.advice.judge.scorecard import losses
 from engine.files.tables.encoding import Input
 from engine.files.tables.new_rows import read_new_rows
-from engine.files.tables.new_targets import read_targets
+from engine.files.tables.new_targets import groups_and_times, read_targets
+from engine.files.tables.split_columns import SplitColumns
 from engine.mistakes.labelled import with_labelled
 
 INPUTS, NAN = [Input("x")], np.nan
@@ -73,6 +74,18 @@ def test_the_score_is_scikit_learns_and_the_positive_class_stays():
         }
     )
     assert not found.is_trained_on.any() and not found.sealed
+
+
+def test_new_rows_keep_their_groups_and_follow_the_series():
+    text = b"Shop,date,x\nb,2024-03-02,1\nb,2024-03-01,2\na,2024-03-01,3\n"
+    table, steps = read_new_rows(text, INPUTS), np.arange(20)
+    data = engine.Dataset(steps, steps, "regression", groups=steps % 2, times=steps // 2)
+    units = groups_and_times(table, SplitColumns(group="shop", time="date"))
+    both = with_labelled(
+        engine.train(LINEAR, data), np.ones((3, 1)), np.zeros(3), *units
+    ).run.dataset
+    assert (both.groups[20:].tolist(), both.times[20:].tolist()) == ([2, 2, 3], [11, 10, 10])
+    assert groups_and_times(table, SplitColumns(group="town", time="Shop")) == (None, None)
 
 
 def test_the_datas_own_rows_are_recognised():

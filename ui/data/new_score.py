@@ -9,7 +9,8 @@ from engine.advice.judge.scorecard import losses
 from engine.arrays import Array
 from engine.files.tables.cleaning import UNBOUNDED
 from engine.files.tables.encoding import Input
-from engine.files.tables.new_targets import NewTargets, read_targets
+from engine.files.tables.new_targets import NewTargets, groups_and_times, read_targets
+from engine.files.tables.split_columns import AT_RANDOM
 from engine.files.tables.table import Table
 from engine.mistakes.labelled import Labelled, with_labelled
 from engine.training.run import Run
@@ -40,7 +41,8 @@ def show(run: Run, table: Table, inputs: Sequence[Input], X: Array) -> None:
     if (targets := read_targets(table, inputs, target)) is None:
         st.caption(invitation(run))
         return
-    new = with_labelled(run, X, targets.y)
+    split = mine.encoded.split if (mine := own_data.in_use()) else AT_RANDOM
+    new = with_labelled(run, X, targets.y, *groups_and_times(table, split))
     if len(new.rows):
         _figures(run, new)
     if len(new.rows) and target.log:

@@ -1,19 +1,21 @@
 """The true answers that new rows may carry, read as the training data's were."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Array
+from ...errors import InputError
 from .cleaning import bounded
 from .columns import plain_name
 from .encoding import Input
-from .new_rows import as_trained, match_inputs
+from .new_rows import as_trained, match_inputs, match_names
 from .numbers import to_numbers
 from .options import Note, note_on_cells, note_on_lines
+from .split_columns import SplitColumns, groups_in, times_in
 from .table import Table
 
 
@@ -50,6 +52,18 @@ def read_targets(table: Table, inputs: Sequence[Input], target: Input) -> NewTar
         y = np.log(np.where(y > 0, y, np.nan)) if target.log else y
     missing = note_on_lines("not_scored", lines[np.isnan(y) & ~is_unseen], column=name)
     return NewTargets(y, int(is_unseen.sum()), missing + notes)
+
+
+def groups_and_times(table: Table, split: SplitColumns) -> tuple[Array | None, Array | None]:
+    """Each is None unless the rows have a usable column for it. A score needs neither."""
+
+    def read(name: str | None, reader: Callable[[Table, str], Array]) -> Array | None:
+        try:
+            return reader(table, match_names(list(table.cells), [name])[0]) if name else None
+        except InputError:
+            return None
+
+    return read(split.group, groups_in), read(split.time, times_in)
 
 
 def _positions(table: Table, name: str, classes: Sequence[str]) -> Array:
