@@ -14,40 +14,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine import Dataset, Experiment
-from engine.advice.curves.summary import read_sides, summarize
-from engine.advice.curves.sweeps import (
-    MOST_SUBSETS,
-    Curve,
-    halving_sizes,
-    sweep_sizes,
-    sweep_values,
-)
+from engine import Dataset, Experiment, train
+from engine.advice.curves.summary import read_sides
+from engine.advice.curves.sweeps import halving_sizes, sweep_sizes, sweep_values
 from engine.advice.judge.baseline import find_baseline
 from engine.advice.judge.cross_validation import CrossValidation, plan_cross_validation
 from engine.advice.judge.parameters import usual_values
-from engine.advice.judge.progress import unwatched
-from engine.advice.verdict.diagnosis import diagnose_folds
-from engine.advice.verdict.more_data import WILL_HELP, WILL_NOT_HELP, Outlook, extend, outlook
-from engine.advice.verdict.ranking import try_remedy
+from engine.advice.judge.rules import find_gaps
+from engine.advice.runs.overfitting import find_overfitting, may_overfit
+from engine.advice.verdict.evidence import gather
+from engine.advice.verdict.more_data import WILL_HELP, WILL_NOT_HELP, Prospect, double, prospect_of
 from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.training.stack import Fit, fit_many
 from ui.core import maths_threads
 
 from .diagnosis import FIRST_UNSEEN_SEED, fresh_sample, random_case
+from .truth import advice_for
 
 SPLITS = 3
-GAPS_OF = {
-    "good_fit": (False, False),
-    "high_bias": (True, False),
-    "high_variance": (False, True),
-    "both": (True, True),
-}
 
 
-def true_errors(experiment: Experiment) -> tuple[float, float, float]:
-    """The mean error before and after as many new rows join the training rows, and its scale."""
+def true_errors(experiment: Experiment) -> tuple[float, float]:
+    """The mean error before and after as many new rows join the training rows."""
     data, fresh = load(experiment.data), fresh_sample(experiment)
     assert data.toy is not None
     rng, fits = np.random.default_rng([experiment.data.seed, 98]), []
@@ -57,8 +46,7 @@ def true_errors(experiment: Experiment) -> tuple[float, float, float]:
         both = Dataset(np.vstack([data.X[rows], new.X]), np.r_[data.y[rows], new.y], data.task)
         fits += [Fit(experiment, data, rows), Fit(experiment, both, np.arange(len(both)))]
     errors = [model.score(fresh.X, fresh.y)[1] for model in fit_many(fits)]
-    scale = 1 if data.is_classification else fresh.y.var()
-    return float(np.mean(errors[::2])), float(np.mean(errors[1::2])), float(scale)
+    return float(np.mean(errors[::2])), float(np.mean(errors[1::2]))
 
 
 def as_a_table(cv: CrossValidation) -> CrossValidation:
@@ -66,20 +54,22 @@ def as_a_table(cv: CrossValidation) -> CrossValidation:
     return replace(cv, dataset=Dataset(cv.dataset.X, cv.dataset.y, cv.dataset.task))
 
 
-def curve_outlook(cv: CrossValidation, curve: Curve) -> Outlook:
-    end = summarize(curve.table, "size", cv.measure).iloc[-1]
-    baseline = find_baseline(cv, cv.measure).or_model(curve.end)
-    return outlook(cv, baseline, end.train, curve.end, extend(cv, curve))
+def prospect(cv: CrossValidation) -> Prospect:
+    return prospect_of(cv, gather(cv), double(cv))
 
 
 def doubling_rows(experiment: Experiment) -> Iterator[dict[str, Any]]:
-    """Doubling helps if it cuts the error by a tenth, and by 1 point or 1% of y's variance."""
-    before, after, scale = true_errors(experiment)
-    truth = {"helps": before - after > max(before / 10, scale / 100), "falls": after < before}
+    """Doubling helps if it cuts the error by a tenth, and for classes by half a point."""
+    before, after = true_errors(experiment)
     toy = plan_cross_validation(experiment)
-    curve = sweep_sizes(toy, [toy.train_size // 2, toy.train_size], MOST_SUBSETS)
+    least = max(before / 10, 0.005 * toy.dataset.is_classification)
     for kind, cv in (("toy", toy), ("table", as_a_table(toy))):
-        yield {"data": kind, "said": curve_outlook(cv, curve).prospect, **truth}
+        yield {
+            "data": kind,
+            "said": prospect(cv),
+            "helps": before - after > least,
+            "falls": after < before,
+        }
 
 
 def accuracy(rows: pd.DataFrame) -> pd.Series:
@@ -96,26 +86,44 @@ def accuracy(rows: pd.DataFrame) -> pd.Series:
     return pd.Series(counts | {name: f"{right.mean():.1%}" for name, right in shares.items()})
 
 
-def clashes(cv: CrossValidation) -> dict[str, bool]:
-    """Each page's advice, reached by its own sweep, beside that of What next?."""
-    diagnosis = diagnose_folds(cv, None, unwatched)
-    remedy = try_remedy(cv, diagnosis, "more_data", unwatched)
-    prospect, gaps = curve_outlook(cv, sweep_sizes(cv, halving_sizes(cv), MOST_SUBSETS))
-    table = sweep_values(cv, "l2", usual_values(cv, "l2")).table
-    sides = read_sides(cv, table, "l2", cv.measure, find_baseline(cv, cv.measure))
-    l2, verdict = cv.experiment.model.l2, GAPS_OF.get(diagnosis.verdict)
-    at_best = sides.at_best if sides and sides.best == l2 else (False, False)
-    under = at_best[0] or bool(sides and l2 in sides.underfitting)
-    over = at_best[1] or bool(sides and l2 in sides.overfitting)
+def clashes(experiment: Experiment, data: Dataset) -> dict[str, bool]:
+    """Each page's advice, from fits of its own, beside that of What next?."""
+
+    def folds() -> CrossValidation:
+        return plan_cross_validation(experiment, data)
+
+    diagnosis, cv, l2 = advice_for(experiment, data), folds(), experiment.model.l2
+    verdict, baseline, attempts = diagnosis.verdict, find_baseline(cv), diagnosis.attempts
+    # These three say that the fault lies in the data or the optimiser, and deny no overfitting.
+    is_about_the_model = diagnosis.has_signal and not (
+        diagnosis.wild_targets or diagnosis.trial.diverged
+    )
+    overfits = (
+        verdict in ("high_variance", "both") if is_about_the_model else diagnosis.gaps.variance
+    )
+    end = sweep_sizes(cv, halving_sizes(cv)[-1:]).trials[cv.train_size]
+    sides = read_sides(
+        cv, sweep_values(folds(), "l2", usual_values(cv, "l2")), "l2", cv.measure, baseline
+    )
+    shaded = None  # the λ curve speaks only of its best value, and of the flexible side
+    if sides and l2 <= sides.best:
+        shaded = sides.at_best.variance if l2 == sides.best else l2 in sides.overfitting
+    run = train(experiment, data)
+    notice = may_overfit(run, experiment.training.epochs) and find_overfitting(folds())
+    more = next(one.prospect for one in attempts if one.remedy == "more_data")
+    gains = [
+        1 - one.error / diagnosis.validation.value for one in attempts if one.finding == "helps"
+    ]
     return {
-        "curve and remedy differ on more data": prospect != (remedy.prospect or "cannot_tell"),
-        "curve and verdict differ on a gap": verdict not in (None, gaps),
-        "high variance, yet more data will not help": bool(
-            verdict and verdict[1] and prospect in WILL_NOT_HELP
+        "good fit, beside a sure cut of a quarter": verdict == "good_fit"
+        and max(gains, default=0) >= 0.25,
+        "the playground says that it overfits, and the verdict does not": bool(notice) > overfits,
+        "the λ curve differs on overfitting": shaded not in (None, overfits),
+        "the learning curve differs on overfitting": (
+            find_gaps(cv, end.train.value, end.validation, baseline).variance != overfits
         ),
-        "λ curve finds a fault that the verdict denies": bool(
-            verdict and (under > verdict[0] or over > verdict[1])
-        ),
+        "the learning curve differs on more data": prospect(cv) != (more or "cannot_tell"),
+        "it overfits, yet more data will not help": overfits and more in WILL_NOT_HELP,
     }
 
 
@@ -133,8 +141,9 @@ def main() -> None:
     if rows := [row for case in cases(options.doublings) for row in doubling_rows(case)]:
         print(pd.DataFrame(rows).groupby("data").apply(accuracy).T.to_string(), flush=True)
     # Odd seeds are classification, so every other pair of cases is taken as a table.
-    plans = map(plan_cross_validation, cases(options.pages))
-    if found := [clashes(as_a_table(cv) if i % 4 > 1 else cv) for i, cv in enumerate(plans)]:
+    plans = [plan_cross_validation(case) for case in cases(options.pages)]
+    plans = [as_a_table(cv) if i % 4 > 1 else cv for i, cv in enumerate(plans)]
+    if found := [clashes(cv.experiment, cv.dataset) for cv in plans]:
         print(f"\nOf {len(found)} settings:\n{pd.DataFrame(found).sum().to_string()}")
 
 

@@ -1,9 +1,10 @@
-"""How often the verdict is right, and how often a "this helps" claim is true.
+"""How often the verdict and the remedies hold on toy data, with and without its noise floor.
 
-The truth comes from the model that the playground would train, scored on 20,000 fresh points.
-Seeds below 100,000 were used to tune the rule, and the default seeds were not.
+The truth is that of `truth.py`, on 20,000 fresh points. To tell bias from variance, the same model
+is also trained on 16 times the rows: what that removes is variance, and the rest is bias.
+Seeds below 100,000 were used to tune the rules, and the default seeds were not.
 
-    python -m benchmarks.diagnosis [--designed 220] [--random 240] [--claims 320]
+    python -m benchmarks.diagnosis [--designed 130] [--random 300]
 """
 
 import argparse
@@ -11,18 +12,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from engine import Dataset, Experiment, train
-from engine.advice.judge.cross_validation import plan_cross_validation, to_convergence
-from engine.advice.verdict.diagnosis import diagnose, fresh_start
-from engine.advice.verdict.ranking import try_remedies
 from engine.data.named import load
 from engine.data.toy import FUNCTIONS, SHAPES
-from engine.training.run import Run
 from engine.training.stack import Fit, fit_many
 from ui.core import maths_threads
 
+from .truth import Claim, Losses, advice_for, claims, losses_on, report
+
+TIMES_THE_ROWS = 16
 FRESH_POINTS = 20_000
 FIRST_UNSEEN_SEED = 100_000
 EXACT = {"optimizer": "normal_equation"}
@@ -36,6 +35,10 @@ DESIGNS: list[tuple[str, int, float, list[int], int, float, dict[str, Any]]] = [
     ("sine", 200, 0.3, [8], 1, 0.1, {}),
     ("cubic", 100, 0.3, [], 3, 0, EXACT),
     ("line", 200, 1.0, [], 1, 0, EXACT),  # good fit, much noise
+    ("cubic", 100, 0.02, [], 3, 0, EXACT),  # good fit, little noise
+    ("plane", 60, 0.05, [], 1, 0, EXACT),
+    ("cubic", 50, 0.1, [], 10, 1, EXACT),  # high bias, little noise
+    ("cubic", 30, 0.1, [], 8, 0, EXACT),  # high variance, little noise
     ("xor", 300, 0.04, [], 1, 0.1, {}),  # high bias
     ("spiral", 400, 0.02, [2], 1, 0.1, {}),
     ("circles", 300, 0.05, [8], 1, 100, {}),
@@ -81,7 +84,9 @@ def random_case(seed: int) -> Experiment:
     design = (
         name,
         pick(50, 100, 200, 300, 500),
-        pick(0, 0.05, 0.1, 0.2, 0.3) if name in SHAPES else pick(0.1, 0.2, 0.3, 0.5, 1),
+        pick(0, 0.02, 0.05, 0.1, 0.2, 0.3)
+        if name in SHAPES
+        else pick(0.01, 0.03, 0.1, 0.3, 0.5, 1),
         hidden,
         1 if hidden else pick(1, 1, 2, 3, 5, 8),
         pick(0, 0.01, 0.1, 1, 10),
@@ -96,74 +101,46 @@ def fresh_sample(experiment: Experiment) -> Dataset:
     return toy.draw(FRESH_POINTS, np.random.default_rng([experiment.data.seed, 99]))
 
 
-def true_verdict(run: Run, fresh: Dataset) -> str:
-    """Fixed thresholds, near the rule's own. Every quantity is measured without its folds."""
-    if run.status == "diverged":
-        return "diverged"
-    data, rows = run.dataset, run.split.train
-    assert data.toy is not None
-    floor = data.toy.noise_floor()
-    T = 0.05 if data.is_classification else 0.05 * fresh.y.var() + 0.1 * floor
-    train_error = run.score(data.X[rows], data.y[rows])[1]
-    bias, variance = train_error - floor > T, run.score(fresh.X, fresh.y)[1] - train_error > 2 * T
-    if bias:
-        further = Fit(to_convergence(run.experiment, data, 300), data, rows, run.theta)
-        better = fit_many([further, Fit(fresh_start(run.experiment), data, rows)])
-        if train_error - min(model.score(data.X[rows], data.y[rows])[1] for model in better) > T:
-            return "not_converged"
-    return ["good_fit", "high_bias", "high_variance", "both"][bias + 2 * variance]
+def bias_and_variance(experiment: Experiment, fresh: Dataset, error: float) -> tuple[float, float]:
+    """The parts of `error` that lie above the noise floor."""
+    toy = fresh.toy
+    assert toy is not None
+    rows = round(TIMES_THE_ROWS * 0.6 * experiment.data.size)
+    many = toy.draw(rows, np.random.default_rng([experiment.data.seed, 97]))
+    same_pull = experiment.changed(model={"l2": TIMES_THE_ROWS * experiment.model.l2})  # λ/m
+    (model,) = fit_many([Fit(same_pull, many, np.arange(rows))])
+    limit = model.score(fresh.X, fresh.y)[1]
+    return limit - toy.noise_floor(), error - limit
 
 
-def verdict_rows(kind: str, experiment: Experiment) -> Iterator[dict[str, Any]]:
-    run = train(experiment)
-    truth, data = true_verdict(run, fresh_sample(experiment)), run.dataset
+def claims_about(experiment: Experiment) -> Iterator[tuple[str, Claim]]:
+    data, fresh = load(experiment.data), fresh_sample(experiment)
+    losses: Losses = {}
     for floor, dataset in (("known", data), ("unknown", Dataset(data.X, data.y, data.task))):
-        verdict = diagnose(experiment, dataset).verdict
-        yield {"cases": kind, "floor": floor, "task": data.task, "truth": truth, "said": verdict}
-
-
-def claim_rows(experiment: Experiment) -> Iterator[dict[str, Any]]:
-    """A claim is true if pressing Apply and retraining lowers the error on fresh points."""
-    fresh = fresh_sample(experiment)
-    before = train(experiment).score(fresh.X, fresh.y)[1]
-    for attempt in try_remedies(plan_cross_validation(experiment), diagnose(experiment)):
-        if attempt.finding == "helps" and attempt.experiment:
-            after = train(attempt.experiment).score(fresh.X, fresh.y)[1]
-            yield {"task": fresh.task, "remedy": attempt.remedy, "true": after < before}
-
-
-def accuracy(rows: pd.DataFrame) -> pd.Series:
-    answered, right = rows.said != "borderline", rows.said == rows.truth
-    shares = {"answered": answered, "right of answered": right[answered], "right of all": right}
-    shares["no_signal"] = rows.said == "no_signal"  # which the truth never is
-    return pd.Series({"n": len(rows)} | {k: f"{v.mean():.1%}" for k, v in shares.items()})
-
-
-def with_totals(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(rows + [row | {"task": "all"} for row in rows])
+        diagnosis = advice_for(experiment, dataset)
+        tried = {experiment, *(a.experiment for a in diagnosis.attempts if a.experiment)}
+        for one in tried - set(losses):
+            losses[one] = losses_on(train(one), fresh, "error")
+        # More data is not a model that these rows could have given.
+        rivals = [losses[one] for one in losses if one.data == experiment.data]
+        found = list(claims(experiment, diagnosis, losses, rivals))
+        if diagnosis.verdict in ("high_bias", "high_variance"):
+            bias, variance = bias_and_variance(experiment, fresh, losses[experiment].mean())
+            right = (bias > variance) == (diagnosis.verdict == "high_bias")
+            found.append(Claim("bias or variance: it is the larger part", right))
+        yield from ((f"{floor} floor, {data.task}", claim) for claim in found)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("designed", 220), ("random", 240), ("claims", 320)):
+    for name, default in (("designed", 130), ("random", 300)):
         parser.add_argument(f"--{name}", type=int, default=default, help="how many cases")
     parser.add_argument("--seed", type=int, default=FIRST_UNSEEN_SEED, help="the first seed")
     options = parser.parse_args()
     maths_threads.limit_to_one()
-
-    def seeds(count: int) -> range:
-        return range(options.seed, options.seed + count)
-
-    cases = [("designed", designed_case(seed)) for seed in seeds(options.designed)]
-    cases += [("random", random_case(seed)) for seed in seeds(options.random)]
-    if verdicts := [row for case in cases for row in verdict_rows(*case)]:
-        table = with_totals(verdicts)
-        print(table.groupby(["cases", "floor", "task"]).apply(accuracy).to_string(), end="\n\n")
-        table = pd.DataFrame(verdicts)
-        print(pd.crosstab([table.floor, table.truth], table.said).to_string(), end="\n\n")
-    if claims := [row for seed in seeds(options.claims) for row in claim_rows(random_case(seed))]:
-        table = with_totals(claims).groupby("task").true.agg(claims="size", true="mean")
-        print(table.to_string(formatters={"true": "{:.1%}".format}))
+    cases = [designed_case(options.seed + i) for i in range(options.designed)]
+    cases += [random_case(options.seed + i) for i in range(options.random)]
+    print(report([row for case in cases for row in claims_about(case)]))
 
 
 if __name__ == "__main__":

@@ -31,7 +31,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import engine
+from engine.advice.judge.cross_validation import plan_cross_validation
 from engine.advice.runs.explanation import explain
+from engine.advice.runs.overfitting import find_overfitting, may_overfit
 from engine.advice.runs.symptoms import symptom_of
 from engine.arrays import Array
 from engine.data.dataset import Dataset
@@ -124,6 +126,17 @@ def judge(run: Run, best: Array) -> str:
     return "healthy" if held_out <= 0.15 or (train <= 0.15 and held_out < 0.25) else "middling"
 
 
+def notice(run: Run, experiment: engine.Experiment) -> tuple[str, engine.Experiment | None] | None:
+    """What the playground would say at the run's end, and the cure that it would offer."""
+    if symptom_of(run, experiment.training.epochs):
+        found = explain(experiment, run.dataset)
+        return found.code, found.cure
+    is_suspect = may_overfit(run, experiment.training.epochs)
+    if is_suspect and (over := find_overfitting(plan_cross_validation(experiment, run.dataset))):
+        return "overfits", over.cure.experiment if over.cure else None
+    return None
+
+
 def measure(count: int, seed: int, verbose: bool = False) -> tuple[Counter[str], list[float]]:
     rng, tally, seconds = np.random.default_rng(seed), Counter[str](), []
     while tally["failing"] < count:
@@ -131,25 +144,29 @@ def measure(count: int, seed: int, verbose: bool = False) -> tuple[Counter[str],
         best = reference(experiment.data, experiment.features.degree, experiment.model.hidden)
         if best[1] < 0.3:
             continue
-        data, planned = data_of(experiment.data, factor), experiment.training.epochs
+        data = data_of(experiment.data, factor)
         run = engine.train(experiment, data)
-        verdict, symptom = judge(run, best), symptom_of(run, planned)
+        verdict, began = judge(run, best), time.process_time()
+        said = notice(run, experiment)
+        outcome, cure = said or ("unnoticed", None)
         tally[verdict] += 1
-        tally[f"{verdict} with a symptom"] += symptom is not None
+        if said:
+            seconds.append(time.process_time() - began)
+            tally[f"{verdict} and {'overfits' if outcome == 'overfits' else 'with a symptom'}"] += 1
         if verdict != "failing":
             continue
-        outcome, changes = "unnoticed", {}
-        if symptom:
-            began = time.process_time()
-            found = explain(experiment, data)
-            seconds.append(time.process_time() - began)
-            outcome, changes = found.code, found.changes
-            if found.cure:
-                outcome = f"cure ends {judge(engine.train(found.cure, data), best)}"
-                tally["cures"] += 1
+        if cure:
+            outcome = f"cure ends {judge(engine.train(cure, data), best)}"
+            tally["cures"] += 1
         tally[outcome] += 1
         if verbose and outcome != "cure ends healthy":
-            print(outcome, changes, best, factor, experiment.model_dump(exclude_defaults=True))
+            print(
+                outcome,
+                said and said[0],
+                best,
+                factor,
+                experiment.model_dump(exclude_defaults=True),
+            )
     return tally, seconds
 
 
@@ -165,7 +182,8 @@ def main() -> None:
     for name, part, whole in (
         ("Failing runs given a cause and a cure", "cures", "failing"),
         ("Cures that end healthy", "cure ends healthy", "cures"),
-        ("Healthy runs given a symptom", "healthy with a symptom", "healthy"),
+        ("Healthy runs given a symptom", "healthy and with a symptom", "healthy"),
+        ("Healthy runs said to overfit", "healthy and overfits", "healthy"),
     ):
         print(f"{name}: {tally[part]} of {tally[whole]} ({tally[part] / tally[whole]:.1%})")
     print(f"Seconds to explain: median {np.median(seconds):.2f}, longest {max(seconds):.2f}")

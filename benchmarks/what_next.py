@@ -21,16 +21,11 @@ NETWORKS = {"the opening page's": ((8, 8), 1000), "the engine's default": ((16, 
 def measure(name: str) -> None:
     """Runs in a process of its own, so that `engine` is the working directory's."""
     sys.path.insert(0, ".")
-    from engine.diagnostics.ranking import try_remedies
     from sklearn.datasets import make_classification
     from threadpoolctl import threadpool_limits
 
     from engine import Dataset, Experiment, diagnose
 
-    try:
-        plan = import_module("engine.diagnostics.cross_validation").plan_cross_validation
-    except ModuleNotFoundError:
-        plan = import_module("engine.diagnostics.study").make_study  # its name at 3912214
     threadpool_limits(1)
     hidden, epochs = NETWORKS[name]
     dataset = Dataset(*make_classification(1000, 60, n_informative=10, random_state=0))
@@ -38,8 +33,15 @@ def measure(name: str) -> None:
         data={"name": "own"}, model={"hidden": hidden}, training={"epochs": epochs}
     )
     start = time.process_time()
-    diagnosis = diagnose(experiment, dataset)
-    best = try_remedies(plan(experiment, dataset), diagnosis)[0]
+    if Path("engine/advice").is_dir():
+        diagnosis = import_module("benchmarks.truth").advice_for(experiment, dataset)
+        best = diagnosis.attempts[0]
+    else:  # the names at 3449509
+        diagnosis = diagnose(experiment, dataset)
+        cv = import_module("engine.diagnostics.cross_validation").plan_cross_validation(
+            experiment, dataset
+        )
+        best = import_module("engine.diagnostics.ranking").try_remedies(cv, diagnosis)[0]
     print(json.dumps([time.process_time() - start, diagnosis.verdict, best.remedy, best.error]))
 
 

@@ -58,12 +58,6 @@ def loss(measure: ClassMeasure, confusion: Array, positive: int) -> Array:
     return (wrong / np.maximum(total, 1)).sum(axis=-1) / (total > 0).sum(axis=-1)
 
 
-def guessing_loss(measure: ClassMeasure, counts: Array, positive: int) -> float:
-    """The best that one answer for every row can do, on rows with these counts of each class."""
-    always = counts[:, None] * np.eye(len(counts))[:, None, :]
-    return float(np.nanmin(loss(measure, always, positive)))
-
-
 class Answers(NamedTuple):
     """The true and the predicted class of some rows."""
 

@@ -21,14 +21,14 @@ Part = tuple[int, Literal["biases", "weights"]]  # column 0 of Θ⁽ˡ⁾, or it
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class BugEvidence:
     report: Report
     ratios: list[Array]  # backprop / numerical, shaped like the Θ matrices; 1 is right
     symptoms: dict[Part, Symptom]
     costs: Array  # J as gradient descent follows the suspect gradient
 
 
-def investigate(bug: str, l2: float) -> Evidence:
+def investigate(bug: str, l2: float) -> BugEvidence:
     inspected = course_network()
     objective = BUGS[bug](inspected.network, inspected.x, inspected.y, l2)
     report = check(objective, inspected.theta)
@@ -43,7 +43,7 @@ def investigate(bug: str, l2: float) -> Evidence:
     for _ in range(STEPS):
         thetas.append(gradient_descent(thetas[-1], objective.gradient(thetas[-1]), None, ALPHA)[0])
     ratios = inspected.network.roll(report.backprop / report.numerical)
-    return Evidence(report, ratios, symptoms, objective.cost(np.array(thetas)))
+    return BugEvidence(report, ratios, symptoms, objective.cost(np.array(thetas)))
 
 
 def _symptom(report: Report, chosen: Array) -> Symptom:

@@ -3,11 +3,9 @@
 import numpy as np
 import pytest
 
-from benchmarks.agreement import as_a_table, clashes, curve_outlook, true_errors
+from benchmarks.agreement import as_a_table, clashes, prospect, true_errors
 from engine import Experiment, diagnose, learning_curve
-from engine.advice.curves.sweeps import MOST_SUBSETS, halving_sizes, sweep_sizes
 from engine.advice.judge.cross_validation import plan_cross_validation
-from engine.advice.judge.progress import unwatched
 from engine.advice.verdict.more_data import WILL_HELP
 from engine.advice.verdict.ranking import try_remedy
 from ui.core.examples import EXAMPLES
@@ -16,12 +14,8 @@ OVERFIT = EXAMPLES["regression"]["overfit"]
 CUBIC = OVERFIT.changed(data={"size": 300, "noise": 0.3}, features={"degree": 3})
 
 
-def prospect(cv):
-    return curve_outlook(cv, sweep_sizes(cv, halving_sizes(cv), MOST_SUBSETS)).prospect
-
-
 def remedy(experiment, name):
-    return try_remedy(plan_cross_validation(experiment), diagnose(experiment), name, unwatched)
+    return try_remedy(plan_cross_validation(experiment), diagnose(experiment), name)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +30,7 @@ def remedy(experiment, name):
 def test_the_advice_on_more_data_is_what_doubling_really_gives(experiment, expected):
     cv = plan_cross_validation(experiment)
     assert prospect(cv) == prospect(as_a_table(cv)) == expected
-    before, after, _ = true_errors(experiment)
+    before, after = true_errors(experiment)
     assert (after < 0.9 * before) == (expected in WILL_HELP)
 
 
@@ -45,20 +39,25 @@ def test_more_data_helps_the_overfitted_network():
     assert (attempt.prospect, attempt.finding) == ("helps", "helps")
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_no_two_pages_disagree(seed):
+@pytest.mark.parametrize("seed", range(36))
+def test_no_two_pages_disagree_and_no_good_fit_stands_beside_a_large_gain(seed):
     rng = np.random.default_rng(seed)
-    experiment = OVERFIT.changed(
-        data={
-            "name": ["cubic", "bumps"][seed % 2],
-            "size": int(rng.integers(25, 90)),
-            "seed": seed,
-        },
-        features={"degree": int(rng.integers(1, 8))},
-        model={"l2": float(rng.choice([0, 0.1, 10]))},
-    )
+    data = {"size": int(rng.integers(25, 150)), "seed": seed, "noise": rng.choice([0.02, 0.1, 0.4])}
+    l2 = float(rng.choice([0, 0, 0.1, 10]))
+    if seed % 4:
+        experiment = OVERFIT.changed(
+            data={"name": ["line", "cubic", "bumps"][seed % 4 - 1], **data},
+            features={"degree": int(rng.integers(1, 9))},
+            model={"l2": l2},
+        )
+    else:
+        model = {"hidden": [int(rng.integers(2, 12))], "l2": l2}
+        experiment = Experiment(
+            data={"name": "moons", **data}, model=model, training={"epochs": 200}
+        )
     cv = plan_cross_validation(experiment)
-    assert not any(clashes(cv if seed % 3 else as_a_table(cv)).values())
+    found = clashes(experiment, (cv if seed % 3 else as_a_table(cv)).dataset)
+    assert [clash for clash, happens in found.items() if happens] == []
 
 
 def test_a_few_huge_errors_hide_neither_a_gain_nor_a_gap():

@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.truth import advice_for
 from engine import Dataset, Experiment, train
 from engine.advice.curves import selection
 from engine.advice.curves.decomposition import bias_variance, decompose
 from engine.advice.curves.sweeps import learning_curve, sweep_values, validation_curve
 from engine.advice.judge.baseline import find_baseline
 from engine.advice.judge.cross_validation import plan_cross_validation
-from engine.advice.judge.resampling import estimate
-from engine.advice.judge.trials import RowScores
+from engine.advice.judge.estimates import estimate
+from engine.advice.judge.scores import RowScores
 from engine.advice.verdict.diagnosis import diagnose
-from engine.advice.verdict.ranking import try_remedies
 from engine.data.dataset import Split
 from engine.data.named import load
 from engine.data.splits import split_rows
@@ -40,10 +40,7 @@ def without_floor(experiment):
 
 
 def remedies(experiment, dataset=None):
-    attempts = try_remedies(
-        plan_cross_validation(experiment, dataset), diagnose(experiment, dataset)
-    )
-    return {attempt.remedy: attempt for attempt in attempts}
+    return {attempt.remedy: attempt for attempt in advice_for(experiment, dataset).attempts}
 
 
 CASES = {
@@ -85,18 +82,19 @@ def test_both():
 def test_a_line_on_xor_is_never_too_close_to_call(seed):
     line = Experiment(data={"name": "xor", "size": 200, "seed": seed}, model={"hidden": []})
     diagnosis = diagnose(line)
-    assert diagnosis.verdict == "high_bias", diagnosis.support
+    assert diagnosis.verdict == "high_bias", diagnosis
 
 
-def test_a_gap_at_the_threshold_is_borderline():
-    first = diagnose(CUBIC)
-    edge = (first.train.value - 0.05 * first.guessing) / 1.1  # train − baseline = T
-    diagnosis = diagnose(CUBIC, baseline=edge)
-    assert diagnosis.verdict == "borderline"
-    assert diagnosis.support["high_bias"] == pytest.approx(0.5, abs=0.1)
-    no_gap = diagnose(CUBIC, baseline=first.train.value)
-    assert no_gap.support["good_fit"] > 0.75
-    assert (no_gap.only_guesses, no_gap.verdict) == (True, "borderline")
+def test_a_given_baseline_decides_whether_the_same_error_is_bias():
+    cubic = CUBIC.changed(features={"degree": 3})
+    error = diagnose(cubic).validation.value
+    assert diagnose(cubic, baseline=error / 2).verdict == "high_bias"
+    assert diagnose(cubic, baseline=error).verdict == "good_fit"
+
+
+def test_a_gap_that_could_be_luck_is_borderline():
+    few = CUBIC.changed(data={"name": "line", "size": 20})
+    assert diagnose(few, baseline=0.75 * diagnose(few).validation.value).verdict == "borderline"
 
 
 def test_training_to_convergence_takes_the_optimiser_out_of_it():
@@ -125,7 +123,9 @@ def test_a_rare_class_that_is_never_recognised_is_named():
 
 def test_intervals_match_the_standard_error_of_a_mean():
     values = np.random.default_rng(0).normal(5, 2, 3000)
-    low, high = estimate([RowScores(np.arange(3000), values, values)], "cost").interval()
+    data = Dataset(values, values, "regression")
+    mean = estimate(data, [RowScores(np.arange(3000), values, values)], "cost")
+    low, high = mean.change_from(mean.exactly(0), 0.95)
     assert high - low == pytest.approx(2 * 1.96 * 2 / np.sqrt(3000), rel=0.15)
 
 
@@ -136,17 +136,19 @@ def test_the_cost_floor_is_what_a_good_model_reaches(output):
         model={"hidden": [], "output": output},
         training={"optimizer": "lbfgs"},
     )
-    floor = find_baseline(plan_cross_validation(experiment), "cost").level.value
+    floor = find_baseline(plan_cross_validation(experiment)).cost.value
     assert floor == pytest.approx(train(experiment).history.train_cost.iloc[-1], rel=0.1)
 
 
 def test_remedies_for_high_bias():
-    tried = remedies(CUBIC)
-    assert len(tried) == 10
+    diagnosis, tried = diagnose(CUBIC), remedies(CUBIC)
+    assert len(tried) == 13
     best = next(iter(tried.values()))
-    assert (best.finding, best.expected) == ("helps", True)
+    assert (best.finding, diagnosis.expects(best)) == ("helps", True)
     assert tried["polynomial_terms"].error == pytest.approx(0.3**2 / 2, rel=0.3)
-    assert (tried["more_data"].finding, tried["more_data"].expected) == ("no_clear_change", False)
+    assert tried["more_data"].finding == "no_clear_change" and not diagnosis.expects(
+        tried["more_data"]
+    )
     assert tried["more_data"].experiment.data.size == 400
     assert {name: a.obstacle for name, a in tried.items() if a.obstacle} == {
         "smaller_l2": "l2_is_zero",
@@ -154,6 +156,9 @@ def test_remedies_for_high_bias():
         "smaller_network": "no_hidden_layer",
         "no_hidden_layers": "no_hidden_layer",
         "early_stopping": "no_epochs",
+        "train_to_convergence": "already_so",
+        "smaller_learning_rate": "no_learning_rate",
+        "default_training": "trains_no_better",
     }
     # What Apply sets is what was measured.
     assert diagnose(best.experiment).validation.value == pytest.approx(best.error, rel=1e-3)
@@ -190,11 +195,8 @@ def test_fewer_features_keeps_the_columns_that_matter():
 
 
 def everything(experiment, data):
-    cv, diagnosis = (
-        plan_cross_validation(experiment, data, folds=2),
-        diagnose(experiment, data, folds=2),
-    )
-    results = [diagnosis, try_remedies(cv, diagnosis), decompose(cv, [experiment], 3)]
+    cv, diagnosis = plan_cross_validation(experiment, data, 2), advice_for(experiment, data, 2)
+    results = [diagnosis, diagnosis.attempts, decompose(cv, [experiment], 3)]
     tables = [learning_curve(experiment, data, folds=2), selection.optimism(cv, "l2", [0, 1])]
     tables.append(validation_curve(experiment, data, values=[0, 1], folds=2))
     for scheme in get_args(selection.Scheme):

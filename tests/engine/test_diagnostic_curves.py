@@ -1,7 +1,6 @@
 import json
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,7 +14,7 @@ from engine.advice.curves import selection
 from engine.advice.curves.capacity import compare_networks
 from engine.advice.curves.plane import boundary, plane_of
 from engine.advice.curves.summary import best_pair, best_value, read_sides, summarize
-from engine.advice.curves.sweeps import learning_curve, sweep_grid, validation_curve
+from engine.advice.curves.sweeps import Curve, learning_curve, sweep_grid, validation_curve
 from engine.advice.judge.baseline import find_baseline
 from engine.advice.judge.cross_validation import plan_cross_validation
 from engine.advice.judge.parameters import usual_values, with_value
@@ -174,7 +173,7 @@ def test_a_subset_with_one_class_is_fitted():
 
 def sides(table, parameter, experiment=CUBIC):
     cv = plan_cross_validation(experiment)
-    found = read_sides(cv, table, parameter, "cost", find_baseline(cv, "cost"))
+    found = read_sides(cv, Curve(table, table.trials), parameter, "cost", find_baseline(cv))
     return found and found[:3]
 
 
@@ -184,7 +183,7 @@ def test_a_fit_that_diverges_is_marked_and_never_chosen():
     assert (curve.status == "diverged").tolist() == [False] * 10 + [True] * 5
     assert curve.validation_cost.isna().tolist() == [False] * 10 + [True] * 5
     assert sides(curve, "degree") == (3, [1], [])
-    assert sides(curve[curve.value == 12], "degree") is None
+    assert sides(validation_curve(experiment, parameter="degree", values=[12]), "degree") is None
 
 
 def test_the_sides_of_a_cubic():
@@ -196,9 +195,14 @@ def test_the_sides_of_a_cubic():
 
 
 def test_a_deep_network_that_fails_to_train_is_not_called_overfitting():
-    rows = [(v, k, e, e + 0.01, "finished") for v, e in ((1, 0.1), (2, 0.5)) for k in range(3)]
-    table = pd.DataFrame(rows, columns=["value", "fold", "train_cost", "validation_cost", "status"])
-    assert sides(table, "depth") == (1, [], [])
+    slow = CUBIC.changed(
+        model={"hidden": [8], "activation": "sigmoid", "l2": 0},
+        training={"optimizer": "gd", "learning_rate": 0.3, "epochs": 2000},
+    )
+    curve = validation_curve(slow, parameter="depth", values=[1, 6])
+    shallow, deep = curve.groupby("value").validation_cost.mean()
+    assert deep > 2 * shallow
+    assert sides(curve, "depth", slow) == (1, [], [])
 
 
 def test_the_grid_finds_the_cubic():

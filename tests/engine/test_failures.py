@@ -5,8 +5,10 @@ import pytest
 
 import engine
 from engine import Experiment
-from engine.advice.runs import workbench
+from engine.advice.judge.cross_validation import plan_cross_validation
+from engine.advice.runs import explanation
 from engine.advice.runs.explanation import explain
+from engine.advice.runs.overfitting import find_overfitting, may_overfit
 from engine.advice.runs.symptoms import blown_up_by, dead_layer, find_symptom, symptom_of
 from engine.advice.runs.trend import trends
 from engine.data.named import load
@@ -49,7 +51,8 @@ def test_the_cause_is_named_and_the_cure_works(experiment, blamed):
     assert set(found.changes) == blamed
     cured = engine.train(found.cure)
     assert symptom_of(cured, found.cure.training.epochs) is None
-    assert cured.scores["validation_error"][-1] == pytest.approx(found.marks.validation_error, 1e-3)
+    score = "validation_error" if cured.dataset.is_classification else "validation_cost"
+    assert cured.scores[score][-1] == pytest.approx(found.error, 1e-3)
     assert cured.scores["validation_error"][-1] <= 0.1
 
 
@@ -87,10 +90,10 @@ def test_a_converged_run_that_has_memorised_its_rows_is_cured_by_a_penalty():
         training={"optimizer": "normal_equation"},
     )
     run = engine.train(wild)
-    assert (run.status, symptom(wild)) == ("converged", "gap")
-    found = explain(wild)
-    assert set(found.changes) == {"l2"}
-    assert engine.train(found.cure).scores["validation_cost"][-1] < run.scores["validation_cost"][0]
+    assert run.status == "converged" and may_overfit(run, 500)
+    cure = find_overfitting(plan_cross_validation(wild)).cure.experiment
+    assert cure.changed(model={"l2": 0}) == wild
+    assert engine.train(cure).scores["validation_cost"][-1] < run.scores["validation_cost"][0]
 
 
 @pytest.mark.parametrize(("rate", "blamed"), [(0.03, set()), (10, {"learning_rate"})])
@@ -139,7 +142,7 @@ def test_healthy_runs_and_mere_underfitting_never_show_a_symptom(experiment):
 
 
 def test_big_data_is_tried_on_a_sample_within_the_budget(monkeypatch):
-    monkeypatch.setattr(workbench, "TRIAL_BUDGET", 1e8)
+    monkeypatch.setattr(explanation, "TRIAL_BUDGET", 0.03)
     big = LINE.changed(data={"size": 20_000}, model={"l2": 0}, training={**GD, "learning_rate": 10})
     shares = []
     found = explain(big, on_progress=shares.append)
@@ -156,8 +159,8 @@ def test_a_network_that_fits_every_row_is_not_just_converged():
         model={"hidden": [16], "l2": 0},
         training={"optimizer": "lbfgs", "epochs": 400},
     )
-    assert symptom(exact) == "gap"
-    assert set(explain(exact).changes) == {"l2"}
+    assert may_overfit(engine.train(exact), 400)
+    assert find_overfitting(plan_cross_validation(exact)).cure.experiment.model.l2 > 0
 
 
 def test_a_constant_target_fails_only_by_diverging():

@@ -5,8 +5,9 @@ from sklearn.kernel_ridge import KernelRidge
 
 from engine import Dataset, Experiment
 from engine.advice.judge import references
-from engine.advice.judge.cross_validation import Fold, plan_cross_validation
+from engine.advice.judge.cross_validation import plan_cross_validation
 from engine.advice.verdict.remedies import polynomial_terms
+from engine.data.splits import Fold
 
 
 def test_kernel_ridge_agrees_with_scikit_learn():

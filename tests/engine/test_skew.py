@@ -8,7 +8,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_class_weight
 
 from engine import Dataset, Experiment, Network, measures, train
-from engine.advice.judge.trials import Trial, fit_and_score
+from engine.advice.judge.cross_validation import one_fold
+from engine.advice.judge.guessing import guessing
+from engine.advice.judge.trials import run_trials
 from engine.model.class_weights import balanced_weights
 from engine.model.gradient_check import numerical_gradient, relative_error
 from engine.model.objective import Objective
@@ -90,16 +92,16 @@ def test_each_fit_of_a_stack_is_weighted_by_its_own_rows():
 @pytest.mark.parametrize("measure", ["error", "balanced_error", "f1"])
 def test_measures_and_guessing_equal_scikit_learns(shares, measure):
     data, held = skewed(shares), np.arange(200, 400)
-    experiment = LOGISTIC.changed(scoring={"threshold": 0.7})
-    (scored,) = fit_and_score([Trial(Fit(experiment, data, np.arange(200)), held)])
-    expected = their_loss(measure, data.y[held], scored.model.predict(data.X[held]), data)
-    assert scored.validation.mean(measure) == pytest.approx(expected)
-    assert scored.validation.answers.loss(measure) == pytest.approx(expected)
+    experiment = LOGISTIC.changed(scoring={"threshold": 0.7, "measure": measure})
+    cv = one_fold(experiment, data, np.arange(200), held)
+    (trial,) = run_trials([cv])
+    expected = their_loss(measure, data.y[held], trial.models[0].predict(data.X[held]), data)
+    assert trial.validation.value == pytest.approx(expected)
 
     dummies = (DummyClassifier(strategy="constant", constant=str(c)) for c in data.classes)
-    guesses = [dummy.fit(data.X, data.y).predict(data.X) for dummy in dummies]
-    ours = measures.guessing_loss(measure, data.class_counts, measures.positive_class(data))
-    assert ours == pytest.approx(min(their_loss(measure, data.y, g, data) for g in guesses))
+    guesses = [dummy.fit(data.X, data.y).predict(data.X[held]) for dummy in dummies]
+    best = min(their_loss(measure, data.y[held], guess, data) for guess in guesses)
+    assert guessing(cv).level.value == pytest.approx(best)
 
 
 @pytest.mark.parametrize("measure", ["balanced_error", "f1"])

@@ -119,8 +119,8 @@ def test_the_trace_of_a_weighted_run_is_its_next_step():
 
 def test_a_cure_keeps_the_threshold():
     zeros = Experiment(data={"name": "xor", "size": 100}, model={"hidden": [4], "init": "zeros"})
-    plain, moved = explain(zeros), explain(zeros.changed(scoring={"threshold": 0.9}))
-    assert moved.cure == plain.cure.changed(scoring={"threshold": 0.9})
+    cure = explain(zeros.changed(scoring={"threshold": 0.9})).cure
+    assert (cure.model.init, cure.scoring.threshold) == ("he", 0.9)
 
 
 @pytest.mark.parametrize(("weights", "threshold"), [("balanced", 0.5), ("equal", 0.01)])
@@ -128,7 +128,7 @@ def test_giving_up_accuracy_on_purpose_is_no_failure_to_train(weights, threshold
     experiment = RARE.changed(
         data={"size": 3000},
         model={"hidden": [], "class_weights": weights},
-        training={"epochs": 500},
+        training={"optimizer": "lbfgs", "epochs": 500},
         scoring={"threshold": threshold},
     )
     run = train(experiment)

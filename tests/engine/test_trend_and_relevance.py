@@ -18,7 +18,7 @@ DECAY = np.exp(-EPOCHS / 50)
     [
         (DECAY, 2 * DECAY, "falling"),
         (DECAY, np.nan, "falling"),
-        (DECAY, 1 / DECAY, "overfitting"),
+        (DECAY, 1 / DECAY, "parting"),
         (DECAY, 0.01 / DECAY, "falling"),  # rising, but still below the training cost
         (DECAY**-0.4, 1, "rising"),
         (np.where(EPOCHS, 50 * DECAY, 1), 1, "above_start"),  # falling, after a leap

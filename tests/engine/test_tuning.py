@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import engine
-from engine.advice.tuning import candidates, contest, search
+from engine.advice.tuning import candidates, search
 from engine.data.dataset import Split
 from engine.data.splits import split_rows
 
@@ -152,8 +152,8 @@ def test_copied_rows_are_left_out_without_that_being_called_a_sample(short):
 
 
 def test_a_wide_table_is_sampled_and_the_budget_holds(monkeypatch):
-    monkeypatch.setattr(contest, "BUDGET", 4e9)
-    monkeypatch.setattr(search, "PER_LINEAR_EPOCH", 100_000)
+    monkeypatch.setattr(search, "BUDGET", 0.8)
+    monkeypatch.setattr(search, "LINEAR_FIT", 0.025)
     X = np.random.default_rng(0).normal(size=(3000, 250))
     result = engine.tune(OWN, engine.Dataset(X, 3 * X[:, 0] + X[:, 1], "regression"))
     assert result.rows < 400

@@ -77,4 +77,4 @@ def test_a_remedy_says_where_it_parts_from_apply_or_from_the_textbook(open_page)
     inputs = SKEWED.X.shape[1]
     assert f"Apply keeps {inputs // 2} of the {inputs} features: x" in said
     assert "keep the weights" in said
-    assert "not called for, as it is for a rare class" not in said
+    assert "Textbook: keep the weights" in said.split("**No class weights**")[1][:200]

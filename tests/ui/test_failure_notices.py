@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
 import engine
 from engine.advice.runs import cures
@@ -26,7 +27,7 @@ def in_english(monkeypatch):
 
 def explained(experiment):
     def uncached(function, *given, **more):
-        return function(*given, **more)
+        return function(*given, on_progress=lambda share: None, **more)
 
     return failures.explained_notice(engine.train(experiment), experiment.training.epochs, uncached)
 
@@ -99,3 +100,30 @@ def test_an_old_links_formula_is_warned_about_and_cured(open_page):
     assert not app.warning
     intercept, slope = re.findall(r"[\d.]+(?:e\+\d+)?", app.code[0].value.replace(",", ""))[:2]
     assert (float(intercept), float(slope)) == pytest.approx((100_000, 5_000), rel=0.01)
+
+
+@pytest.mark.parametrize("name", ["line", "cubic", "sine"])
+def test_overfit_it_gets_a_cause_and_a_cure(open_page, name):
+    toy = presets.solution(presets.OPENING.changed(data={"name": name}))
+    app = open_page("playground", experiment=toy)
+    overfit = app.button("overfit").click().run().session_state["experiment"]
+    notice, cure = explained(overfit)
+    assert "It overfits" in notice["text"] and "λ = 0 is too weak" in notice["text"]
+    assert engine.diagnose(overfit).verdict == "high_variance"
+    fresh = engine.train(toy).dataset
+    before, after = (engine.train(one).score(fresh.X, fresh.y)[0] for one in (overfit, cure))
+    assert after < before
+
+
+@pytest.mark.parametrize("weights", ["equal", "balanced"])
+def test_a_cure_quotes_the_measure_on_screen(weights):
+    rare = engine.Experiment(
+        data={"name": "rare", "size": 2000, "noise": 0.4},
+        model={"hidden": [4], "init": "zeros", "class_weights": weights},
+    )
+    notice, cure = explained(rare)
+    run = engine.train(cure)
+    X, y = run.dataset.X[run.split.validation], run.dataset.y[run.split.validation]
+    error = 1 - metrics.balanced_accuracy_score(y, run.predict(X))
+    assert f"balanced error of {error:.1%}" in notice["text"] and "accuracy" not in notice["text"]
+    assert ("no better than guessing" in notice["text"]) == (error >= 0.5)

@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 
 from ..engine.advice.curves.decomposition import predictions
 from ..engine.advice.curves.plane import boundary, plane_of
-from ..engine.advice.judge.cross_validation import CrossValidation, Fold
-from ..engine.data.splits import stratified_order
+from ..engine.advice.judge.cross_validation import CrossValidation
+from ..engine.data.splits import Fold, stratified_order
 from . import names, palette
 from .drawing import chart_text, figure, line, points
 from .words import t

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import plotly.graph_objects as go
 
 from ..engine.advice.curves.summary import read_sides, summarize
+from ..engine.advice.curves.sweeps import Curve
 from ..engine.advice.judge.baseline import find_baseline
+from ..engine.advice.judge.estimates import Estimate
 from ..engine.advice.judge.parameters import current_value
-from ..engine.advice.judge.resampling import Estimate
 from ..engine.checks import require_one_of
 from . import palette
 from .curves import learning_chart, validation_chart
@@ -34,19 +35,23 @@ def of_run(run: Run, kind: str) -> go.Figure:
 
 def of_curve(curve: CurveTable, measure: Measure | None) -> go.Figure:
     cv, parameter, measure = curve.cv, curve.parameter, measure or curve.cv.measure
-    offered = ["cost", "error", cv.measure] if cv.dataset.is_classification else ["cost"]
-    require_one_of("measure", measure, dict.fromkeys(offered))
+    require_one_of("measure", measure, cv.measures)
     if parameter is None:
         summary = summarize(curve, "size", measure)
-        end = Estimate.exactly(summary.validation.iloc[-1])
-        return learning_chart(cv, summary, measure, find_baseline(cv, measure).or_model(end))
-    sides = read_sides(cv, curve, parameter, measure, find_baseline(cv, cv.measure))
+        judged = (
+            cv if measure == "cost" else cv.of(cv.experiment.changed(scoring={"measure": measure}))
+        )
+        baseline = find_baseline(judged).shown(
+            measure, Estimate.exactly(summary.validation.iloc[-1])
+        )
+        return learning_chart(cv, summary, measure, baseline)
+    sides = read_sides(cv, Curve(curve, curve.trials), parameter, measure, find_baseline(cv))
     summary, current = summarize(curve, "value", measure), current_value(cv.experiment, parameter)
     return validation_chart(cv, summary, parameter, measure, sides, current)
 
 
 def of_diagnosis(diagnosis: Diagnosis) -> go.Figure:
-    if diagnosis.diverged_fits:
+    if diagnosis.trial.diverged:
         raise ValueError("training diverged, so there are no errors to draw: lower learning_rate")
     title = t(f"verdict.{diagnosis.verdict}")
     return evidence_chart(diagnosis).update_layout(title=title, margin_t=50, height=260)

@@ -14,8 +14,7 @@ from .labels import amount, held_out_in
 from .words import t
 
 if TYPE_CHECKING:
-    from engine.advice.judge.cross_validation import Measure
-    from engine.advice.judge.resampling import Estimate
+    from engine.advice.judge.estimates import Estimate
     from engine.advice.verdict.diagnosis import Diagnosis
     from engine.advice.verdict.ranking import Attempt
 
@@ -27,30 +26,31 @@ FINDINGS = {
 }
 
 
-def evidence(diagnosis: Diagnosis, telling: bool = True) -> list[tuple[str, Estimate, str]]:
+def levels(diagnosis: Diagnosis, telling: bool = True) -> list[tuple[str, Estimate, str]]:
     """The name, value and colour of each level, from the baseline up.
 
     Unless `telling`, those that would give the verdict away are left out.
     """
-    levels = [
+    found = [
         (t("baseline.name"), diagnosis.baseline.level, palette.NEUTRAL),
         (t("part.train"), diagnosis.train, palette.TRAIN),
-        (held_out_in(len(diagnosis.models)), diagnosis.validation, palette.VALIDATION),
+        (held_out_in(len(diagnosis.trial.models)), diagnosis.validation, palette.VALIDATION),
     ]
-    if diagnosis.retrained and diagnosis.verdict == "not_converged" and telling:
+    if telling and diagnosis.verdict == "not_converged":
         faint = palette.faded(palette.TRAIN, 0.45)
-        levels.insert(1, (t("evidence.retrained"), diagnosis.retrained, faint))
-    if (diagnosis.only_guesses or diagnosis.verdict == "no_signal") and telling:
-        faint = palette.faded(palette.NEUTRAL, 0.45)
-        levels.append((t("evidence.guessing"), diagnosis.guess, faint))
-    return levels
+        found.insert(1, (t("evidence.retrained"), diagnosis.retrained, faint))
+    guess = diagnosis.baseline.guess
+    if telling and (diagnosis.only_guesses or guess.kind == "last"):
+        name = t("evidence.last_value" if guess.kind == "last" else "evidence.guessing")
+        found.append((name, guess.level, palette.faded(palette.NEUTRAL, 0.45)))
+    return found
 
 
 def evidence_chart(diagnosis: Diagnosis, telling: bool = True) -> go.Figure:
     measure = diagnosis.measure
-    names, levels, colors = zip(*evidence(diagnosis, telling), strict=True)
-    values, bounds = [level.value for level in levels], [level.interval() for level in levels]
-    top = max(*(high for _, high in bounds), diagnosis.limits.variance) * 1.25
+    names, estimates, colors = zip(*levels(diagnosis, telling), strict=True)
+    values, bounds = [one.value for one in estimates], [one.interval() for one in estimates]
+    top = max(*(high for _, high in bounds), diagnosis.least_gap) * 1.25
     chart = figure(t(f"measure.{measure}"), "", 200, xaxis=error_axis(measure), margin_t=5)
     chart.add_bar(
         y=names,
@@ -70,10 +70,11 @@ def remedy_name(attempt: Attempt) -> str:
     return t(f"remedy.{'no_class_weights' if attempt.drops_class_weights else attempt.remedy}")
 
 
-def remedies_chart(attempts: list[Attempt], measure: Measure, current: float) -> go.Figure:
+def remedies_chart(diagnosis: Diagnosis) -> go.Figure:
     """The best at the top. A star marks those that the textbook prescribes."""
-    measured = [attempt for attempt in attempts if attempt.finding in FINDINGS]
-    names = {a.remedy: ("★ " if a.expected else "") + remedy_name(a) for a in measured}
+    measure, current = diagnosis.measure, diagnosis.validation.value
+    measured = [attempt for attempt in diagnosis.attempts if attempt.finding in FINDINGS]
+    names = {a.remedy: ("★ " if diagnosis.expects(a) else "") + remedy_name(a) for a in measured}
     axis = error_axis(measure)
     chart = figure(t(f"remedies.axis_{measure}"), "", 360, xaxis=axis, showlegend=True)
     chart.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line_color=palette.NEUTRAL)

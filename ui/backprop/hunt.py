@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import streamlit as st
 
-from engine.inspection.bug_hunt import Evidence, investigate
+from engine.inspection.bug_hunt import BugEvidence, investigate
 from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
 
@@ -74,7 +74,7 @@ def guesses() -> dict[str, list[str]]:
     }
 
 
-def _name_the_bug(bug: str, evidence: Evidence, l2: float) -> bool:
+def _name_the_bug(bug: str, evidence: BugEvidence, l2: float) -> bool:
     def record(answer: str) -> None:
         earlier = guesses().get(bug, [])[: MOST_GUESSES - 1]
         worksheet.ANSWERS.write(f"hunt:{bug}", [*earlier, answer])
@@ -90,7 +90,7 @@ def _name_the_bug(bug: str, evidence: Evidence, l2: float) -> bool:
     return guess == bug
 
 
-def pattern(evidence: Evidence) -> str:
+def pattern(evidence: BugEvidence) -> str:
     """Which parts of the gradient are right, and which are not."""
     parts: dict[str, list[str]] = defaultdict(list)
     for (layer, part), symptom in evidence.symptoms.items():
@@ -104,7 +104,7 @@ def pattern(evidence: Evidence) -> str:
     )
 
 
-def why_not(guess: str, evidence: Evidence, l2: float) -> str:
+def why_not(guess: str, evidence: BugEvidence, l2: float) -> str:
     expected = investigate(guess, l2)
     if expected.symptoms == evidence.symptoms:
         return t("backprop.hunt.alike", l2=l2)

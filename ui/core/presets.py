@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from engine.advice.judge.parameters import with_class_weights
 from engine.data.dataset import Dataset
 from engine.data.toy import FUNCTIONS, SKEWED_SHAPES
 from engine.errors import InputError
@@ -55,6 +56,8 @@ def adjusted(current: Experiment, sections: Mapping[str, Mapping[str, Any]]) -> 
     """An edit that starts a fresh run. The exact solution gives way to Adam if it must."""
     at_start = [edit for edit in current.training.edits if edit.epoch == 0]
     current = current.changed(training={"edits": at_start})
+    if weights := sections.get("model", {}).get("class_weights"):
+        current = with_class_weights(current, weights)
     training = {"earlier": (), **sections.get("training", {})}
     model = sections.get("model", {})
     if current.training.optimizer == "normal_equation" and (model.get("hidden") or model.get("l1")):

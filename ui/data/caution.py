@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from engine.advice.runs.symptoms import symptom_of
 from engine.training.run import Run
 
 from ..core import spoilers, state
@@ -18,10 +17,11 @@ def if_failed(run: Run) -> Iterator[None]:
     place = st.container()
     yield
     planned = state.experiment().training.epochs
-    if spoilers.held() or symptom_of(run, planned) is None:
+    if spoilers.held():
         return
     with place:
         notice, cure = failures.explained_notice(run, planned)
-        st.warning(notice["text"], icon=":material/warning:")
-        if cure:
+        if notice:
+            st.warning(notice["text"], icon=":material/warning:")
+        if notice and cure:
             st.button(notice["label"], key="data_cure", on_click=state.use, args=(cure,))

@@ -11,6 +11,7 @@ from engine.advice.curves.summary import CurveSides, best_value, read_sides, sum
 from engine.advice.curves.sweeps import Curve, column, sweep_values
 from engine.advice.judge.cross_validation import CrossValidation
 from engine.advice.judge.parameters import Parameter, current_value, simplest_first, with_value
+from engine.advice.judge.rules import is_too_few
 from thetalab.figures.curves import mark, validation_chart
 from thetalab.figures.fits import Canvas
 
@@ -20,7 +21,7 @@ from ..core.text import t
 from . import header, history, jobs, pictures, split_picture
 from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import amount, divergence_note, download, held_out, sentences, setting
+from .wording import amount, divergence_note, download, guess_words, held_out, sentences, setting
 
 # Together they fit a projector's first screen.
 CURVE_HEIGHT, FIT_HEIGHT = 275, 265
@@ -109,7 +110,7 @@ def show_curve(
 ) -> CurveSides | None:
     cv, parameter, measure = view.cv, view.parameter, view.measure
     summary = summarize(curve.table, "value", measure)
-    reading = read_sides(cv, curve.table, parameter, measure, view.baseline(cv.measure))
+    reading = read_sides(cv, curve, parameter, measure, view.baseline(cv.measure))
     current = current_value(cv.experiment, parameter)
     words = sentences(_sides(view, summary, reading), divergence_note(curve.table))
     reading = None if spoilers.held() else reading
@@ -151,8 +152,11 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
             validation=amount(summary.validation[value], measure),
         )
 
+    if is_too_few(view.cv):
+        return sentences(about("best", best), t("complexity.too_few"))
     if only_guesses:
-        return sentences(about("best", best), t("complexity.only_guesses"))
+        guess = guess_words(view.baseline(view.cv.measure).guess, view.cv.measure)
+        return sentences(about("best", best), t("complexity.only_guesses", guessing=guess))
     if presenting.is_brief():  # the chart shades the rest
         return about("best", best)
     return sentences(

@@ -24,7 +24,10 @@ PENALTIES = (0, 0.01, 0.1, 1, 10, 100)
 def render() -> None:
     view = DiagnosticView(*DiagnosticControls.on_screen())
     cv, measure = view.cv, view.measure
-    degrees = [degree for degree in usual_values(cv, "degree") if degree in DEGREES]
+    # With the present degree and λ, so that the best cell is never worse than what is in use.
+    offered = {*DEGREES, cv.experiment.features.degree}
+    degrees = [degree for degree in usual_values(cv, "degree") if degree in offered]
+    penalties = sorted({*PENALTIES, cv.experiment.model.l2})
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
         header.measure_control(view)
@@ -65,5 +68,5 @@ def render() -> None:
         split_picture.folded(cv)
 
     plain = regardless_of(regardless_of(cv, "degree"), "l2")
-    cost = time_estimates.of_grid(cv, degrees, PENALTIES)
-    jobs.show(jobs.Job(sweep_grid, plain, (degrees, PENALTIES)), cost, draw, preview)
+    cost = time_estimates.of_grid(cv, degrees, penalties)
+    jobs.show(jobs.Job(sweep_grid, plain, (degrees, penalties)), cost, draw, preview)

@@ -8,10 +8,10 @@ import streamlit as st
 
 from engine.advice.time_estimates import TimeEstimate
 
-from ..core import compute, plotting
+from ..core import plotting
+from ..core.fold_jobs import Job
 from ..core.text import t
 from .controls import SAMPLES, DiagnosticControls
-from .fold_work import FoldWork, carry_out
 from .wording import duration
 
 Result = TypeVar("Result")
@@ -20,29 +20,6 @@ PREVIEW_SECONDS = 1  # past this, a sketch is drawn while the rest trains
 ANNOUNCE_SECONDS = 4
 ASK_SECONDS = 30
 REMEMBERED_STARTS = 20
-
-
-class Job(FoldWork[Result]):
-    @property
-    def identity(self) -> tuple[object, ...]:
-        return self.cv.experiment, self.cv.dataset.fingerprint, repr(self)
-
-    def sketch(self) -> "Job[Result]":
-        """The first fold alone, at the two ends and the middle of each list of values."""
-        few = tuple(
-            sorted({a[0], a[len(a) // 2], a[-1]}) if isinstance(a, list) else a
-            for a in self.arguments
-        )
-        return Job(self.task, replace(self.cv, folds=self.cv.folds[:1]), few)
-
-    def run(self) -> Result:
-        return compute.cached(carry_out, self.cv.experiment, self.cv.dataset, work=self._bare())
-
-    def is_done(self) -> bool:
-        return compute.is_cached(carry_out, self.cv.experiment, self.cv.dataset, work=self._bare())
-
-    def _bare(self) -> FoldWork[Result]:
-        return FoldWork(self.task, self.cv, self.arguments)
 
 
 def show(
@@ -69,7 +46,7 @@ def show(
     slot: Any = st
     if preview and seconds > PREVIEW_SECONDS and len(job.cv.folds) > 1:
         with status:
-            first = job.sketch().run()
+            first = _sketch(job).run()
         slot = st.empty()
         with slot.container():
             preview(first)
@@ -83,6 +60,14 @@ def show(
     with slot.container():
         draw(result)
     return result
+
+
+def _sketch(job: Job[Result]) -> Job[Result]:
+    """The first fold alone, at the two ends and the middle of each list of values."""
+    few = tuple(
+        sorted({a[0], a[len(a) // 2], a[-1]}) if isinstance(a, list) else a for a in job.arguments
+    )
+    return Job(job.task, replace(job.cv, folds=job.cv.folds[:1]), few)
 
 
 def _fetch_plotly() -> None:

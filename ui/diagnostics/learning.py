@@ -12,10 +12,9 @@ from engine.advice.curves.summary import summarize
 from engine.advice.curves.sweeps import MOST_SUBSETS, Curve, column, halving_sizes, sweep_sizes
 from engine.advice.judge.baseline import Baseline
 from engine.advice.judge.cross_validation import Measure
-from engine.advice.judge.guessing import beats, guessing
-from engine.advice.judge.resampling import Estimate
-from engine.advice.verdict.diagnosis import VERDICTS
-from engine.advice.verdict.more_data import Doubling, Outlook, extend, outlook
+from engine.advice.judge.estimates import Estimate
+from engine.advice.verdict.diagnosis import BY_GAPS
+from engine.advice.verdict.more_data import Doubling, Prospect, double, prospect_of
 from thetalab.figures.curves import learning_chart
 from thetalab.figures.fits import Canvas
 
@@ -26,7 +25,7 @@ from ..core.text import t
 from . import header, jobs, pictures
 from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import amount, divergence_note, download, held_out, sentences
+from .wording import amount, divergence_note, download, guess_words, held_out, sentences
 
 COLUMNS = (3, 2)
 
@@ -36,16 +35,14 @@ class LearningCurve(DiagnosticView):
         plan = (halving_sizes(self.cv), MOST_SUBSETS)
         return jobs.Job(sweep_sizes, self.cv, plan), time_estimates.of_sizes(self.cv, *plan)
 
-    def doubling(self, curve: Curve) -> Doubling:
-        return jobs.Job(extend, self.cv, (curve,)).run()
+    def doubling(self) -> Doubling:
+        return jobs.Job(double, self.cv).run()
 
     def level(self, summary: pd.DataFrame, measure: Measure) -> Baseline:
-        return self.baseline(measure).or_model(Estimate.exactly(summary.validation.iloc[-1]))
+        return self.baseline(measure).shown(measure, Estimate.exactly(summary.validation.iloc[-1]))
 
-    def outlook(self, curve: Curve) -> Outlook:
-        cv, summary = self.cv, summarize(curve.table, "size", self.cv.measure)
-        baseline = self.baseline(cv.measure).or_model(curve.end)
-        return outlook(cv, baseline, summary.train.iloc[-1], curve.end, self.doubling(curve))
+    def prospect(self) -> Prospect:
+        return prospect_of(self.cv, self.evidence().run(), self.doubling())
 
     def figures(self, curve: Curve, measure: Measure) -> Measurements:
         summary = summarize(curve.table, "size", measure)
@@ -60,8 +57,7 @@ class LearningCurve(DiagnosticView):
 
     def measurements(self) -> Measurements:
         curve = self.sweep()[0].run()
-        prospect = code(self.outlook(curve).prospect)
-        return {"prospect": prospect} | self.figures(curve, self.cv.measure)
+        return {"prospect": code(self.prospect())} | self.figures(curve, self.cv.measure)
 
 
 def render() -> None:
@@ -77,21 +73,26 @@ def _preview(view: LearningCurve, curve: Curve) -> None:
 
 def _advice(view: LearningCurve, curve: Curve) -> str:
     """Every figure in it is on the chart."""
-    doubled = view.doubling(curve).of(view.measure)
+    doubled = view.doubling()[view.measure]
     if np.isnan(doubled):
         return t("prospect.no_curve")
-    prospect, gaps = view.outlook(curve)
+    prospect, evidence = view.prospect(), view.evidence().run()
     headline = f"**{t(f'prospect.{prospect}')}**"
     if presenting.is_on():  # there is room for one line
         return headline
     figures = texts(view.figures(curve, view.measure))
-    reading = t(f"gaps.{VERDICTS[gaps.bias + 2 * gaps.variance]}", **figures)
+    reading = t(f"gaps.{BY_GAPS[evidence.gaps]}", **figures)
+    guesses = t(
+        "gaps.only_guesses", guessing=guess_words(evidence.baseline.guess, evidence.measure)
+    )
     if view.measure != view.cv.measure:
         reading = t("gaps.other_measure", measure=t(f"measure.{view.cv.measure}"))
+    elif evidence.wild_targets:
+        reading = t("evidence.wild_targets")
     elif prospect == "no_signal":
-        reading = t("gaps.no_signal")
-    elif not any(gaps) and not beats(curve.end, guessing(view.cv)):
-        reading = sentences(reading, t("gaps.no_signal"))
+        reading = guesses
+    elif evidence.only_guesses:
+        reading = sentences(reading, guesses)
     return sentences(
         headline,
         t(
@@ -122,7 +123,7 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
             download(curve.table, "learning_curve")
         summary = summarize(curve.table, "size", measure)
         with top:
-            doubled = np.nan if spoilers.held() else view.doubling(curve).of(measure)
+            doubled = np.nan if spoilers.held() else view.doubling()[measure]
             chart = learning_chart(
                 cv, summary, measure, view.level(summary, measure), size, doubled
             )

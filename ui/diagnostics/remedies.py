@@ -1,5 +1,8 @@
 """The remedies, ranked by what each did to the cross-validation error."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -7,11 +10,11 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.advice import time_estimates
 from engine.advice.curves.sweeps import column
 from engine.advice.judge.cross_validation import CrossValidation
-from engine.advice.judge.intervals import error_interval
-from engine.advice.verdict.diagnosis import Diagnosis
+from engine.advice.verdict.diagnosis import Diagnosis, try_remedies
+from engine.advice.verdict.evidence import Evidence
 from engine.advice.verdict.more_data import WILL_HELP
-from engine.advice.verdict.ranking import Attempt, recommended, try_remedies
-from engine.advice.verdict.remedies import REMEDIES
+from engine.advice.verdict.ranking import Attempt
+from engine.advice.verdict.remedies import REMEDIES, remedies_for
 from engine.data.splits import split_rows
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 
@@ -26,33 +29,31 @@ MOST_NAMED = 10
 SUREST_BET = 0.99  # so that no bet is rounded up to a certainty
 
 
-def job(cv: CrossValidation, diagnosis: Diagnosis) -> jobs.Job[list[Attempt]]:
-    return jobs.Job(try_remedies, cv, (diagnosis,))
+def job(cv: CrossValidation, evidence: Evidence) -> jobs.Job[Diagnosis]:
+    return jobs.Job(try_remedies, cv, (evidence, tuple(remedies_for(cv, evidence))))
 
 
-def render(cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator) -> None:
+def render(cv: CrossValidation, evidence: Evidence, beside: DeltaGenerator) -> Diagnosis | None:
     """The chart goes `beside` the verdict, and the full list below."""
     with beside:
-        attempts = jobs.show(
-            job(cv, diagnosis),
-            time_estimates.of_remedies(cv, diagnosis),
-            lambda attempts: _overview(cv, diagnosis, attempts),
-        )
-    if attempts and not presenting.is_on():
+        expected = time_estimates.of_remedies(cv, evidence)
+        diagnosis = jobs.show(job(cv, evidence), expected, partial(_overview, cv))
+    if diagnosis and not presenting.is_on():
         st.subheader(t("remedies.title"), anchor=False)
-        for attempt in attempts:
-            _row(cv, attempt)
+        for attempt in diagnosis.attempts:
+            _row(cv, attempt, _textbook(diagnosis, attempt))
         st.caption(t("remedies.method"))
-        download(_table(cv, attempts), "remedies")
+        download(_table(cv, diagnosis), "remedies")
+    return diagnosis
 
 
-def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]) -> None:
-    best = recommended(diagnosis, attempts)
+def _overview(cv: CrossValidation, diagnosis: Diagnosis) -> None:
+    best, attempts = diagnosis.recommended, diagnosis.attempts
     words = _recommendation(cv, diagnosis, best)
     if any(attempt.finding in FINDINGS for attempt in attempts) and not presenting.is_on():
-        chart = remedies_chart(attempts, cv.measure, diagnosis.validation.value)
+        chart = remedies_chart(diagnosis)
         plotting.show(
-            chart, "remedies", sentences(words, _unapplied(attempts), _against_textbook(attempts))
+            chart, "remedies", sentences(words, _unapplied(attempts), _against_textbook(diagnosis))
         )
     else:
         st.markdown(words)
@@ -68,11 +69,15 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis, attempts: list[Attempt]
 
 def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | None) -> str:
     if best is None or best.experiment is None:
+        if diagnosis.is_too_few and not diagnosis.trial.diverged:
+            return t("remedies.too_few")
         if diagnosis.wild_targets:
             return t("remedies.data_first")
         if diagnosis.verdict == "no_signal":
             return t("remedies.nothing_beats_guessing")
-        return t("remedies.nothing_stable" if diagnosis.diverged_fits else "remedies.nothing_helps")
+        return t(
+            "remedies.nothing_stable" if diagnosis.trial.diverged else "remedies.nothing_helps"
+        )
     key = {"stable": "best_stable", "helps": "best"}.get(best.finding, "best_bet")
     if _learns_nothing(diagnosis, best):
         key = "nearer_to_guessing"
@@ -103,7 +108,7 @@ def _features_kept(cv: CrossValidation, attempt: Attempt) -> str:
     return t("remedies.kept", count=len(kept), all=len(every), names=listed(shown))
 
 
-def _unapplied(attempts: list[Attempt]) -> str:
+def _unapplied(attempts: Sequence[Attempt]) -> str:
     """More data has no Apply button unless it can be drawn, yet may be the best advice."""
     hopeful = any(a.prospect in WILL_HELP and not a.experiment for a in attempts)
     return t("remedies.collect_more") if hopeful else ""
@@ -111,31 +116,37 @@ def _unapplied(attempts: list[Attempt]) -> str:
 
 def _why_the_playground_differs(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     rows = len(split_rows(cv.dataset, cv.experiment.split).validation)
-    if len(cv.folds) == 1 or not rows or diagnosis.diverged_fits:
+    if len(cv.folds) == 1 or not rows or diagnosis.trial.diverged:
         return ""
-    words = t("remedies.playground", folds=len(cv.folds), all=len(cv.rows), rows=rows)
+    words = t(
+        "remedies.playground",
+        folds=len(cv.folds),
+        all=sum(len(fold.validation) for fold in cv.folds),
+        rows=rows,
+    )
     if cv.measure == "cost":
         return words
     now = diagnosis.validation
-    ends = error_interval(now.value, now.rows * rows / len(cv.rows))
+    ends = now._replace(rows=now.rows * rows / len(cv.rows)).interval()
     low, high = (amount(end, cv.measure) for end in ends)
     return sentences(words, t("remedies.playground_range", rows=rows, low=low, high=high))
 
 
-def _against_textbook(attempts: list[Attempt]) -> str:
-    tried = [a for a in attempts if a.expected and a.finding not in ("not_tried", "estimate")]
+def _against_textbook(diagnosis: Diagnosis) -> str:
+    expected = filter(diagnosis.expects, diagnosis.attempts)
+    tried = [attempt for attempt in expected if attempt.finding not in ("not_tried", "estimate")]
     helped = sum(attempt.finding == "helps" for attempt in tried)
     return t("remedies.textbook", helped=helped, tried=len(tried)) if tried else ""
 
 
-def _row(cv: CrossValidation, attempt: Attempt) -> None:
+def _row(cv: CrossValidation, attempt: Attempt, advice: str) -> None:
     with st.container(border=True):
         name, textbook, measured, action = st.columns(COLUMNS, vertical_alignment="center")
         if kept := _features_kept(cv, attempt):
             st.caption(kept)
     change = f"  \n:gray[{_change(cv, attempt)}]" if attempt.experiment else ""
     name.markdown(f"**{remedy_name(attempt)}**{change}")
-    textbook.markdown(_textbook(attempt))
+    textbook.markdown(advice)
     badge = f":{BADGES.get(attempt.finding, 'gray')}-badge[{t(f'finding.{attempt.finding}')}]"
     measured.markdown(f"{badge} {_result(cv, attempt)}")
     if attempt.experiment:
@@ -153,11 +164,13 @@ def _change(cv: CrossValidation, attempt: Attempt) -> str:
     return t("remedies.better_of", change=change, count=count) if count > 1 else change
 
 
-def _textbook(attempt: Attempt) -> str:
+def _textbook(diagnosis: Diagnosis, attempt: Attempt) -> str:
     if attempt.drops_class_weights:
         return t("remedies.keep_weights")
     cures = t(f"cures.{REMEDIES[attempt.remedy].cures}")
-    return t("remedies.expected" if attempt.expected else "remedies.not_expected", cures=cures)
+    return t(
+        "remedies.expected" if diagnosis.expects(attempt) else "remedies.not_expected", cures=cures
+    )
 
 
 def _result(cv: CrossValidation, attempt: Attempt) -> str:
@@ -175,12 +188,12 @@ def _result(cv: CrossValidation, attempt: Attempt) -> str:
     return t(f"result.{key}", change=change, error=error) + interval
 
 
-def _table(cv: CrossValidation, attempts: list[Attempt]) -> pd.DataFrame:
+def _table(cv: CrossValidation, diagnosis: Diagnosis) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "remedy": remedy_name(attempt),
             "settings": _change(cv, attempt),
-            "textbook": _textbook(attempt),
+            "textbook": _textbook(diagnosis, attempt),
             "finding": t(f"finding.{attempt.finding}"),
             column("validation", cv.measure): attempt.error,
             "change": attempt.change,
@@ -188,5 +201,5 @@ def _table(cv: CrossValidation, attempts: list[Attempt]) -> pd.DataFrame:
             "high": attempt.high,
             "reason": t(f"obstacle.{attempt.obstacle}") if attempt.obstacle else "",
         }
-        for attempt in attempts
+        for attempt in diagnosis.attempts
     )

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.advice import time_estimates
 from engine.advice.curves import selection
 from engine.advice.curves.sweeps import Curve
+from engine.advice.judge import rules
 from engine.advice.judge.cross_validation import CrossValidation
 from engine.advice.judge.parameters import usual_values, with_value
 from engine.data.dataset import Dataset
@@ -92,7 +93,7 @@ def _draw(view: Selection, right: DeltaGenerator, curve: Curve) -> None:
     if reading is None:
         return
     with right.container(border=True, gap="xsmall"):
-        train, held_out = cv.folds[0]
+        train, held_out = cv.folds[-1]
         st.markdown(
             t(
                 "selection.choose_folds" if len(cv.folds) > 1 else "selection.choose",
@@ -154,7 +155,7 @@ def _optimism(view: Selection) -> None:
         download(table, "optimism")
 
     st.subheader(t("optimism.title"), anchor=False)
-    if len(cv.rows) < selection.FEWEST_ROWS:
-        st.info(t("error.too_few_to_resplit", limit=selection.FEWEST_ROWS))
+    if rules.is_too_few(cv):
+        st.info(t("error.too_few_to_resplit", limit=rules.FEWEST_ROWS))
         return
     jobs.show(*view.optimism(), draw)

@@ -5,6 +5,7 @@ import streamlit as st
 
 from engine.advice.curves.row_roles import Round, RowRole, choosing, stretches, testing
 from engine.advice.judge.cross_validation import CrossValidation
+from engine.data.dataset import Dataset
 
 from ..core import palette, plotting, widgets
 from ..core.text import t
@@ -27,8 +28,8 @@ def show(cv: CrossValidation, refit: bool | None = None) -> None:
     rounds = dict(zip(names if len(folds) > 1 else [t("split.choose")], folds, strict=True))
     if refit is not None and len((last := testing(cv, refit))["test"]):
         rounds[t("split.test")] = last
-    plotting.show(chart(rounds, len(cv.dataset)), "split")
-    st.caption(_sentence(folds, len(cv.dataset)))
+    plotting.show(chart(rounds, cv.dataset), "split")
+    st.caption(_sentence(folds, cv.dataset))
 
 
 def folded(cv: CrossValidation) -> None:
@@ -37,11 +38,12 @@ def folded(cv: CrossValidation) -> None:
             show(cv)
 
 
-def chart(rounds: dict[str, Round], m: int) -> go.Figure:
+def chart(rounds: dict[str, Round], data: Dataset) -> go.Figure:
+    m = len(data)
     strips = stretches(list(rounds.values()), m)
     is_few = len(strips) <= 2
     figure = plotting.figure(
-        t("split.axis", rows=m),
+        t("split.time_axis" if data.split_kind == "time" else "split.axis", rows=m),
         "",
         84 + len(strips) * (34 if is_few else 24),
         barmode="overlay",
@@ -75,10 +77,12 @@ def chart(rounds: dict[str, Round], m: int) -> go.Figure:
     return figure.update_yaxes(range=[len(strips) - 0.5, -0.5], **ticks, **still)
 
 
-def _sentence(folds: list[Round], m: int) -> str:
-    sealed, unused = len(folds[0]["sealed"]), m - sum(map(len, folds[0].values()))
+def _sentence(folds: list[Round], data: Dataset) -> str:
+    sealed, unused = len(folds[-1]["sealed"]), len(data) - sum(map(len, folds[-1].values()))
+    is_rotating = len(folds) > 1 and data.split_kind != "time"
     return sentences(
-        t("split.rotating", folds=len(folds)) if len(folds) > 1 else "",
+        t(f"split.by_{data.split_kind}") if data.split_kind != "random" else "",
+        t("split.rotating", folds=len(folds)) if is_rotating else "",
         t("split.sealed", rows=sealed) if sealed else "",
         t("split.unused", rows=unused) if unused else "",
     )

@@ -6,40 +6,29 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.advice import time_estimates
 from engine.advice.judge.cross_validation import CrossValidation
-from engine.advice.verdict.diagnosis import (
-    FEWEST_ROWS,
-    SURE_ENOUGH,
-    Diagnosis,
-    diagnose_folds,
-    diverged_as_set,
-)
-from engine.advice.verdict.ranking import best_attempt
-from thetalab.figures.verdict import evidence, evidence_chart
+from engine.advice.verdict.diagnosis import Diagnosis, diverged_as_set, settled_verdict
+from engine.advice.verdict.evidence import Evidence
+from thetalab.figures.verdict import evidence_chart, levels, remedy_name
 
-from ..core import names, plotting, presenting, spoilers
+from ..core import names, plotting, presenting, spoilers, state
 from ..core.measurements import Measurements, code
 from ..core.text import plain, t
 from . import jobs, remedies
 from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import amount, download, gap, listed, sentences
+from .wording import amount, differences, download, guess_words, listed, sentences
 
 MOST_NAMED_CLASSES = 5
 
 
 class WhatNext(DiagnosticView):
-    def job(self) -> jobs.Job[Diagnosis]:
-        given = self.controls.baseline(self.data, self.cv.measure)
-        return jobs.Job(diagnose_folds, self.cv, (given,))
-
     def diverged_as_set(self) -> int:
         """Training to convergence must not hide that the experiment's own settings diverge."""
         return jobs.Job(diverged_as_set, self.cv).run() if self.cv.replaces_training else 0
 
     def measurements(self) -> Measurements:
-        diagnosis = self.job().run()
-        attempts = remedies.job(self.cv, diagnosis).run()
-        best = best_attempt(attempts)
+        diagnosis = remedies.job(self.cv, self.evidence().run()).run()
+        attempts, best = diagnosis.attempts, diagnosis.best
         verdict = "diverged" if self.diverged_as_set() else diagnosis.verdict
         codes = {"verdict": verdict, "best_remedy": best.remedy if best else "none"}
         codes |= {attempt.remedy: attempt.finding for attempt in attempts}
@@ -48,7 +37,7 @@ class WhatNext(DiagnosticView):
             baseline=diagnosis.baseline.level.value,
             train=diagnosis.train.value,
             validation=diagnosis.validation.value,
-            retrained=(diagnosis.retrained or diagnosis.train).value,
+            retrained=diagnosis.retrained.value,
             **{f"with_{attempt.remedy}": attempt.error for attempt in attempts},
         )
 
@@ -57,21 +46,32 @@ def render() -> None:
     view = WhatNext(*DiagnosticControls.on_screen())
     cv = view.cv
 
-    def draw(diagnosis: Diagnosis) -> None:
+    def draw(evidence: Evidence) -> None:
+        # The folds' own figures come first. Most verdicts must wait for the remedies.
+        untried = Diagnosis(**vars(evidence))
         if spoilers.held():
-            if not diagnosis.diverged_fits:
-                _evidence(cv, diagnosis)
+            _evidence(cv, untried)
             spoilers.note()
             return
         left, right = st.columns((5, 6), gap="medium")
-        with right if presenting.is_on() else left:
-            _banner(cv, diagnosis, view.diverged_as_set())
-        with left:
-            if not diagnosis.diverged_fits:
-                _evidence(cv, diagnosis, right if presenting.is_on() else None)
-        remedies.render(cv, diagnosis, right)
+        banner = (right if presenting.is_on() else left).empty()
+        bars, beside = left.empty(), right.empty() if presenting.is_on() else None
+        diverged = view.diverged_as_set()
+        with banner:
+            if diverged or settled_verdict(evidence):
+                _banner(cv, untried, diverged)
+            else:
+                st.info(f"### {t('verdict.waiting')}\n{t('reason.waiting')}")
+        with bars.container():
+            _evidence(cv, untried, beside)
+        if diagnosis := remedies.render(cv, evidence, right):
+            with banner:
+                _banner(cv, diagnosis, diverged)
+            if diagnosis.verdict == "not_converged":  # which has one more bar
+                with bars.container():
+                    _evidence(cv, diagnosis, beside, "evidence_retrained")
 
-    jobs.show(view.job(), time_estimates.of_diagnosis(cv), draw)
+    jobs.show(view.evidence(), time_estimates.of_evidence(cv), draw)
 
 
 def _banner(cv: CrossValidation, diagnosis: Diagnosis, diverged: int) -> None:
@@ -80,103 +80,89 @@ def _banner(cv: CrossValidation, diagnosis: Diagnosis, diverged: int) -> None:
         st.error(f"### {t('verdict.diverged')}\n{reason}")
         return
     verdict = diagnosis.verdict
-    boxes = {"good_fit": st.success, "borderline": st.info, "diverged": st.error}
-    heading, reason = t(f"verdict.{verdict}"), _reason(cv, diagnosis)
-    if verdict == "borderline" and diagnosis.wild_targets and len(cv.rows) >= FEWEST_ROWS:
+    boxes = {
+        "good_fit": st.success,
+        "can_improve": st.info,
+        "borderline": st.info,
+        "diverged": st.error,
+    }
+    heading = t(f"verdict.{verdict}")
+    if verdict == "borderline" and diagnosis.wild_targets and not diagnosis.is_too_few:
         heading = t("verdict.data_first")
+    elif verdict == "no_signal" and diagnosis.baseline.guess.kind == "last":
+        heading = t("verdict.last_value")
     elif cv.replaces_training:
         heading = t("convergence.verdict", verdict=heading)
-    boxes.get(verdict, st.warning)(f"### {heading}\n{reason}")
+    words = sentences(_reason(cv, diagnosis), _caution(cv, diagnosis))
+    boxes.get(verdict, st.warning)(f"### {heading}\n{words}")
 
 
 def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
-    verdict = diagnosis.verdict
+    verdict, baseline, measure = diagnosis.verdict, diagnosis.baseline, cv.measure
     if verdict == "diverged":
-        return t("reason.diverged", count=diagnosis.diverged_fits, fits=len(cv.folds))
-    guessing = t(f"guessing.{_guess(cv)}", error=amount(diagnosis.guessing, cv.measure))
-    if verdict == "no_signal":
-        found = "no_signal_known" if diagnosis.baseline.is_known else "no_signal"
-        return t(f"reason.{found}", guessing=guessing)
-    if verdict == "high_bias" and cv.slights_the_rare:
-        return t("reason.slights_the_rare")
-    if verdict == "borderline":
-        if len(cv.rows) < FEWEST_ROWS:
-            return t("reason.too_few", rows=len(cv.rows))
-        if wild := diagnosis.wild_targets:
-            return t("reason.wild_targets", count=wild.rows, rows=len(cv.rows), share=wild.share)
-        if diagnosis.only_guesses and next(iter(diagnosis.support)) == "good_fit":
-            return t("reason.only_guesses", guessing=guessing)
-        if diagnosis.support.get("good_fit", 0) >= SURE_ENOUGH:
-            return t("reason.may_hide_a_gap", rows=len(cv.rows))
-        shares = [
-            t("reason.share", verdict=t(f"verdict.{name}"), share=share)
-            for name, share in diagnosis.support.items()
-            if share >= 0.05
-        ]
-        return t("reason.borderline", shares=listed(shares))
-    if verdict == "good_fit" and not diagnosis.baseline.is_known:
-        return t("reason.no_better_found")
-    retrained = diagnosis.retrained or diagnosis.train
-    return t(
-        f"reason.{verdict}",
-        train=amount(diagnosis.train.value, cv.measure),
-        retrained=amount(retrained.value, cv.measure),
-    )
-
-
-def _guess(cv: CrossValidation) -> str:
-    if cv.measure == "f1" and len(cv.dataset.classes) == 2:
-        return "positive"
-    return "commonest" if cv.dataset.is_classification else "mean"
+        return t("reason.diverged", count=diagnosis.trial.diverged, fits=len(cv.folds))
+    if diagnosis.is_too_few:
+        count = len(set(cv.dataset.units[cv.rows]))
+        return t(f"reason.too_few_{cv.dataset.split_kind}", count=count)
+    if wild := diagnosis.wild_targets:
+        return t("reason.wild_targets", count=wild.rows, rows=len(cv.rows), share=wild.share)
+    key: str = verdict
+    if verdict == "no_signal" and baseline.guess.kind == "last":
+        key = "last_value"
+    elif verdict in ("no_signal", "good_fit") and not baseline.is_known:
+        key += "_found"
+    elif verdict == "borderline" and diagnosis.only_guesses:
+        key = "only_guesses"
+    figures = {"train": diagnosis.train.value, "before": diagnosis.validation.value}
+    words = {"guessing": guess_words(baseline.guess, measure)}
+    if (
+        cure := diagnosis.unbiased_by if diagnosis.gaps.bias else diagnosis.improved_by
+    ) is not None:
+        figures |= {"after": cure.error, "retrained": diagnosis.retrained.value}
+        change = differences(state.experiment(), cure.experiment or state.experiment())
+        words |= {"remedy": remedy_name(cure), "change": change}
+    if diagnosis.rival is not None:
+        figures["rival"] = diagnosis.rival
+    return t(f"reason.{key}", **words, **{name: amount(v, measure) for name, v in figures.items()})
 
 
 def _gaps(diagnosis: Diagnosis) -> str:
-    measure, limits = diagnosis.measure, diagnosis.limits
-    baseline, train = diagnosis.baseline.level.value, diagnosis.train.value
-    validation = diagnosis.validation.value
+    measure, train = diagnosis.measure, diagnosis.train.value
     if diagnosis.wild_targets:
         return t("evidence.wild_targets")
-    if diagnosis.verdict == "no_signal":
+    if not diagnosis.has_signal:
         return t("evidence.no_signal")
-    words = t(
+    validation, baseline = diagnosis.validation.value, diagnosis.baseline.level.value
+    return t(
         "evidence.gaps",
         bias=amount(train - baseline, measure, signed=True),
         variance=amount(validation - train, measure, signed=True),
-        bias_limit=gap(limits.bias, measure),
-        variance_limit=gap(limits.variance, measure),
     )
-    passes_alone = train - baseline <= limits.bias and validation - train <= limits.variance
-    if passes_alone and validation - baseline > limits.both:
-        together = amount(validation - baseline, measure, signed=True)
-        limit = gap(limits.both, measure)
-        return sentences(words, t("evidence.together", gap=together, limit=limit))
-    return words
 
 
 def _evidence(
-    cv: CrossValidation, diagnosis: Diagnosis, beside: DeltaGenerator | None = None
+    cv: CrossValidation,
+    diagnosis: Diagnosis,
+    beside: DeltaGenerator | None = None,
+    key: str = "evidence",
 ) -> None:
-    baseline = diagnosis.baseline
-    telling = not spoilers.held()
-    plotting.show(
-        evidence_chart(diagnosis, telling), "evidence", _gaps(diagnosis), beside, main=True
-    )
-    if caution := _caution(cv, diagnosis):
-        st.warning(caution, icon=":material/warning:")
+    if diagnosis.trial.diverged:
+        return
+    baseline, telling = diagnosis.baseline, not spoilers.held()
+    chart = evidence_chart(diagnosis, telling)
+    plotting.show(chart, key, _gaps(diagnosis), beside, main=True)
     source = t(f"baseline.{baseline.source}")
     if baseline.is_known:
         st.caption(t("evidence.known", source=source))
     else:
         st.caption(t("evidence.unknown"), help=t("evidence.source", source=source))
-    rows = [
-        (name, level.value, *level.interval()) for name, level, _ in evidence(diagnosis, telling)
-    ]
-    download(pd.DataFrame(rows, columns=["quantity", "value", "low", "high"]), "evidence")
+    rows = [(name, one.value, *one.interval()) for name, one, _ in levels(diagnosis, telling)]
+    download(pd.DataFrame(rows, columns=["quantity", "value", "low", "high"]), key)
 
 
 def _caution(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     """What a low error can hide."""
-    if spoilers.held() or diagnosis.verdict not in ("good_fit", "borderline", "no_signal"):
+    if diagnosis.verdict not in ("good_fit", "can_improve", "borderline", "no_signal"):
         return ""
     missed = [plain(names.label_name(cv.experiment, c)) for c in diagnosis.missed_classes]
     shown = missed[:MOST_NAMED_CLASSES] + ["…"] * (len(missed) > MOST_NAMED_CLASSES)

@@ -5,7 +5,7 @@ from functools import cached_property
 from engine.advice.judge.baseline import Baseline, find_baseline
 from engine.advice.judge.cross_validation import CrossValidation, Measure, plan_cross_validation
 from engine.advice.judge.parameters import Parameter, current_value, usual_values
-from engine.advice.judge.resampling import Estimate
+from engine.advice.verdict.evidence import Evidence, gather
 from engine.data.dataset import Dataset
 from engine.experiment import Experiment
 from engine.measures import measure_for
@@ -51,14 +51,16 @@ class DiagnosticView:
     def baseline(self, measure: Measure) -> Baseline:
         """Found for a plain model, so that a change of settings need not find it again."""
         given, mine = self.controls.baseline(self.data, self.cv.measure), self.cv.experiment
-        if given is not None and measure == self.cv.measure:
-            return Baseline(Estimate.exactly(given), "given")
         plain = Experiment(
             data=mine.data,
-            features={"columns": mine.features.columns},
             model={"hidden": [], **mine.model.model_dump(include={"output", "class_weights"})},
+            scoring={"measure": mine.scoring.measure},
         )
-        return jobs.Job(find_baseline, self.cv.of(plain), (measure,)).run()
+        given = given if measure == self.cv.measure else None
+        return jobs.Job(find_baseline, self.cv.of(plain), (given,)).run()
+
+    def evidence(self) -> jobs.Job[Evidence]:
+        return jobs.Job(gather, self.cv, (self.baseline(self.cv.measure),))
 
 
 def errors(measure: Measure, **values: float) -> Measurements:

@@ -5,6 +5,8 @@ from collections.abc import Collection
 
 import pandas as pd
 
+from engine.advice.judge.cross_validation import Measure
+from engine.advice.judge.guessing import Guess
 from engine.advice.judge.parameters import Parameter
 from engine.experiment import Experiment
 from thetalab.figures.labels import amount as amount
@@ -26,6 +28,11 @@ def sentences(*parts: str) -> str:
 
 def listed(items: list[str]) -> str:
     return t("diagnostics.list_gap").join(items)
+
+
+def guess_words(guess: Guess, measure: Measure) -> str:
+    """Such as "always giving the mean (0.48)"."""
+    return t(f"guessing.{guess.kind}", error=amount(guess.level.value, measure))
 
 
 def duration(seconds: float) -> str:

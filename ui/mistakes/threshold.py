@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from engine import measures
+from engine.advice.judge.one_run import loss_of_guessing
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.experiment import Experiment
@@ -116,14 +117,15 @@ def render() -> None:
 
 def _advice(view: Threshold) -> str:
     run, measure = view.run, view.measure
-    choosing = thresholds.TradeOff(run, getattr(run.split, view.chosen_on))
+    rows = getattr(run.split, view.chosen_on)
+    choosing = thresholds.TradeOff(run, rows)
     counts, yes = np.bincount(choosing.actual), choosing.positive
     return t(
         f"threshold.best_on_{view.chosen_on}",
         measure=t(f"measure_name.{measure}"),
         best=view.best,
         score=measure_text(measure, choosing.losses(measure, np.array([view.best]))[0]),
-        guess=measure_text(measure, measures.guessing_loss(measure, counts, yes)),
+        guess=measure_text(measure, loss_of_guessing(run, rows, measure)),
         positives=counts[yes],
         positive=plain(names.class_names(run.experiment, run.dataset)[yes]),
     )

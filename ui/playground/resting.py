@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from engine.advice.runs.overfitting import may_overfit
 from engine.experiment import Experiment
 from engine.training.run import Run
 from engine.training.snapshot import Snapshot
@@ -44,14 +45,21 @@ class Resting:
 
     def _measure(self, errands: Errands) -> None:
         live, epoch = self._live, self.message["epoch"]
+        planned = live.experiment.training.epochs
 
-        def measure() -> tuple[Snapshot, Run, dict[str, Any] | None]:
+        def measure() -> tuple[Snapshot, Run, dict[str, Any] | None, bool]:
             run = live.run_at(epoch)
-            return live.snapshot_at(epoch), run, wording.held_out_spread(run)
+            return (
+                live.snapshot_at(epoch),
+                run,
+                wording.held_out_spread(run),
+                may_overfit(run, planned),
+            )
 
-        frame, self._run, spread = errands.result(("measure", self._key), measure)
+        frame, self._run, spread, is_suspect = errands.result(("measure", self._key), measure)
         symptom = None if spoilers.held() else symptom_at(live, frame)
-        self.message |= {"spread": spread, "failure": symptom, "isComplete": symptom is None}
+        is_complete = spoilers.held() or not (symptom or is_suspect)
+        self.message |= {"spread": spread, "failure": symptom, "isComplete": is_complete}
 
     def _explain(self, run: Run) -> None:
         def in_a_worker(*order: Any, **keywords: Any) -> Any:

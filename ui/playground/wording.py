@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from engine.advice.judge.intervals import score_interval
 from engine.advice.judge.one_run import loss_interval
 from engine.advice.judge.scorecard import answers_on
 from engine.arrays import Array
@@ -29,12 +28,11 @@ def score_with_interval(run: Run, rows: Array) -> dict[str, Any]:
         losses = answers_on(run, rows).loss(measure), *ends
         score, low, high = (measure_text(measure, loss) for loss in losses)
     elif data.is_classification:
-        worst_last = errors.mean(), *score_interval(errors, "error")
+        worst_last = errors.mean(), *loss_interval(run, rows, "error")
         score, high, low = (percent(1 - error) for error in worst_last)
     else:
         with np.errstate(all="ignore"):
-            squares = errors.mean(), *score_interval(errors, "cost")
-        score, low, high = (number(square**0.5) for square in squares)
+            score, low, high = map(number, (errors.mean() ** 0.5, *loss_interval(run, rows, "rms")))
     return {"score": score, "low": low, "high": high, "rows": len(rows)}
 
 

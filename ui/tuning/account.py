@@ -18,7 +18,10 @@ def render(result: Tuning) -> None:
     with words:
         st.markdown("\n\n".join(reasons(result)))
         if not result.beats_guessing:
-            st.warning(t("tuning.only_guesses", guessing=amount(result.guessing, result.measure)))
+            guess = t(
+                f"guessing.{result.guess_kind}", error=amount(result.guessing, result.measure)
+            )
+            st.warning(t("tuning.only_guesses", guessing=guess))
     st.caption(_method(result))
     with st.expander(t("tuning.all", count=len(result.tried)), type="compact"):
         st.dataframe(_table(result), hide_index=True)

@@ -1,6 +1,7 @@
 """A small network, a large one, and a large one with λ tuned: their error and their cost."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -29,12 +30,12 @@ def compare_networks(cv: CrossValidation, on_progress: Progress = unwatched) -> 
         ("tuned", LARGE, PENALTIES, 0.2, 1),
     ):
         began = time.thread_time()  # leaves out the time spent waiting for other visitors
-        sized = cv.of(network(cv.experiment, hidden))
+        sized = replace(cv.of(network(cv.experiment, hidden)), fits={})  # all trained, to be timed
         curve = sweep_values(sized, "l2", penalties, part(on_progress, start, end))
         seconds = (time.thread_time() - began) / len(cv.folds)
         summary = summarize(curve.table, "value", cv.measure)
         l2 = best_value(summary, "l2")
         scores = summary.iloc[0] * np.nan if l2 is None else summary.loc[l2]
-        weights = len(curve.models[penalties[0]].theta)
+        weights = curve.trials[penalties[0]].weights
         rows[name] = {"weights": weights, "l2": l2 or 0, **scores, "seconds": seconds}
     return pd.DataFrame.from_dict(rows, orient="index").drop(columns="diverged")

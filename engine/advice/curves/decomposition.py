@@ -22,9 +22,9 @@ from ...experiment import Experiment
 from ...training.fitted import Model
 from ...training.stack import Fit, fit_many
 from ..judge.cross_validation import CrossValidation, plan_cross_validation
+from ..judge.estimates import clusters_of
 from ..judge.progress import Progress, in_parts, part, unwatched
-from ..judge.references import target_columns
-from ..judge.trials import BLOCK
+from ..judge.scores import BLOCK, target_columns
 
 MAX_REPEATS = 2_000
 POINTS = 10_000
@@ -95,7 +95,7 @@ def decompose(
     if toy is None:
         train, held_out = cv.folds[0].train, cv.folds[0].validation[:points]
         X, f, noise = data.X[held_out], target_columns(data, held_out), np.nan
-        sets = [(data, rng.choice(train, len(train))) for _ in range(repeats)]
+        sets = [(data, _resampled(data, train, rng)) for _ in range(repeats)]
     else:
         X, m = toy.draw(points, rng).X, resampled_size(cv)
         blocks = in_parts(np.array_split(X, points // 500 + 1), part(on_progress, 0, 0.02))
@@ -128,6 +128,12 @@ def predictions(model: Model, X: Array, classes: bool) -> Array:
     if classes:
         return np.concatenate([model.predict_proba(block) for block in blocks])
     return np.concatenate([model.predict_y(block) for block in blocks])[:, None].clip(-1e100, 1e100)
+
+
+def _resampled(dataset: Dataset, rows: Array, rng: np.random.Generator) -> Array:
+    """Drawn with replacement: single rows, whole groups, or stretches of a series."""
+    names, clusters = np.unique(clusters_of(dataset, rows), return_inverse=True)
+    return np.repeat(rows, rng.multinomial(len(names), [1 / len(names)] * len(names))[clusters])
 
 
 def _bias_and_variance(

@@ -29,13 +29,14 @@ def choosing(cv: CrossValidation) -> list[Round]:
 def testing(cv: CrossValidation, refit: bool) -> Round:
     """A refit trains on all the rows that were used for choosing."""
     test = split_rows(cv.dataset, cv.experiment.split).test
-    return {"train": cv.rows if refit else cv.folds[0].train, "test": test}
+    return {"train": cv.rows if refit else cv.folds[-1].train, "test": test}
 
 
 def stretches(rounds: Sequence[Round], m: int) -> list[list[Stretch]]:
     """Each round as runs of rows with one role. A row has the same place in every round.
 
     First come rows that only ever train, then each round's held-out rows, then the test rows.
+    For a series, that is the order of time.
     """
     roles = np.full((len(rounds), m), "unused", dtype=object)
     place = np.full(m, len(rounds) + 2)

@@ -6,20 +6,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...arrays import Array
-from ...data.dataset import Dataset
-from ...data.splits import split_rows, stratified_order
+from ...data.splits import Fold, deal, split_rows
 from ...data_checks.check import check_test_rows
 from ...data_checks.findings import WildTestCells
 from ...errors import InputError
 from ...experiment import Experiment
-from ...training.stack import Fit
-from ..judge.cross_validation import CrossValidation, Fold, sampled
-from ..judge.intervals import score_interval
+from ..judge.cross_validation import CrossValidation, sampled
+from ..judge.estimates import clusters_of
 from ..judge.parameters import Parameter, simplest_first, with_value
 from ..judge.progress import Progress, unwatched
-from ..judge.resampling import estimate
-from ..judge.trials import Trial, fit_and_score, fold_trials, in_groups
+from ..judge.rules import FEWEST_ROWS, is_too_few
+from ..judge.scores import score_rows
+from ..judge.trials import fit_folds, run_trials
 from .row_roles import testing
 
 Scheme = Literal["60_20_20", "70_30", "k_fold"]
@@ -31,7 +29,6 @@ _SHARES: dict[Scheme, tuple[float, float]] = {
 }
 TRAINING_SETS = 8
 DEALS = 25
-FEWEST_ROWS = 10
 
 
 def with_scheme(experiment: Experiment, scheme: Scheme) -> Experiment:
@@ -67,12 +64,9 @@ def unseal(
     rows, test = parts["train"], parts["test"]
     if len(test) == 0:
         raise InputError("no_test_rows", "this data came with a split that has no test rows")
-    trial = Trial(Fit(cv.as_trained(chosen), cv.dataset, rows), test)
-    (outcome,) = fit_and_score([trial], on_progress)
-    error = estimate([outcome.validation], cv.measure)
-    interval = error.interval() if error.rows else score_interval(outcome.validation.cost, "cost")
-    wild = check_test_rows(cv.dataset, outcome.validation.rows, outcome.validation.error)
-    return Unsealed(error.value, *interval, len(rows), wild)
+    (trial,) = run_trials([replace(cv.of(chosen), folds=[Fold(rows, test)])], on_progress)
+    wild = check_test_rows(cv.dataset, test, score_rows(trial.models[0], cv.dataset, test).error)
+    return Unsealed(trial.validation.value, *trial.validation.interval(), len(rows), wild)
 
 
 def optimism(
@@ -87,31 +81,28 @@ def optimism(
     on the other. The two fifths are alike, so they differ on average only through the choosing.
     Dealing the held-out rows again costs no training, so each training set serves many splits.
     """
-    rng = np.random.default_rng([cv.experiment.split.seed, 5])
-    cv = replace(cv, folds=_random_splits(cv.dataset, cv.rows, rng))
-    values = simplest_first(parameter, values)
-    variants = [with_value(cv.experiment, parameter, value) for value in values]
-    trials = [trial for variant in variants for trial in fold_trials(cv, variant)]
-    by_value = in_groups(fit_and_score(trials, on_progress), TRAINING_SETS)
-    rows: list[tuple[float, ...]] = []
-    for outcomes in zip(*by_value, strict=True):
-        held_out = [outcome.validation for outcome in outcomes]
-        for _ in range(0 if all(outcome.diverged for outcome in outcomes) else DEALS):
-            peeked, untouched = (
-                [scores.among(half).mean(cv.measure) for scores in held_out]
-                for half in np.array_split(rng.permutation(len(held_out[0].rows)), 2)
-            )
-            best = np.nanargmin(peeked)
-            rows.append((len(rows), values[best], peeked[best], untouched[best]))
-    return pd.DataFrame(rows, columns=["split", "value", "peeked", "untouched"])
-
-
-def _random_splits(dataset: Dataset, rows: Array, rng: np.random.Generator) -> list[Fold]:
-    if len(rows) < FEWEST_ROWS:
+    if is_too_few(cv):
         raise InputError(
             "too_few_to_resplit",
             f"repeated splits need at least {FEWEST_ROWS} rows outside the test set",
             limit=FEWEST_ROWS,
         )
-    orders = (stratified_order(dataset, rows, rng) for _ in range(TRAINING_SETS))
-    return [Fold(*np.split(order, [round(0.6 * len(rows))])) for order in orders]
+    data, rng = cv.dataset, np.random.default_rng([cv.experiment.split.seed, 5])
+    end = round(0.6 * len(cv.rows))
+    cv = replace(cv, folds=[Fold(*deal(data, cv.rows, [end], rng)) for _ in range(TRAINING_SETS)])
+    values = simplest_first(parameter, values)
+    plans = [cv.of(with_value(cv.experiment, parameter, value)) for value in values]
+    rows: list[tuple[float, ...]] = []
+    for fold, *models in zip(cv.folds, *fit_folds(plans, on_progress), strict=True):
+        held_out = [score_rows(model, data, fold.validation) for model in models]
+        names, clusters = np.unique(clusters_of(data, fold.validation), return_inverse=True)
+        is_usable = len(names) > 1 and any(model.status != "diverged" for model in models)
+        for _ in range(DEALS if is_usable else 0):
+            is_first = rng.permutation(len(names))[clusters] < len(names) / 2
+            peeked, untouched = (
+                [scores.among(half).mean(cv.measure) for scores in held_out]
+                for half in (is_first, ~is_first)
+            )
+            best = np.nanargmin(peeked)
+            rows.append((len(rows), values[best], peeked[best], untouched[best]))
+    return pd.DataFrame(rows, columns=["split", "value", "peeked", "untouched"])

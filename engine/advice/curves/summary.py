@@ -6,10 +6,9 @@ import pandas as pd
 
 from ..judge.baseline import Baseline
 from ..judge.cross_validation import CrossValidation, Measure
-from ..judge.guessing import guessing
 from ..judge.parameters import Parameter, simplest_first
-from ..judge.rules import Gaps, gaps_at
-from .sweeps import column
+from ..judge.rules import Gaps, beats, find_gaps
+from .sweeps import Curve, column
 
 
 def summarize(table: pd.DataFrame, by: str | list[str], measure: Measure) -> pd.DataFrame:
@@ -48,19 +47,18 @@ def best_pair(summary: pd.DataFrame) -> tuple[float, float] | None:
 
 def read_sides(
     cv: CrossValidation,
-    table: pd.DataFrame,
+    curve: Curve,
     parameter: Parameter,
     measure: Measure,
     baseline: Baseline,
 ) -> CurveSides | None:
     """The best value goes by `measure`, and the sides by the verdict's own rule and measure."""
-    if (best := best_value(summarize(table, "value", measure), parameter)) is None:
+    if (best := best_value(summarize(curve.table, "value", measure), parameter)) is None:
         return None
-    summary = summarize(table, "value", cv.measure)
-    values = simplest_first(parameter, [float(value) for value in summary.index])
-    guess = guessing(cv).value
+    trials = {float(value): trial for value, trial in curve.trials.items()}
+    values = simplest_first(parameter, list(trials))
     gaps = {
-        v: gaps_at(cv, baseline, guess, summary.train[v], summary.validation[v]) for v in values
+        v: find_gaps(cv, one.train.value, one.validation, baseline) for v, one in trials.items()
     }
     position = values.index(best)
     return CurveSides(
@@ -68,5 +66,5 @@ def read_sides(
         [v for v in values[:position] if gaps[v].bias],
         [v for v in values[position + 1 :] if gaps[v].variance],
         gaps[best],
-        not summary.validation.min() < 0.95 * guess,
+        not any(beats(trial.validation, baseline.guess.level) for trial in trials.values()),
     )

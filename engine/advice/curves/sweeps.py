@@ -1,21 +1,22 @@
 """Learning curves and validation curves: tables with a row for each fit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...checks import as_list, require_whole
 from ...data.dataset import Dataset
+from ...data.splits import Fold
 from ...experiment import Experiment
 from ...training.fitted import Model
 from ..judge.cross_validation import MAX_FOLDS, CrossValidation, Measure, plan_cross_validation
 from ..judge.parameters import Parameter, usual_values, with_value
 from ..judge.progress import Progress, in_parts, unwatched
-from ..judge.resampling import Estimate, estimate
-from ..judge.trials import ScoredFit, fit_and_score, fold_trials
+from ..judge.trials import Trial, run_trials
 from .table import CurveTable
 
 SIZE_COUNT = 8
@@ -26,9 +27,12 @@ STEADY_ROWS = 2_000  # subsets that hold this many between them are steady enoug
 
 class Curve(NamedTuple):
     table: pd.DataFrame
-    models: dict[float, Model]  # the first fold's fit at each size or value
-    last: list[Model]  # every fold's fit at the last one
-    end: Estimate  # and their held-out score
+    trials: dict[float, Trial]  # at each size or value; of a size's subsets, the first
+
+    @property
+    def models(self) -> dict[float, Model]:
+        """The first fold's."""
+        return {point: trial.models[0] for point, trial in self.trials.items()}
 
     def __repr__(self) -> str:
         return f"Curve at {list(self.models)}"
@@ -61,7 +65,7 @@ def learning_curve(
     require_whole("subsets", subsets, 1, MAX_FOLDS)
     cv = plan_cross_validation(experiment, dataset, folds, converge)
     sizes = usual_sizes(cv) if sizes is None else as_list("sizes", sizes)
-    return CurveTable.of(sweep_sizes(cv, sizes, subsets, on_progress or unwatched).table, cv)
+    return CurveTable.of(*sweep_sizes(cv, sizes, subsets, on_progress or unwatched), cv)
 
 
 def validation_curve(
@@ -85,28 +89,29 @@ def validation_curve(
     cv = plan_cross_validation(experiment, dataset, folds, converge)
     values = usual_values(cv, parameter) if values is None else as_list("values", values)
     curve = sweep_values(cv, parameter, values, on_progress or unwatched)
-    return CurveTable.of(curve.table, cv, parameter)
+    return CurveTable.of(*curve, cv, parameter)
 
 
 def sweep_sizes(
     cv: CrossValidation, sizes: Sequence[int], subsets: int = 1, on_progress: Progress = unwatched
 ) -> Curve:
-    trials, places = [], []
+    plans, points = [], []
     for size in sizes:
         require_whole("size", size, 1, cv.train_size)
-        # Folds may differ by a row. The last point takes them whole, so it agrees with the verdict.
+        # Folds differ in size. The last point takes them whole, so it agrees with the verdict.
         for i in range(subset_count(cv, size, subsets)):
             rows = slice(None) if size == cv.train_size else slice(i * size, (i + 1) * size)
-            trials += fold_trials(cv, cv.experiment, rows)
-            places += [(size, fold) for fold in range(len(cv.folds))]
-    return _curve(cv, "size", places, fit_and_score(trials, on_progress))
+            plans.append(replace(cv, folds=[Fold(train[rows], held) for train, held in cv.folds]))
+            points.append(size)
+    return _curve("size", points, run_trials(plans, on_progress))
 
 
 def subset_count(cv: CrossValidation, size: int, most: int) -> int:
-    """Data with its own split keeps to its first rows, as the course's published curves do."""
-    if cv.dataset.given_split is not None:
+    """A given split keeps to its first rows, as the course does, and a series to its latest."""
+    if cv.dataset.given_split is not None or cv.dataset.split_kind == "time":
         return 1
-    return min(most, cv.train_size // size, ceil(STEADY_ROWS / size))
+    shortest = min(len(fold.train) for fold in cv.folds)
+    return max(min(most, shortest // size, ceil(STEADY_ROWS / size)), 1)
 
 
 def sweep_values(
@@ -115,10 +120,8 @@ def sweep_values(
     values: Sequence[float],
     on_progress: Progress = unwatched,
 ) -> Curve:
-    variants = [with_value(cv.experiment, parameter, value) for value in values]
-    trials = [trial for variant in variants for trial in fold_trials(cv, variant)]
-    places = [(value, fold) for value in values for fold in range(len(cv.folds))]
-    return _curve(cv, "value", places, fit_and_score(trials, on_progress))
+    plans = [cv.of(with_value(cv.experiment, parameter, value)) for value in values]
+    return _curve("value", values, run_trials(plans, on_progress))
 
 
 def sweep_grid(
@@ -161,25 +164,12 @@ def column(part: str, measure: Measure) -> str:
     return f"{part}_{'f1_loss' if measure == 'f1' else measure}"
 
 
-def _curve(
-    cv: CrossValidation, name: str, places: Sequence[tuple[float, int]], outcomes: list[ScoredFit]
-) -> Curve:
-    """`places` has the point and the fold of each outcome."""
+def _curve(name: str, points: Sequence[float], trials: list[Trial]) -> Curve:
     rows = []
-    models: dict[float, Model] = {}
-    for (point, fold), outcome in zip(places, outcomes, strict=True):
-        models.setdefault(point, outcome.model)
-        scores = _scores(cv, outcome)
-        rows.append({name: point, "fold": fold, **scores, "status": outcome.model.status})
-    last = outcomes[-len(cv.folds) :]
-    end = estimate([outcome.validation for outcome in last], cv.measure)
-    return Curve(pd.DataFrame(rows), models, [outcome.model for outcome in last], end)
-
-
-def _scores(cv: CrossValidation, outcome: ScoredFit) -> dict[str, Any]:
-    measures: list[Measure] = ["cost", "error"] if cv.dataset.is_classification else ["cost"]
-    return {
-        column(name, measure): scores.mean(measure)
-        for measure in dict.fromkeys([*measures, cv.measure])
-        for name, scores in (("train", outcome.train), ("validation", outcome.validation))
-    }
+    firsts: dict[float, Trial] = {}
+    for point, trial in zip(points, trials, strict=True):
+        firsts.setdefault(point, trial)
+        for fold, model in enumerate(trial.models):
+            scores = {column(*key): by_fold[fold] for key, by_fold in trial.by_fold.items()}
+            rows.append({name: point, "fold": fold, **scores, "status": model.status})
+    return Curve(pd.DataFrame(rows), firsts)

@@ -8,6 +8,7 @@ from pandas.plotting import PlotAccessor
 from ...on_demand import on_demand
 from ..judge.cross_validation import CrossValidation, Measure
 from ..judge.parameters import Parameter
+from ..judge.trials import Trial
 
 
 class _CurvePlot(PlotAccessor):
@@ -24,16 +25,21 @@ class _CurvePlot(PlotAccessor):
 class CurveTable(pd.DataFrame):
     """A row for each fit. It shows as their means, and whatever is made from it is a DataFrame."""
 
-    _metadata = ["cv", "parameter"]  # noqa: RUF012  (pandas' list of attributes that are no columns)
+    _metadata = ["trials", "cv", "parameter"]  # noqa: RUF012  (attributes that are no columns)
+    trials: dict[float, Trial]
     cv: CrossValidation
     parameter: Parameter | None  # None for a learning curve
 
     @classmethod
     def of(
-        cls, table: pd.DataFrame, cv: CrossValidation, parameter: Parameter | None = None
+        cls,
+        table: pd.DataFrame,
+        trials: dict[float, Trial],
+        cv: CrossValidation,
+        parameter: Parameter | None = None,
     ) -> "CurveTable":
         curve = cls(table)
-        curve.cv, curve.parameter = cv, parameter
+        curve.trials, curve.cv, curve.parameter = trials, cv, parameter
         return curve
 
     @property

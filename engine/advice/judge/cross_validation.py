@@ -1,6 +1,8 @@
 """What every diagnostic starts from: an experiment and its folds. No test row is in any fold."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -12,7 +14,8 @@ from ...data.named import data_for
 from ...data.splits import Fold, fair_order, k_folds, split_rows
 from ...data_checks.duplicates import duplicates
 from ...experiment import Experiment
-from ...measures import ClassMeasure, is_skewed, measure_for
+from ...measures import ClassMeasure, measure_for
+from ...training.fitted import Model
 from ...training.setup import network_for
 
 MAX_FOLDS = 100
@@ -29,11 +32,13 @@ class CrossValidation:
     folds: list[Fold]
     converge: bool = False
     copies: int = 0  # rows left out because they repeat another
+    # Every model trained so far, so that none is trained twice. Copies of this object share it.
+    fits: dict[Hashable, Model] = field(default_factory=dict, repr=False)
 
-    @property
+    @cached_property
     def rows(self) -> Array:
         """All the rows in use."""
-        return np.sort(np.concatenate(self.folds[-1]))
+        return np.union1d(*self.folds[-1])
 
     @property
     def train_size(self) -> int:
@@ -45,11 +50,10 @@ class CrossValidation:
         return measure_for(self.experiment, self.dataset).measure
 
     @property
-    def slights_the_rare(self) -> bool:
-        """Whether the measure counts a rare class for more than the cost and the threshold do."""
-        model, scoring = self.experiment.model, self.experiment.scoring
-        untreated = model.class_weights == "equal" and scoring.threshold >= 0.5
-        return untreated and is_skewed(self.dataset) and self.measure != "error"
+    def measures(self) -> list[Measure]:
+        """Those that a curve can show."""
+        usual: list[Measure] = ["cost", "error"] if self.dataset.is_classification else ["cost"]
+        return list(dict.fromkeys([*usual, self.measure]))
 
     @property
     def replaces_training(self) -> bool:
@@ -96,6 +100,13 @@ def plan_cross_validation(
     return CrossValidation(experiment, dataset, made, converge, len(every) - len(distinct))
 
 
+def one_fold(
+    experiment: Experiment, dataset: Dataset, train: Array, rows: Array
+) -> CrossValidation:
+    """A single run, so that it is judged as folds are. With no `rows`, `train` stands in."""
+    return CrossValidation(experiment, dataset, [Fold(train, rows if len(rows) else train)])
+
+
 def sampled(dataset: Dataset, fold: Fold, max_rows: int | None, rng: np.random.Generator) -> Fold:
     """The fold, with both parts cut in proportion to about `max_rows` rows in all."""
     total = len(fold.train) + len(fold.validation)
@@ -106,13 +117,11 @@ def sampled(dataset: Dataset, fold: Fold, max_rows: int | None, rng: np.random.G
     )
 
 
-def to_convergence(
-    experiment: Experiment, dataset: Dataset, steps: int = CONVERGENCE_STEPS
-) -> Experiment:
+def to_convergence(experiment: Experiment, dataset: Dataset) -> Experiment:
     """The same model, solved exactly where that is possible and by L-BFGS elsewhere."""
     if dataset.is_classification or experiment.model.hidden or experiment.model.l1:
         return experiment.changed(
-            training={"optimizer": "lbfgs", "epochs": steps, "batch_size": None}
+            training={"optimizer": "lbfgs", "epochs": CONVERGENCE_STEPS, "batch_size": None}
         )
     epochs = max(experiment.training.epochs, 1)
     return experiment.changed(training={"optimizer": "normal_equation", "epochs": epochs})

@@ -1,52 +1,61 @@
-"""Guessing: one answer for every row. A model that does no better has learnt nothing."""
+"""Guessing: answering without the inputs. A model that does no better has learnt nothing."""
+
+from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ...arrays import Array
-from ...measures import Answers, positive_class
-from .baseline import Baseline
-from .cross_validation import CrossValidation, Fold
-from .resampling import Estimate, estimate
-from .trials import RowScores
+from ...data.dataset import Dataset
+from ...measures import loss, positive_class
+from .cross_validation import CrossValidation
+from .estimates import Estimate, estimate
+from .scores import RowScores, class_counts, score_answers, score_predictions, target_columns
 
-# The share of resamples that must agree. The best of twenty models has twenty chances of luck,
-# unless they are judged by the squared error, where a useless model all but always loses.
-SURE_OF_ONE, SURE_OF_THE_BEST = 0.975, 0.998
-# A few dozen rows cannot reach that certainty, however plain the pattern.
-PLAINLY_BETTER = 0.6  # of guessing's error
+GuessKind = Literal["mean", "commonest", "positive", "last"]
 
 
-def guessing(cv: CrossValidation) -> Estimate:
-    """The held-out score of the mean, or of the class that does best as the only answer."""
-    return estimate([_scores(cv, fold) for fold in cv.folds], cv.measure)
+class Guess(NamedTuple):
+    kind: GuessKind
+    level: Estimate  # on the held-out rows, by the measure in use
+    cost: Estimate
 
 
-def beats(level: Estimate, guess: Estimate, sure: float = SURE_OF_ONE) -> bool:
-    return level.chance_below(guess) >= sure
+def guessing(cv: CrossValidation) -> Guess:
+    """One answer for every row. In a series, the last value is repeated if that does better."""
+    data = cv.dataset
+
+    def guess(kind: GuessKind, folds: list[RowScores]) -> Guess:
+        return Guess(kind, estimate(data, folds, cv.measure), estimate(data, folds, "cost"))
+
+    is_f1 = cv.measure == "f1" and len(data.classes) == 2
+    kind: GuessKind = "positive" if is_f1 else "commonest" if data.is_classification else "mean"
+    guesses = [guess(kind, [one_answer(cv, *fold) for fold in cv.folds])]
+    if data.times is not None:
+        last = _last_values(data)
+        folds = [score_predictions(cv, rows, last[rows], cv.rows) for _, rows in cv.folds]
+        guesses.append(guess("last", folds))
+    return min(guesses, key=lambda one: one.level.value)
 
 
-def has_signal(baseline: Baseline, validation: Estimate, guess: Estimate) -> bool:
-    """Whether anything beats guessing: the model, the reference models, or a known floor."""
-    if baseline.source == "given":  # no reference model was tried, so nothing can be ruled out
-        return True
-    if baseline.source == "floor":
-        return beats(validation, guess) or baseline.level.value < 0.95 * guess.value
-    return any(beats(level, guess, _needed(level, guess)) for level in (baseline.level, validation))
+def one_answer(cv: CrossValidation, train: Array, rows: Array) -> RowScores:
+    """The mean of `train`. For classes their shares, and the one that does best as the answer."""
+    data, known = cv.dataset, target_columns(cv.dataset, train)
+    mean = known.mean(axis=0).clip(known.min(), known.max())  # exact, if y is constant
+    scores = score_predictions(cv, rows, np.broadcast_to(mean, (len(rows), len(mean))), train)
+    if cv.measure == "cost":
+        return scores
+    always = class_counts(data, cv.rows)[:, None] * np.eye(len(mean))[:, None, :]
+    answer = loss(cv.measure, always, positive_class(data)).argmin()
+    return score_answers(data, rows, np.full(len(rows), answer), scores.cost)
 
 
-def _needed(level: Estimate, guess: Estimate) -> float:
-    may_be_luck = guess.rows and level.value > PLAINLY_BETTER * guess.value
-    return SURE_OF_THE_BEST if may_be_luck else SURE_OF_ONE
-
-
-def _scores(cv: CrossValidation, fold: Fold) -> RowScores:
-    data, rows = cv.dataset, fold.validation
-    if not data.is_classification:
-        known = data.y[fold.train]
-        squared = (data.y[rows] - known.mean().clip(known.min(), known.max())) ** 2
-        return RowScores(rows, squared / 2, squared)
-    answer = np.bincount(data.class_index[cv.rows]).argmax()
-    if cv.measure == "f1" and len(data.classes) == 2:  # never answering it would give an F1 of 0
-        answer = np.intp(positive_class(data))
-    wrong: Array = (data.class_index[rows] != answer).astype(float)
-    return RowScores(rows, wrong, wrong, Answers.of(data, rows, np.full(len(rows), answer)))
+def _last_values(data: Dataset) -> Array:
+    """For each row, its series' target at the time before. A new series takes that of them all."""
+    Y = pd.DataFrame(target_columns(data, np.arange(len(data))))
+    overall = Y.groupby(data.times).mean().shift().bfill().loc[data.times].to_numpy()
+    if data.groups is None:
+        return overall
+    keys = [data.groups, data.times]
+    own = Y.groupby(keys).mean().groupby(level=0).shift().loc[pd.MultiIndex.from_arrays(keys)]
+    return np.where(own.isna(), overall, own)

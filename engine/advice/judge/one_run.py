@@ -1,29 +1,24 @@
 """How far to trust one run's loss on some rows: its interval, and what guessing scores there."""
 
-import numpy as np
+from dataclasses import replace
 
 from ...arrays import Array
-from ...measures import guessing_loss, positive_class
 from ...training.run import Run
-from .intervals import score_interval
-from .resampling import estimate
-from .scorecard import LossName, answers_on
-from .trials import RowScores
+from .cross_validation import one_fold
+from .estimates import estimate
+from .guessing import guessing
+from .scorecard import LossName, as_loss
+from .scores import score_rows
 
 
 def loss_interval(run: Run, rows: Array, name: LossName) -> tuple[float, float]:
     """The 95% interval, for rows that it was not trained on."""
-    cost, error = run.row_scores(run.dataset.X[rows], run.dataset.y[rows])
-    if name == "rms":
-        low, high = score_interval(error, "cost")
-        return low**0.5, high**0.5
-    return estimate([RowScores(rows, cost, error, answers_on(run, rows))], name).interval()
+    scores = score_rows(replace(run, status="finished"), run.dataset, rows)
+    low, high = estimate(run.dataset, [scores], "cost" if name == "rms" else name).interval()
+    return as_loss(low, name), as_loss(high, name)
 
 
 def loss_of_guessing(run: Run, rows: Array, name: LossName) -> float:
-    """Of the training mean, or of the class that does best as the only answer."""
-    data = run.dataset
-    if name == "rms":
-        return float(np.sqrt(np.mean((data.y[rows] - data.y[run.split.train].mean()) ** 2)))
-    counts = np.bincount(data.class_index[rows], minlength=len(data.classes))
-    return guessing_loss(name, counts, positive_class(data))
+    experiment = run.experiment.changed(scoring={"measure": "auto" if name == "rms" else name})
+    guess = guessing(one_fold(experiment, run.dataset, run.split.train, rows))
+    return as_loss(guess.level.value, name)

@@ -47,13 +47,16 @@ def with_hidden(experiment: Experiment, hidden: Any) -> Experiment:
     """A network has no exact solution, so it takes the default training in place of that."""
     exact = hidden and experiment.training.optimizer == "normal_equation"
     training = default_training() if exact else {}
-    if experiment.model.hidden and not hidden:  # the network standardised y, and so coped with it
-        training["scale_to_target"] = True
     return experiment.changed(model={"hidden": hidden}, training=training)
 
 
+def with_class_weights(experiment: Experiment, weights: str) -> Experiment:
+    """Weights and a moved threshold do the same job, so together they would do it twice."""
+    return experiment.changed(model={"class_weights": weights}, scoring={"threshold": 0.5})
+
+
 def default_training() -> dict[str, Any]:
-    return TrainingSettings().model_dump(exclude={"seed", "scale_to_target"})
+    return TrainingSettings().model_dump(exclude={"seed"})
 
 
 def current_value(experiment: Experiment, parameter: Parameter) -> float | None:

@@ -8,9 +8,10 @@ import pandas as pd
 from ...arrays import Array
 from ...data.dataset import Dataset
 from ...data.features import fit_features
+from ...data.splits import Fold
 from ...experiment import FeatureSettings
-from .cross_validation import Fold
 from .progress import Progress, in_parts, part
+from .scores import target_columns
 
 # Kernel ridge takes time in the cube of its rows, so each model sees a sample of big data.
 MAX_TRAIN_ROWS = 800
@@ -77,9 +78,3 @@ def reference_predictions(
         )
         forest = forest + tree.fit(X, Y).predict(held_out).reshape(shape) / TREES
     yield "trees", forest
-
-
-def target_columns(dataset: Dataset, rows: Array) -> Array:
-    """m × K one-hot classes, or m × 1 numbers."""
-    y = dataset.y[rows, None]
-    return (y == dataset.classes).astype(float) if dataset.is_classification else y

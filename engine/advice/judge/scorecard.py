@@ -35,6 +35,11 @@ def losses(run: Run, rows: Array) -> Losses:
     return {name: loss for name, loss in found.items() if np.isfinite(loss)}
 
 
+def as_loss(level: float, name: str) -> float:
+    """People quote a regression by its RMS error, and J is half of that squared."""
+    return (2 * level) ** 0.5 if name in ("rms", "cost") else level
+
+
 def answers_on(run: Run, rows: Array) -> Answers:
     data = run.dataset
     return Answers.of(data, rows, np.searchsorted(data.classes, run.predict(data.X[rows])))

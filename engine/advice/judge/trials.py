@@ -1,114 +1,102 @@
-"""Fit and score: the one function that every curve, verdict and remedy is built on."""
+"""The trial runner. Every curve, verdict, remedy, cure and search trains its models here."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 import numpy as np
 
 from ...arrays import Array
-from ...data.dataset import Dataset
 from ...data.targets import ClassTargets
 from ...experiment import Experiment
-from ...measures import Answers
-from ...training.fitted import Model, Score
+from ...training.fitted import Model
+from ...training.setup import cut_for
 from ...training.stack import Fit, fit_many
 from .cross_validation import CrossValidation, Measure
+from .estimates import Estimate, estimate
 from .progress import Progress, in_parts, part, unwatched
-
-BLOCK = 2_000  # rows scored between two reports of progress
-
-
-class Trial(NamedTuple):
-    fit: Fit
-    validation: Array
+from .scores import score_rows
 
 
-class RowScores(NamedTuple):
-    """The loss and the error of each of `rows`, never with the penalty."""
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One experiment, fitted and scored on each fold. If any fit diverged, the means are NaN."""
 
-    rows: Array
-    cost: Array
-    error: Array
-    answers: Answers | None = None  # None for regression, and for a fit that diverged
-
-    def of(self, measure: Measure) -> Array:
-        """A number for each row, whose mean is the measure as a loss."""
-        if measure == "cost":
-            return self.cost
-        if measure == "error" or self.answers is None:
-            return self.error
-        # F1 is 0/0 where no row is positive and none is said to be. That is no mistake.
-        return np.nan_to_num(self.answers.row_losses(measure))
-
-    def mean(self, measure: Measure) -> float:
-        return float(self.of(measure).mean()) if len(self.rows) else np.nan
-
-    def among(self, positions: Array) -> "RowScores":
-        answers = self.answers and self.answers._replace(
-            actual=self.answers.actual[positions], predicted=self.answers.predicted[positions]
-        )
-        return RowScores(self.rows[positions], self.cost[positions], self.error[positions], answers)
-
-
-class ScoredFit(NamedTuple):
-    """A fit that diverged has NaN for every score, so that no average can quietly include it."""
-
-    model: Model
-    train: RowScores
-    validation: RowScores
+    experiment: Experiment
+    train: Estimate  # by the measure in use
+    validation: Estimate
+    cost: Estimate  # J on the held-out rows
+    by_fold: dict[tuple[str, Measure], Array] = field(repr=False)  # for "train" and "validation"
+    models: list[Model] = field(repr=False)
 
     @property
-    def diverged(self) -> bool:
-        return self.model.status == "diverged"
+    def diverged(self) -> int:
+        """How many of the fits did."""
+        return sum(model.status == "diverged" for model in self.models)
+
+    @property
+    def weights(self) -> int:
+        return len(self.models[0].theta)
 
 
-def fit_and_score(trials: Sequence[Trial], on_progress: Progress = unwatched) -> list[ScoredFit]:
-    models = fit_many([trial.fit for trial in trials], part(on_progress, 0, 0.95))
-    outcomes = []
-    for i, report in in_parts(range(len(trials)), part(on_progress, 0.95, 1)):
-        model, (fit, validation) = models[i], trials[i]
-        scores = [
-            score_rows(model, fit.dataset, rows, report_part)
-            for rows, report_part in in_parts([fit.rows, validation], report)
+def run_trials(plans: Sequence[CrossValidation], on_progress: Progress = unwatched) -> list[Trial]:
+    fitted = list(zip(plans, fit_folds(plans, part(on_progress, 0, 0.95)), strict=True))
+    return [scored(*one, report) for one, report in in_parts(fitted, part(on_progress, 0.95, 1))]
+
+
+def ranked(trials: Iterable[Trial]) -> list[Trial]:
+    """The best first, without those that diverged.
+
+    Counts of mistakes are often equal. The cost then tells which is surer of its answers.
+    """
+    sound = (trial for trial in trials if np.isfinite(trial.cost.value))
+    return sorted(sound, key=lambda one: (float(f"{one.validation.value:.12g}"), one.cost.value))
+
+
+def fit_folds(plans: Sequence[CrossValidation], on_progress: Progress) -> list[list[Model]]:
+    """A model for each fold of each plan. Only those that are not in `fits` yet are trained."""
+    wanted = [
+        [Fit(cv.as_trained(cv.experiment), cv.dataset, fold.train) for fold in cv.folds]
+        for cv in plans
+    ]
+    known = plans[0].fits if plans else {}
+    new = {key: fit for fits in wanted for fit in fits if (key := _key(fit)) not in known}
+    known |= zip(new, fit_many(list(new.values()), on_progress), strict=True)
+    return [[_at_threshold(known[_key(fit)], fit) for fit in fits] for fits in wanted]
+
+
+def scored(cv: CrossValidation, models: list[Model], on_progress: Progress = unwatched) -> Trial:
+    data, folds = cv.dataset, list(zip(models, cv.folds, strict=True))
+    train, held_out = (
+        [
+            score_rows(model, data, fold[side], step)
+            for (model, fold), step in in_parts(folds, report)
         ]
-        outcomes.append(ScoredFit(model, *scores))
-    return outcomes
+        for side, report in in_parts((0, 1), on_progress)
+    )
+    by_fold = {
+        (name, measure): np.array([fold.mean(measure) for fold in scores])
+        for measure in cv.measures
+        for name, scores in (("train", train), ("validation", held_out))
+    }
+    return Trial(
+        cv.as_trained(cv.experiment),
+        estimate(data, train, cv.measure),
+        estimate(data, held_out, cv.measure),
+        estimate(data, held_out, "cost"),
+        by_fold,
+        models,
+    )
 
 
-def fold_trials(
-    cv: CrossValidation, experiment: Experiment, rows: slice = slice(None)
-) -> list[Trial]:
-    """A trial for each fold, on all its training rows or a stretch of them."""
-    settings = cv.as_trained(experiment)
-    return [
-        Trial(Fit(settings, cv.dataset, fold.train[rows]), fold.validation) for fold in cv.folds
-    ]
+def _key(fit: Fit) -> Hashable:
+    """All that the weights depend on."""
+    one, rows = fit.experiment, sha256(fit.rows.tobytes()).digest()
+    return one.features, one.model, one.training, fit.dataset.fingerprint, rows
 
 
-def rescored(cv: CrossValidation, models: Sequence[Model]) -> list[ScoredFit]:
-    """The scores of a model for each fold, trained already."""
-    return [
-        ScoredFit(model, *(score_rows(model, cv.dataset, rows, unwatched) for rows in fold))
-        for model, fold in zip(models, cv.folds, strict=True)
-    ]
-
-
-def in_groups(outcomes: list[ScoredFit], size: int) -> list[list[ScoredFit]]:
-    return [outcomes[start : start + size] for start in range(0, len(outcomes), size)]
-
-
-def score_rows(model: Model, dataset: Dataset, rows: Array, on_progress: Progress) -> RowScores:
-    scores = np.full((len(Score._fields), len(rows)), np.nan)
-    predicted, answers = np.zeros(len(rows), int), None
-    if model.status != "diverged":
-        for start, _ in in_parts(range(0, len(rows), BLOCK), on_progress):
-            block = slice(start, start + BLOCK)
-            z, y = model.row_outputs(dataset.X[rows[block]], dataset.y[rows[block]])
-            scores[:, block] = model.output_scores(z, y)
-            if isinstance(model.targets, ClassTargets):
-                predicted[block] = model.targets.decide(z)
-        if dataset.is_classification:
-            answers = Answers.of(dataset, rows, predicted)
-    # Far outside its training rows a polynomial can overflow. The cap keeps squares finite.
-    cost, error = np.minimum(scores, 1e150)
-    return RowScores(rows, cost, error, answers)
+def _at_threshold(model: Model, fit: Fit) -> Model:
+    """A threshold changes no weight, so one fit serves them all."""
+    if not isinstance(model.targets, ClassTargets):
+        return model
+    return replace(model, targets=replace(model.targets, cut=cut_for(fit.experiment, fit.dataset)))

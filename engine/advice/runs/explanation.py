@@ -4,7 +4,7 @@ First the same layers are trained soundly, to learn what they can reach. Then cu
 at a time, and then together. A combination is pared down to the changes that it cannot do without.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,13 +12,18 @@ import numpy as np
 from ...data.dataset import Dataset
 from ...data.features import mean_and_scale
 from ...experiment import Experiment
-from ...training.run import Trainer
+from ...training.run import Trainer, train
+from ..judge import rules, work
+from ..judge.cross_validation import one_fold
+from ..judge.progress import Progress, unwatched
+from ..judge.trials import Trial, scored
 from . import cures
 from .cures import NewSettings
-from .symptoms import FAR, Marks, at_usual_threshold, guessing
-from .workbench import CureTrial, Workbench
+from .symptoms import guessed_on_training, sample_of
 
-NEAR = FAR / 2  # a cure must do clearly better than merely to escape the symptom
+# In seconds, as `judge/work.py` counts them. A longer trial is cut short, and so is its cure.
+TRIAL_BUDGET, TOTAL_BUDGET = 1.5, 10
+SMALLEST_SAMPLE = 200
 # The share of the work after which each stage gives way to the next.
 SINGLES_UNTIL, COMBINATIONS_UNTIL = 0.55, 0.75
 
@@ -32,8 +37,8 @@ class Explanation(NamedTuple):
     """
 
     code: Literal["cured", "unfinished", "too_simple", "unknown"]
-    changes: NewSettings  # all that differs in the trial that gave `marks`
-    marks: Marks | None = None
+    changes: NewSettings  # all that differs in the trial that gave `error`
+    error: float = np.nan  # held out, by the measure in use
     cure: Experiment | None = None
     sample: int | None = None  # the training rows that the trials used, if not all
 
@@ -43,110 +48,140 @@ def explain(
     dataset: Dataset | None = None,
     *,
     planned: int | None = None,
-    on_progress: Callable[[float], None] | None = None,
+    on_progress: Progress = unwatched,
 ) -> Explanation:
     """For a run with a symptom at its last epoch, which was meant to go on to `planned`."""
     reached = experiment.training.epochs
-    whole = at_usual_threshold(experiment).changed(
-        training={"epochs": max(planned or 0, reached, 1)}
-    )
-    bench = Workbench(Trainer(whole, dataset), on_progress)
-    sample = len(bench.rows.train) if bench.share < 1 else None
-    search = _Search(bench)
+    whole = experiment.changed(training={"epochs": max(planned or 0, reached, 1)})
+    search = _CureSearch(Trainer(whole, dataset), on_progress)
+    unknown = Explanation("unknown", {}, sample=search.sample)
     if search.best is None:
-        return Explanation("unknown", {}, sample=sample)
-    is_hopeless = search.best.is_chance(search.guess)
+        return unknown
+    is_hopeless = search.is_chance(search.best) and search.guessed_cost > 0
 
     if reached < whole.training.epochs and not is_hopeless:
-        carried_on = bench.in_full(whole)
+        carried_on = search.in_full(whole)
         if carried_on and search.is_healthy(carried_on):
-            return Explanation("unfinished", {}, carried_on.marks)
+            return Explanation("unfinished", {}, carried_on.validation.value)
     found = search.cure()
     if found is None or (is_hopeless and not search.is_thorough):
-        return Explanation("unknown", {}, sample=sample)
-    settings = {name: cures.setting(found.experiment, name) for name in cures.SECTIONS}
-    changes = cures.differing(bench.base, settings)
+        return unknown
+    cure, error = found[0], found[1].validation.value
+    changes = cures.differing(
+        search.base, {name: cures.setting(cure, name) for name in cures.SECTIONS}
+    )
     if is_hopeless:
-        return Explanation("too_simple", changes, found.marks, sample=sample)
-    if found.experiment == whole:  # healthy on the sample, so the sample hides the fault
-        return Explanation("unknown", {}, sample=sample)
-    cure = found.experiment.changed(scoring={"threshold": experiment.scoring.threshold})
-    return Explanation("cured", changes, found.marks, cure, sample)
+        return Explanation("too_simple", changes, error, sample=search.sample)
+    if cure == whole:  # healthy on the sample, so the sample hides the fault
+        return unknown
+    return Explanation("cured", changes, error, cure, search.sample)
 
 
-class _Search:
-    def __init__(self, bench: Workbench) -> None:
-        self.bench, self.guess = bench, guessing(bench.trainer)
-        self.held_out = len(bench.rows.validation) or np.inf
-        sound = cures.sound_training(bench.base)
-        options = [sound | {"l2": l2} for l2 in cures.PENALTIES]
-        *trials, self.with_own_penalty = bench.attempt(
-            [*options, sound | {"l1": bench.base.model.l1}]
-        )
-        best = min(range(len(trials)), key=lambda i: self._rank(trials[i]))
-        self.sound, self.best = options[best], trials[best].marks
-        epochs = trials[best].experiment.training.epochs
-        self.is_thorough = epochs >= sound.get("epochs", 0)
+class _CureSearch:
+    def __init__(self, trainer: Trainer, on_progress: Progress) -> None:
+        self.trainer, self._on_progress = trainer, on_progress
+        self.base = base = trainer.experiment.changed(training={"earlier": (), "edits": ()})
+        sound = cures.sound_training(base)
+        # Big data is sampled, so that a trial has time for enough epochs.
+        rows = work.rows_within(TRIAL_BUDGET / 2, cures.with_changes(base, sound), trainer.dataset)
+        whole = one_fold(base, trainer.dataset, *trainer.split[:2])
+        self.cv = sample_of(whole, max(rows, SMALLEST_SAMPLE))
+        self.share = self.cv.train_size / whole.train_size
+        self.sample = self.cv.train_size if self.share < 1 else None
+        self.search = work.Search(self.cv, TOTAL_BUDGET)
+        self.guessed_cost, self.guessed = guessed_on_training(self.cv)
 
-    def is_healthy(self, trial: CureTrial) -> bool:
-        marks, best, guess = trial.marks, self.best, self.guess
-        if marks is None or best is None or marks.has_gap(guess):
+        tried = self.attempt([sound | {"l2": l2} for l2 in cures.PENALTIES])
+        tried.sort(key=lambda one: self.is_chance(one[1]))
+        self.sound = tried[0][0] if tried else sound
+        self.best = tried[0][1] if tried else None
+        self.is_thorough = self._affordable(sound).training.epochs >= sound.get("epochs", 0)
+
+    def is_chance(self, trial: Trial) -> bool:
+        return rules.is_chance(trial.by_fold["train", "cost"][0], self.guessed_cost)
+
+    def is_healthy(self, trial: Trial) -> bool:
+        if self.best is None or trial.diverged:
             return False
-        if best.is_chance(guess):  # then to match guessing is all that can be asked
-            return marks.train_cost < 1.05 * guess.train_cost
-        behind = marks.behind(best, guess)
-        # The standard was chosen on these held-out rows, which flatters it if they are few.
-        luck = best.judged_error / guess.train_error * (2 / self.held_out) ** 0.5
-        return not marks.is_chance(guess) and min(behind) <= NEAR and behind[1] <= FAR + luck
+        if self.is_chance(self.best):  # then to match guessing is all that can be asked
+            cost = trial.by_fold["train", "cost"][0]  # with a constant y, not to diverge is enough
+            return bool(cost < (1 + rules.FAR / 2) * (self.guessed_cost or np.inf))
+        # A cure must do clearly better than merely to escape the symptom. But the standard was
+        # chosen on these held-out rows, which flatters it if they are few.
+        behind, standard = rules.behind(trial, self.best, self.guessed), self.best.validation
+        luck = standard.value / self.guessed * (2 / standard.rows) ** 0.5
+        is_near = min(behind) <= rules.FAR / 2 and behind[1] <= rules.FAR + luck
+        return is_near and not self.is_chance(trial)
 
-    def cure(self) -> CureTrial | None:
-        base, network = self.bench.base, self.bench.network
-        if self.is_healthy(self.with_own_penalty):
-            diverges = self.bench.attempt([{}])[0].marks is None
-            singles = cures.single_cures(
-                base, network, _is_badly_scaled(self.bench.trainer), diverges
-            )
+    def cure(self) -> tuple[Experiment, Trial] | None:
+        base, network = self.base, self.trainer.model.network
+        if self._healthy([cures.sound_training(base) | {"l1": base.model.l1}]) is not None:
+            diverges = not self.attempt([{}])
+            singles = cures.single_cures(base, network, _is_badly_scaled(self.trainer), diverges)
         else:  # sound training fails with this penalty, so the penalty must change
             singles = cures.penalty_cures(base)
-        together = cures.combined_cures(base, network, self.sound["l2"])
         stages: list[tuple[Iterable[list[NewSettings]], float]] = [
             ([[{}]], np.inf),  # a fresh start, without the mid-run changes
             (singles, SINGLES_UNTIL),
-            (together, COMBINATIONS_UNTIL),
+            (cures.combined_cures(base, network, self.sound["l2"]), COMBINATIONS_UNTIL),
             ([[self.sound]], np.inf),
         ]
         for ideas, until in stages:
-            for changes in self._working(ideas, until):
-                (trial,) = self.bench.attempt([self._pared(changes)])
+            for options in ideas:
+                if self.search.spent > until:
+                    break
+                if (changes := self._healthy(options)) is None:
+                    continue
+                cure = self._affordable(changes := self._pared(changes))
                 # A stack does not notice an explosion along the way, which stops a real run.
-                confirmed = self.bench.in_full(trial.experiment) or trial
-                if self.is_healthy(confirmed):
-                    return confirmed
+                trial = self.in_full(cure) or self.attempt([changes])[0][1]
+                if self.is_healthy(trial):
+                    return cure, trial
         return None
 
-    def _working(self, ideas: Iterable[list[NewSettings]], until: float) -> Iterable[NewSettings]:
-        """The best form of each idea that ends healthy."""
-        for options in ideas:
-            if self.bench.spent > until:
-                return
-            tried = zip(options, self.bench.attempt(options), strict=True)
-            if healthy := [pair for pair in tried if self.is_healthy(pair[1])]:
-                yield min(healthy, key=lambda pair: self._rank(pair[1]))[0]
+    def attempt(self, options: Sequence[NewSettings]) -> list[tuple[NewSettings, Trial]]:
+        """Those that did not diverge, best first. On a sample λ shrinks with m, to keep λ/m."""
+        changes_of = {}
+        for changes in options:
+            one = self._affordable(changes)
+            penalties = {"l2": one.model.l2 * self.share, "l1": one.model.l1 * self.share}
+            changes_of[one.changed(model=penalties)] = changes
+        trials = self.search.attempt(list(changes_of), self._report, up_to=np.inf)
+        return [(changes_of[trial.experiment], trial) for trial in trials]
+
+    def in_full(self, experiment: Experiment) -> Trial | None:
+        """Exactly as the playground will run it, or None if that is too much work."""
+        if self.sample or self._seconds(experiment) > TRIAL_BUDGET:
+            return None
+        return scored(self.cv, [train(experiment, self.cv.dataset, on_progress=self._report)])
+
+    def _healthy(self, options: list[NewSettings]) -> NewSettings | None:
+        """The best form of an idea that ends healthy."""
+        return next((form for form, trial in self.attempt(options) if self.is_healthy(trial)), None)
 
     def _pared(self, changes: NewSettings) -> NewSettings:
-        changes = cures.differing(self.bench.base, changes)
+        changes = cures.differing(self.base, changes)
         for name in list(changes):
             fewer = {other: value for other, value in changes.items() if other != name}
-            if self.bench.spent < 1 and self.is_healthy(self.bench.attempt([fewer])[0]):
+            if self.search.spent < 1 and self._healthy([fewer]) is not None:
                 changes = fewer
         return changes
 
-    def _rank(self, trial: CureTrial) -> tuple[bool, float, float]:
-        """Lowest is best: by held-out error, among the runs that have no symptom of their own."""
-        if (marks := trial.marks) is None:
-            return True, np.inf, np.inf
-        has_symptom = marks.has_gap(self.guess) or marks.is_chance(self.guess)
-        return has_symptom, marks.judged_error, marks.train_cost
+    def _affordable(self, changes: NewSettings) -> Experiment:
+        experiment = cures.with_changes(self.base, changes)
+        seconds, training = self._seconds(experiment), experiment.training
+        if seconds <= TRIAL_BUDGET or training.optimizer == "normal_equation":
+            return experiment
+        epochs = training.epochs * TRIAL_BUDGET / seconds
+        tens = 10 ** max(int(np.log10(epochs)), 0)
+        return experiment.changed(training={"epochs": max(int(epochs // tens * tens), 1)})
+
+    def _seconds(self, experiment: Experiment) -> float:
+        return work.seconds(experiment, self.cv.dataset, self.cv.train_size)
+
+    def _report(self, _share_of_step: float) -> None:
+        """Most searches end early, so the bar moves fastest at first."""
+        self._on_progress(min(self.search.spent, 1) ** 0.5)
 
 
 def _is_badly_scaled(trainer: Trainer) -> bool:

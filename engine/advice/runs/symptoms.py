@@ -1,83 +1,34 @@
 """Whether a run has failed, judged cheaply and with no claim about why: see `explanation.py`."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
-from ...data.dataset import Split
-from ...data.splits import stratified_order
-from ...data.targets import ClassTargets
-from ...experiment import Experiment
-from ...model.class_weights import example_weights
+from ...data.splits import fair_order
 from ...model.outputs import OUTPUTS
 from ...model.propagation import forward
 from ...training.divergence import has_diverged
-from ...training.fitted import Model
 from ...training.parts import parts
 from ...training.run import Run, Trainer
 from ...training.snapshot import Snapshot
-from ...training.stack import Fit, fit_many
-from ..judge import work
+from ..judge import rules, work
+from ..judge.cross_validation import CrossValidation, one_fold
+from ..judge.guessing import guessing, one_answer
+from ..judge.trials import Trial, run_trials, scored
 from .cures import sound_training, with_changes
 
 SETTLING_EPOCHS = 20  # before this, a healthy run may still jump about
 PLATEAU_EPOCHS = 200  # and before this, it may still be no better than guessing
-
-# Each of these is a share of what guessing scores.
-CHANCE = 0.9  # a training cost above this has learnt next to nothing
-FAR = 0.12  # an error this far above the same model's, well trained, falls short
-
-# It has memorised if J_cv is this many times J_train, and above this share of guessing's.
-GAPS = ((3, 1.0), (1000, 0.5))
-
 FLAT = 0.02  # the spread of h, as a share of the spread of y
-QUICK_ROWS, QUICK_EPOCHS, QUICK_BUDGET = 500, 400, 6e8  # for the well-trained model
-
-
-class Marks(NamedTuple):
-    """How a model does, without the penalty. The held-out marks are NaN if there are no rows."""
-
-    train_cost: float
-    train_error: float
-    validation_cost: float
-    validation_error: float
-
-    @classmethod
-    def of(cls, model: Model, trainer: Trainer, rows: Split) -> "Marks":
-        X, y = trainer.dataset.X, trainer.dataset.y
-        with np.errstate(all="ignore"):
-            train, validation = (model.score(X[part], y[part]) for part in rows[:2])
-        return cls(*train, *validation)
-
-    @property
-    def has_held_out(self) -> bool:
-        return not np.isnan(self.validation_error)
-
-    @property
-    def judged_error(self) -> float:
-        return self.validation_error if self.has_held_out else self.train_error
-
-    def is_chance(self, guess: "Marks") -> bool:
-        return self.train_cost > CHANCE * guess.train_cost
-
-    def has_gap(self, guess: "Marks") -> bool:
-        return not self.is_chance(guess) and any(
-            self.validation_cost > max(times * self.train_cost, share * guess.validation_cost)
-            for times, share in GAPS
-        )
-
-    def behind(self, other: "Marks", guess: "Marks") -> tuple[float, float]:
-        """The extra error on training and on held-out rows, as a share of guessing's."""
-        train = self.train_error - other.train_error
-        held_out = self.judged_error - other.judged_error
-        return train / guess.train_error, held_out / guess.train_error
+QUICK_ROWS, QUICK_EPOCHS, QUICK_SECONDS = 500, 400, 0.2  # for the well-trained model
 
 
 class RunSymptom(NamedTuple):
-    code: Literal["diverged", "flat", "chance", "gap", "short"]
-    marks: Marks
-    other: Marks  # what shows it up: the start, guessing or the same model well trained
+    code: Literal["diverged", "flat", "chance", "short", "last_value"]
+    value: float = np.nan  # J_train for "chance", and after that the held-out error
+    other: float = np.nan  # the same of what shows it up
 
 
 def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -> RunSymptom | None:
@@ -85,34 +36,23 @@ def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -
     is_over = snapshot.converged or snapshot.epoch >= max(trainer.experiment.training.epochs, 1)
     if not (exploded or is_over or snapshot.epoch >= SETTLING_EPOCHS):
         return None
-    if (usual := at_usual_threshold(trainer.experiment)) != trainer.experiment:
-        trainer = trainer.rescored(usual)
     scores = trainer.score([snapshot])
-    marks, start = (
-        Marks(*(float(record[name][0]) for name in Marks._fields))
-        for record in (scores, trainer.start_scores)
-    )
     if exploded or has_diverged(scores, trainer.start_scores)[0]:
-        return RunSymptom("diverged", marks, start)
-    guess = guessing(trainer)
-    has_had_time = is_over or snapshot.epoch >= PLATEAU_EPOCHS
-    if marks.is_chance(guess):
+        return RunSymptom("diverged")
+    if not np.ptp(trainer.y, axis=-1).any():  # nothing to learn, so only divergence can fail
+        return None
+    cv = one_fold(trainer.experiment, trainer.dataset, *trainer.split[:2])
+    cost, guessed_cost = float(scores["train_cost"][0]), guessed_on_training(cv)[0]
+    if rules.is_chance(cost, guessed_cost):
         if _is_flat(trainer, snapshot.theta):
-            return RunSymptom("flat", marks, guess)
-        return RunSymptom("chance", marks, guess) if has_had_time else None
-    if has_had_time and marks.has_gap(guess):
-        return RunSymptom("gap", marks, guess)
-    if is_over and marks.train_error > FAR * guess.train_error:
-        reachable = _well_trained(trainer)
-        if reachable and min(marks.behind(reachable, guess)) > FAR:
-            return RunSymptom("short", marks, reachable)
-    return None
-
-
-def at_usual_threshold(experiment: Experiment) -> Experiment:
-    """Training knows nothing of the threshold, so its success is judged at 0.5."""
-    is_usual = experiment.scoring.threshold == 0.5
-    return experiment if is_usual else experiment.changed(scoring={"threshold": 0.5})
+            return RunSymptom("flat")
+        has_had_time = is_over or snapshot.epoch >= PLATEAU_EPOCHS
+        return RunSymptom("chance", cost, guessed_cost) if has_had_time else None
+    return (
+        _at_the_end(cv, scored(cv, [replace(trainer.model, theta=snapshot.theta)]))
+        if is_over
+        else None
+    )
 
 
 def symptom_of(run: Run, planned: int) -> RunSymptom | None:
@@ -122,35 +62,29 @@ def symptom_of(run: Run, planned: int) -> RunSymptom | None:
     return find_symptom(trainer, snapshot, run.status == "diverged")
 
 
-def guessing(trainer: Trainer) -> Marks:
-    """The marks for ignoring x, and always answering with the training rows' mean."""
-    if not np.ptp(trainer.y, axis=-1).any():  # nothing to learn, so only divergence can fail
-        return Marks(np.inf, np.inf, np.inf, np.inf)
-    model, weights = trainer.model, trainer.model.class_weights
-    weighted_y = trainer.y if weights is None else example_weights(trainer.y, weights) * trainer.y
-    mean = weighted_y.mean(axis=-1, keepdims=True, dtype=float)
-    if not isinstance(model.targets, ClassTargets):
-        z = mean
-    else:
-        share = mean.clip(1e-9, 1 - 1e-9)
-        z = np.log(share if model.network.output == "softmax" else share / (1 - share))
-    marks: list[float] = []
-    for rows in trainer.split[:2]:
-        y = model.targets.encode(trainer.dataset.y[rows]).T
-        scores = model.output_scores(np.broadcast_to(z, y.shape), y)
-        marks += [float(score.mean()) if len(rows) else np.nan for score in scores]
-    if weights is not None:
-        # Such a model gives up accuracy on purpose, so its errors are set beside a blind pick's.
-        marks[1] = 1 - 1 / len(weights)
-    return Marks(*marks)
+def guessed_on_training(cv: CrossValidation) -> tuple[float, float]:
+    """The cost and the error of one answer for all the training rows."""
+    scores = one_answer(cv, cv.folds[0].train, cv.folds[0].train)
+    return scores.mean("cost"), scores.mean(cv.measure)
 
 
-def sample_of(trainer: Trainer, most: int) -> Split:
+def sample_of(cv: CrossValidation, most: int) -> CrossValidation:
     """At most this many training rows, and as many held-out ones."""
     rng = np.random.default_rng(0)
-    return Split(
-        *(np.sort(stratified_order(trainer.dataset, rows, rng)[:most]) for rows in trainer.split)
-    )
+    train, held_out = (np.sort(fair_order(cv.dataset, rows, rng)[:most]) for rows in cv.folds[0])
+    return one_fold(cv.experiment, cv.dataset, train, held_out)
+
+
+def _at_the_end(cv: CrossValidation, own: Trial) -> RunSymptom | None:
+    error, scale = own.validation.value, guessed_on_training(cv)[1]
+    sound = _well_trained(cv) if own.train.value > rules.FAR * scale else None
+    if sound and min(rules.behind(own, sound, scale)) > rules.FAR:
+        return RunSymptom("short", error, sound.validation.value)
+    if cv.dataset.split_kind == "time":
+        guess = guessing(cv)
+        if guess.kind == "last" and error >= guess.level.value:
+            return RunSymptom("last_value", error, guess.level.value)
+    return None
 
 
 def _is_flat(trainer: Trainer, theta: Array) -> bool:
@@ -158,16 +92,14 @@ def _is_flat(trainer: Trainer, theta: Array) -> bool:
     return bool(h.std(axis=-1).sum() < FLAT * trainer.y.std(axis=-1).sum())
 
 
-def _well_trained(trainer: Trainer) -> Marks | None:
+def _well_trained(cv: CrossValidation) -> Trial | None:
     """None for a model so large that even a short training would hold up the live view."""
-    rows, changes = sample_of(trainer, QUICK_ROWS), sound_training(trainer.experiment)
-    changes |= {"l2": 0.03, "epochs": QUICK_EPOCHS if trainer.experiment.model.hidden else 60}
-    sound = with_changes(trainer.experiment, changes)
-    each = work.per_epoch(trainer.model.network, sound.training, len(rows.train))
-    if each * sound.training.epochs > QUICK_BUDGET:
+    changes = sound_training(cv.experiment)
+    changes |= {"l2": 0.03, "epochs": QUICK_EPOCHS if cv.experiment.model.hidden else 60}
+    sample = sample_of(cv.of(with_changes(cv.experiment, changes)), QUICK_ROWS)
+    if work.seconds(sample.experiment, cv.dataset, sample.train_size) > QUICK_SECONDS:
         return None
-    (model,) = fit_many([Fit(sound, trainer.dataset, rows.train)])
-    return Marks.of(model, trainer, trainer.split)
+    return scored(cv, run_trials([sample])[0].models)
 
 
 @np.errstate(all="ignore")

@@ -1,4 +1,4 @@
-"""What the costs are doing at an epoch, judged only from the epochs up to it."""
+"""What the costs are doing at an epoch, read from the epochs up to it. It gives no verdict."""
 
 from typing import Literal
 
@@ -7,10 +7,11 @@ import numpy as np
 from ...arrays import Array
 
 Trend = Literal[
-    "start", "swinging", "wobbling", "rising", "above_start", "overfitting", "falling", "level"
+    "start", "swinging", "wobbling", "rising", "above_start", "parting", "falling", "level"
 ]
 
 LONGEST_STRETCH = 200  # epochs; a trend looks back over two stretches
+CLEAR_RISE = 0.05  # from one stretch to the next
 
 
 @np.errstate(all="ignore")
@@ -36,7 +37,7 @@ def trends(scores: Array, epochs: list[int]) -> list[Trend]:
     is_clear_of_noise = costs[:, :3].max(axis=1) <= costs[:, -3:].min(axis=1)
     is_falling = (train < 0) & is_clear_of_noise & (costs[:, 0] < 0.999 * costs[:, 4])
     has_jumped = (costs[:, :-1] > 1.1 * costs[:, 1:]).any(axis=1)
-    has_gap = (now > 30) & (at("validation_cost", now) > 1.5 * at("train_cost", now))
+    is_above = (at("validation_cost", now) > at("train_cost", now))[:, 0]
     first = scores["train_cost"][0]
     is_low = np.hstack([recent, costs]).max(axis=1) < 0.05 * first
     first_that_holds = [
@@ -44,9 +45,9 @@ def trends(scores: Array, epochs: list[int]) -> list[Trend]:
         ("wobbling", (jumps >= 2) & is_low),
         ("swinging", jumps >= 2),
         ("above_start", recent[:, 0] > 2 * first),
-        ("overfitting", is_falling & has_gap[:, 0] & (validation > 0.03)),
+        ("parting", is_falling & is_above & (validation > CLEAR_RISE)),
         ("falling", is_falling & (train < -0.01)),
-        ("rising", (train > 0.05) & (costs[:, 0] > costs[:, -1])),
+        ("rising", (train > CLEAR_RISE) & (costs[:, 0] > costs[:, -1])),
         ("wobbling", has_jumped & is_low),
         ("swinging", has_jumped),
     ]

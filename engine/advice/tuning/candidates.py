@@ -32,7 +32,6 @@ def linear_model(experiment: Experiment, dataset: Dataset) -> Experiment:
             "optimizer": "normal_equation" if is_exact else "lbfgs",
             "epochs": EPOCHS,
             "seed": experiment.training.seed,
-            "scale_to_target": True,  # for whoever changes to Adam
         },
         scoring={"measure": experiment.scoring.measure},
     )

@@ -2,45 +2,41 @@
 
 from collections.abc import Sequence
 
-from .contest import Contender
+from ..judge.trials import Trial, ranked
 
 
-def lowest(contenders: Sequence[Contender]) -> Contender:
-    """Counts of mistakes are often equal. The cost then tells which is surer of its answers."""
-    return min(contenders, key=lambda contender: (_rounded(contender.error.value), contender.cost))
-
-
-def standard_error(contender: Contender, best: Contender) -> float:
-    """Of the gap between the two. They met the same rows, so rows that are hard for both cancel."""
-    return float(contender.error.minus(best.error).resamples.std())
-
-
-def is_near_tie(contender: Contender, best: Contender) -> bool:
-    return _rounded(contender.error.value) <= _rounded(
-        best.error.value + standard_error(contender, best)
-    )
-
-
-def complexity(contender: Contender) -> tuple[bool, int]:
-    """Any polynomial is simpler than any network. After that, the number of weights decides."""
-    return contender.kind == "network", contender.weights
-
-
-def choose(contenders: Sequence[Contender]) -> Contender:
-    best = lowest(contenders)
-    ties = [contender for contender in contenders if is_near_tie(contender, best)]
-    simplest = min(map(complexity, ties))
-    ties = [contender for contender in ties if complexity(contender) == simplest]
+def choose(trials: Sequence[Trial]) -> Trial:
+    best = ranked(trials)[0]
+    ties = [trial for trial in trials if is_near_tie(trial, best)]
+    simplest = min(map(_complexity, ties))
+    ties = [trial for trial in ties if _complexity(trial) == simplest]
     # A count of mistakes is too coarse to choose λ by. J is steadier, but cannot judge a tilt.
-    tilt = _tilt(lowest(ties))
-    return min((one for one in ties if _tilt(one) == tilt), key=lambda one: one.cost)
+    tilt = _tilt(ranked(ties)[0])
+    return min((one for one in ties if _tilt(one) == tilt), key=lambda one: one.cost.value)
 
 
-def _tilt(contender: Contender) -> tuple[str, float]:
+def standard_error(trial: Trial, best: Trial) -> float:
+    """Of the gap between the two. They met the same rows, so rows that are hard for both cancel."""
+    return float((trial.validation.resamples - best.validation.resamples).std())
+
+
+def is_near_tie(trial: Trial, best: Trial) -> bool:
+    """The same mistakes, added up in another order, count as equal."""
+    most = best.validation.value + standard_error(trial, best)
+    return trial.validation.value <= most * (1 + 1e-12)
+
+
+def kind_of(trial: Trial) -> str:
+    if trial.experiment.model.hidden:
+        return "network"
+    return "linear" if trial.experiment.features.degree == 1 else "polynomial"
+
+
+def _complexity(trial: Trial) -> tuple[bool, int]:
+    """Any polynomial is simpler than any network. After that, the number of weights decides."""
+    return kind_of(trial) == "network", trial.weights
+
+
+def _tilt(trial: Trial) -> tuple[str, float]:
     """Towards a rare class."""
-    return contender.experiment.model.class_weights, contender.experiment.scoring.threshold
-
-
-def _rounded(value: float) -> float:
-    """The same mistakes, added up in another order, must count as equal."""
-    return float(f"{value:.12g}")
+    return trial.experiment.model.class_weights, trial.experiment.scoring.threshold

@@ -9,9 +9,11 @@ from ...data.splits import split_rows
 from ...experiment import Experiment
 from ...on_demand import on_demand
 from ..judge.cross_validation import Measure
-from ..judge.guessing import beats, guessing
-from .choice import choose, is_near_tie, lowest, standard_error
-from .contest import Contest
+from ..judge.guessing import GuessKind, guessing
+from ..judge.rules import beats
+from ..judge.trials import ranked
+from ..judge.work import Search
+from .choice import choose, is_near_tie, kind_of, standard_error
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,8 @@ class Tuning:
     experiment: Experiment
     measure: Measure
     tried: pd.DataFrame = field(repr=False)
-    guessing: float  # the measure of one answer for every row
+    guessing: float  # by the measure
+    guess_kind: GuessKind
     beats_guessing: bool  # by more than chance, as the verdict judges it
     folds: int
     rows: int  # in the folds
@@ -47,12 +50,12 @@ class Tuning:
         )
 
 
-def summarize_search(contest: Contest) -> Tuning:
-    cv, contenders = contest.cv, contest.tried
-    chosen, best = choose(contenders), lowest(contenders)
+def summarize_search(search: Search) -> Tuning:
+    cv, trials = search.cv, search.tried
+    chosen, best = choose(trials), ranked(trials)[0]
     tried = pd.DataFrame(
         {
-            "kind": one.kind,
+            "kind": kind_of(one),
             "degree": one.experiment.features.degree,
             "hidden": one.experiment.model.hidden,
             "l2": one.experiment.model.l2,
@@ -60,26 +63,27 @@ def summarize_search(contest: Contest) -> Tuning:
             "class_weights": one.experiment.model.class_weights,
             "threshold": one.experiment.scoring.threshold,
             "weights": one.weights,
-            "train": one.train_error,
-            "validation": one.error.value,
+            "train": one.train.value,
+            "validation": one.validation.value,
             "standard_error": standard_error(one, best),
             "lowest": one is best,
             "near_tie": is_near_tie(one, best),
             "chosen": one is chosen,
             "experiment": one.experiment,
         }
-        for one in contenders
+        for one in trials
     )
     guess = guessing(cv)
     train, validation, _ = split_rows(cv.dataset, cv.experiment.split)
     return Tuning(
         chosen.experiment,
-        contest.measure,
+        cv.measure,
         tried,
-        guess.value,
-        beats_guessing=beats(chosen.error, guess),
+        guess.level.value,
+        guess.kind,
+        beats_guessing=beats(chosen.validation, guess.level),
         folds=len(cv.folds),
         rows=len(cv.rows),
         rows_left_out=len(train) + len(validation) - cv.copies - len(cv.rows),
-        skipped=contest.skipped,
+        skipped=search.skipped,
     )

@@ -8,17 +8,16 @@ from collections.abc import Sequence
 from ...data.dataset import Dataset
 from ...data.named import data_for
 from ...experiment import Experiment
-from ...training.setup import network_for
-from ..judge import work
 from ..judge.cross_validation import plan_cross_validation
 from ..judge.progress import Progress, in_parts, part, unwatched
+from ..judge.trials import Trial, ranked
+from ..judge.work import Search, rows_within
 from . import candidates
-from .choice import lowest
-from .contest import Contender, Contest
 from .result import Tuning, summarize_search
 
 FEWEST_ROWS, MOST_ROWS = 300, 8_000
-PER_LINEAR_EPOCH = 2_000_000  # multiplications: a wide table is searched on fewer rows
+BUDGET = 16  # seconds, as `judge/work.py` counts them
+LINEAR_FIT = 0.5  # seconds: a wide table is searched on fewer rows
 
 
 def tune(
@@ -36,44 +35,44 @@ def tune(
     """
     dataset = data_for(experiment, dataset)
     linear = candidates.linear_model(experiment, dataset)
-    rows = PER_LINEAR_EPOCH // work.per_row(network_for(linear, dataset))
-    cv = plan_cross_validation(linear, dataset, max_rows=min(max(rows, FEWEST_ROWS), MOST_ROWS))
-    contest = Contest(cv)
+    rows = min(max(rows_within(LINEAR_FIT, linear, dataset), FEWEST_ROWS), MOST_ROWS)
+    search = Search(plan_cross_validation(linear, dataset, max_rows=rows), BUDGET)
 
-    lines = contest.enter(candidates.lines(linear, dataset), part(on_progress, 0, 0.12), up_to=0.4)
+    lines = search.attempt(candidates.lines(linear, dataset), part(on_progress, 0, 0.12), up_to=0.4)
     if unweighted := [one for one in lines if one.experiment.model.class_weights == "equal"]:
-        truest = min(unweighted, key=lambda one: one.cost).experiment  # in its probabilities
-        contest.enter(candidates.other_thresholds(truest, dataset), part(on_progress, 0.12, 0.15))
+        truest = min(unweighted, key=lambda one: one.cost.value).experiment  # in its probabilities
+        search.attempt(candidates.other_thresholds(truest, dataset), part(on_progress, 0.12, 0.15))
 
-    linear = lowest(contest.tried).experiment  # larger models keep its class weights and threshold
+    linear = ranked(search.tried)[0].experiment  # larger models keep its weights and threshold
     sizes, penalties = candidates.polynomials(linear, dataset), candidates.POLYNOMIAL_PENALTIES
-    _grow(contest, sizes, penalties, part(on_progress, 0.15, 0.3), up_to=0.45)
+    _grow(search, sizes, penalties, part(on_progress, 0.15, 0.3), up_to=0.45)
     sizes, penalties = candidates.networks(linear), candidates.NETWORK_PENALTIES
-    _grow(contest, sizes, penalties, part(on_progress, 0.3, 0.75), up_to=0.75)
+    _grow(search, sizes, penalties, part(on_progress, 0.3, 0.75), up_to=0.75)
 
     refinements = [candidates.nearby_penalties, candidates.other_stops]
     for vary, report in in_parts(refinements, part(on_progress, 0.75, 1)):
-        if networks := [one for one in contest.tried if one.kind == "network"]:
-            contest.enter(vary(lowest(networks).experiment), report)
-    return summarize_search(contest)
+        if networks := ranked(one for one in search.tried if one.experiment.model.hidden):
+            search.attempt(vary(networks[0].experiment), report)
+    return summarize_search(search)
 
 
 def _grow(
-    contest: Contest,
+    search: Search,
     sizes: Sequence[Experiment],
     penalties: Sequence[float],
     on_progress: Progress,
     up_to: float,
 ) -> None:
     """Each size at each λ, until a size gains nothing on the one before."""
-    before: list[Contender] = []
+    before: list[Trial] = []
     for size, report in in_parts(sizes, on_progress):
-        new = contest.enter(candidates.with_penalties(size, penalties), report, up_to)
+        new = search.attempt(candidates.with_penalties(size, penalties), report, up_to)
         if not new or (before and not _gains(new, before)):
             return
         before = new
 
 
-def _gains(new: list[Contender], old: list[Contender]) -> bool:
-    has_lower_cost = min(one.cost for one in new) < min(one.cost for one in old)
-    return has_lower_cost or lowest(new).error.value < lowest(old).error.value
+def _gains(new: list[Trial], old: list[Trial]) -> bool:
+    """Both are ranked."""
+    has_lower_cost = min(one.cost.value for one in new) < min(one.cost.value for one in old)
+    return has_lower_cost or new[0].validation.value < old[0].validation.value

@@ -1,68 +1,116 @@
-"""The verdict: is it the data, the optimiser, bias or variance, and how sure is that?"""
+"""The verdict: is it the data, the optimiser, bias or variance, and what helps?"""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, get_args
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 
-from ...arrays import Array
 from ...data.dataset import Dataset
-from ...errors import invalid_setting
 from ...experiment import Experiment
 from ...on_demand import on_demand
-from ...training.fitted import Model
-from ..judge.baseline import Baseline, find_baseline
-from ..judge.cross_validation import CrossValidation, Measure, plan_cross_validation, to_convergence
-from ..judge.guessing import beats, guessing, has_signal
-from ..judge.parameters import default_training
-from ..judge.progress import Progress, part, unwatched
-from ..judge.resampling import Estimate, estimate
-from ..judge.rules import GapLimits, gap_limits, large_gaps
-from ..judge.trials import ScoredFit, Trial, fit_and_score, fold_trials
-from .wild_targets import WildTargets, wild_targets
+from ..judge import rules
+from ..judge.baseline import find_baseline
+from ..judge.cross_validation import CrossValidation, plan_cross_validation
+from ..judge.estimates import Estimate
+from ..judge.progress import Progress, in_parts, part, unwatched
+from ..judge.trials import run_trials
+from .evidence import Evidence, gather
+from .ranking import Attempt, try_remedy
+from .remedies import REMEDIES, Ailment, remedies_for
 
 Verdict = Literal[
-    "good_fit", "high_bias", "high_variance", "both", "not_converged", "diverged", "borderline",
-    "no_signal",
+    "good_fit", "can_improve", "high_bias", "high_variance", "both", "not_converged",
+    "wrong_balance", "diverged", "borderline", "no_signal",
 ]  # fmt: skip
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+BY_GAPS: dict[tuple[bool, bool], Verdict] = {
+    (False, False): "good_fit",
+    (True, False): "high_bias",
+    (False, True): "high_variance",
+    (True, True): "both",
+}
+# What the textbook would treat, for each verdict.
+AILMENTS: dict[Verdict, tuple[Ailment, ...]] = {
+    "high_bias": ("bias",),
+    "high_variance": ("variance",),
+    "both": ("bias", "variance"),
+    "not_converged": ("optimiser",),
+    "diverged": ("optimiser",),
+    "wrong_balance": ("skew",),
+}
 
-EXTRA_STEPS = 100
-SURE_ENOUGH = 0.75  # the share of resamples that must agree with a verdict
-FEWEST_ROWS = 10  # with fewer, resamples agree only because they have so little to vary
-FEW_ROWS = 150
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Diagnosis(Evidence):
+    attempts: Sequence[Attempt] = ()  # lowest error first, then those that were not measured
 
-@dataclass(frozen=True, eq=False)
-class Diagnosis:
-    """Errors are in `measure`. NaN if a fit diverged."""
-
-    verdict: Verdict
-    measure: Measure
-    baseline: Baseline
-    train: Estimate
-    validation: Estimate
-    retrained: Estimate | None  # the training error after better training, if that was tried
-    limits: GapLimits
-    support: dict[Verdict, float]  # the share of resamples that gave each verdict, largest first
-    diverged_fits: int
-    missed_classes: list[object]  # those with no held-out row predicted right
-    guess: Estimate  # the error of one answer for every row
-    wild_targets: WildTargets | None  # with these, the verdict is "borderline"
-    fold_errors: Array = field(repr=False)  # the cross-validation error of each fold
-    models: list[Model] = field(repr=False)  # each fold's fit
+    @cached_property
+    def verdict(self) -> Verdict:
+        if settled := settled_verdict(self):
+            return settled
+        if self.gaps.bias:
+            cure = self.unbiased_by
+            if cure is None:
+                return "high_bias"
+            return "wrong_balance" if REMEDIES[cure.remedy].cures == "skew" else "not_converged"
+        if self.improved_by:
+            return "can_improve"
+        return "borderline" if self.only_guesses or self.rival is not None else "good_fit"
 
     @property
-    def tolerance(self) -> float:
-        return self.limits.bias
+    def unbiased_by(self) -> Attempt | None:
+        """A change that leaves the model as simple as it is, yet removes half of its bias."""
+        halfway = (self.train.value + self.baseline.level.value) / 2
+        for one in self.attempts:
+            keeps_model = (
+                one.experiment and one.experiment.model.hidden == self.trial.experiment.model.hidden
+            )
+            is_fair = REMEDIES[one.remedy].cures in ("optimiser", "skew") and keeps_model
+            if is_fair and one.train and one.train.value < halfway and one.cuts:
+                return one
+        return None
 
     @property
-    def guessing(self) -> float:
-        return self.guess.value
+    def retrained(self) -> Estimate:
+        """The lowest training error that better training gave."""
+        better = [a.train for a in self.attempts if REMEDIES[a.remedy].cures == "optimiser"]
+        return min(filter(None, [self.train, *better]), key=lambda train: train.value)
 
     @property
-    def only_guesses(self) -> bool:
-        return not self.diverged_fits and not beats(self.validation, self.guess)
+    def improved_by(self) -> Attempt | None:
+        return next((one for one in self.attempts if one.finding == "helps" and one.cuts), None)
+
+    @property
+    def rival(self) -> float | None:
+        """The lowest error measured, if these rows cannot rule out that it is much lower."""
+        now, level = self.validation, self.baseline.level
+        lowest = float(np.nanmin([level.value, *(one.error for one in self.attempts)]))
+        most = max(now.value - lowest, now.change_from(level, rules.LIKELY)[1])
+        return lowest if most > self.least_gap else None
+
+    @property
+    def best(self) -> Attempt | None:
+        """The highest in the ranking that really helped, and can be applied."""
+        helped = (one for one in self.attempts if one.finding in ("helps", "stable"))
+        return next((one for one in helped if one.experiment), None)
+
+    @property
+    def recommended(self) -> Attempt | None:
+        """A clear gain, or else the likeliest. Merely nearing guessing is one only from above."""
+        if self.wild_targets:
+            return None
+        is_worse = self.validation.value > self.guessing
+        bets = [a for a in self.attempts if a.change < 0 and a.chance > 0.5]
+        bets = [bet for bet in bets if bet.beats_guessing or is_worse]
+        return self.best or max(bets, key=lambda a: (a.beats_guessing, a.chance), default=None)
+
+    def expects(self, attempt: Attempt) -> bool:
+        """Whether the textbook prescribes it for this verdict."""
+        ailments = AILMENTS.get(self.verdict, ())
+        if {"bias", "variance"} & set(ailments):
+            ailments += ("skew",)  # its remedies are listed only where a class is rare
+        return REMEDIES[attempt.remedy].cures in ailments and not attempt.drops_class_weights
 
     def plot(self) -> Any:
         """A Plotly figure of the errors behind the verdict.
@@ -73,13 +121,15 @@ class Diagnosis:
         return on_demand("figures").of_diagnosis(self)
 
     def __repr__(self) -> str:
-        levels = {
+        levels: dict[str, object] = {
             f"baseline ({self.baseline.source})": self.baseline.level,
             "train": self.train,
             "validation": self.validation,
-            "guessing": self.guess,
+            f"guessing ({self.baseline.guess.kind})": self.baseline.guess.level,
         }
-        lines = [f"  {name:<21} {level!r}" for name, level in levels.items()]
+        if self.verdict == "can_improve" and (cure := self.improved_by):
+            levels[f"with {cure.remedy}"] = f"{cure.error:.4g}"
+        lines = [f"  {name:<21} {level}" for name, level in levels.items()]
         return "\n".join([f"Diagnosis: {self.verdict}, by {self.measure}", *lines])
 
 
@@ -101,148 +151,40 @@ def diagnose(
     >>> engine.diagnose(line).verdict
     'high_bias'
     """
-    cv = plan_cross_validation(experiment, dataset, folds, converge)
-    return diagnose_folds(cv, baseline, on_progress or unwatched)
-
-
-def diagnose_folds(cv: CrossValidation, given: float | None, on_progress: Progress) -> Diagnosis:
-    if given is not None and not 0 <= given < np.inf:
-        raise invalid_setting("baseline", given, "finite and not negative")
-    trials = fold_trials(cv, cv.experiment)
-    outcomes = fit_and_score(trials, part(on_progress, 0, 0.5))
-    train = estimate([outcome.train for outcome in outcomes], cv.measure)
-    validation = estimate([outcome.validation for outcome in outcomes], cv.measure)
-    if given is None:
-        found = find_baseline(cv, cv.measure, part(on_progress, 0.5, 0.65))
-        baseline = found.or_model(validation)
-    else:
-        baseline = Baseline(Estimate.exactly(given), "given")
-    guess = guessing(cv)
-    limits = gap_limits(cv, baseline, guess.value, train.value)
-
-    diverged = sum(outcome.diverged for outcome in outcomes)
-    retrained = None
-    support: dict[Verdict, float] = {"diverged": 1.0}
-    if not diverged:
-        if train.minus(baseline.level).interval()[1] > limits.bias:
-            retrained = _train_better(cv, trials, outcomes, part(on_progress, 0.65, 1))
-        support = _support(baseline, train, validation, retrained or train, limits)
-        if not has_signal(baseline, validation, guess):
-            support = {"no_signal": 1.0}
-    verdict, share = next(iter(support.items()))
-    if verdict in ("high_bias", "high_variance"):  # doubt about the other gap is none about this
-        share += support.get("both", 0)
-    sure = diverged or (share >= SURE_ENOUGH and len(cv.rows) >= FEWEST_ROWS)
-    wild = None if diverged else wild_targets(cv, [outcome.validation for outcome in outcomes])
-    if verdict == "good_fit":
-        sure = (
-            sure
-            and beats(validation, guess)
-            and not _may_hide_a_gap(cv, baseline, validation, limits)
-        )
-    on_progress(1)
-    return Diagnosis(
-        verdict=verdict if sure and not wild else "borderline",
-        measure=cv.measure,
-        baseline=baseline,
-        train=train,
-        validation=validation,
-        retrained=retrained,
-        limits=limits,
-        support=support,
-        diverged_fits=diverged,
-        missed_classes=_missed_classes(cv, outcomes),
-        guess=guess,
-        wild_targets=wild,
-        fold_errors=np.array([outcome.validation.mean(cv.measure) for outcome in outcomes]),
-        models=[outcome.model for outcome in outcomes],
+    cv, report = (
+        plan_cross_validation(experiment, dataset, folds, converge),
+        on_progress or unwatched,
     )
+    found = find_baseline(cv, baseline, part(report, 0, 0.1))
+    evidence = gather(cv, found, part(report, 0.1, 0.3))
+    # Only the remedies that could change the verdict are tried.
+    names = [] if settled_verdict(evidence) else remedies_for(cv, evidence)
+    if evidence.gaps.bias:
+        names = [name for name in names if REMEDIES[name].cures in ("optimiser", "skew")]
+    diagnosis = try_remedies(cv, evidence, names, part(report, 0.3, 1))
+    report(1)
+    return diagnosis
+
+
+def settled_verdict(evidence: Evidence) -> Verdict | None:
+    """The verdict, if no trial of a remedy could change it."""
+    if evidence.trial.diverged:
+        return "diverged"
+    if evidence.is_too_few or evidence.wild_targets:
+        return "borderline"
+    if not evidence.has_signal:
+        return "no_signal"
+    return BY_GAPS[evidence.gaps] if evidence.gaps.variance else None
+
+
+def try_remedies(
+    cv: CrossValidation, evidence: Evidence, names: Sequence[str], on_progress: Progress = unwatched
+) -> Diagnosis:
+    attempts = [try_remedy(cv, evidence, *one) for one in in_parts(names, on_progress)]
+    attempts.sort(key=lambda a: (a.finding == "not_tried", np.nan_to_num(a.error, nan=np.inf)))
+    return Diagnosis(**vars(evidence), attempts=attempts)
 
 
 def diverged_as_set(cv: CrossValidation, on_progress: Progress = unwatched) -> int:
     """How many folds diverge under the experiment's own optimiser, which `converge` replaces."""
-    trials = fold_trials(replace(cv, converge=False), cv.experiment)
-    return sum(outcome.diverged for outcome in fit_and_score(trials, on_progress))
-
-
-def judge(
-    baseline: Array, train: Array, validation: Array, retrained: Array, limits: GapLimits
-) -> Array:
-    """The rule itself, as positions in VERDICTS."""
-    bias, variance = large_gaps(baseline, train, validation, limits)
-    optimiser = bias & (train - retrained > limits.bias)
-    return np.where(optimiser, VERDICTS.index("not_converged"), bias + 2 * variance)
-
-
-def fresh_start(experiment: Experiment) -> Experiment:
-    """The same model with the default scaling, starting weights and optimiser."""
-    return experiment.changed(
-        features={"standardize": True}, model={"init": "he"}, training=default_training()
-    )
-
-
-def _support(
-    baseline: Baseline,
-    train: Estimate,
-    validation: Estimate,
-    retrained: Estimate,
-    limits: GapLimits,
-) -> dict[Verdict, float]:
-    if validation.is_far_above(train.interval()[1] + limits.variance):
-        validation = Estimate.exactly(validation.value)
-    verdicts = judge(
-        baseline.level.resamples, train.resamples, validation.resamples, retrained.resamples, limits
-    )
-    shares = np.bincount(verdicts) / len(verdicts)
-    return {VERDICTS[i]: float(shares[i]) for i in np.argsort(-shares) if shares[i]}
-
-
-def _may_hide_a_gap(
-    cv: CrossValidation, baseline: Baseline, validation: Estimate, limits: GapLimits
-) -> bool:
-    """Few rows show no gap whether or not there is one. So they must rule out a quarter's gain."""
-    most = validation.minus(baseline.level).interval(0.8)[1]
-    matters = most > max(validation.value / 4, limits.bias)
-    return matters and not baseline.is_known and len(cv.rows) < FEW_ROWS
-
-
-def _train_better(
-    cv: CrossValidation, trials: list[Trial], outcomes: list[ScoredFit], on_progress: Progress
-) -> Estimate:
-    """The lowest training error that the same model reaches with a better optimiser.
-
-    More steps show up a run that stopped early. Only a fresh start shows up one that is stuck,
-    as with dead ReLUs, equal starting weights or badly scaled features.
-
-    Where the cost slights a rare class, more training may only learn its few rows by heart. So
-    there it must lower the held-out cost too.
-    """
-    further = to_convergence(cv.experiment, cv.dataset, EXTRA_STEPS)
-    attempts = [
-        [
-            Trial(fit._replace(experiment=further, start=outcome.model.theta), held_out)
-            for (fit, held_out), outcome in zip(trials, outcomes, strict=True)
-        ]
-    ]
-    if (fresh := fresh_start(cv.experiment)) != cv.experiment:
-        attempts.append(fold_trials(cv, fresh))
-    best = estimate([outcome.train for outcome in outcomes], cv.measure)
-    for i, attempt in enumerate(attempts):
-        results = fit_and_score(attempt, part(on_progress, i / 2, (i + 1) / 2))
-        error = estimate([result.train for result in results], cv.measure)
-        if cv.slights_the_rare and _held_out_cost(results) > 0.9 * _held_out_cost(outcomes):
-            continue
-        best = error if error.value < best.value else best
-    return best
-
-
-def _held_out_cost(outcomes: list[ScoredFit]) -> float:
-    return sum(outcome.validation.mean("cost") for outcome in outcomes)
-
-
-def _missed_classes(cv: CrossValidation, outcomes: list[ScoredFit]) -> list[object]:
-    if not cv.dataset.is_classification or any(outcome.diverged for outcome in outcomes):
-        return []
-    y = cv.dataset.y[np.concatenate([outcome.validation.rows for outcome in outcomes])]
-    wrong = np.concatenate([outcome.validation.error for outcome in outcomes])
-    return np.setdiff1d(y, y[wrong == 0]).tolist()
+    return run_trials([replace(cv, converge=False)], on_progress)[0].diverged

@@ -5,40 +5,23 @@ from typing import Literal
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.targets import ClassTargets
 from ...errors import InputError
 from ...experiment import Experiment
-from ...training.fitted import Model
-from ...training.setup import cut_for
+from ..judge import rules
 from ..judge.cross_validation import CrossValidation
-from ..judge.guessing import beats
-from ..judge.intervals import error_interval
-from ..judge.progress import Progress, in_parts, unwatched
-from ..judge.resampling import Estimate, estimate
-from ..judge.trials import ScoredFit, Trial, fit_and_score, fold_trials, in_groups, rescored
+from ..judge.estimates import Estimate
+from ..judge.progress import Progress, unwatched
+from ..judge.trials import Trial, fit_folds, ranked, run_trials, scored
 from . import more_data
-from .diagnosis import Diagnosis
-from .remedies import (
-    AILMENTS,
-    REMEDIES,
-    Obstacle,
-    fewer_features,
-    is_pointless,
-    is_relevant,
-    options_for,
-)
+from .evidence import Evidence
+from .remedies import REMEDIES, Obstacle, fewer_features, options_for
 
 Effect = Literal["helps", "no_clear_change", "hurts", "estimate", "stable", "diverged", "not_tried"]
-
-# About a dozen changes are tried at once, so at 95% a lucky one would often pass for a gain.
-CONFIDENCE = 0.99
 
 
 @dataclass(frozen=True)
 class Attempt:
     remedy: str
-    expected: bool  # whether the textbook prescribes it for this verdict
     finding: Effect
     experiment: Experiment | None = None  # what Apply sets; None if there is nothing to set
     error: float = np.nan
@@ -47,9 +30,15 @@ class Attempt:
     high: float = np.nan
     chance: float = np.nan  # the share of resamples in which it is a gain
     beats_guessing: bool = False
+    train: Estimate | None = None
     options: int = 0  # how many strengths were tried; this is the best of them
     obstacle: Obstacle | None = None
     prospect: more_data.Prospect | None = None  # of more data only
+
+    @property
+    def cuts(self) -> bool:
+        """Whether the error fell by enough to matter."""
+        return rules.cuts(self.error, self.error - self.change)
 
     @property
     def drops_class_weights(self) -> bool:
@@ -58,165 +47,93 @@ class Attempt:
         return self.remedy == "class_weights" and weights == "equal"
 
 
-def best_attempt(attempts: list[Attempt]) -> Attempt | None:
-    """The highest in the ranking that really helped, and can be applied."""
-    return next((a for a in attempts if a.finding in ("helps", "stable") and a.experiment), None)
-
-
-def best_bet(diagnosis: Diagnosis, attempts: list[Attempt]) -> Attempt | None:
-    """The likeliest gain. One that does not beat guessing counts only for a model that is worse."""
-    worse = diagnosis.validation.value > diagnosis.guessing
-    bets = [a for a in attempts if a.experiment and a.change < 0 and (a.beats_guessing or worse)]
-    bets = [bet for bet in bets if bet.chance > 0.5]
-    return max(bets, key=lambda bet: (bet.beats_guessing, bet.chance), default=None)
-
-
-def recommended(diagnosis: Diagnosis, attempts: list[Attempt]) -> Attempt | None:
-    """A clear gain, or else the best bet."""
-    if diagnosis.wild_targets:
-        return None
-    return best_attempt(attempts) or best_bet(diagnosis, attempts)
-
-
-def try_remedies(
-    cv: CrossValidation, diagnosis: Diagnosis, on_progress: Progress = unwatched
-) -> list[Attempt]:
-    names = remedies_for(cv, diagnosis)
-    return ranked(
-        [try_remedy(cv, diagnosis, name, report) for name, report in in_parts(names, on_progress)]
-    )
-
-
-def remedies_for(cv: CrossValidation, diagnosis: Diagnosis) -> list[str]:
-    """The optimiser's own are tried only when there is any sign that it is at fault."""
-    suspect = diagnosis.diverged_fits or diagnosis.support.get("not_converged", 0) > 0.1
-    names = [name for name, remedy in REMEDIES.items() if suspect or remedy.cures != "optimiser"]
-    return [name for name in names if is_relevant(name, cv)]
-
-
-def ranked(attempts: list[Attempt]) -> list[Attempt]:
-    """Lowest error first, then those that diverged, then those not tried."""
-    return sorted(
-        attempts, key=lambda a: (a.finding == "not_tried", np.nan_to_num(a.error, nan=np.inf))
-    )
-
-
 def try_remedy(
-    cv: CrossValidation, diagnosis: Diagnosis, name: str, on_progress: Progress
+    cv: CrossValidation, evidence: Evidence, name: str, on_progress: Progress = unwatched
 ) -> Attempt:
-    cures = REMEDIES[name].cures
-    ailments = AILMENTS[next(iter(diagnosis.support))]
-    if diagnosis.wild_targets:
-        ailments = ()
-    if ailments and cv.slights_the_rare and not diagnosis.diverged_fits:
-        ailments += ("skew",)
-    untried = Attempt(name, cures in ailments, "not_tried")
-    if diagnosis.diverged_fits and cures != "optimiser":
-        return replace(untried, obstacle="optimiser_first")
-    if is_pointless(cv, diagnosis, name):
-        return replace(untried, obstacle="fits_by_heart")
+    options = options_for(name, cv, evidence)
+    if isinstance(options, str):
+        return Attempt(name, "not_tried", obstacle=options)
     if name == "more_data":
-        return _try_more_data(cv, diagnosis, untried, on_progress)
+        return _try_more_data(cv, evidence, options, on_progress)
     try:
-        options = options_for(name, cv)
-        if isinstance(options, str):
-            return replace(untried, obstacle=options)
-        if name == "other_threshold":
-            results = [_at_threshold(cv.of(option), diagnosis.models) for option in options]
+        if options[0].features.columns not in (None, cv.experiment.features.columns):
+            trials = [_with_fewer_columns(cv.of(options[0]), cv, on_progress)]
         else:
-            trials = [trial for option in options for trial in _trials(cv, name, option)]
-            results = in_groups(fit_and_score(trials, on_progress), len(cv.folds))
-    except InputError as error:
-        return replace(untried, obstacle="overflow" if error.code == "overflow" else "past_limit")
-    tried = [
-        _compare(cv, diagnosis, replace(untried, experiment=cv.as_trained(option)), outcomes)
-        for option, outcomes in zip(options, results, strict=True)
-    ]
-    return replace(ranked(tried)[0], options=len(options))
-
-
-def _trials(cv: CrossValidation, name: str, option: Experiment) -> list[Trial]:
-    if name == "fewer_features" and option.features.columns != cv.experiment.features.columns:
-        # Each fold picks its own columns. Picking on all rows would peek at the held-out ones.
-        return [
-            fold_trials(replace(cv, folds=[fold]), choice)[0]
-            for fold in cv.folds
-            for choice in fewer_features(cv, fold.train)
-            if isinstance(choice, Experiment)
-        ]
-    return fold_trials(cv, option)
-
-
-def _at_threshold(cv: CrossValidation, models: list[Model]) -> list[ScoredFit]:
-    """A threshold changes no weight, so nothing is trained."""
-    cut, targets = cut_for(cv.experiment, cv.dataset), models[0].targets
-    assert isinstance(targets, ClassTargets)
-    return rescored(cv, [replace(model, targets=replace(targets, cut=cut)) for model in models])
-
-
-def _compare(
-    cv: CrossValidation, diagnosis: Diagnosis, attempt: Attempt, outcomes: list[ScoredFit]
-) -> Attempt:
-    error = estimate([outcome.validation for outcome in outcomes], cv.measure)
-    if np.isnan(error.value):
-        return replace(attempt, finding="diverged", experiment=None)
-    if diagnosis.diverged_fits:
-        return replace(attempt, finding="stable", error=error.value)
-    change = error.value - diagnosis.validation.value
-    by_fold = np.array([outcome.validation.mean(cv.measure) for outcome in outcomes])
-    low, high = _interval(cv, diagnosis, error, by_fold)
-    finding: Effect = "helps" if high < 0 else "hurts" if low > 0 else "no_clear_change"
-    attempt = replace(
-        attempt, finding=finding, error=error.value, change=change, low=low, high=high
+            trials = run_trials([cv.of(option) for option in options], on_progress)
+    except InputError as refusal:
+        obstacle: Obstacle = "overflow" if refusal.code == "overflow" else "past_limit"
+        return Attempt(name, "not_tried", obstacle=obstacle)
+    if not (trials := ranked(trials)):
+        return Attempt(name, "diverged")
+    if REMEDIES[name].cures == "optimiser":  # a worse-trained model can score better by accident
+        cost = evidence.trial.by_fold["train", "cost"].mean()
+        trials = [one for one in trials if not one.by_fold["train", "cost"].mean() >= cost]
+        if not trials:
+            return Attempt(name, "not_tried", obstacle="trains_no_better")
+    best, now = trials[0], evidence.validation
+    error = best.validation
+    attempt = Attempt(name, "stable", best.experiment, error.value, options=len(options))
+    if evidence.trial.diverged:
+        return attempt
+    low, high = _interval(cv, evidence.trial, best)
+    tiny = rules.rounding(cv)
+    return replace(
+        attempt,
+        finding="helps" if high < -tiny else "hurts" if low > tiny else "no_clear_change",
+        change=error.value - now.value,
+        low=low,
+        high=high,
+        chance=error.chance_below(now),
+        beats_guessing=rules.beats(error, evidence.baseline.guess.level),
+        train=best.train,
     )
-    chance = error.chance_below(diagnosis.validation)
-    return replace(attempt, chance=chance, beats_guessing=beats(error, diagnosis.guess))
 
 
-def _interval(
-    cv: CrossValidation, diagnosis: Diagnosis, error: Estimate, by_fold: Array
-) -> tuple[float, float]:
+def _with_fewer_columns(new: CrossValidation, cv: CrossValidation, on_progress: Progress) -> Trial:
+    """Each fold picks its own. Picking on all rows would peek at the held-out ones."""
+    plans = [
+        replace(cv.of(choice), folds=[fold])
+        for fold in cv.folds
+        for choice in fewer_features(cv, fold.train)
+        if isinstance(choice, Experiment)
+    ]
+    return scored(new, [model for (model,) in fit_folds(plans, on_progress)])
+
+
+def _interval(cv: CrossValidation, before: Trial, after: Trial) -> tuple[float, float]:
     """Resampling rows misses the luck of training, so the bar also spans the middle folds.
 
-    A gain that comes from one or two lucky fits is then not claimed. But where one cost is far
-    above all that the other could be, and the other surely beats guessing, only its doubt is left.
+    A third of the resamples leave out any one row, even one with a huge error. So the bar is never
+    wider than the two errors' own intervals allow.
     """
-    now = diagnosis.validation
-
-    def dwarfs(wild: Estimate, tame: Estimate) -> bool:
-        most = tame.interval(CONFIDENCE)[1]
-        return most < diagnosis.guessing and wild.is_far_above(most + diagnosis.tolerance)
-
-    if dwarfs(now, error):
-        return error.minus(Estimate.exactly(now.value)).interval(CONFIDENCE)
-    if dwarfs(error, now):
-        return Estimate.exactly(error.value).minus(now).interval(CONFIDENCE)
-    low, high = error.minus(now).interval(CONFIDENCE)
-    if max(-low, high) < 1e-12 and now.rows:  # no answer changed, yet some might on other rows
-        high = error_interval(0, now.rows, CONFIDENCE)[1]
-        low = -min(high, now.value)
-    fold_low, fold_high = np.quantile(by_fold - diagnosis.fold_errors, [0.25, 0.75])
-    lowest = max(min(low, float(fold_low)), -now.value)  # an error cannot fall below 0
-    return lowest, max(high, float(fold_high))
+    now, new = before.validation, after.validation
+    key = "validation", cv.measure
+    middle = np.quantile(after.by_fold[key] - before.by_fold[key], [0.25, 0.75])
+    low, high = new.change_from(now, rules.CERTAIN)
+    if max(-low, high) < 1e-12 and cv.measure != "cost":  # no answer changed, but some might
+        high = now._replace(value=0).interval(rules.CERTAIN)[1]
+        low = -high
+    (now_low, now_high), (new_low, new_high) = (one.interval(rules.CERTAIN) for one in (now, new))
+    return (
+        max(min(low, float(middle[0])), new_low - now_high, -now.value),
+        min(max(high, float(middle[1])), new_high - now_low),
+    )
 
 
 def _try_more_data(
-    cv: CrossValidation, diagnosis: Diagnosis, attempt: Attempt, on_progress: Progress
+    cv: CrossValidation, evidence: Evidence, options: list[Experiment], on_progress: Progress
 ) -> Attempt:
     """Judged as the learning curve judges it, so it has a prospect in place of an interval."""
-    if cv.train_size < more_data.FEWEST_ROWS:
-        return replace(attempt, obstacle="too_few_rows")
-    doubling, now = more_data.double(cv, diagnosis.models, on_progress), diagnosis.validation.value
-    if np.isnan(error := doubling.of(cv.measure)):
-        return replace(attempt, finding="diverged")
-    train, validation = diagnosis.train.value, diagnosis.validation
-    prospect = more_data.outlook(cv, diagnosis.baseline, train, validation, doubling).prospect
-    attempt = replace(attempt, error=error, change=error - now, prospect=prospect)
-    if cv.dataset.toy is None:
-        return replace(attempt, finding="estimate")
-    options = options_for("more_data", cv)
-    return replace(
-        attempt,
-        finding="helps" if prospect in more_data.WILL_HELP else "no_clear_change",
-        experiment=None if isinstance(options, str) else cv.as_trained(options[0]),
+    doubling = more_data.double(cv, on_progress)
+    if np.isnan(error := doubling[cv.measure]):
+        return Attempt("more_data", "diverged")
+    prospect = more_data.prospect_of(cv, evidence, doubling)
+    finding: Effect = "helps" if prospect in more_data.WILL_HELP else "no_clear_change"
+    return Attempt(
+        "more_data",
+        finding if cv.dataset.toy else "estimate",
+        cv.as_trained(options[0]) if options[0] != cv.experiment else None,
+        error,
+        error - evidence.validation.value,
+        prospect=prospect,
     )

@@ -11,18 +11,24 @@ from ...data.features import chosen_columns, polynomial_count
 from ...data.relevance import covariances
 from ...data.splits import split_rows
 from ...experiment import Experiment
-from ...measures import is_skewed
+from ...measures import is_skewed, positive_class
 from ..judge.cross_validation import CrossValidation, to_convergence
-from ..judge.parameters import is_allowed, with_hidden, with_value
+from ..judge.parameters import (
+    default_training,
+    is_allowed,
+    with_class_weights,
+    with_hidden,
+    with_value,
+)
 from ..judge.rules import fits_by_heart
-from .diagnosis import Diagnosis, Verdict, fresh_start
+from .evidence import Evidence
 
 Ailment = Literal["bias", "variance", "optimiser", "skew"]
 Obstacle = Literal[
     "all_features_used", "one_feature", "highest_degree", "past_limit", "l2_is_zero",
     "highest_l2", "no_hidden_layer", "largest_network", "no_learning_rate", "already_so",
     "optimiser_first", "too_few_rows", "overflow", "too_many_terms", "no_epochs",
-    "fits_by_heart",
+    "fits_by_heart", "trains_no_better",
 ]  # fmt: skip
 # The settings to try, or why there are none.
 Options = list[Experiment] | Obstacle
@@ -31,7 +37,7 @@ MANY_ROWS_TO_RANK = 5_000
 MANY_TERMS = 500
 MANY_INPUTS = 20
 FIRM_L2 = 3
-THRESHOLDS = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8)
+THRESHOLDS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8)
 
 
 class Remedy(NamedTuple):
@@ -95,13 +101,11 @@ def larger_l2(cv: CrossValidation) -> Options:
 
 
 def more_data(cv: CrossValidation) -> Options:
-    """Twice the rows. Only toy data can be given more, and no setting doubles a sample."""
+    """Twice the rows. Only toy data has a setting for that, and it does not double a sample."""
     size = 2 * cv.experiment.data.size
-    if cv.dataset.toy is None:
-        return [cv.experiment]
     is_sample = len(cv.rows) + len(split_rows(cv.dataset, cv.experiment.split).test) < size // 2
-    if size > limits.MAX_TOY_SIZE or is_sample:
-        return "past_limit"
+    if cv.dataset.toy is None or size > limits.MAX_TOY_SIZE or is_sample:
+        return [cv.experiment]
     return [cv.experiment.changed(data={"size": size})]
 
 
@@ -129,7 +133,7 @@ def no_hidden_layers(cv: CrossValidation) -> Options:
     """Linear or logistic regression, with this λ and with a firm one."""
     if not cv.experiment.model.hidden:
         return "no_hidden_layer"
-    return _linear(cv, cv.experiment)
+    return _linear(cv.experiment)
 
 
 def early_stopping(cv: CrossValidation) -> Options:
@@ -144,14 +148,16 @@ def early_stopping(cv: CrossValidation) -> Options:
 def class_weights(cv: CrossValidation) -> Options:
     """A network can learn a few rare rows by heart whatever they weigh, so none is tried too."""
     if cv.experiment.model.class_weights == "balanced":
-        return [cv.experiment.changed(model={"class_weights": "equal"})]
-    weighted = cv.experiment.changed(model={"class_weights": "balanced"})
-    return [weighted, *(_linear(cv, weighted) if weighted.model.hidden else [])]
+        return [with_class_weights(cv.experiment, "equal")]
+    weighted = with_class_weights(cv.experiment, "balanced")
+    return [weighted, *(_linear(weighted) if weighted.model.hidden else [])]
 
 
 def other_threshold(cv: CrossValidation) -> Options:
-    others = (value for value in THRESHOLDS if value != cv.experiment.scoring.threshold)
-    return [cv.experiment.changed(scoring={"threshold": value}) for value in others]
+    """Balanced error is lowest at about the positive class's share of the rows."""
+    share = np.mean(cv.dataset.class_index[cv.rows] == positive_class(cv.dataset))
+    others = {*THRESHOLDS, _rounded(share)} - {0, 1, cv.experiment.scoring.threshold}
+    return [cv.experiment.changed(scoring={"threshold": value}) for value in sorted(others)]
 
 
 def train_to_convergence(cv: CrossValidation) -> Options:
@@ -166,8 +172,10 @@ def smaller_learning_rate(cv: CrossValidation) -> Options:
     return [cv.experiment.changed(training={"learning_rate": rate}) for rate in rates]
 
 
-def default_training(cv: CrossValidation) -> Options:
-    return _if_new(cv, fresh_start(cv.experiment))
+def fresh_start(cv: CrossValidation) -> Options:
+    """The default scaling, starting weights and optimiser, for a run that is stuck."""
+    usual = cv.experiment.changed(features={"standardize": True}, model={"init": "he"})
+    return _if_new(cv, usual.changed(training=default_training()))
 
 
 REMEDIES = {
@@ -185,30 +193,40 @@ REMEDIES = {
     "other_threshold": Remedy("skew", other_threshold),
     "train_to_convergence": Remedy("optimiser", train_to_convergence),
     "smaller_learning_rate": Remedy("optimiser", smaller_learning_rate),
-    "default_training": Remedy("optimiser", default_training),
-}
-AILMENTS: dict[Verdict, tuple[Ailment, ...]] = {
-    "good_fit": (),
-    "high_bias": ("bias",),
-    "high_variance": ("variance",),
-    "both": ("bias", "variance"),
-    "not_converged": ("optimiser",),
-    "diverged": ("optimiser",),
-    "no_signal": (),
+    "default_training": Remedy("optimiser", fresh_start),
 }
 
 
-def is_relevant(name: str, cv: CrossValidation) -> bool:
-    """The cures for skew are not even listed for other data. Only F1 needs a threshold as well."""
-    if name == "other_threshold":
-        moved = cv.experiment.scoring.threshold != 0.5
-        return len(cv.dataset.classes) == 2 and (cv.measure == "f1" or moved)
-    if name == "class_weights":
-        return is_skewed(cv.dataset) or cv.measure in ("balanced_error", "f1")
-    return True
+def remedies_for(cv: CrossValidation, evidence: Evidence) -> list[str]:
+    """Those of the optimiser and of skew are listed only where they could be the cause."""
+    model, scoring = cv.experiment.model, cv.experiment.scoring
+    is_tilted = model.class_weights == "balanced" or scoring.threshold != 0.5
+    suspects = {
+        "bias": True,
+        "variance": True,
+        "optimiser": evidence.trial.diverged or evidence.gaps.bias,
+        "skew": cv.measure != "cost"
+        and (is_skewed(cv.dataset) or cv.measure != "error" or is_tilted),
+    }
+    names = [name for name, remedy in REMEDIES.items() if suspects[remedy.cures]]
+    return [name for name in names if name != "other_threshold" or len(cv.dataset.classes) == 2]
 
 
-def is_pointless(cv: CrossValidation, diagnosis: Diagnosis, name: str) -> bool:
+def options_for(name: str, cv: CrossValidation, evidence: Evidence) -> Options:
+    if evidence.trial.diverged:
+        if REMEDIES[name].cures != "optimiser":
+            return "optimiser_first"
+    elif evidence.is_too_few:
+        return "too_few_rows"
+    elif _is_pointless(name, cv, evidence):
+        return "fits_by_heart"
+    options = REMEDIES[name].options(cv)
+    if isinstance(options, str):
+        return options
+    return [option for option in options if is_allowed(option, cv.dataset)] or "past_limit"
+
+
+def _is_pointless(name: str, cv: CrossValidation, evidence: Evidence) -> bool:
     """On a wide table, where trials are slow, a model that fits by heart is not loosened further.
 
     Columns that were left out are still tried, and so is a larger network, which can be smoother.
@@ -216,21 +234,11 @@ def is_pointless(cv: CrossValidation, diagnosis: Diagnosis, name: str) -> bool:
     inputs = cv.dataset.X.shape[1]
     uses_all = len(chosen_columns(cv.experiment.features, inputs)) == inputs
     loosens = name == "smaller_l2" or (name == "more_features" and uses_all)
-    by_heart = fits_by_heart(diagnosis.train.value, diagnosis.validation.value)
-    return loosens and by_heart and inputs > MANY_INPUTS
+    return loosens and fits_by_heart(evidence.trial) and inputs > MANY_INPUTS
 
 
-def options_for(name: str, cv: CrossValidation) -> Options:
-    options = REMEDIES[name].options(cv)
-    if isinstance(options, str):
-        return options
-    return [option for option in options if is_allowed(option, cv.dataset)] or "past_limit"
-
-
-def _linear(cv: CrossValidation, experiment: Experiment) -> list[Experiment]:
+def _linear(experiment: Experiment) -> list[Experiment]:
     linear, l2 = with_hidden(experiment, ()), experiment.model.l2
-    if cv.dataset.is_classification:  # which has no y to scale the steps to
-        linear = linear.changed(training={"scale_to_target": experiment.training.scale_to_target})
     return [with_value(linear, "l2", value) for value in sorted({l2, max(l2, FIRM_L2)})]
 
 

@@ -1,12 +1,13 @@
 """What a worker needs of a job. It stands apart so that workers need not import Streamlit."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from engine.advice.judge.cross_validation import CrossValidation
 from engine.advice.judge.progress import Progress
+from engine.training.fitted import Model
 
 Result = TypeVar("Result")
 
@@ -25,5 +26,10 @@ class FoldWork(Generic[Result]):
         return repr((self.task, rows, self.cv.converge, self.arguments))
 
 
-def carry_out(*_: object, on_progress: Progress, work: FoldWork[Result]) -> Result:
-    return work.task(work.cv, *work.arguments, on_progress)
+def carry_out(
+    *_: object, on_progress: Progress, work: FoldWork[Result]
+) -> tuple[Result, dict[Hashable, Model]]:
+    """The result, and the fits that were not known before."""
+    known = set(work.cv.fits)
+    result = work.task(work.cv, *work.arguments, on_progress)
+    return result, {key: model for key, model in work.cv.fits.items() if key not in known}
