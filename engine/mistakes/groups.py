@@ -54,6 +54,8 @@ class GroupErrors(NamedTuple):
 
 def group_errors(data: Dataset, answers: HeldOutAnswers) -> GroupErrors:
     """Pictures are grouped by class alone: one pixel's range would tell nobody anything."""
+    from scipy.special import ndtr, ndtri
+
     errors, m = answers.errors, len(answers.rows)
     first = by_class(answers.actual) if data.is_classification else by_range(answers.predicted)
     inputs = [] if data.image_order else by_input(data, answers.rows)
@@ -65,6 +67,8 @@ def group_errors(data: Dataset, answers: HeldOutAnswers) -> GroupErrors:
     with np.errstate(invalid="ignore", divide="ignore"):
         means, others = totals / sizes, (errors.sum() - totals) / (m - sizes)
         p = _fisher(errors, sizes, totals) if data.is_classification else _rank_sum(errors, members)
+    if (inflation := answers.inflation(errors)) > 1:
+        p = ndtr(ndtri(p) / inflation)  # six visits of one patient are not six pieces of evidence
     is_tested = (sizes >= FEWEST_ROWS) & (sizes < m)
     is_worse = means > others + answers.rounding
     chances = np.where(is_tested & is_worse, p * is_tested.sum(), np.inf)

@@ -1,11 +1,13 @@
 """A model's answers on its cross-validation rows, and the worst of them."""
 
 from dataclasses import replace
+from math import isqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..data.dataset import Dataset
 from ..errors import InputError
 from ..training.run import Run
 
@@ -21,6 +23,15 @@ class HeldOutAnswers(NamedTuple):
     actual: Array
     predicted: Array
     errors: Array  # 0 or 1, or for regression |actual − predicted|
+    clusters: Array | None = None  # rows that may err together: a group, or a stretch of time
+
+    def inflation(self, values: Array) -> float:
+        """How many times wider the standard error of their mean is than for independent rows."""
+        values = values - values.mean()
+        if self.clusters is None or not values.any():
+            return 1.0
+        sums = np.bincount(self.clusters, values)
+        return float(np.sqrt(max(1, (sums @ sums) / (values @ values))))
 
     @property
     def rounding(self) -> float:
@@ -46,7 +57,15 @@ def held_out_answers(run: Run) -> HeldOutAnswers:
     actual = (data.class_index if data.is_classification else data.y)[rows]
     predicted = predictions(run, data.X[rows])
     errors = actual != predicted if data.is_classification else np.abs(actual - predicted)
-    return HeldOutAnswers(part, rows, actual, predicted, errors.astype(float))
+    errors = errors.astype(float)
+    return HeldOutAnswers(part, rows, actual, predicted, errors, _clusters(data, rows))
+
+
+def _clusters(data: Dataset, rows: Array) -> Array | None:
+    if data.times is None:
+        return None if data.groups is None else data.groups[rows]
+    steps: Array = np.unique(data.times[rows], return_inverse=True)[1]
+    return steps // isqrt(steps.max() + 1)
 
 
 def predictions(run: Run, X: Array) -> Array:
@@ -57,7 +76,7 @@ def predictions(run: Run, X: Array) -> Array:
 
 def worst_rows(run: Run, answers: HeldOutAnswers, most: int = 20) -> WorstRows:
     """The largest misses, or the wrong rows whose actual class was thought least likely."""
-    data, (_, rows, actual, predicted, errors) = run.dataset, answers
+    data, (_, rows, actual, predicted, errors, _) = run.dataset, answers
     if not data.is_classification:
         worst = np.argsort(-errors, kind="stable")[:most]
         return WorstRows(rows[worst], actual[worst], predicted[worst], None)

@@ -69,10 +69,12 @@ def reliance(run: Run, on_progress: Callable[[float], None] | None = None) -> Re
     rises = permutation_importance(
         DummyRegressor(), in_order, None, scoring=score, n_repeats=SHUFFLES, random_state=0
     ).importances
+    answers = held_out_answers(run)
+    margins = answers.inflation(answers.errors) * _margins(rises)
     found = [
         InputReliance(name, columns, float(rise), float(margin), bool(rise > margin))
         for (name, columns), rise, margin in zip(
-            inputs.items(), rises.mean(axis=1), _margins(rises), strict=True
+            inputs.items(), rises.mean(axis=1), margins, strict=True
         )
     ]
     measure = "absolute_error" if chosen == "cost" else chosen

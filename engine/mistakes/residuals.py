@@ -26,10 +26,13 @@ def residual_ranges(answers: HeldOutAnswers) -> list[ResidualRange]:
     residuals, groups = answers.actual - answers.predicted, by_range(answers.predicted)
     squares = [residuals[rows].var() * len(rows) for _, rows in groups]
     pooled = sum(squares) / max(1, len(residuals) - len(groups))
-    ranges = []
+    within = residuals.copy()
+    for _, rows in groups:
+        within[rows] -= residuals[rows].mean()
+    ranges, inflation = [], answers.inflation(within)
     for (span, rows), own in zip(groups, squares, strict=True):
         n, lean = len(rows), float(residuals[rows].mean())
-        standard_error = np.sqrt(max(own / max(1, n - 1), pooled) / n)
+        standard_error = inflation * np.sqrt(max(own / max(1, n - 1), pooled) / n)
         margin = t.isf(FALSE_ALARMS / (2 * len(groups)), n - 1) * standard_error  # NaN for one row
         is_flagged = bool(abs(lean) > margin + answers.rounding)
         ranges.append(ResidualRange(cast(Span, span), n, lean, is_flagged))
