@@ -11,7 +11,7 @@ from ..errors import invalid_setting
 from ..experiment import Experiment, SplitSettings
 from ..measures import is_skewed
 from .duplicates import duplicates
-from .findings import DataFinding, Outliers, RareClass, WildTestCells, Zeros
+from .findings import DataFinding, Leak, Outliers, RareClass, WildTestCells, Zeros
 from .leaks import FEWEST_ROWS, leaks
 from .outliers import outliers
 from .zeros import zeros
@@ -42,8 +42,23 @@ def check_data(
     # A few false targets would hide an input that gives all the true ones away.
     false_targets = [row for each in odd if each.in_target for row in each.positions]
     believed = distinct[~np.isin(distinct, false_targets)]
-    giveaways = leaks(dataset, believed) if "leak" in checks else []
+    giveaways = _leaks(dataset, believed) if "leak" in checks else []
     return [*giveaways, *filter(None, [copied]), *odd, *_rare_class(dataset)]
+
+
+def _leaks(dataset: Dataset, rows: Array) -> list[Leak]:
+    """A trend in time is no leak. Nor is a height, which tells a patient and so their diagnosis."""
+    found = [leak for leak in leaks(dataset, rows) if leak.column != dataset.split_by]
+    if not found or dataset.groups is None:
+        return found
+    _, firsts, groups = np.unique(dataset.groups[rows], return_index=True, return_inverse=True)
+    among_groups = [leak.column for leak in leaks(dataset, rows[firsts])]
+
+    def varies_in_a_group(column: str) -> bool:
+        X = dataset.X[:, dataset.features_by_column[column]][rows]
+        return not np.array_equal(X, X[firsts][groups], equal_nan=True)
+
+    return [each for each in found if each.column in among_groups or varies_in_a_group(each.column)]
 
 
 def checks_for(dataset: Dataset) -> list[str]:
