@@ -7,6 +7,7 @@ come from ../shared/reference/ and from the command line.
 """
 
 import sys
+import warnings
 from functools import partial
 
 import numpy as np
@@ -20,7 +21,7 @@ from engine.data.splits import split_rows
 from . import dependent_tables as made_up
 from .tables import FOLDER
 
-SEEDS, SCORED_SEEDS = range(1_000, 1_100), range(1_000, 1_030)
+SEEDS, SCORED_SEEDS = range(2_000, 2_100), range(2_000, 2_030)
 GROUPED = ("patients", "numbered", "customers", "panel")
 REAL = ("patients.csv:diagnosis:patient_id", "ChickWeight.csv:weight:Chick")
 SERIES = ("prices.csv", "AirPassengers.csv", "daily-min-temperatures.csv")
@@ -81,6 +82,7 @@ def _same(frame: pd.DataFrame, _: Generator) -> pd.DataFrame:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", ".*a category that training never saw")  # the new groups
     detections()
     for name in GROUPED:
         make, column = made_up.TABLES[name]

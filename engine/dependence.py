@@ -16,6 +16,7 @@ from .measures import is_skewed
 
 _SURE = 3.0  # standard errors, which luck gives about once in 700 tables
 _ALIKE = 0.1  # a smaller correlation, or share of the error, hardly moves a score
+_NEARLY_THE_SAME = 0.7
 _NEIGHBOURS = 3
 _MOST_ROWS, _MOST_INPUTS = 2_000, 200
 _FOLDS = 5
@@ -45,7 +46,8 @@ def groups_matter(data: Dataset) -> bool:
     gain = loss - (mixed**2).sum(axis=1)
     if gain.sum() > _ALIKE * loss.sum() and _is_sure(np.bincount(groups, gain)):
         return True
-    return _share_a_level(apart, groups)
+    # An input that gives the answer away leaves no errors to compare, until it is taken out.
+    return _share_a_level(apart, groups, _ALIKE) or _share_a_level(Y, groups, _NEARLY_THE_SAME)
 
 
 def times_matter(
@@ -142,7 +144,7 @@ def _predict(asked: Array, Z: Array, Y: Array, hidden: Array) -> Array:
     return Y[np.argpartition(distances, k - 1, axis=1)[:, :k]].mean(axis=1)
 
 
-def _share_a_level(values: Array, groups: Array) -> bool:
+def _share_a_level(values: Array, groups: Array, least: float) -> bool:
     """Rows of a group are correlated, by more than when the same values are dealt at random."""
     values, sizes = values - values.mean(axis=0), np.bincount(groups)
     if sizes.max() < 2 or not values.any():
@@ -155,7 +157,7 @@ def _share_a_level(values: Array, groups: Array) -> bool:
         return float(by_group.mean() / (values**2).sum(axis=1).mean())
 
     rng, found = np.random.default_rng(0), correlation(values)
-    return found > _ALIKE and all(correlation(rng.permutation(values)) < found for _ in range(700))
+    return found > least and all(correlation(rng.permutation(values)) < found for _ in range(700))
 
 
 def _follows_itself(steps: pd.DataFrame) -> bool:

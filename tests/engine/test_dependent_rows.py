@@ -18,6 +18,8 @@ from engine.files.export import link
 from engine.files.export.logbook import LoggedAttempt
 from engine.files.export.saved import open_saved, open_with_logbook, save
 from engine.files.tables.source import OwnData, Source
+from engine.mistakes.groups import group_errors
+from engine.mistakes.held_out import held_out_answers
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 QUICK = Experiment(data={"name": "own"}, model={"hidden": []}, training={"epochs": 3})
@@ -151,6 +153,24 @@ def test_a_column_that_cannot_split_is_refused(column, code, rng):
 def test_the_checks_find_no_fault_in_the_dependence_itself(rng):
     for make, column in made_up.TABLES.values():
         assert not column or check_data(data_of(make(rng))) == []
+
+
+def test_what_merely_tells_a_patient_is_no_leak(rng):
+    frame = made_up.patients(rng).assign(height=np.repeat(rng.normal(170, 9, 60), 6))
+    assert check_data(data_of(frame)) == []
+    frame["treated"] = frame["y"] == "ill"
+    assert [finding.column for finding in check_data(data_of(frame))] == ["treated"]
+
+
+def test_mistakes_count_a_patient_once():
+    flagged = 0
+    for seed in range(10):
+        data = data_of(made_up.patients(np.random.default_rng(seed), visits=20))
+        flagged += any(
+            each.by == "input"
+            for each in group_errors(data, held_out_answers(train(QUICK, data))).flagged
+        )
+    assert flagged <= 1
 
 
 def test_flattery_is_measured_without_the_test_rows(rng):

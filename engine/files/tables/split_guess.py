@@ -25,6 +25,7 @@ from .parsed import ParsedTable
 from .split_columns import FEWEST_UNITS, SplitColumns, calendar_columns, groups_in, times_in
 
 FEWEST_ROWS = 15
+_FEWEST_UNNAMED = 8  # groups, in a column whose name gives no hint
 _NEARLY_ALL = 0.9
 _YEARS = 1800, 2100
 _MOST_TRIED = 3  # of the ids, and of the clocks
@@ -187,7 +188,7 @@ def _is_id(table: ParsedTable, name: str, target: str, panels: set[str]) -> bool
     A category has a few common values and many rare ones, and its rows are scattered.
     """
     column, is_named, is_panel = table.columns[name], _is_named_id(name), name in panels
-    if column.distinct < (FEWEST_UNITS if is_named or is_panel else FEW_VALUES + 1):
+    if column.distinct < (FEWEST_UNITS if is_named or is_panel else _FEWEST_UNNAMED):
         return False
     if not _holds_labels(column) or column.missing > len(table.cells) / 5:
         return False
@@ -199,16 +200,20 @@ def _is_id(table: ParsedTable, name: str, target: str, panels: set[str]) -> bool
     is_few = len(sizes) <= FEW_VALUES and not is_panel
     if is_named:  # but a region_id with six values is a category
         return bool((not is_few or is_even or is_in_blocks) and (sizes[groups] > 1).mean() >= 0.2)
-    if is_few or sizes.mean() < 2 or TIME_NAME.search(plain_name(name)):
+    if sizes.mean() < 2 or TIME_NAME.search(plain_name(name)):
+        return False
+    is_serial = _is_serial(column)
+    if is_few and not (is_even and is_in_blocks and is_serial):
         return False
 
     are_many = len(sizes) > max(MANY_CATEGORIES, sizes.max()) and np.median(sizes) > 2
-    is_serial = _is_serial(column)
     others = (table.columns[each].values[is_given] for each in _looked_at(table) if each != name)
     is_listed = is_serial and (is_in_blocks or any(_settles(groups, each) for each in others))
+    has_own_targets = (is_in_blocks or len(sizes) > 2 * FEW_VALUES) and _settles(groups, y)
     if column.kind == "category":
-        return bool(is_panel or is_even or is_listed or are_many or _settles(groups, y))
-    if is_listed and (is_panel or _settles(groups, y)):
+        return bool(is_panel or is_even or is_listed or are_many or has_own_targets)
+    is_by_class = has_own_targets and (is_in_blocks or y.nunique() <= FEW_VALUES)
+    if is_listed and (is_panel or is_by_class):
         return True  # even if they are numbered by size, or class by class
     is_scattered = is_serial and are_many and _is_unrelated(table, name)
     return bool(is_panel or is_even or is_listed or is_scattered) and _is_jagged(column.values, y)
@@ -221,7 +226,7 @@ def _is_serial(column: Column) -> bool:
         return bool(labels.str.replace(r"\d+", "", regex=True).nunique() == 1)
     low, high = labels.min(), labels.max()
     are_codes = low >= 100 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    counts_up = low in (0, 1) and len(labels) >= 0.8 * high
+    counts_up = 0 <= low <= 1 + high / 5 and len(labels) >= high / 2  # some may have left
     return bool(counts_up or (are_codes and not labels.between(*_YEARS).all()))
 
 
