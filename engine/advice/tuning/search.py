@@ -16,7 +16,7 @@ from . import candidates
 from .result import Tuning, summarize_search
 
 FEWEST_ROWS, MOST_ROWS = 300, 8_000
-BUDGET = 16  # seconds, as `judge/work.py` counts them
+BUDGET = 22  # seconds, as `judge/work.py` counts them
 LINEAR_FIT = 0.5  # seconds: a wide table is searched on fewer rows
 
 
