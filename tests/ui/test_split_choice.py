@@ -4,6 +4,8 @@ import pytest
 from benchmarks import dependent_tables as made_up
 from tests.ui.finding import control
 from tests.ui.test_own_data_page import QUICK, data_of, upload, words
+from tests.ui.test_report import Reading, report
+from ui.core import routes
 
 
 @pytest.fixture
@@ -51,3 +53,9 @@ def test_choosing_inputs_leaves_the_split_alone(uploaded):
 
 def test_a_series_has_no_seed_to_reshuffle(uploaded):
     assert control(uploaded(made_up.walk), "split_seed") is None
+
+
+def test_the_report_names_the_split(uploaded):
+    page = uploaded(lambda rng: made_up.patients(rng, 20).rename(columns={"who": "<i>_who*"}))
+    page.switch_page(str(routes.file("report"))).run()
+    assert "Rows with the same “<i>_who*” are kept together" in Reading(report(page)).sections[1]

@@ -146,7 +146,7 @@ def _is_clock(table: ParsedTable, name: str) -> bool:
     if name in (units := calendar_columns(table)):
         return name == units[0]
     # A number is a time if it is named or valued like one, and ticks at even steps.
-    steps = np.diff(np.unique(column.values.dropna())).round(9)
+    steps = np.diff(np.unique(column.values.dropna()))
     are_years = column.values.dropna().between(*_YEARS).all() and not _is_named_id(name)
     if not len(steps) or not (_CLOCK_NAME.fullmatch(plain) or are_years):
         return False
