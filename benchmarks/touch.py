@@ -13,7 +13,7 @@ from playwright.sync_api import Page
 
 import engine
 from engine import Experiment
-from engine.files.export import link
+from engine.export import link
 from ui.core.presets import OPENING, solution
 
 from . import harness

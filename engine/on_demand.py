@@ -10,7 +10,7 @@ from typing import Literal
 
 _MODULES = {
     "rows": ".files.tables.raw_rows",
-    "links": ".files.export.address",
+    "links": ".export.address",
     "figures": "thetalab.figures.results",
     "code_check": "thetalab.figures.code_check",
 }

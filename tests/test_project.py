@@ -44,7 +44,7 @@ def literal_first_arguments(folder, function):
     }
 
 
-ABOVE_TRAINING = ["engine.advice", "engine.inspection", "engine.files"]
+ABOVE_TRAINING = ["engine.advice", "engine.inspection", "engine.files", "engine.export"]
 UI_PARTS = {path.stem for path in [*ROOT.glob("ui/*/"), *ROOT.glob("ui/*.py")]}
 FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
 
@@ -57,8 +57,8 @@ FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
         ("ui/core", FEATURES),
         ("ui/web", FEATURES),
         ("engine", ["ui", "pages", "thetalab", "streamlit", "plotly"]),
-        ("engine/advice", ["engine.files"]),
-        ("engine/inspection", ["engine.files"]),
+        ("engine/advice", ["engine.files", "engine.export"]),
+        ("engine/inspection", ["engine.files", "engine.export"]),
         ("engine/data_checks", [*ABOVE_TRAINING, "engine.training"]),
         ("engine/training", ABOVE_TRAINING),
         ("engine/model", [*ABOVE_TRAINING, "engine.training", "engine.data"]),

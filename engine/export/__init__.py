@@ -1,1 +1,1 @@
-"""The released address of `open_saved`. The code is in `engine/files/export/`."""
+"""Taking work away: links, saved files, scripts, formulas and tables. See docs/formats.md."""

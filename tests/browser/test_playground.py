@@ -9,7 +9,7 @@ from sklearn.metrics import confusion_matrix
 import engine
 from benchmarks import harness
 from engine import Experiment
-from engine.files.export.saved import open_saved
+from engine.export.saved import open_saved
 from engine.model.activations import ACTIVATIONS
 from engine.model.outputs import OUTPUTS
 from engine.model.propagation import hypothesis, with_bias

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 import engine
 from benchmarks import harness
 from engine import Experiment
-from engine.files.export import link
-from engine.files.export.formula import formula
+from engine.export import link
+from engine.export.formula import formula
 from ui.core import text
 
 CURVE = Experiment(

@@ -13,9 +13,9 @@ from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.errors import InputError
 from engine.experiment import PlacedPoint, WeightEdit
-from engine.files.export import link
-from engine.files.export.saved import open_saved, save
-from engine.files.export.script import numpy_script
+from engine.export import link
+from engine.export.saved import open_saved, save
+from engine.export.script import numpy_script
 
 CURVE = Experiment(
     data={"name": "cubic", "size": 30, "noise": 0.2},

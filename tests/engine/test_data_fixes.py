@@ -10,10 +10,10 @@ from sklearn.linear_model import LinearRegression
 
 from engine import Experiment, check_data, read_table, train
 from engine.errors import InputError
-from engine.files.export import link
-from engine.files.export.frames import predict, predictions_frame
-from engine.files.export.saved import open_saved, save
-from engine.files.export.script import numpy_script
+from engine.export import link
+from engine.export.frames import predict, predictions_frame
+from engine.export.saved import open_saved, save
+from engine.export.script import numpy_script
 from engine.files.tables.fixes import fixed
 from engine.files.tables.new_rows import encode_new_rows
 from engine.files.tables.source import OwnData, Source

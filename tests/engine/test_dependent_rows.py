@@ -14,9 +14,9 @@ from engine.data.splits import split_rows
 from engine.dependence import flattery
 from engine.errors import InputError
 from engine.experiment import SplitSettings
-from engine.files.export import link
-from engine.files.export.logbook import LoggedAttempt
-from engine.files.export.saved import open_saved, open_with_logbook, save
+from engine.export import link
+from engine.export.logbook import LoggedAttempt
+from engine.export.saved import open_saved, open_with_logbook, save
 from engine.files.tables.source import OwnData, Source
 from engine.mistakes.groups import group_errors
 from engine.mistakes.held_out import held_out_answers

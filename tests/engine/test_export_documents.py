@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from engine import Experiment, train
 from engine.errors import InputError
-from engine.files.export import link
-from engine.files.export.saved import open_saved, save
+from engine.export import link
+from engine.export.saved import open_saved, save
 from engine.files.tables.source import OwnData, Source
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import Dataset, Experiment, train
 from engine.experiment import InitName
-from engine.files.export.script import numpy_script
+from engine.export.script import numpy_script
 from engine.files.tables import read_table
 from engine.model.activations import ACTIVATIONS
 from engine.model.outputs import OUTPUTS

@@ -6,8 +6,8 @@ from sklearn.linear_model import LinearRegression
 
 from engine import Dataset, Experiment, train
 from engine.errors import InputError
-from engine.files.export import frames
-from engine.files.export.formula import formula
+from engine.export import frames
+from engine.export.formula import formula
 
 EXACT = {"model": {"hidden": [], "l2": 0}, "training": {"optimizer": "normal_equation"}}
 

@@ -2,7 +2,7 @@ import pytest
 
 from engine import read_table
 from engine.errors import InputError
-from engine.files.export import link
+from engine.export import link
 
 NAMES = ",".join(f"x{j}" for j in range(1000)).encode() + b"\n"
 

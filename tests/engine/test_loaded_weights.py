@@ -13,9 +13,9 @@ from scipy.special import expit, softmax
 import engine
 from engine.data.named import load
 from engine.errors import InputError
-from engine.files.export import link
-from engine.files.export.saved import open_saved, save
-from engine.files.export.script import numpy_script
+from engine.export import link
+from engine.export.saved import open_saved, save
+from engine.export.script import numpy_script
 from engine.files.weights import abridged, read_weights, with_weights
 
 RNG = np.random.default_rng(0)

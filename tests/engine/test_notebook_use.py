@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import engine
 from engine.data.dataset import Split
-from engine.files.export import link
+from engine.export import link
 
 QUICK = engine.Experiment(model={"hidden": [3]}, training={"epochs": 30})
 

@@ -5,8 +5,8 @@ import pytest
 from sklearn.linear_model import Lasso, Ridge
 
 import engine
-from engine.files.export.formula import formula
-from engine.files.export.script import numpy_script
+from engine.export.formula import formula
+from engine.export.script import numpy_script
 from engine.training.stack import Fit, fit_many
 
 SIZES = [1e-9, 1e-5, 1, 1e5, 1e15]

@@ -10,9 +10,9 @@ from engine import Dataset, Experiment, train
 from engine.advice.runs.explanation import explain
 from engine.advice.runs.symptoms import symptom_of
 from engine.data.toy import make_toy
-from engine.files.export import frames
-from engine.files.export.saved import open_saved, save
-from engine.files.export.script import numpy_script
+from engine.export import frames
+from engine.export.saved import open_saved, save
+from engine.export.script import numpy_script
 from engine.inspection import checking, networks
 from engine.inspection.trace import trace
 from engine.training.recording import Recording

@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 from engine import Experiment
-from engine.files.export.saved import save
+from engine.export.saved import save
 from tests.lookalikes import as_csv, as_mat, lookalike
 from tests.ui.finding import control, controls, put
 from tests.ui.test_chinese import english_in

@@ -8,7 +8,7 @@ from sklearn import metrics
 
 import engine
 from engine.advice.runs import cures
-from engine.files.export.plain_adam import with_old_costs
+from engine.export.plain_adam import with_old_costs
 from engine.training.run import Trainer
 from ui.core import presets, text
 from ui.playground import failures

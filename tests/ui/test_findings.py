@@ -9,7 +9,7 @@ from scipy.io import savemat
 
 from engine import Dataset, Experiment
 from engine.data.splits import split_rows
-from engine.files.export import link
+from engine.export import link
 from engine.files.tables.source import Source
 from tests.engine.test_data_checks import dataset, sound
 from tests.engine.test_data_fixes import messy

@@ -11,8 +11,8 @@ from sklearn import metrics
 
 from engine import Experiment, train
 from engine.errors import InputError
-from engine.files.export.logbook import MOST_ATTEMPTS
-from engine.files.export.saved import open_saved
+from engine.export.logbook import MOST_ATTEMPTS
+from engine.export.saved import open_saved
 from engine.files.tables.source import Source
 from ui.core import current_run, logbook, own_data, state, test_looks, undo
 from ui.report import experiments, rows

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.files.export import link
-from engine.files.export.saved import open_with_logbook
+from engine.export import link
+from engine.export.saved import open_with_logbook
 from ui.core import logbook
 from ui.lessons.lesson import Lesson
 

@@ -8,8 +8,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import Dataset, Experiment, train
 from engine.experiment import SplitSettings
-from engine.files.export import link
-from engine.files.export.saved import save
+from engine.export import link
+from engine.export.saved import save
 from engine.files.tables import grid
 from engine.files.tables.source import OwnData, Source
 from tests.ui.finding import control

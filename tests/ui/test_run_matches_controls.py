@@ -27,9 +27,9 @@ from hypothesis.stateful import (
 
 import engine
 from engine import Experiment
-from engine.files.export import frames, link
-from engine.files.export.saved import open_saved
-from engine.files.export.script import numpy_script
+from engine.export import frames, link
+from engine.export.saved import open_saved
+from engine.export.script import numpy_script
 from ui.core import current_run, live_run, state, trained
 from ui.playground import component, wire
 from ui.playground.protocol import Responder, is_a_move

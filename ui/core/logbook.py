@@ -20,7 +20,7 @@ from engine.data.dataset import Dataset
 from engine.data_checks.check import check_test_rows
 from engine.data_checks.findings import WildTestCells
 from engine.experiment import Experiment
-from engine.files.export.logbook import (
+from engine.export.logbook import (
     LONGEST_NOTES,
     MOST_ATTEMPTS,
     AttemptScores,
@@ -28,7 +28,7 @@ from engine.files.export.logbook import (
     LoggedAttempt,
     WriteUp,
 )
-from engine.files.export.plain_adam import attempt_with_old_costs
+from engine.export.plain_adam import attempt_with_old_costs
 from engine.files.tables.source import OwnData, Recipe
 from engine.files.weights import abridged, without_weights
 

@@ -16,7 +16,7 @@ from engine.arrays import Array
 from engine.data.splits import split_rows
 from engine.errors import InputError
 from engine.experiment import SplitSettings
-from engine.files.export.logbook import Logbook, LoggedAttempt, Look, packed, unpacked
+from engine.export.logbook import Logbook, LoggedAttempt, Look, packed, unpacked
 from engine.files.tables.source import OwnData, Recipe
 
 from . import logbook, own_data, row_marks, state, test_looks

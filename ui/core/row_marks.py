@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
-from engine.files.export.logbook import MOST_COLUMNS, TableMarks
+from engine.export.logbook import MOST_COLUMNS, TableMarks
 from engine.files.tables.source import OwnData
 
 from . import own_data, state

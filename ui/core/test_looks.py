@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from engine.arrays import Array
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
-from engine.files.export.logbook import MOST_HASHES, MOST_LOOKS, Look, packed, unpacked
+from engine.export.logbook import MOST_HASHES, MOST_LOOKS, Look, packed, unpacked
 
 from . import own_data, row_marks, state
 from .browser_store import Shelf

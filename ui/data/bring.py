@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from engine.course.exercises import recognise
-from engine.files.export.saved import looks_saved
+from engine.export.saved import looks_saved
 from engine.files.tables import limits
 from engine.files.tables.source import Source
 

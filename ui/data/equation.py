@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.data.dataset import subscript
-from engine.files.export.formula import Formula, formula
+from engine.export.formula import Formula, formula
 from engine.training.run import Run
 
 from ..core import downloads, names, presenting, state, trained, widgets

@@ -12,7 +12,7 @@ import streamlit as st
 from engine.arrays import Array
 from engine.data.relevance import shared_variance
 from engine.errors import InputError
-from engine.files.export.frames import predict, side_by_side
+from engine.export.frames import predict, side_by_side
 from engine.files.tables.encoding import Input
 from engine.files.tables.new_rows import as_trained, encode_new_rows, read_new_rows, typed_rows
 from engine.files.tables.numbers import as_text

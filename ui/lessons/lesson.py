@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from engine.advice.judge.parameters import Parameter
 from engine.errors import InputError
 from engine.experiment import Experiment, Section
-from engine.files.export.plain_adam import with_old_costs
+from engine.export.plain_adam import with_old_costs
 
 from ..backprop.controls import BackpropControls
 from ..core.spoilers import Spoiler

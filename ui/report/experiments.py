@@ -11,8 +11,8 @@ from engine.advice.judge.scorecard import Scorecard, train_and_score
 from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.errors import InputError
-from engine.files.export.document import blaming
-from engine.files.export.logbook import LoggedAttempt
+from engine.export.document import blaming
+from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import OwnData
 
 from ..core import compute, logbook, own_data, presenting, state, widgets

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from engine.files.export.logbook import LONGEST_NAME, LONGEST_NOTES
+from engine.export.logbook import LONGEST_NAME, LONGEST_NOTES
 from engine.training.run import Run
 
 from ..core import finding_words, findings, logbook, test_looks, widgets

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.advice.judge.scorecard import Losses, LossName
 from engine.experiment import Experiment
-from engine.files.export.logbook import LoggedAttempt
+from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import Recipe
 
 from ..core import logbook, split_choice, state

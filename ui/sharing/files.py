@@ -7,9 +7,9 @@ import streamlit as st
 
 from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.files.export import frames
-from engine.files.export.saved import open_with_logbook, save
-from engine.files.export.script import numpy_script
+from engine.export import frames
+from engine.export.saved import open_with_logbook, save
+from engine.export.script import numpy_script
 from engine.files.tables.source import OwnData
 
 from ..core import current_run, logbook, old_looks, own_data, state, test_looks

@@ -6,9 +6,9 @@ import streamlit as st
 
 from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.files.export import link
-from engine.files.export.document import DataRecord
-from engine.files.export.saved import looks_saved
+from engine.export import link
+from engine.export.document import DataRecord
+from engine.export.saved import looks_saved
 from engine.files.tables.source import OwnData
 
 from ..core import controls, own_data, presets, state, undo, widgets

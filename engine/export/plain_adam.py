@@ -1,6 +1,6 @@
 """Before version 3, `scale_to_target` was off unless it was asked for, and often went unwritten."""
 
-from ...experiment import Experiment
+from ..experiment import Experiment
 from .logbook import LoggedAttempt
 
 

@@ -5,10 +5,10 @@ import json
 import zlib
 from typing import Literal, NamedTuple
 
-from ...errors import InputError
-from ...experiment import Experiment
-from ..tables.source import OwnData
-from ..weights import are_bulky, without_weights
+from ..errors import InputError
+from ..experiment import Experiment
+from ..files.tables.source import OwnData
+from ..files.weights import are_bulky, without_weights
 from .document import VERSION, DataRecord, blaming, experiment_within, parse, require_known_version
 
 MAX_LENGTH = 7_500  # web servers commonly refuse an address past 8,192 characters

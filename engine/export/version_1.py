@@ -7,11 +7,11 @@ the recipe. `rules=1` switches off what the reader has learnt since.
 
 import re
 
-from ..tables.columns import Spelling, read_numbers
-from ..tables.numbers import AMBIGUOUS, OTHER_MARK, evident_mark
-from ..tables.options import DecimalMark
-from ..tables.source import Source
-from ..tables.table import Table
+from ..files.tables.columns import Spelling, read_numbers
+from ..files.tables.numbers import AMBIGUOUS, OTHER_MARK, evident_mark
+from ..files.tables.options import DecimalMark
+from ..files.tables.source import Source
+from ..files.tables.table import Table
 
 
 def migrated(source: Source) -> Source:

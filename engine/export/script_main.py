@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...data.features import learn_features, mean_and_scale
-from ...data.targets import cut_at, decide
-from ...model.class_weights import balanced_weights
-from ...model.initialization import initial_theta
-from ...model.network import Network
-from ...model.objective import Objective
-from ...model.propagation import with_bias
-from ...training.edits import Edits, edited_epochs, with_edits
-from ...training.loop import LOOPS
-from ...training.snapshot import Snapshot
+from ..arrays import Array
+from ..data.features import learn_features, mean_and_scale
+from ..data.targets import cut_at, decide
+from ..model.class_weights import balanced_weights
+from ..model.initialization import initial_theta
+from ..model.network import Network
+from ..model.objective import Objective
+from ..model.propagation import with_bias
+from ..training.edits import Edits, edited_epochs, with_edits
+from ..training.loop import LOOPS
+from ..training.snapshot import Snapshot
 
 SIZES = [1, 1]  # units in each layer
 ACTIVATION = "tanh"

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...arrays import Array
-from ...training.run import Run, train
+from ..arrays import Array
+from ..training.run import Run, train
 
 
 def weights_frame(run: Run) -> pd.DataFrame:

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...data.features import chosen_columns
-from ...measures import positive_class
-from ...training.run import SCORES, Run
-from ...training.target_scale import scales_to_target
-from ..tables.numbers import as_text
+from ..data.features import chosen_columns
+from ..files.tables.numbers import as_text
+from ..measures import positive_class
+from ..training.run import SCORES, Run
+from ..training.target_scale import scales_to_target
 from . import script_main
 from .excerpt import excerpt
 

@@ -6,10 +6,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from ...advice.judge.scorecard import LossName
-from ...arrays import Array
-from ...experiment import Epoch, Experiment, Section
-from ..tables.source import StoredRecipe
+from ..advice.judge.scorecard import LossName
+from ..arrays import Array
+from ..experiment import Epoch, Experiment, Section
+from ..files.tables.source import StoredRecipe
 
 MOST_ATTEMPTS = 50
 MOST_LOOKS = 100

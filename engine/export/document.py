@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...errors import InputError
-from ...experiment import Experiment, Section
-from ..tables.source import Origin, OwnData, Source, StoredRecipe
+from ..errors import InputError
+from ..experiment import Experiment, Section
+from ..files.tables.source import Origin, OwnData, Source, StoredRecipe
 from .plain_adam import with_old_costs
 from .version_1 import migrated
 

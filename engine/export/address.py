@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...data.dataset import Dataset
-from ...data.named import load
-from ...errors import InputError
-from ...training.run import Run
-from ..tables.header import column_names
-from ..tables.options import ReadOptions
-from ..tables.source import OwnData, Recipe, Source
-from ..tables.split_columns import SplitColumns
-from ..weights import without_weights
+from ..data.dataset import Dataset
+from ..data.named import load
+from ..errors import InputError
+from ..files.tables.header import column_names
+from ..files.tables.options import ReadOptions
+from ..files.tables.source import OwnData, Recipe, Source
+from ..files.tables.split_columns import SplitColumns
+from ..files.weights import without_weights
+from ..training.run import Run
 from . import link
 
 _AS_WRITTEN = ReadOptions(encoding="utf-8", separator=",", header=1)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import InputError
-from ...training.run import Run
+from ..arrays import Array
+from ..errors import InputError
+from ..training.run import Run
 
 _CHECKED_ROWS = 500
 _TOLERANCE = 1e-3  # how far rounding may move z, as a share of its spread
