@@ -13,8 +13,8 @@ from statistics import median
 
 from playwright.sync_api import Browser
 
+from thetalab.words import catalogue
 from ui.core.presets import OPENING
-from ui.core.text import catalogue
 
 from . import harness
 

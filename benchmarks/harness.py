@@ -146,8 +146,8 @@ def settle(page: Page) -> None:
 
 def link_to(page: Page, title: str) -> Locator:
     """The top bar's link to a page, once its group's menu has been opened."""
+    from thetalab.words import catalogue
     from ui.core.routes import GROUPS
-    from ui.core.text import catalogue
 
     words = catalogue("en")
     group = next(g for g, names in GROUPS.items() for n in names if words[f"page.{n}"] == title)

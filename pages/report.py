@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from thetalab.words import t
 from ui import shell
 from ui.core import findings, logbook, presenting, trained
-from ui.core.text import t
 from ui.data import fit
 from ui.report import experiments, hand_in
 from ui.settings import panels

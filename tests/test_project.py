@@ -14,7 +14,8 @@ import pytest
 import engine
 from benchmarks.harness import ROOT
 from engine.errors import InputError
-from thetalab.figures import words
+from thetalab import words
+from thetalab.words import catalogue
 from ui.core import text
 
 
@@ -145,7 +146,7 @@ def test_both_catalogues_have_the_same_keys_and_placeholders():
     def placeholders(language):
         return {
             key: {name for _, name, _, _ in Formatter().parse(sentence) if name}
-            for key, sentence in text.catalogue(language).items()
+            for key, sentence in catalogue(language).items()
         }
 
     assert placeholders("en") == placeholders("zh")
@@ -173,10 +174,10 @@ def test_every_key_and_error_code_in_the_source_is_worded():
                 r'(?:\bwords\.|data-(?:text|label)=")([a-z_]+)\b', file.read_text("utf-8")
             )
             used |= {f"player.{word}" for word in found if word not in text.section("part")}
-    assert used - set(text.catalogue("en")) == set()
+    assert used - set(catalogue("en")) == set()
 
 
 def test_every_control_has_an_explanation():
-    keys = text.catalogue("en")
+    keys = catalogue("en")
     labels = [key for key in keys if re.fullmatch(r"control\.\w+\.label", key)]
     assert [key for key in labels if key.removesuffix("label") + "help" not in keys] == []

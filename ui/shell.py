@@ -6,22 +6,13 @@ from functools import partial
 import streamlit as st
 
 from engine.errors import InputError
+from thetalab.figures import palette
+from thetalab.words import language, t
 
 from . import stage
-from .core import (
-    logbook,
-    old_looks,
-    palette,
-    presenting,
-    routes,
-    state,
-    test_looks,
-    text,
-    undo,
-    uploads,
-)
+from .core import logbook, old_looks, presenting, routes, state, test_looks, text, undo, uploads
 from .core.streamlit_private import came_by_history
-from .core.text import error_text, t
+from .core.text import error_text
 from .core.widgets import button
 from .data.controls import DataControls
 from .lessons import frame, navigation
@@ -99,7 +90,7 @@ def _top_buttons(page: str) -> None:
 
 
 def _language_switch() -> None:
-    other = next(code for code in text.LANGUAGES if code != text.language())
+    other = next(code for code in text.LANGUAGES if code != language())
     st.button(
         text.LANGUAGES[other],
         key="language_switch",

@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from thetalab.words import t
+
 from .core import routes
 from .core.presenting import ViewControls
-from .core.text import t
 from .core.widgets import button
 
 

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from thetalab.words import t
+
 from .core import presenting
-from .core.text import t
 from .core.widgets import button
 from .lessons import navigation
 from .settings import data_picker

@@ -15,7 +15,7 @@ from engine.inspection.neuron import read_neuron
 from engine.model.activations import ACTIVATIONS
 from engine.model.propagation import forward, hypothesis, with_bias
 from tests.browser.test_phone import PHONE, swipe
-from ui.core.text import catalogue
+from thetalab.words import catalogue
 
 XNOR = GATES["xnor"]
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from engine import Experiment
-from ui.core import palette
+from thetalab.figures import palette
 from ui.core.examples import EXAMPLES
 
 DARK, LIGHT_INK = "#12141C", "#E9EBF3"

@@ -14,7 +14,7 @@ from engine.model.activations import ACTIVATIONS
 from engine.model.outputs import OUTPUTS
 from engine.model.propagation import hypothesis, with_bias
 from engine.training.run import Trainer
-from ui.core import text
+from thetalab.words import number, percent
 from ui.core.presets import OPENING, solution
 from ui.playground import component, scene, wire
 from ui.sharing import link
@@ -237,7 +237,7 @@ def test_a_change_at_the_end_takes_effect_and_a_pin_keeps_its_own_pace_and_data(
     harness.unfold(page, "Model and training")
     harness.select(page, "Optimiser", "Normal equation")
     expect(page.locator("#currentTitle")).to_contain_text("converged at epoch 1")
-    rms = text.number(engine.train(flat).scores["validation_error"][-1] ** 0.5)
+    rms = number(engine.train(flat).scores["validation_error"][-1] ** 0.5)
     expect(page.locator("#pinnedScores")).to_contain_text(f"held-out {rms}")
     press(page, "New points")
     expect(page.get_by_role("button", name="Pin to compare")).to_be_visible()
@@ -423,7 +423,7 @@ def test_both_languages_write_numbers_alike(script_page):
         12.345: "12.3", 0.5: "0.5", -0.0: "0", 0.00009999: "0.0001", 1.234e-7: "1.23e-7",
         np.nan: "–", -np.inf: "-∞",
     }  # fmt: skip
-    assert {value: text.number(value) for value in known} == known
+    assert {value: number(value) for value in known} == known
     random = np.random.default_rng(0)
     spread = random.normal(size=300) * 10.0 ** random.integers(-9, 15, 300)
     values = [*known, *spread.tolist(), *(n / 80 for n in range(200)), 1000.5, 2.675, 1e300]
@@ -431,10 +431,10 @@ def test_both_languages_write_numbers_alike(script_page):
         found = script_page.evaluate(
             "([values, style]) => values.map((v) => js.formatNumber(v, ...style))", [values, style]
         )
-        assert found == [text.number(value, *style) for value in values]
+        assert found == [number(value, *style) for value in values]
     shares = [np.nan, *(n / 400 for n in range(401))]
     found = script_page.evaluate("(shares) => shares.map(js.percent)", shares)
-    assert found == [text.percent(share) for share in shares]
+    assert found == [percent(share) for share in shares]
 
 
 def test_the_javascript_tables_are_twins_of_the_engines(script_page):

@@ -9,8 +9,8 @@ from benchmarks import harness
 from benchmarks.first_screen import controls, small_type
 from engine import Experiment
 from tests.browser.test_phone import PHONE
+from thetalab.words import catalogue
 from ui.core import routes
-from ui.core.text import catalogue
 
 SMALL = Experiment(
     data={"name": "moons", "size": 50}, model={"hidden": [3]}, training={"epochs": 9}

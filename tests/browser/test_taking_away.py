@@ -11,7 +11,9 @@ import engine
 from benchmarks import harness
 from engine import Dataset, Experiment, limits
 from engine.files.tables.source import Source
-from ui.core import live_run, palette, text
+from thetalab.figures import palette
+from thetalab.words import number
+from ui.core import live_run
 from ui.core.live_run import LiveRun
 from ui.playground.offline import page as offline
 
@@ -45,7 +47,7 @@ def assert_shows(page, epoch, experiment, data=None):
     run = engine.train(experiment.changed(training={"epochs": epoch}), data)
     shown = player.evaluate("({ view }) => [...view.playback.shown.theta]")
     np.testing.assert_array_equal(np.float32(shown), np.float32(run.theta))
-    expect(page.locator("#trainCost")).to_have_text(text.number(run.scores[-1]["train_cost"]))
+    expect(page.locator("#trainCost")).to_have_text(number(run.scores[-1]["train_cost"]))
 
 
 def saved_picture(page, section):

@@ -13,7 +13,7 @@ from benchmarks import harness
 from engine import Experiment
 from engine.export import link
 from engine.export.formula import formula
-from ui.core import text
+from thetalab.words import number
 
 CURVE = Experiment(
     data={"name": "cubic", "size": 30, "noise": 0.2},
@@ -73,9 +73,7 @@ class Hand:
         run = engine.train(link.unpack(token).experiment.changed(training={"epochs": epoch}))
         shown = self.page.evaluate("[...thetaLabPlayback.shown.theta]")
         np.testing.assert_allclose(shown, run.theta, rtol=1e-6, atol=1e-6)
-        expect(self.page.locator("#trainCost")).to_have_text(
-            text.number(run.scores[-1]["train_cost"])
-        )
+        expect(self.page.locator("#trainCost")).to_have_text(number(run.scores[-1]["train_cost"]))
         return run
 
 
@@ -92,7 +90,7 @@ def test_an_exact_fit_follows_sliders_points_and_bars(open_with_hand):
     page, line = hand.page, hand.run()
     for absent in ("#play", "#scrubber", "#learning_rate", "#costs"):
         expect(page.locator(absent)).to_be_hidden()
-    intercept, slope = (text.number(abs(value)) for value in formula(line).coefficients[0])
+    intercept, slope = (number(abs(value)) for value in formula(line).coefficients[0])
     expect(page.locator("#formula")).to_have_text(re.compile(rf"≈ −?{intercept} [+−]\s{slope}\sx"))
 
     def has_refitted():

@@ -13,7 +13,7 @@ from engine.inspection.planted_bugs import BUGS
 from engine.tutor.exercises import LAMBDAS, NETWORKS, exercise_for
 from engine.tutor.slips import wrong_costs, wrong_gradients
 from tests.engine import students
-from thetalab.figures.words import catalogue
+from thetalab.words import catalogue
 
 CORRECT = [name for name in vars(students) if name.partition("_")[0] in NETWORKS]
 ALL, FLAT = "linear logistic network", "linear logistic"

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from string import Formatter
 
-from ui.core.text import catalogue
+from thetalab.words import catalogue
 from ui.lessons import conditions, results
 
 # The catalogue's keys for whatever judges, hints, cures, marks the best or applies it.

@@ -9,6 +9,7 @@ from engine import Experiment
 from engine.data.real import CREDITS
 from tests.ui.finding import put
 from tests.ui.shelves import holding
+from thetalab.words import catalogue
 from ui.core import routes, text
 
 QUICK = Experiment(
@@ -85,4 +86,4 @@ def test_no_sentence_was_copied_into_the_chinese_catalogue_untranslated():
         words = re.findall(r"[a-z]{3,}", re.sub(r"\{[^}]*\}|" + NOT_PROSE, "", sentence.lower()))
         return set(words) - set(SHARED.split()) and not re.search("[\u4e00-\u9fff]", sentence)
 
-    assert {key: s for key, s in text.catalogue("zh").items() if is_english(s)} == {}
+    assert {key: s for key, s in catalogue("zh").items() if is_english(s)} == {}

@@ -8,8 +8,9 @@ from engine.experiment import ActivationName, InitName, OptimizerName, OutputNam
 from engine.model.activations import ACTIVATIONS
 from engine.model.outputs import OUTPUTS
 from engine.training.loop import LOOPS
+from thetalab.words import catalogue
 from ui.backprop import formulas
-from ui.core.text import LANGUAGES, catalogue
+from ui.core.text import LANGUAGES
 
 
 def test_every_entry_can_be_chosen():

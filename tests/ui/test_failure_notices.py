@@ -10,6 +10,7 @@ import engine
 from engine.advice.runs import cures
 from engine.export.plain_adam import with_old_costs
 from engine.training.run import Trainer
+from thetalab.words import catalogue
 from ui.core import presets, text
 from ui.playground import failures
 
@@ -58,7 +59,7 @@ def test_a_model_that_is_too_simple_points_to_what_next():
 
 
 def test_every_change_is_worded():
-    keys = text.catalogue("en")
+    keys = catalogue("en")
     for name in cures.SECTIONS:
         assert f"change.{name}" in keys
         assert {f"cause.{name}", f"cause.{name}_low"} & set(keys)

@@ -110,8 +110,8 @@ def test_a_faulty_file_is_named_with_its_cause_in_our_words(add, monkeypatch, ol
     add(EXAMPLE.replace(old, new, 1))
     fault = lesson_files.lessons()["mine"]
     assert clue in unescaped(fault_text(fault))
-    monkeypatch.setattr("ui.core.text.language", lambda: "zh")
-    monkeypatch.setattr("thetalab.figures.words.language", lambda: "zh")
+    monkeypatch.setattr("thetalab.words.language", lambda: "zh")
+    monkeypatch.setattr("thetalab.words.language", lambda: "zh")
     assert not re.search(r"(?i)\b(input|should|expected|invalid|must)\b", fault_text(fault))
 
 

@@ -8,8 +8,8 @@ from streamlit.testing.v1 import AppTest
 
 from engine import Dataset, Experiment
 from engine.data.named import load
+from thetalab.words import t
 from ui.core import compute, waiting, workers
-from ui.core.text import t
 from ui.core.workers import Assignment
 
 BUILT_IN = Experiment()

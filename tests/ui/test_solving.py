@@ -7,8 +7,8 @@ import streamlit as st
 import engine
 from engine.files.tables.source import Source
 from tests.ui.test_own_data_page import upload, words
+from thetalab.words import number
 from ui.core import current_run, first_model, own_data, presets, state, waiting
-from ui.core.text import number
 from ui.data import drawing
 
 

@@ -4,12 +4,12 @@ from engine import Experiment
 from engine.advice.runs.trend import Trend
 from engine.data.named import load
 from engine.training import recording
-from ui.core import text
+from thetalab.words import catalogue
 from ui.core.live_run import LiveRun
 
 
 def test_every_trend_is_worded():
-    assert {f"player.remark_{code}" for code in get_args(Trend)} <= set(text.catalogue("en"))
+    assert {f"player.remark_{code}" for code in get_args(Trend)} <= set(catalogue("en"))
 
 
 def test_thinning_a_long_recording_does_not_change_its_trends(monkeypatch):

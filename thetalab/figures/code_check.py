@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..engine.tutor.exercises import exercise_for
-from .words import catalogue, number
+from ..words import catalogue, number
 
 if TYPE_CHECKING:
     from engine.tutor.result import CodeCheck

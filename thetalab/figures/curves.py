@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..words import t
 from . import palette
 from .drawing import figure, line, points
 from .labels import amount, held_out, parameter_axis
-from .words import t
 
 if TYPE_CHECKING:
     from engine.advice.curves.summary import CurveSides

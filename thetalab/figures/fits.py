@@ -12,9 +12,9 @@ from ..engine.advice.curves.decomposition import predictions
 from ..engine.advice.curves.plane import boundary, plane_of
 from ..engine.advice.judge.cross_validation import CrossValidation
 from ..engine.data.splits import Fold, stratified_order
+from ..words import t
 from . import names, palette
 from .drawing import chart_text, figure, line, points
-from .words import t
 
 if TYPE_CHECKING:
     from engine.arrays import Array

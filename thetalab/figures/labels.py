@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from .words import number, percent, t
+from ..words import number, percent, t
 
 if TYPE_CHECKING:
     from engine.advice.judge.cross_validation import CrossValidation, Measure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from . import words
+from .. import words
 
 if TYPE_CHECKING:
     from engine.data.dataset import Dataset

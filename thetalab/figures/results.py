@@ -12,13 +12,13 @@ from ..engine.advice.judge.baseline import find_baseline
 from ..engine.advice.judge.estimates import Estimate
 from ..engine.advice.judge.parameters import current_value
 from ..engine.checks import require_one_of
+from ..words import t
 from . import palette
 from .curves import learning_chart, validation_chart
 from .drawing import figure, line
 from .fits import Canvas
 from .tuning import tuning_chart
 from .verdict import evidence_chart
-from .words import t
 
 if TYPE_CHECKING:
     from engine.advice.curves.table import CurveTable

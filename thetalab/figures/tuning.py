@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..words import t
 from . import palette
 from .drawing import figure, points
 from .labels import amount
-from .words import t
 
 if TYPE_CHECKING:
     from engine.advice.tuning.result import Tuning

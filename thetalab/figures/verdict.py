@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
+from ..words import t
 from . import palette
 from .curves import error_axis
 from .drawing import error_bars, figure, points
 from .labels import amount, held_out_in
-from .words import t
 
 if TYPE_CHECKING:
     from engine.advice.judge.estimates import Estimate

@@ -12,10 +12,10 @@ from engine.inspection.checking import Report
 from engine.inspection.networks import InspectedNetwork
 from engine.model.gradient_check import numerical_gradient, relative_error
 from engine.model.objective import Objective
+from thetalab.words import number, t
 
 from ..core import memo, plotting, presenting, source_code, spoilers, symbols, tex, widgets
 from ..core.measurements import Measurements, code, exact, real
-from ..core.text import number, t
 from ..core.widgets import button
 from . import check_charts, choices
 from .controls import BackpropControls

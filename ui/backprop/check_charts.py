@@ -8,9 +8,10 @@ import plotly.graph_objects as go
 from engine.arrays import Array
 from engine.inspection.bug_hunt import RIGHT
 from engine.inspection.checking import EPSILONS, PASS, Report
+from thetalab.figures import drawing, palette
+from thetalab.words import number, t
 
-from ..core import palette, plotting, symbols
-from ..core.text import number, t
+from ..core import symbols
 
 HEIGHT = 290
 
@@ -20,7 +21,7 @@ def weight_names(report: Report) -> list[str]:
 
 
 def by_weight(report: Report) -> go.Figure:
-    figure = plotting.figure(t("backprop.check.weights_x"), "∂J/∂Θ", HEIGHT, hovermode="x")
+    figure = drawing.figure(t("backprop.check.weights_x"), "∂J/∂Θ", HEIGHT, hovermode="x")
     names, layers = np.array(weight_names(report)), report.entries[0]
     figure.add_bar(
         x=names.tolist(),
@@ -34,19 +35,19 @@ def by_weight(report: Report) -> go.Figure:
         ("kinked", report.kinked, {"color": palette.VALIDATION, "size": size + 3, "symbol": "x"}),
     ):
         x, y = names[chosen].tolist(), report.numerical[chosen]
-        plotting.points(figure, x, y, t(f"backprop.check.{name}"), marker)
+        drawing.points(figure, x, y, t(f"backprop.check.{name}"), marker)
     found, firsts = np.unique(layers, return_index=True)
     ticks = {"tickvals": names[firsts].tolist(), "ticktext": list(map(symbols.theta, found))}
     return figure.update_xaxes(showgrid=True, **ticks).update_yaxes(exponentformat="e")
 
 
 def by_epsilon(errors: Array, epsilon: float) -> go.Figure:
-    figure = plotting.figure("ε", t("backprop.check.error"), HEIGHT)
+    figure = drawing.figure("ε", t("backprop.check.error"), HEIGHT)
     y = np.where(np.isfinite(errors) & (errors > 0), errors, np.nan)
     sizes = [15 if each == epsilon else 6 for each in EPSILONS]
-    plotting.line(figure, EPSILONS, y, None, palette.TRAIN, size=sizes)
+    drawing.line(figure, EPSILONS, y, None, palette.TRAIN, size=sizes)
     bar = t("backprop.check.bar")
-    plotting.line(figure, EPSILONS[[0, -1]], [PASS, PASS], bar, palette.NEUTRAL, "dash", 1)
+    drawing.line(figure, EPSILONS[[0, -1]], [PASS, PASS], bar, palette.NEUTRAL, "dash", 1)
     on_page = {"xref": "paper", "yref": "paper", "y": 1, "showarrow": False}
     labels = [
         {"text": t("backprop.check.round_off_side"), "x": 0.15, "xanchor": "left", **on_page},
@@ -66,7 +67,7 @@ def ratios(matrices: Sequence[Array]) -> go.Figure:
     values = np.array(rows)
     right = np.abs(values - 1) < 100 * RIGHT  # one tiny gradient is noisier than a whole layer
     text = [["" if np.isnan(value) else number(value) for value in row] for row in values]
-    figure = plotting.figure(t("backprop.hunt.column"), "", 330)
+    figure = drawing.figure(t("backprop.hunt.column"), "", 330)
     figure.add_heatmap(
         z=np.where(np.isnan(values), np.nan, ~right),
         y=names,
@@ -87,7 +88,7 @@ def ratios(matrices: Sequence[Array]) -> go.Figure:
 
 
 def descent(suspect: Array, real: Array) -> go.Figure:
-    figure = plotting.figure(t("descent.view.iteration"), "J", 330)
-    plotting.line(figure, None, real, t("backprop.hunt.real"), palette.NEUTRAL, "dash")
-    plotting.line(figure, None, suspect, t("backprop.hunt.suspect"), palette.TRAIN)
+    figure = drawing.figure(t("descent.view.iteration"), "J", 330)
+    drawing.line(figure, None, real, t("backprop.hunt.real"), palette.NEUTRAL, "dash")
+    drawing.line(figure, None, suspect, t("backprop.hunt.suspect"), palette.TRAIN)
     return figure

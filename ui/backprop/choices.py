@@ -11,10 +11,10 @@ from engine.experiment import Experiment
 from engine.inspection import networks
 from engine.inspection.networks import InspectedNetwork
 from thetalab.figures.names import feature_names
+from thetalab.words import t
 
 from ..core.controls import offered
 from ..core.current_run import run_on_screen
-from ..core.text import t
 from ..core.widgets import numbered
 from ..settings import data_picker
 from .controls import BackpropControls

@@ -8,9 +8,10 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.inspection.trace import TraceStep, steps
+from thetalab.figures import palette
+from thetalab.words import number, t
 
-from ..core import palette, symbols
-from ..core.text import number, t
+from ..core import symbols
 from .working import Sheet
 
 HEIGHT, TOP, RADIUS = 320, 30, 21

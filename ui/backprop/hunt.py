@@ -7,10 +7,10 @@ import streamlit as st
 from engine.inspection.bug_hunt import BugEvidence, investigate
 from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
+from thetalab.words import t
 
 from ..core import plotting, presenting, source_code, spoilers, symbols, worksheet
 from ..core.measurements import Measurements, code, real, texts
-from ..core.text import t
 from ..core.widgets import bound, named
 from . import check_charts
 from .controls import BackpropControls

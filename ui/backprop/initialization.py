@@ -8,10 +8,10 @@ from engine.experiment import Experiment
 from engine.inspection import starts
 from engine.inspection.starts import Start
 from engine.model.initialization import initial_theta
+from thetalab.words import number, t
 
 from ..core import compute, plotting, presenting, source_code, spoilers
 from ..core.measurements import Measurements, code, exact, real
-from ..core.text import number, t
 from ..settings import data_picker
 from . import choices, initialization_charts
 from .controls import BackpropControls

@@ -6,9 +6,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.inspection.starts import Start
+from thetalab.figures import drawing, palette
+from thetalab.words import t
 
-from ..core import palette, plotting, presenting, symbols
-from ..core.text import t
+from ..core import presenting, symbols
 
 COLUMNS = 12  # of Θ⁽¹⁾; enough to see whether its rows are alike
 HEIGHT = 235
@@ -17,7 +18,7 @@ HEIGHT = 235
 def first_layers(found: Mapping[str, Start]) -> go.Figure:
     """Θ⁽¹⁾ after training, each on its own colour scale. Identical units make plain stripes."""
     margin = {"t": 64 if presenting.is_on() else 44}
-    figure = plotting.figure("", t("backprop.starts.unit"), 200, margin=margin)
+    figure = drawing.figure("", t("backprop.starts.unit"), 200, margin=margin)
     scale = [[0, palette.NEGATIVE], [0.5, palette.PALE], [1, palette.POSITIVE]]
     axes, titles = {}, []
     for k, (name, start) in enumerate(found.items()):
@@ -48,7 +49,7 @@ def first_layers(found: Mapping[str, Start]) -> go.Figure:
 
 def gradient_sizes(found: Mapping[str, Start]) -> go.Figure:
     """A gradient of exactly 0 has no place on a log axis, and is left out."""
-    figure = plotting.figure(t("backprop.check.layer"), t("backprop.starts.gradient"), HEIGHT)
+    figure = drawing.figure(t("backprop.check.layer"), t("backprop.starts.gradient"), HEIGHT)
     for k, (name, start) in enumerate(found.items()):
         sizes = start.gradient_sizes
         layers = [symbols.theta(layer + 1) for layer in range(len(sizes))]
@@ -57,7 +58,7 @@ def gradient_sizes(found: Mapping[str, Start]) -> go.Figure:
 
 
 def costs(found: Mapping[str, Start]) -> go.Figure:
-    figure = plotting.figure(t("backprop.starts.epoch"), t("descent.view.log_cost"), HEIGHT)
+    figure = drawing.figure(t("backprop.starts.epoch"), t("descent.view.log_cost"), HEIGHT)
     for k, (name, start) in enumerate(found.items()):
         _add_line(figure, start.epochs, start.costs, k, name)
     figure.update_traces(marker={"maxdisplayed": 6})
@@ -66,4 +67,4 @@ def costs(found: Mapping[str, Start]) -> go.Figure:
 
 def _add_line(figure: go.Figure, x: object, y: object, k: int, name: str) -> None:
     color, symbol = palette.class_color((9, 1, 0, 2, 4)[k]), palette.class_symbol(k)
-    plotting.line(figure, x, y, t(f"backprop.starts.name.{name}"), color, size=8, symbol=symbol)
+    drawing.line(figure, x, y, t(f"backprop.starts.name.{name}"), color, size=8, symbol=symbol)

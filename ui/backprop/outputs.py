@@ -6,10 +6,10 @@ import streamlit as st
 from engine.data.dataset import subscript
 from engine.inspection.output_layers import read_classes
 from engine.model.outputs import OUTPUTS
+from thetalab.words import number, t
 
 from ..core import plotting, presenting, source_code, spoilers, tex
 from ..core.measurements import Measurements, real
-from ..core.text import number, t
 from . import formulas, output_charts
 from .controls import REACH, BackpropControls
 

@@ -3,9 +3,9 @@
 import html
 
 from engine.inspection.trace import TraceStep
+from thetalab.words import t
 
 from ..core import symbols
-from ..core.text import t
 from . import clickable
 from .controls import BackpropControls
 

@@ -7,11 +7,11 @@ from engine.arrays import Array
 from engine.errors import InputError
 from engine.inspection.networks import InspectedNetwork, WeightIndex
 from engine.inspection.trace import Trace, steps, trace
+from thetalab.words import t
 
 from ..core import presenting, source_code, tex
 from ..core.controls import offered
 from ..core.measurements import Measurements, real
-from ..core.text import t
 from ..core.widgets import bound, button
 from . import choices, clickable, diagram, stepper
 from .controls import BackpropControls

@@ -13,9 +13,9 @@ from engine.model.activations import ACTIVATIONS
 from engine.model.objective import Objective
 from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
+from thetalab.words import number, t
 
 from ..core import tex
-from ..core.text import number, t
 from . import formulas
 
 ONE = [0]  # the only column of a vector

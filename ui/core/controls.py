@@ -10,9 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, ValidationError
 from engine.data.dataset import Dataset
 from engine.errors import invalid_setting
 from engine.experiment import Experiment, Section
+from thetalab.words import t
 
 from . import state, widgets
-from .text import t
 
 # In a link, a list is written with commas.
 LISTED = BeforeValidator(lambda v: list(filter(None, v.split(","))) if isinstance(v, str) else v)

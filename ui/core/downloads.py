@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from .text import t
+from thetalab.words import t
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -14,9 +14,11 @@ from engine.data_checks.findings import (
 )
 from engine.files.tables.fixes import as_written
 from engine.files.tables.source import OwnData
+from thetalab.figures import names
+from thetalab.words import number, percent, t
 
-from . import names, own_data, state
-from .text import number, percent, plain, t
+from . import own_data, state
+from .text import plain
 
 Quote = Callable[[object], str]
 _MOST_LISTED = 4

@@ -10,10 +10,11 @@ from engine.data.features import chosen_columns
 from engine.data_checks.check import checks_for
 from engine.data_checks.findings import DataFinding, RareClass, WildTestCells
 from engine.files.tables.fixes import fixed
+from thetalab.words import t
 
 from . import finding_words, own_data, spoilers, state
 from .cpu_queue import CpuSlot
-from .text import plain, t
+from .text import plain
 from .widgets import fold
 
 MOST_SHOWN = 4

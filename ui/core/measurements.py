@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .text import number, percent
+from thetalab.words import number, percent
 
 
 class Measurement(NamedTuple):

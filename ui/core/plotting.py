@@ -6,12 +6,6 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from thetalab.figures.drawing import chart_text as chart_text
-from thetalab.figures.drawing import error_bars as error_bars
-from thetalab.figures.drawing import figure as figure
-from thetalab.figures.drawing import line as line
-from thetalab.figures.drawing import points as points
-
 from . import cpu_queue, presenting, spoilers
 
 

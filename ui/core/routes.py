@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from .text import t
+from thetalab.words import t
 
 ROOT = Path(__file__).resolve().parents[2]
 # In the order in which they are learnt. The first group has no heading.

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from .text import t
+from thetalab.words import t
 
 
 def show(*definitions: Callable[..., Any]) -> None:

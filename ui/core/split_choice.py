@@ -12,11 +12,12 @@ from engine.errors import InputError
 from engine.files.tables.source import OwnData
 from engine.files.tables.split_columns import AT_RANDOM, SplitColumns
 from engine.files.tables.split_guess import split_named
+from thetalab.words import number, percent, t
 
 from . import own_data, state, widgets
 from .cpu_queue import CpuSlot
 from .finding_words import Quote
-from .text import number, percent, plain, t
+from .text import plain
 
 
 def notice() -> None:

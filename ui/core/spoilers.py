@@ -8,7 +8,7 @@ from typing import Literal
 
 import streamlit as st
 
-from .text import t
+from thetalab.words import t
 
 # What a step can also `hide` after its own answer, because a later step asks about it.
 Spoiler = Literal["epsilon_curve", "bug_names", "test_score", "optimism", "best_threshold"]

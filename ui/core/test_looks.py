@@ -14,11 +14,11 @@ from engine.arrays import Array
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
 from engine.export.logbook import MOST_HASHES, MOST_LOOKS, Look, packed, unpacked
+from thetalab.words import t
 
 from . import own_data, row_marks, state
 from .browser_store import Shelf
 from .row_marks import RowMarks
-from .text import t
 
 SHELF = Shelf("test_looks", most=MOST_LOOKS)
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.arrays import Array
-
-from . import text
+from thetalab.words import number
 
 Shown = Sequence[int | None]  # the indices to write out, with None where some are left out
 
@@ -15,7 +14,7 @@ Shown = Sequence[int | None]  # the indices to write out, with None where some a
 def number(value: float, digits: int = 3) -> str:
     if not math.isfinite(value):
         return r"\infty"
-    short = text.number(value, digits, full_below=10**digits)  # a matrix has no room for more
+    short = number(value, digits, full_below=10**digits)  # a matrix has no room for more
     mantissa, _, exponent = short.replace(",", "").partition("e")
     return mantissa + (rf"{{\cdot}}10^{{{exponent}}}" if exponent else "")
 

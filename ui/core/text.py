@@ -1,39 +1,16 @@
-"""Screen text, in the visitor's language. `t` and the number formats are shared with figures."""
+"""The visitor's language, and users' text made safe to show. The words are in `thetalab/words`."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 
 import streamlit as st
 
 from engine.errors import InputError
-from thetalab.figures import words
-from thetalab.figures.words import catalogue as catalogue
-from thetalab.figures.words import number as number
-from thetalab.figures.words import percent as percent
-from thetalab.figures.words import t as t
+from thetalab.words import ask_for_language, catalogue, language, t
 
 LANGUAGES = {"en": "English", "zh": "中文"}
-_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
 
-
-def language() -> str:
-    return _spoken.get() or st.session_state.get("language", "en")
-
-
-@contextmanager
-def speaking(code: str) -> Iterator[None]:
-    """Words in this language, whatever the visitor's is. It needs no session."""
-    token = _spoken.set(code)
-    try:
-        yield
-    finally:
-        _spoken.reset(token)
-
-
-words.language = language
+ask_for_language(lambda: st.session_state.get("language", "en"))
 
 
 def set_language(code: str) -> None:

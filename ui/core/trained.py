@@ -4,9 +4,9 @@ import streamlit as st
 
 from engine.advice import time_estimates
 from engine.training.run import Run, train
+from thetalab.words import t
 
 from . import compute, current_run, state, widgets
-from .text import t
 
 QUICK_SECONDS = 2
 

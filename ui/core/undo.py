@@ -9,11 +9,11 @@ import streamlit as st
 
 from engine.experiment import Experiment
 from engine.files.tables.source import OwnData
+from thetalab.words import t
 
 from . import current_run, own_data, state
 from .controls import Controls
 from .footprint import buffers
-from .text import t
 
 MOST_MOMENTS = 50
 MOST_BYTES = 24_000_000  # besides the moment last left, which is kept whatever its size

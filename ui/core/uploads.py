@@ -10,9 +10,9 @@ import streamlit as st
 from engine.data.dataset import Dataset
 from engine.experiment import Experiment
 from engine.training.pauses import pausing_with
+from thetalab.words import t
 
 from . import state, widgets
-from .text import t
 
 
 class _InHand(NamedTuple):

@@ -11,8 +11,9 @@ from typing import Any, NoReturn
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from thetalab.words import t
+
 from . import cpu_queue, streamlit_private
-from .text import t
 from .workers import Assignment, WorkerCrashed
 
 PROGRESS_SECONDS = 0.25

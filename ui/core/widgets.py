@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from .text import language, t
+from thetalab.words import language, t
 
 Value = TypeVar("Value")
 

@@ -9,9 +9,10 @@ from engine.arrays import Array
 from engine.course.exercises import CourseData
 from engine.data.dataset import Dataset
 from engine.training.run import Run
+from thetalab.figures import drawing
+from thetalab.words import t
 
 from ..core import plotting
-from ..core.text import t
 
 ACROSS = 5
 
@@ -49,7 +50,7 @@ def _tiles(weights: Array) -> go.Figure:
         i, j = divmod(unit, ACROSS)
         tile = row.reshape(side, side, order="F") / (np.abs(row).max() or 1)
         sheet[i * step :, j * step :][:side, :side] = tile
-    chart = plotting.figure("", "")
+    chart = drawing.figure("", "")
     greys = {"colorscale": ["#000", "#fff"], "zmin": -1, "zmax": 1}
     chart.add_heatmap(z=sheet.round(2), showscale=False, hoverinfo="skip", **greys)
     bare = {"visible": False, "constrain": "domain", "fixedrange": True}

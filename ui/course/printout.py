@@ -12,6 +12,7 @@ from engine.course import printed
 from engine.course.exercises import LAMBDAS, CourseData, CoursePart, nearest_part
 from engine.course.printed import Printed
 from engine.training.run import Run
+from thetalab.words import t
 
 from ..core import (
     compute,
@@ -23,7 +24,6 @@ from ..core import (
     test_looks,
     widgets,
 )
-from ..core.text import t
 from . import chart
 from .setting_up import changes_for
 

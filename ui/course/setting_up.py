@@ -7,9 +7,9 @@ import streamlit as st
 
 from engine.course.exercises import CourseData, CoursePart, recognise
 from engine.experiment import Experiment
+from thetalab.words import t
 
 from ..core import current_run, state, trained, undo
-from ..core.text import t
 from ..core.uploads import uploader
 from ..descent.controls import DescentControls
 from ..diagnostics.wording import differences

@@ -6,9 +6,10 @@ from engine.course.exercises import starting_from
 from engine.errors import InputError
 from engine.files.weights import are_bulky, read_weights, without_weights
 from engine.training.setup import network_for
+from thetalab.words import t
 
 from ..core import current_run, state, widgets
-from ..core.text import error_text, plain, t
+from ..core.text import error_text, plain
 
 
 def load(name: str, content: bytes) -> bool:

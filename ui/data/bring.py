@@ -8,9 +8,10 @@ from engine.course.exercises import recognise
 from engine.export.saved import looks_saved
 from engine.files.tables import limits
 from engine.files.tables.source import Source
+from thetalab.words import t
 
 from ..core import own_data, presenting, routes, split_choice, state, widgets
-from ..core.text import error_text, t
+from ..core.text import error_text
 from ..core.uploads import uploader
 from ..course import setting_up, weights
 from ..sharing import files

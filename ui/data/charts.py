@@ -7,9 +7,8 @@ import plotly.graph_objects as go
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
-
-from ..core import palette
-from ..core.plotting import chart_text, figure, points
+from thetalab.figures import palette
+from thetalab.figures.drawing import chart_text, figure, points
 
 HEIGHT = 400
 _MOST_IN_A_ROW = 10  # classes in a legend above the chart; more go beside it, where it scrolls

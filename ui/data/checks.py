@@ -5,8 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from thetalab.words import t
+
 from ..core import finding_words, findings, own_data, spoilers
-from ..core.text import plain, t
+from ..core.text import plain
 
 
 def render() -> None:

@@ -10,9 +10,10 @@ from engine.files.tables.encoding import ODD_TARGETS, default_inputs, guess_targ
 from engine.files.tables.source import Recipe, Source
 from engine.files.tables.split_columns import SplitColumns
 from engine.files.tables.table import Table
+from thetalab.words import t
 
 from ..core import own_data, widgets
-from ..core.text import plain, t
+from ..core.text import plain
 
 _MOST_CHIPS = 24  # with more columns than this, inputs are ticked in the list of columns
 _MOST_NAMED = 8

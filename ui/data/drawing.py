@@ -15,9 +15,11 @@ from engine.errors import InputError
 from engine.files.tables.source import OwnData, Source
 from engine.measures import positive_class
 from engine.training.run import SCORES, Run
+from thetalab.figures import palette
+from thetalab.words import percent, t
 
-from ..core import own_data, palette, presenting, state, text, trained
-from ..core.text import error_text, percent, t
+from ..core import own_data, presenting, state, text, trained
+from ..core.text import error_text
 from ..web import bundle
 from . import bring
 

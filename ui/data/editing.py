@@ -13,9 +13,11 @@ from engine.errors import InputError
 from engine.files.tables.source import Source
 from engine.files.tables.split_columns import AT_RANDOM
 from engine.files.tables.table import Table
+from thetalab.figures import names
+from thetalab.words import t
 
-from ..core import findings, names, own_data, presenting, state, widgets
-from ..core.text import plain, t
+from ..core import findings, own_data, presenting, state, widgets
+from ..core.text import plain
 from . import bring, overview, wording
 
 _CELLS = 20_000  # in one window on the table

@@ -11,9 +11,11 @@ import streamlit as st
 from engine.data.dataset import subscript
 from engine.export.formula import Formula, formula
 from engine.training.run import Run
+from thetalab.figures import names
+from thetalab.words import t
 
-from ..core import downloads, names, presenting, state, trained, widgets
-from ..core.text import plain, t
+from ..core import downloads, presenting, state, trained, widgets
+from ..core.text import plain
 from ..settings.scoring import threshold_rule
 from . import caution, fit
 

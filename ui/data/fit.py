@@ -6,9 +6,9 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.arrays import Array
 from engine.training.run import Run
 from thetalab.figures.fits import Canvas
+from thetalab.words import t
 
 from ..core import plotting
-from ..core.text import t
 
 
 def beside(run: Run) -> DeltaGenerator:

@@ -14,9 +14,11 @@ from engine.files.tables.split_columns import AT_RANDOM
 from engine.files.tables.table import Table
 from engine.mistakes.labelled import Labelled, with_labelled
 from engine.training.run import Run
+from thetalab.figures import names
+from thetalab.words import percent, t
 
-from ..core import names, own_data
-from ..core.text import percent, plain, t
+from ..core import own_data
+from ..core.text import plain
 from ..settings.scoring import interval_text, measure, measure_name, part_name, score_text
 from . import wording
 

@@ -11,9 +11,11 @@ from engine.data.dataset import Dataset
 from engine.data.relevance import shared_variance
 from engine.data.splits import split_rows
 from engine.experiment import SplitSettings
+from thetalab.figures import drawing, names, palette
+from thetalab.words import percent, t
 
-from ..core import names, own_data, palette, plotting, presenting, state
-from ..core.text import percent, plain, t
+from ..core import own_data, plotting, presenting, state
+from ..core.text import plain
 from . import charts, pictures, wording
 
 MOST_POINTS = 1_500
@@ -81,6 +83,6 @@ def render(rings: Mapping[str, Array] | None = None) -> None:
     looks = ((16, palette.NEUTRAL), (24, palette.VALIDATION))
     for (ring, own), (size, color) in zip(rings.items(), looks, strict=False):
         marker = {"symbol": "circle-open", "size": size, "color": color, "line": {"width": 3}}
-        plotting.points(chart, data.X[own, plotted[0]], heights[own], ring, marker)
+        drawing.points(chart, data.X[own, plotted[0]], heights[own], ring, marker)
     with presenting.picture():
         plotting.show(chart, "data_overview", None if rings else sentence)

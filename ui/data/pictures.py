@@ -8,9 +8,10 @@ import plotly.graph_objects as go
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
+from thetalab.figures import drawing
+from thetalab.words import number, t
 
 from ..core import plotting
-from ..core.text import number, t
 from .charts import HEIGHT
 
 ACROSS, DOWN = 10, 5
@@ -34,12 +35,12 @@ def gallery(data: Dataset, shown: Sequence[tuple[str, Array]], target: str) -> g
         for i, pixels in enumerate(data.X[rows]):
             picture = pixels.reshape(side, side, order=data.image_order)
             sheet[i * step :, j * step :][:side, :side] = picture
-    chart = plotting.figure(plotting.chart_text(target), t("pictures.examples"), HEIGHT)
+    chart = drawing.figure(drawing.chart_text(target), t("pictures.examples"), HEIGHT)
     chart.add_heatmap(z=sheet, colorscale=["#111", "#fff"], showscale=False, hoverinfo="skip")
     bare = {"showgrid": False, "zeroline": False, "constrain": "domain", "fixedrange": True}
     chart.update_xaxes(
         tickvals=np.arange(len(shown)) * step + (side - 1) / 2,
-        ticktext=[plotting.chart_text(label) for label, _ in shown],
+        ticktext=[drawing.chart_text(label) for label, _ in shown],
         **bare,
     )
     return chart.update_yaxes(autorange="reversed", scaleanchor="x", showticklabels=False, **bare)

@@ -19,9 +19,11 @@ from engine.files.tables.numbers import as_text
 from engine.files.tables.options import Note
 from engine.files.tables.table import Table
 from engine.training.run import Run
+from thetalab.figures import names
+from thetalab.words import language, number, percent, t
 
-from ..core import downloads, names, own_data, presenting, trained, widgets
-from ..core.text import error_text, language, number, percent, plain, t
+from ..core import downloads, own_data, presenting, trained, widgets
+from ..core.text import error_text, plain
 from ..core.uploads import uploader
 from ..settings.scoring import threshold_rule
 from . import caution, fit, new_score, wording

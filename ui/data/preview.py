@@ -14,9 +14,9 @@ from engine.files.tables.options import DecimalMark
 from engine.files.tables.source import Recipe
 from engine.files.tables.table import Table
 from engine.files.tables.workbook import ZIP_SIGNATURE, sheet_names
+from thetalab.words import language, t
 
 from ..core import own_data, state, widgets
-from ..core.text import language, t
 from .choices import Choices, in_order
 from .controls import DataControls
 

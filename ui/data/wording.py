@@ -7,8 +7,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.files.tables.options import Note
 from engine.files.tables.source import Source
+from thetalab.words import t
 
-from ..core.text import plain, t
+from ..core.text import plain
 
 # These may mean that something was misread. The others only say what was done.
 _WARNINGS = (

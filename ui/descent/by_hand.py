@@ -11,10 +11,11 @@ from engine.inspection.trace import Trace, trace
 from engine.model.objective import Objective
 from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
+from thetalab.words import number, t
 
 from ..core import presenting, source_code, spoilers, tex
 from ..core.measurements import Measurements, real
-from ..core.text import error_text, number, t
+from ..core.text import error_text
 from ..core.widgets import button
 from . import choices, picture
 from .controls import DescentControls

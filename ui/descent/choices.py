@@ -17,10 +17,11 @@ from engine.experiment import Experiment
 from engine.inspection import samples, surface
 from engine.inspection.descent import rate_limit
 from engine.inspection.problem import MAX_ROWS, Problem, make_problem
+from thetalab.figures import names
+from thetalab.words import number, t
 
-from ..core import names, presenting, spoilers, state
+from ..core import presenting, spoilers, state
 from ..core.controls import offered
-from ..core.text import number, t
 from ..core.widgets import bound, button, numbered
 from ..settings import data_picker
 from .controls import DescentControls

@@ -9,10 +9,10 @@ from engine.experiment import OptimizerName
 from engine.inspection.curvature import hessian, largest_stable_rate
 from engine.inspection.descent import MAX_STEPS, Path, arrivals, descend, rate_limit
 from engine.training import loop, optimizers
+from thetalab.words import number, t
 
 from ..core import presenting, source_code, spoilers
 from ..core.measurements import Measurements, code
-from ..core.text import number, t
 from . import choices, picture, verdicts
 from .controls import RACE_SHARES, DescentControls
 

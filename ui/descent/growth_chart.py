@@ -6,13 +6,12 @@ import plotly.graph_objects as go
 
 from engine.data.features import polynomial_count
 from engine.inspection.growth import network_weights
-
-from ..core import palette, plotting
-from ..core.text import t
+from thetalab.figures import drawing, palette
+from thetalab.words import t
 
 
 def chart(sizes: Sequence[int], inputs: int, degree: int, hidden: int) -> go.Figure:
-    figure = plotting.figure(t("descent.why.x"), t("descent.why.y"), 420)
+    figure = drawing.figure(t("descent.why.x"), t("descent.why.y"), 420)
     figure.update_xaxes(type="log", dtick=1).update_yaxes(type="log", exponentformat="power")
     marks = [11 * (size == inputs) for size in sizes]
     for each in sorted({2, 3, degree}):
@@ -20,8 +19,8 @@ def chart(sizes: Sequence[int], inputs: int, degree: int, hidden: int) -> go.Fig
         color = palette.POSITIVE if each == degree else palette.NEUTRAL
         dash, width = ("solid", 3) if each == degree else ("dot" if each == 2 else "dash", 1.5)
         name = t("descent.why.polynomial", degree=each)
-        plotting.line(figure, sizes, terms, name, color, dash, width, marks)
+        drawing.line(figure, sizes, terms, name, color, dash, width, marks)
     weights = [network_weights(size, hidden) for size in sizes]
     name = t("descent.why.network", hidden=hidden)
-    plotting.line(figure, sizes, weights, name, palette.NEGATIVE, width=3, size=marks)
+    drawing.line(figure, sizes, weights, name, palette.NEGATIVE, width=3, size=marks)
     return figure

@@ -5,10 +5,10 @@ import streamlit as st
 
 from engine.inspection.problem import weight_size
 from engine.model.objective import Objective
+from thetalab.words import number, t
 
 from ..core import plotting, presenting, source_code
 from ..core.measurements import Measurements, real
-from ..core.text import number, t
 from . import choices, plane_charts
 
 

@@ -15,8 +15,9 @@ from engine.arrays import Array
 from engine.inspection import surface
 from engine.inspection.descent import Path as Descent
 from engine.inspection.problem import Problem
+from thetalab.figures import palette
 
-from ..core import memo, palette
+from ..core import memo
 from ..core.text import section
 from ..web import bundle
 from . import choices

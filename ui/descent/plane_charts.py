@@ -10,9 +10,8 @@ from engine.arrays import Array
 from engine.data.dataset import subscript
 from engine.inspection import surface
 from engine.inspection.problem import Problem
-
-from ..core import palette, plotting
-from ..core.text import number, t
+from thetalab.figures import drawing, palette
+from thetalab.words import number, t
 
 HEIGHT = 370
 
@@ -27,7 +26,7 @@ def contours(
     """The axes are those that suit `frame`, if it is given, and also hold `points`."""
     window = surface.window(frame or problem, *points, square=square)
     across, up = np.column_stack(window).tolist()
-    figure = plotting.figure(names[0], names[1], HEIGHT)
+    figure = drawing.figure(names[0], names[1], HEIGHT)
     figure.update_xaxes(range=across, showgrid=False, zeroline=False)
     figure.update_yaxes(range=up, showgrid=False, zeroline=False)
     if window.is_square:
@@ -40,26 +39,26 @@ def contours(
             "hoverinfo": "text",
             "hoveron": "points",
         }
-        plotting.line(figure, x, y, None, edge, width=1, fill="toself", fillcolor=fill, **hover)
+        drawing.line(figure, x, y, None, edge, width=1, fill="toself", fillcolor=fill, **hover)
     if problem.has_minimum:
         (x, y), star = problem.centre, {"symbol": "star", "size": 16, "color": palette.POSITIVE}
-        plotting.points(figure, [x], [y], t("descent.view.minimum"), star, zorder=1)
+        drawing.points(figure, [x], [y], t("descent.view.minimum"), star, zorder=1)
     return figure
 
 
 def add_trail(figure: go.Figure, points: Array, name: str) -> None:
     (x, y), size = points.T, 5 if len(points) > 30 else 7
-    plotting.line(figure, x, y, name, palette.TRAIN, size=size)
+    drawing.line(figure, x, y, name, palette.TRAIN, size=size)
 
 
 def shrinkage(minima: Mapping[float, Array], l2: float) -> go.Figure:
     """Each θⱼ at the minimum. The λ values are evenly spaced, which lets 0 be among them."""
-    figure = plotting.figure(t("descent.penalty.x"), t("descent.penalty.y"), HEIGHT)
+    figure = drawing.figure(t("descent.penalty.x"), t("descent.penalty.y"), HEIGHT)
     labels = [f"{each:g}" for each in minima]
     figure.update_xaxes(type="category")
     sizes = [16 if each == l2 else 6 for each in minima]
     for j, values in enumerate(np.array(list(minima.values())).T):
         name = t("descent.penalty.weight" if j else "descent.penalty.bias", j=subscript(j))
         color, dash = palette.class_color(2 * j), "solid" if j else "dash"
-        plotting.line(figure, labels, values, name, color, dash, 2, sizes, palette.class_symbol(j))
+        drawing.line(figure, labels, values, name, color, dash, 2, sizes, palette.class_symbol(j))
     return figure

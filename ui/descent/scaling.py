@@ -8,10 +8,10 @@ from engine.data.features import FeatureMap, mean_and_scale
 from engine.inspection import surface
 from engine.inspection.descent import Path, fair_descent
 from engine.inspection.problem import Problem
+from thetalab.words import number, t
 
 from ..core import plotting, presenting, source_code, tex
 from ..core.measurements import Measurements, real
-from ..core.text import number, t
 from . import choices, plane_charts, verdicts
 
 

@@ -2,9 +2,9 @@
 
 from engine.inspection.descent import Path, rate_limit
 from engine.inspection.problem import Problem
+from thetalab.words import number, t
 
 from ..core.measurements import Measurements, code, exact, real, texts
-from ..core.text import number, t
 from .choices import parameter_names
 
 

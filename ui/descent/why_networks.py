@@ -4,10 +4,10 @@ import streamlit as st
 
 from engine.data.features import polynomial_count
 from engine.inspection.growth import break_even, network_weights
+from thetalab.words import number, t
 
 from ..core import plotting, presenting, source_code
 from ..core.measurements import Measurements, real
-from ..core.text import number, t
 from . import choices, growth_chart
 from .controls import INPUTS, DescentControls
 

@@ -6,12 +6,11 @@ import plotly.graph_objects as go
 
 from engine.advice.judge.cross_validation import Measure
 from engine.advice.judge.parameters import Parameter
+from thetalab.figures import palette
 from thetalab.figures.curves import PARTS, error_axis, fitted_axis, label_positions, mark
-
-from ..core import palette
-from ..core.plotting import error_bars, figure, line
-from ..core.text import number, t
-from .wording import amount, parameter_axis
+from thetalab.figures.drawing import error_bars, figure, line
+from thetalab.figures.labels import amount, parameter_axis
+from thetalab.words import number, t
 
 TERMS = {
     "noise": (palette.NEUTRAL, "dash", "x-thin"),

@@ -14,14 +14,15 @@ from engine.advice.judge.parameters import Parameter, current_value, simplest_fi
 from engine.advice.judge.rules import is_too_few
 from thetalab.figures.curves import mark, validation_chart
 from thetalab.figures.fits import Canvas
+from thetalab.figures.labels import amount, held_out
+from thetalab.words import t
 
 from ..core import plotting, presenting, spoilers
 from ..core.measurements import Measurements, exact
-from ..core.text import t
 from . import header, history, jobs, pictures, split_picture
 from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import amount, divergence_note, download, guess_words, held_out, sentences, setting
+from .wording import divergence_note, download, guess_words, sentences, setting
 
 # Together they fit a projector's first screen.
 CURVE_HEIGHT, FIT_HEIGHT = 275, 265

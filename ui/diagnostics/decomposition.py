@@ -9,10 +9,10 @@ from engine.advice import time_estimates
 from engine.advice.curves.decomposition import Decomposition, decompose, resampled_size
 from engine.advice.judge.parameters import Parameter, with_value
 from thetalab.figures.fits import MOST_POINTS, Canvas
+from thetalab.words import number, t
 
 from ..core import plotting, presenting
 from ..core.measurements import Measurements, real
-from ..core.text import number, t
 from . import header, jobs
 from .bias_variance_charts import decomposition_chart
 from .complexity import regardless_of

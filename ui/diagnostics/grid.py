@@ -8,14 +8,15 @@ from engine.advice.curves.summary import best_pair, summarize
 from engine.advice.curves.sweeps import sweep_grid
 from engine.advice.judge.parameters import usual_values
 from thetalab.figures.curves import grid_chart
+from thetalab.figures.labels import amount, held_out
+from thetalab.words import t
 
 from ..core import plotting, spoilers
-from ..core.text import t
 from . import header, history, jobs, split_picture
 from .complexity import regardless_of
 from .controls import DiagnosticControls
 from .view import DiagnosticView
-from .wording import amount, divergence_note, download, held_out, listed, sentences, setting
+from .wording import divergence_note, download, listed, sentences, setting
 
 DEGREES = (1, 2, 3, 5, 8, 12)
 PENALTIES = (0, 0.01, 0.1, 1, 10, 100)

@@ -9,15 +9,16 @@ import streamlit as st
 from engine.advice.judge.cross_validation import CrossValidation
 from engine.advice.judge.parameters import PARAMETERS
 from engine.measures import is_skewed, measure_for
+from thetalab.figures.labels import parameter_axis
+from thetalab.words import t
 
 from ..core import findings, logbook, presenting, spoilers, state, widgets
 from ..core.examples import EXAMPLES
-from ..core.text import t
 from ..settings import panels, scoring
 from . import history
 from .controls import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
 from .view import DiagnosticView
-from .wording import differences, parameter_axis, sentences
+from .wording import differences, sentences
 
 Lead = TypeVar("Lead")
 

@@ -9,9 +9,9 @@ import streamlit as st
 from engine.advice.judge.cross_validation import CrossValidation
 from engine.errors import InputError
 from engine.experiment import Experiment
+from thetalab.words import t
 
 from ..core import state
-from ..core.text import t
 from .wording import differences
 
 

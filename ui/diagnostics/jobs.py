@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from engine.advice.time_estimates import TimeEstimate
+from thetalab.figures import drawing
+from thetalab.words import t
 
 from ..core import plotting
 from ..core.fold_jobs import Job
-from ..core.text import t
 from .controls import SAMPLES, DiagnosticControls
 from .wording import duration
 
@@ -73,7 +74,7 @@ def _sketch(job: Job[Result]) -> Job[Result]:
 def _fetch_plotly() -> None:
     """An invisible chart, so the browser loads Plotly's 5 MB while the first fits train."""
     hidden = {"visible": False}
-    plotting.show(plotting.figure("", "", height=10, xaxis=hidden, yaxis=hidden), "fetch_plotly")
+    plotting.show(drawing.figure("", "", height=10, xaxis=hidden, yaxis=hidden), "fetch_plotly")
 
 
 def _ask(job: Job[Any], cost: str) -> None:

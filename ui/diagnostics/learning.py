@@ -17,15 +17,16 @@ from engine.advice.verdict.diagnosis import BY_GAPS
 from engine.advice.verdict.more_data import Doubling, Prospect, double, prospect_of
 from thetalab.figures.curves import learning_chart
 from thetalab.figures.fits import Canvas
+from thetalab.figures.labels import amount, held_out
+from thetalab.words import t
 
 from ..core import plotting, presenting, spoilers
 from ..core.controls import offered
 from ..core.measurements import Measurements, code, exact, texts
-from ..core.text import t
 from . import header, jobs, pictures
 from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import amount, divergence_note, download, guess_words, held_out, sentences
+from .wording import divergence_note, download, guess_words, sentences
 
 COLUMNS = (3, 2)
 

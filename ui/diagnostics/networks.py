@@ -8,14 +8,15 @@ import streamlit as st
 from engine.advice import time_estimates
 from engine.advice.curves.capacity import LARGE, PENALTIES, SMALL, compare_networks, network
 from engine.advice.judge.cross_validation import CrossValidation
+from thetalab.figures.labels import amount, held_out
+from thetalab.words import number, t
 
 from ..core import plotting
-from ..core.text import number, t
 from . import history, jobs
 from .bias_variance_charts import network_errors_chart, network_times_chart
 from .controls import DiagnosticControls
 from .view import DiagnosticView
-from .wording import amount, download, held_out, sentences
+from .wording import download, sentences
 
 
 def render() -> None:

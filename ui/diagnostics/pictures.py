@@ -5,9 +5,9 @@ import streamlit as st
 from engine.arrays import Array
 from engine.training.fitted import Model
 from thetalab.figures.fits import MOST_POINTS, Canvas
+from thetalab.words import t
 
 from ..core import plotting, presenting
-from ..core.text import t
 from .wording import sentences
 
 

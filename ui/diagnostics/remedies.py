@@ -16,12 +16,15 @@ from engine.advice.verdict.more_data import WILL_HELP
 from engine.advice.verdict.ranking import Attempt
 from engine.advice.verdict.remedies import REMEDIES, remedies_for
 from engine.data.splits import split_rows
+from thetalab.figures import names
+from thetalab.figures.labels import amount, held_out
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
+from thetalab.words import t
 
-from ..core import names, plotting, presenting, state
-from ..core.text import plain, t
+from ..core import plotting, presenting, state
+from ..core.text import plain
 from . import history, jobs
-from .wording import amount, differences, download, held_out, listed, sentences
+from .wording import differences, download, listed, sentences
 
 BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red"}
 COLUMNS = (4, 3, 5, 1.4)

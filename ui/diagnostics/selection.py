@@ -16,15 +16,16 @@ from engine.data.dataset import Dataset
 from engine.data.splits import split_rows
 from engine.experiment import Experiment
 from engine.measures import measure_for
+from thetalab.figures.labels import amount
+from thetalab.words import t
 
 from ..core import findings, plotting, presenting, spoilers, test_looks, widgets
 from ..core.measurements import Measurements
-from ..core.text import t
 from . import complexity, header, jobs, split_picture
 from .bias_variance_charts import optimism_chart
 from .controls import DiagnosticControls
 from .view import errors
-from .wording import amount, download, setting
+from .wording import download, setting
 
 
 class Selection(complexity.Complexity):

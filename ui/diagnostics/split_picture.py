@@ -6,9 +6,10 @@ import streamlit as st
 from engine.advice.curves.row_roles import Round, RowRole, choosing, stretches, testing
 from engine.advice.judge.cross_validation import CrossValidation
 from engine.data.dataset import Dataset
+from thetalab.figures import drawing, palette
+from thetalab.words import t
 
-from ..core import palette, plotting, widgets
-from ..core.text import t
+from ..core import plotting, widgets
 from .wording import sentences
 
 COLORS: dict[RowRole, str] = {
@@ -42,7 +43,7 @@ def chart(rounds: dict[str, Round], data: Dataset) -> go.Figure:
     m = len(data)
     strips = stretches(list(rounds.values()), m)
     is_few = len(strips) <= 2
-    figure = plotting.figure(
+    figure = drawing.figure(
         t("split.time_axis" if data.split_kind == "time" else "split.axis", rows=m),
         "",
         84 + len(strips) * (34 if is_few else 24),

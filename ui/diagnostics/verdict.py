@@ -8,15 +8,18 @@ from engine.advice import time_estimates
 from engine.advice.judge.cross_validation import CrossValidation
 from engine.advice.verdict.diagnosis import Diagnosis, diverged_as_set, settled_verdict
 from engine.advice.verdict.evidence import Evidence
+from thetalab.figures import names
+from thetalab.figures.labels import amount
 from thetalab.figures.verdict import evidence_chart, levels, remedy_name
+from thetalab.words import t
 
-from ..core import names, plotting, presenting, spoilers, state
+from ..core import plotting, presenting, spoilers, state
 from ..core.measurements import Measurements, code
-from ..core.text import plain, t
+from ..core.text import plain
 from . import jobs, remedies
 from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import amount, differences, download, guess_words, listed, sentences
+from .wording import differences, download, guess_words, listed, sentences
 
 MOST_NAMED_CLASSES = 5
 

@@ -9,12 +9,12 @@ from engine.advice.verdict.evidence import Evidence, gather
 from engine.data.dataset import Dataset
 from engine.experiment import Experiment
 from engine.measures import measure_for
+from thetalab.figures.labels import amount
 
 from ..core.controls import offered
 from ..core.measurements import Measurement, Measurements
 from . import jobs
 from .controls import DiagnosticControls
-from .wording import amount
 
 
 class DiagnosticView:

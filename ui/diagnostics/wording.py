@@ -9,13 +9,10 @@ from engine.advice.judge.cross_validation import Measure
 from engine.advice.judge.guessing import Guess
 from engine.advice.judge.parameters import Parameter
 from engine.experiment import Experiment
-from thetalab.figures.labels import amount as amount
-from thetalab.figures.labels import gap as gap
-from thetalab.figures.labels import held_out as held_out
-from thetalab.figures.labels import parameter_axis as parameter_axis
+from thetalab.figures.labels import amount
+from thetalab.words import number, t
 
 from ..core import downloads
-from ..core.text import number, t
 
 
 def setting(parameter: Parameter, value: float) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import InputError
+from thetalab.words import language, t
 
 from ..core import presenting
-from ..core.text import language, t
 from ..core.widgets import bound, button
 from . import answers, lesson_files, navigation, notebook, results
 from .lesson_files import NumberedStep

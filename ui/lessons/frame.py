@@ -6,10 +6,11 @@ from pathlib import Path
 
 import streamlit as st
 
+from thetalab.words import t
+
 from ..backprop.controls import BackpropControls
 from ..core import presenting, spoilers
 from ..core.streamlit_private import SCROLLING_PANES
-from ..core.text import t
 from ..core.widgets import button
 from ..core.worksheet import ANSWERS
 from ..web import bundle

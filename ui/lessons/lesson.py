@@ -10,10 +10,10 @@ from engine.advice.judge.parameters import Parameter
 from engine.errors import InputError
 from engine.experiment import Experiment, Section
 from engine.export.plain_adam import with_old_costs
+from thetalab.words import language
 
 from ..backprop.controls import BackpropControls
 from ..core.spoilers import Spoiler
-from ..core.text import language
 from ..descent.controls import DescentControls
 from ..diagnostics.controls import DiagnosticControls
 from ..mistakes.controls import MistakesControls

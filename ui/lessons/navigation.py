@@ -5,9 +5,10 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from engine.errors import InputError
+from thetalab.words import language
 
 from ..backprop.choices import undo_edits
-from ..core import current_run, routes, state, text
+from ..core import current_run, routes, state
 from ..core.streamlit_private import came_by_history
 from ..diagnostics.selection import seal
 from ..sharing.address import public
@@ -103,7 +104,7 @@ def address(numbered: NumberedStep) -> str:
     root = public().rstrip("/")
     for name in routes.NAMES:
         root = root.removesuffix("/" + name.replace("_", "-"))
-    return f"{root}/lessons?{urlencode(_query(numbered) | {'lang': text.language()})}"
+    return f"{root}/lessons?{urlencode(_query(numbered) | {'lang': language()})}"
 
 
 def is_opening() -> bool:

@@ -10,9 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.mistakes.grouping import Span
 from engine.mistakes.held_out import HeldOutAnswers, held_out_answers
 from engine.training.run import Run
+from thetalab.figures import drawing
+from thetalab.words import number, t
 
 from ..core import plotting, spoilers, trained
-from ..core.text import number, t
 
 HEIGHT = 370
 
@@ -71,4 +72,4 @@ def span_texts(spans: list[Span]) -> list[str]:
 
 def shortened(name: str, most: int = 28) -> str:
     """For an axis, where a long name would squeeze the chart."""
-    return plotting.chart_text(name if len(name) <= most else f"{name[: most - 1]}…")
+    return drawing.chart_text(name if len(name) <= most else f"{name[: most - 1]}…")

@@ -6,9 +6,11 @@ from engine.mistakes.grouping import Span
 from engine.mistakes.groups import Breakdown, GroupError, GroupErrors, group_errors
 from engine.mistakes.held_out import HeldOutAnswers
 from engine.training.run import Run
+from thetalab.figures import drawing, names, palette
+from thetalab.words import number, percent, t
 
-from ..core import names, palette, plotting, presenting, spoilers, widgets
-from ..core.text import number, percent, plain, t
+from ..core import plotting, presenting, spoilers, widgets
+from ..core.text import plain
 from .common import (
     Exhibit,
     chance_legend,
@@ -81,7 +83,7 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
     shown, name = sorted(by_interest[:MOST_BARS]), _name(run, breakdown)
 
     top = 1.18 * max(groups[i].error for i in shown) or 1
-    chart = plotting.figure(shortened(name, 60), measure, HEIGHT, barmode="overlay")
+    chart = drawing.figure(shortened(name, 60), measure, HEIGHT, barmode="overlay")
     for is_flagged in (False, True):
         bars = {x: groups[i] for x, i in enumerate(shown) if is_marked(groups[i]) == is_flagged}
         chart.add_bar(
@@ -103,7 +105,7 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
         showlegend=False,
     )
     across, level = [-0.5, len(shown) - 0.5], [found.overall] * 2
-    plotting.line(chart, across, level, t("mistakes.groups.overall"), palette.NEUTRAL, "dash")
+    drawing.line(chart, across, level, t("mistakes.groups.overall"), palette.NEUTRAL, "dash")
     ticks = [_tick(labels[i], groups[i]) for i in shown]
     chart.update_xaxes(tickvals=list(range(len(shown))), ticktext=ticks, zeroline=False)
     chart.update_yaxes(range=[0, top], tickformat="~%" if data.is_classification else None)

@@ -9,9 +9,11 @@ import streamlit as st
 from engine.mistakes.held_out import HeldOutAnswers
 from engine.mistakes.reliance import SHUFFLES, Reliance, reliance_at
 from engine.training.run import Run
+from thetalab.figures import drawing, names, palette
+from thetalab.words import number, t
 
-from ..core import compute, names, palette, plotting, presenting
-from ..core.text import number, plain, t
+from ..core import compute, presenting
+from ..core.text import plain
 from ..settings.scoring import measure_control, measure_text
 from .common import (
     HEIGHT,
@@ -68,7 +70,7 @@ def exhibit(run: Run, found: Reliance) -> Exhibit:
 def _bars(run: Run, found: Reliance, axis: str) -> go.Figure:
     shown = sorted(found.inputs, key=lambda each: not each.is_flagged)[:MOST_BARS]
     height = min(HEIGHT, 150 + 40 * len(shown))
-    chart = plotting.figure(axis, t("mistakes.reliance.input"), height, barmode="overlay")
+    chart = drawing.figure(axis, t("mistakes.reliance.input"), height, barmode="overlay")
     for is_flagged in (True, False):
         bars = {y: each.rise for y, each in enumerate(shown) if is_marked(each) == is_flagged}
         chart.add_bar(
@@ -100,7 +102,7 @@ def _pixels(run: Run, found: Reliance, axis: str) -> go.Figure:
     for each in found.inputs:
         rises[each.features], flags[each.features] = each.rise, is_marked(each)
     rises, flags = (each.reshape(side, side, order=data.image_order) for each in (rises, flags))
-    chart = plotting.figure(t("mistakes.reliance.across"), t("mistakes.reliance.down"), HEIGHT)
+    chart = drawing.figure(t("mistakes.reliance.across"), t("mistakes.reliance.down"), HEIGHT)
     chart.add_heatmap(
         z=rises,
         zmin=0,
@@ -115,7 +117,7 @@ def _pixels(run: Run, found: Reliance, axis: str) -> go.Figure:
     )
     down, across = np.nonzero(flags)
     marker = {"symbol": "triangle-up", "color": palette.INK, "size": 9}
-    plotting.points(chart, across, down, chance_legend(True)["name"], marker, hoverinfo="skip")
+    drawing.points(chart, across, down, chance_legend(True)["name"], marker, hoverinfo="skip")
     square = {"constrain": "domain", "showgrid": False, "zeroline": False}
     chart.update_xaxes(range=[-0.5, side - 0.5], **square)
     return chart.update_yaxes(range=[side - 0.5, -0.5], scaleanchor="x", **square)

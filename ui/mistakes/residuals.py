@@ -5,9 +5,9 @@ import numpy as np
 from engine.mistakes.held_out import HeldOutAnswers
 from engine.mistakes.residuals import ResidualRange, residual_ranges
 from engine.training.run import Run
+from thetalab.figures import drawing, names, palette
+from thetalab.words import number, t
 
-from ..core import names, palette, plotting
-from ..core.text import number, t
 from .common import HEIGHT, Exhibit, is_marked, rows_name, span_texts, with_current_model
 
 MOST_POINTS = 1_500
@@ -20,20 +20,20 @@ def render() -> None:
 
 
 def exhibit(run: Run, answers: HeldOutAnswers, ranges: list[ResidualRange]) -> Exhibit:
-    target = plotting.chart_text(names.target_name(run.experiment, run.dataset))
-    chart = plotting.figure(
+    target = drawing.chart_text(names.target_name(run.experiment, run.dataset))
+    chart = drawing.figure(
         t("mistakes.predicted_target", target=target), t("mistakes.residuals.axis"), HEIGHT
     )
     shown = np.random.default_rng(0).permutation(len(answers.rows))[:MOST_POINTS]
     x, y = answers.predicted[shown], (answers.actual - answers.predicted)[shown]
     color = palette.VALIDATION if answers.part == "validation" else palette.TRAIN
-    plotting.points(chart, x, y, t(f"part.{answers.part}"), {"color": color, "opacity": 0.5})
+    drawing.points(chart, x, y, t(f"part.{answers.part}"), {"color": color, "opacity": 0.5})
     chart.add_hline(0, line={"color": palette.NEUTRAL, "dash": "dash", "width": 1})
     for is_flagged, kind in ((False, "mean"), (True, "leaning")):
         steps = [each for each in ranges if is_marked(each) == is_flagged]
         if not steps:
             continue
-        plotting.line(
+        drawing.line(
             chart,
             [end for each in steps for end in (*each.span, None)],
             [level for each in steps for level in (each.lean, each.lean, None)],

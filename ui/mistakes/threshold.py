@@ -14,10 +14,12 @@ from engine.experiment import Experiment
 from engine.measures import ClassMeasure
 from engine.training import thresholds
 from engine.training.run import Run, train
+from thetalab.figures import names
+from thetalab.words import t
 
-from ..core import compute, current_run, names, presenting, spoilers, state, trained, widgets
+from ..core import compute, current_run, presenting, spoilers, state, trained, widgets
 from ..core.measurements import Measurement, Measurements, exact, real, share
-from ..core.text import plain, t
+from ..core.text import plain
 from ..settings.scoring import measure_control, measure_text
 from . import threshold_picture
 from .controls import MistakesControls

@@ -15,9 +15,11 @@ from engine.data.features import chosen_columns
 from engine.measures import ClassMeasure
 from engine.training.run import Run
 from engine.training.thresholds import Rates, TradeOff, TradeOffCurves, log_odds
+from thetalab.figures import names
+from thetalab.words import number, percent, t
 
-from ..core import current_run, names, spoilers
-from ..core.text import number, percent, section, t
+from ..core import current_run, spoilers
+from ..core.text import section
 from ..settings.scoring import measure_text
 from ..web import bundle
 

@@ -12,9 +12,11 @@ from engine.data.dataset import Dataset
 from engine.files.tables.source import OwnData
 from engine.mistakes.held_out import HeldOutAnswers, WorstRows, worst_rows
 from engine.training.run import Run
+from thetalab.figures import drawing, names, palette
+from thetalab.words import number, percent, t
 
-from ..core import names, own_data, palette, plotting, presenting, spoilers
-from ..core.text import number, percent, plain, t
+from ..core import own_data, presenting, spoilers
+from ..core.text import plain
 from ..data import charts
 from .common import HEIGHT, Exhibit, rows_name, with_current_model
 
@@ -147,8 +149,8 @@ def _ringed(run: Run, answers: HeldOutAnswers, worst: WorstRows) -> go.Figure:
         chart.update_traces(marker_color=palette.VALIDATION, name=t(f"part.{answers.part}"))
         order = np.argsort(data.X[answers.rows[:MOST_POINTS], 0])
         along = data.X[answers.rows[order], 0], answers.predicted[order]
-        plotting.line(chart, *along, t("mistakes.predicted"), palette.NEUTRAL)
+        drawing.line(chart, *along, t("mistakes.predicted"), palette.NEUTRAL)
     ring = {"symbol": "circle-open", "size": 17, "color": palette.NEUTRAL, "line": {"width": 2}}
     height = X[:, 1] if data.is_classification else worst.actual
-    plotting.points(chart, X[:, 0], height, t("mistakes.worst.ringed"), ring, hoverinfo="skip")
+    drawing.points(chart, X[:, 0], height, t("mistakes.worst.ringed"), ring, hoverinfo="skip")
     return chart.update_layout(height=HEIGHT)

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from engine.inspection.hidden_layer import PATTERNS, HiddenHistory, train_hidden_layer
+from thetalab.words import t
 
 from ..core import source_code, widgets
 from ..core.measurements import Measurements, exact
-from ..core.text import t
 from . import picture
 from .controls import DRAWN_UNITS, NeuronControls
 from .tab import NeuronsTab, to_places

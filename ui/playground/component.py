@@ -4,7 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from ..core import cpu_queue, current_run, logbook, state, streamlit_private, text
+from thetalab.words import language
+
+from ..core import cpu_queue, current_run, logbook, state, streamlit_private
 from ..sharing import link
 from ..web import bundle
 from . import wire
@@ -50,7 +52,7 @@ def render() -> None:
 
 
 def _page_state() -> tuple[object, ...]:
-    return state.run_number(), state.experiment(), text.language()
+    return state.run_number(), state.experiment(), language()
 
 
 @st.fragment

@@ -21,10 +21,10 @@ from engine.measures import measure_for
 from engine.training.run import Run, Trainer
 from engine.training.snapshot import Snapshot
 from thetalab.figures.labels import held_out
+from thetalab.words import number, percent, t
 
 from ..core import compute
 from ..core.fold_jobs import Job
-from ..core.text import number, percent, t
 from ..settings.scoring import measure_text
 
 Cached = Callable[..., Any]

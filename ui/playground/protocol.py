@@ -14,6 +14,7 @@ from numpy.lib.recfunctions import structured_to_unstructured
 
 from engine import limits
 from engine.errors import InputError
+from thetalab.words import language, t
 
 from ..core import current_run, logbook, spoilers, state, test_looks, text
 from ..core.errands import Errands, Unfinished
@@ -96,7 +97,7 @@ class Responder:
         _open(current, pinned, plays=bool(playing))
         if playing is not None:
             self._cue = current.id, playing
-        in_this_language = request.get("language") == text.language()
+        in_this_language = request.get("language") == language()
         has = request["has"] if in_this_language else ()
         pulls = request["pulls"] if is_new else {}
         experiment, runs = current.experiment, {}
@@ -115,7 +116,7 @@ class Responder:
             "answers": request.get("id"),
             "asOf": request.get("sentAt"),
             "done": self._done,
-            "language": text.language(),
+            "language": language(),
             "current": current.id,
             "pinned": pinned.id if pinned else None,
             "cue": self._cue[1] if self._cue and self._cue[0] == current.id else None,
@@ -204,8 +205,8 @@ def constants() -> Message:
         "words": text.section("measure_name") | text.section("part") | text.section("player"),
         "saveWords": text.section("save"),
         "sliders": {
-            name: {"stops": list(stops), "help": text.t(f"control.{name}.help")}
-            | {"label": text.t(f"control.{name}.label")}
+            name: {"stops": list(stops), "help": t(f"control.{name}.help")}
+            | {"label": t(f"control.{name}.label")}
             for name, stops in SLIDERS.items()
         },
         "limits": {

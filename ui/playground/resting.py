@@ -7,8 +7,9 @@ from engine.advice.runs.overfitting import may_overfit
 from engine.experiment import Experiment
 from engine.training.run import Run
 from engine.training.snapshot import Snapshot
+from thetalab.words import language, t
 
-from ..core import compute, spoilers, text
+from ..core import compute, spoilers
 from ..core.errands import Errands, Unfinished
 from ..core.live_run import LiveRun
 from ..core.workers import WorkerCrashed
@@ -72,9 +73,9 @@ class Resting:
             planned = self._live.experiment.training.epochs
             notice, self.cure = failures.explained_notice(run, planned, in_a_worker)
         except WorkerCrashed:
-            notice = {"text": text.t("job.crashed"), "label": ""}
+            notice = {"text": t("job.crashed"), "label": ""}
         self.message |= {"failure": notice, "isComplete": True}
 
 
 def _key_of(live: LiveRun) -> tuple[object, ...]:
-    return live.id, live.playhead, live.last_epoch, text.language(), spoilers.held()
+    return live.id, live.playhead, live.last_epoch, language(), spoilers.held()

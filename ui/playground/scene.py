@@ -20,8 +20,8 @@ from engine.training.optimizers import OPTIMIZERS
 from engine.training.run import Trainer
 from engine.training.setup import network_for
 from engine.training.snapshot import Snapshot
+from thetalab.figures import names
 
-from ..core import names
 from ..core.live_run import is_quick
 
 MAX_POINTS = 1_000  # of each part

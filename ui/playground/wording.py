@@ -10,8 +10,8 @@ from engine.advice.judge.scorecard import answers_on
 from engine.arrays import Array
 from engine.experiment import Experiment
 from engine.training.run import Run
+from thetalab.words import catalogue, language, number, percent, t
 
-from ..core.text import catalogue, language, number, percent, t
 from ..settings.scoring import measure_text
 from .scene import headline_measure
 

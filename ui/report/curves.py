@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from engine.advice.curves.summary import summarize
 from engine.errors import InputError
 from engine.training.run import Run
+from thetalab.figures import palette
+from thetalab.figures.labels import amount, held_out
+from thetalab.words import number, t
 
-from ..core import palette
-from ..core.text import number, t
 from ..diagnostics.controls import DiagnosticControls
 from ..diagnostics.learning import LearningCurve
-from ..diagnostics.wording import amount, held_out, sentences
+from ..diagnostics.wording import sentences
 from ..settings import scoring
 from . import svg_chart
 from .markup import Html, tag

@@ -5,9 +5,11 @@ from datetime import date
 from pathlib import Path
 
 from engine.training.run import Run
+from thetalab.figures import names, palette
+from thetalab.words import language, percent, t
 
-from ..core import findings, logbook, names, own_data, palette, split_choice, state
-from ..core.text import language, percent, plain, t
+from ..core import findings, logbook, own_data, split_choice, state
+from ..core.text import plain
 from ..data.wording import note_text
 from ..diagnostics.wording import listed
 from ..settings import scoring

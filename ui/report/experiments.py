@@ -14,9 +14,10 @@ from engine.errors import InputError
 from engine.export.document import blaming
 from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import OwnData
+from thetalab.words import t
 
 from ..core import compute, logbook, own_data, presenting, state, widgets
-from ..core.text import plain, t
+from ..core.text import plain
 from ..diagnostics.wording import duration
 from ..settings import scoring
 from ..sharing.files import put_to_use

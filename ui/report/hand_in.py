@@ -7,9 +7,10 @@ import streamlit as st
 
 from engine.export.logbook import LONGEST_NAME, LONGEST_NOTES
 from engine.training.run import Run
+from thetalab.words import t
 
 from ..core import finding_words, findings, logbook, test_looks, widgets
-from ..core.text import plain, t
+from ..core.text import plain
 from ..diagnostics.jobs import ASK_SECONDS
 from ..diagnostics.wording import duration
 from ..settings import scoring

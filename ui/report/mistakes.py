@@ -14,9 +14,11 @@ from engine.mistakes.held_out import HeldOutAnswers, held_out_answers, worst_row
 from engine.mistakes.reliance import reliance_at
 from engine.mistakes.residuals import residual_ranges
 from engine.training.run import Run
+from thetalab.figures import names
+from thetalab.words import t
 
-from ..core import compute, names, own_data
-from ..core.text import error_text, t
+from ..core import compute, own_data
+from ..core.text import error_text
 from ..mistakes import groups, reliance, residuals, worst
 from .markup import Html, bullets, from_markdown, grid, tag
 

@@ -6,9 +6,9 @@ from engine.advice.judge.one_run import loss_of_guessing
 from engine.advice.judge.scorecard import losses
 from engine.data.features import chosen_columns
 from engine.training.run import Run
+from thetalab.words import t
 
 from ..core import findings, logbook, test_looks
-from ..core.text import t
 from ..settings import scoring
 from . import rows
 from .markup import Html, facts, grid, tag

@@ -7,9 +7,9 @@ from engine.advice.judge.scorecard import Losses, LossName
 from engine.experiment import Experiment
 from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import Recipe
+from thetalab.words import t
 
 from ..core import logbook, split_choice, state
-from ..core.text import t
 from ..diagnostics.wording import differences, listed
 from ..settings.scoring import measure, measure_name, part_name, score_text
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
+from thetalab.words import number, t
 
-from ..core.text import number, t
 from .markup import Html, tag
 
 WIDTH, HEIGHT = 340, 230

@@ -7,9 +7,9 @@ import streamlit as st
 
 from engine.data.real import CREDITS
 from engine.errors import InputError
+from thetalab.words import t
 
 from ..core import routes, state
-from ..core.text import t
 from ..core.widgets import bound, fold
 
 THUMBNAILS = Path(__file__).with_name("thumbnails.css")

@@ -13,10 +13,10 @@ from engine.measures import is_skewed
 from engine.training.setup import network_for
 from engine.training.target_scale import needs_target_scale
 from thetalab.figures.names import feature_names
+from thetalab.words import t
 
 from ..core import presenting, presets, split_choice, state
 from ..core.examples import EXAMPLES
-from ..core.text import t
 from ..core.widgets import bound, button, fold, named
 from ..tuning import solving
 from . import data_picker

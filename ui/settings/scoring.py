@@ -11,9 +11,10 @@ from engine.experiment import MeasureName
 from engine.measures import ClassMeasure, measure_for, positive_class
 from engine.training.run import Run
 from thetalab.figures.names import class_names
+from thetalab.words import number, percent, t
 
 from ..core import current_run, state
-from ..core.text import number, percent, plain, t
+from ..core.text import plain
 from ..core.widgets import bound
 
 

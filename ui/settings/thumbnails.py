@@ -14,8 +14,8 @@ from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.data.toy import SKEWED_SHAPES
 from engine.experiment import DataName, DataSettings
+from thetalab.figures import palette
 
-from ..core import palette
 from .data_picker import THUMBNAILS
 
 SIDE = 320

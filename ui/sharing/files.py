@@ -11,10 +11,11 @@ from engine.export import frames
 from engine.export.saved import open_with_logbook, save
 from engine.export.script import numpy_script
 from engine.files.tables.source import OwnData
+from thetalab.words import t
 
 from ..core import current_run, logbook, old_looks, own_data, state, test_looks
 from ..core.live_run import has_unreached_change, without_unreached_changes
-from ..core.text import plain, t
+from ..core.text import plain
 
 
 def downloads_of_model() -> dict[str, Callable[[], Any]]:

@@ -10,10 +10,11 @@ from engine.export import link
 from engine.export.document import DataRecord
 from engine.export.saved import looks_saved
 from engine.files.tables.source import OwnData
+from thetalab.words import language, t
 
 from ..core import controls, own_data, presets, state, undo, widgets
 from ..core.streamlit_private import came_by_history
-from ..core.text import error_text, language, plain, t
+from ..core.text import error_text, plain
 from ..core.uploads import uploader
 from . import files
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from engine.errors import InputError
+from thetalab.words import language, t
 
 from ..core import (
     current_run,
@@ -17,12 +18,11 @@ from ..core import (
     routes,
     state,
     test_looks,
-    text,
     trained,
     widgets,
 )
 from ..core.controls import query
-from ..core.text import plain, t
+from ..core.text import plain
 from ..core.uploads import uploader
 from . import address, link, qr_code
 from .files import downloads_of_model, open_saved_file
@@ -60,7 +60,7 @@ def render(
 def _link() -> None:
     token, carries = link.current()
     st.markdown(f"**{t('sharing.link')}**")
-    parameters = urlencode({"lang": text.language(), **query(), "s": token}, safe=",")
+    parameters = urlencode({"lang": language(), **query(), "s": token}, safe=",")
     url = f"{address.public()}?{parameters}"
     st.code(url, language=None)
     mine = own_data.in_use()

@@ -5,7 +5,8 @@ from html import escape
 import segno
 import streamlit as st
 
-from ..core.text import t
+from thetalab.words import t
+
 from .address import is_local
 
 MOST_CHARACTERS = 1_273  # 117 squares a side, which leaves each 6 pixels of a projector's 768

@@ -6,9 +6,9 @@ import streamlit as st
 from engine.advice.tuning.result import Tuning
 from thetalab.figures.labels import amount
 from thetalab.figures.tuning import measure_name, model_name, settings_of, tuning_chart
+from thetalab.words import t
 
 from ..core import plotting
-from ..core.text import t
 
 
 def render(result: Tuning) -> None:

@@ -11,9 +11,9 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.training.run import train
+from thetalab.words import t
 
 from ..core import compute, current_run, findings, state, undo, waiting
-from ..core.text import t
 from ..core.widgets import button
 from . import account
 

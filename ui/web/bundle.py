@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ..core import palette
+from thetalab.figures import palette
 
 SHARED = Path(__file__).parent
 KIT = tuple(SHARED / f"{name}.js" for name in ("text", "plot", "snapshot", "save"))

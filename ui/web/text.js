@@ -1,4 +1,4 @@
-// The twins of `t`, `number` and `percent` in ui/core/text.py. A test keeps them equal.
+// The twins of `t`, `number` and `percent` in thetalab/words/__init__.py. A test keeps them equal.
 
 export const fill = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 

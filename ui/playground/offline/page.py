@@ -10,10 +10,10 @@ from engine.data.real import CREDITS
 from engine.files.tables.source import Source
 from engine.training.optimizers import OPTIMIZERS
 from engine.training.pauses import pausing_with
+from thetalab.words import language, number, speaking, t
 
 from ...core import cpu_queue, current_run, findings, own_data, routes, spoilers, text
 from ...core.live_run import Chunk, LiveRun
-from ...core.text import t
 from ...web import bundle
 from .. import protocol, scene, wire, wording
 from ..protocol import Message
@@ -26,10 +26,10 @@ MOST_BYTES = 6_000_000  # of frames
 def maker() -> Callable[[], bytes]:
     """What makes the file when called, from the frame then on screen. It needs no session."""
     run, mine = current_run.recording(), own_data.in_use()
-    source, language, held = mine.source if mine else None, text.language(), spoilers.held()
+    source, language, held = mine.source if mine else None, language(), spoilers.held()
     still_open, warnings = [] if held else findings.still_open(), {}
     for code in text.LANGUAGES if still_open else ():
-        with text.speaking(code):
+        with speaking(code):
             warnings[code] = t("finding.in_a_file", titles=findings.titles(still_open, str))
 
     def make() -> bytes:
@@ -53,7 +53,7 @@ def page(
     chunk = run.so_far(min(MOST_FRAMES, MOST_BYTES // (weight_bytes + confusion_bytes)))
     messages = {}
     for code in text.LANGUAGES:
-        with text.speaking(code):
+        with speaking(code):
             messages[code] = _message(run, chunk, held) | _masthead(run, chunk, source)
         if warnings:
             messages[code]["about"] += f" · {warnings[code]}"
@@ -72,7 +72,7 @@ def page(
 
 def _message(run: LiveRun, chunk: Chunk, held: bool) -> Message:
     """As `Responder.answer` gives, with all the frames at once."""
-    last, key = chunk.frames[-1].epoch, text.language()
+    last, key = chunk.frames[-1].epoch, language()
     part = protocol.outline(run) | {
         "playhead": last,
         "scene": scene.describe(run.trainer),
@@ -94,7 +94,7 @@ def _message(run: LiveRun, chunk: Chunk, held: bool) -> Message:
 def _masthead(run: LiveRun, chunk: Chunk, source: Source | None) -> Message:
     experiment, last = run.experiment, chunk.frames[-1].epoch
     optimizer, data = experiment.training.optimizer, experiment.data.name
-    alpha, l2 = (text.number(rate, 6) for rate in experiment.rates_at(last))
+    alpha, l2 = (number(rate, 6) for rate in experiment.rates_at(last))
     rates = "player.rates" if optimizer in OPTIMIZERS else "player.rates_no_alpha"
     facts = [
         "-".join(map(str, run.trainer.model.network.sizes)),
@@ -105,7 +105,7 @@ def _masthead(run: LiveRun, chunk: Chunk, source: Source | None) -> Message:
         facts.append(t("offline.thinned", kept=len(chunk.frames) - 1, epochs=last))
     if data in CREDITS:
         facts.append(t("data_set.credit", credit=CREDITS[data]))
-    other = next(code for code in text.LANGUAGES if code != text.language())
+    other = next(code for code in text.LANGUAGES if code != language())
     return {
         "heading": f"{_data_name(data, source)} · Theta Lab",
         "about": " · ".join(facts),

@@ -1,15 +1,37 @@
-"""Words and numbers. `t("a.b")` is key `b` of table `[a]` in `ui/locales/<language>/*.toml`."""
+"""Words and numbers. `t("a.b")` is key `b` of table `[a]` in `<language>/*.toml` here."""
 
 import math
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from .. import ROOT
+LOCALES = Path(__file__).parent
+_chosen: ContextVar[str | None] = ContextVar("chosen", default=None)
+_sources: list[Callable[[], str]] = []
 
-LOCALES = ROOT / "ui" / "locales"
-language: Callable[[], str] = lambda: "en"  # noqa: E731  (the app puts its visitor's in its place)
+
+def language() -> str:
+    """The one that `speaking` chose, or else the visitor's. A notebook gets English."""
+    return _chosen.get() or next((source() for source in _sources), "en")
+
+
+def ask_for_language(source: Callable[[], str]) -> None:
+    """For a program that serves many visitors: `source` gives the present one's language."""
+    _sources.append(source)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Use this language for a while, whatever the visitor's is."""
+    token = _chosen.set(code)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
 
 
 @cache
