@@ -27,7 +27,7 @@ from engine.advice.verdict.more_data import WILL_HELP, WILL_NOT_HELP, Prospect, 
 from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.training.stack import Fit, fit_many
-from ui.core import maths_threads
+from ui.server import maths_threads
 
 from .diagnosis import FIRST_UNSEEN_SEED, fresh_sample, random_case
 from .truth import advice_for

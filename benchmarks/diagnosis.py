@@ -17,7 +17,7 @@ from engine import Dataset, Experiment, train
 from engine.data.named import load
 from engine.data.toy import FUNCTIONS, SHAPES
 from engine.training.stack import Fit, fit_many
-from ui.core import maths_threads
+from ui.server import maths_threads
 
 from .truth import Claim, Losses, advice_for, claims, losses_on, report
 

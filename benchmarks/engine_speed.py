@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPClassifier
 
 import engine
 from engine.training.optimizers import BETA_2
-from ui.core import maths_threads
+from ui.server import maths_threads
 
 SEEDS = range(11)
 

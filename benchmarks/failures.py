@@ -41,7 +41,7 @@ from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.experiment import DataSettings, SplitSettings
 from engine.training.run import Run
-from ui.core import maths_threads
+from ui.server import maths_threads
 
 NOISE = {"spiral": 0.02, "circles": 0.05, "xor": 0.04, "moons": 0.08, "blobs": 0.1}
 NOISE |= dict.fromkeys(["line", "cubic", "sine", "plane", "bumps"], 0.25)

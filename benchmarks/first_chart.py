@@ -14,7 +14,7 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from thetalab.words import catalogue
-from ui.core.presets import OPENING
+from ui.session.presets import OPENING
 
 from . import harness
 

@@ -147,7 +147,7 @@ def settle(page: Page) -> None:
 def link_to(page: Page, title: str) -> Locator:
     """The top bar's link to a page, once its group's menu has been opened."""
     from thetalab.words import catalogue
-    from ui.core.routes import GROUPS
+    from ui.display.routes import GROUPS
 
     words = catalogue("en")
     group = next(g for g, names in GROUPS.items() for n in names if words[f"page.{n}"] == title)

@@ -16,7 +16,7 @@ from typing import Any
 from playwright.sync_api import Browser, Page
 
 from engine import Experiment, limits
-from ui.core.presets import OPENING
+from ui.session.presets import OPENING
 from ui.settings.stops import SLIDERS
 
 from . import harness

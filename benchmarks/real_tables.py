@@ -14,7 +14,7 @@ import numpy as np
 
 from engine import Dataset, Experiment, train
 from engine.data.splits import stratified_order
-from ui.core import maths_threads
+from ui.server import maths_threads
 
 from .tables import TARGETS, load
 from .truth import Claim, Losses, advice_for, claims, losses_on, report

@@ -14,7 +14,7 @@ from playwright.sync_api import Page
 import engine
 from engine import Experiment
 from engine.export import link
-from ui.core.presets import OPENING, solution
+from ui.session.presets import OPENING, solution
 
 from . import harness
 

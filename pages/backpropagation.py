@@ -1,8 +1,8 @@
 """Backpropagation, a step at a time, and how to tell whether it is right."""
 
-from ui import shell
 from ui.backprop import check, hunt, initialization, outputs, walk
-from ui.backprop.controls import BackpropControls
+from ui.controls.backprop import BackpropControls
+from ui.shell import layout
 
 TABS = {
     "trace": walk.render,
@@ -12,5 +12,5 @@ TABS = {
     "init": initialization.render,
 }
 
-shell.guard()
+layout.guard()
 TABS[BackpropControls.tabs("backprop_tab")]()

@@ -1,8 +1,8 @@
 """Error against the model's flexibility, and how to choose between models."""
 
-from ui import shell
+from ui.controls.diagnostics import DiagnosticControls
 from ui.diagnostics import complexity, decomposition, grid, header, networks, selection
-from ui.diagnostics.controls import DiagnosticControls
+from ui.shell import layout
 
 TABS = {
     "complexity": complexity.render,
@@ -12,6 +12,6 @@ TABS = {
     "networks": networks.render,
 }
 
-shell.guard()
+layout.guard()
 tab = header.render(lambda: DiagnosticControls.tabs("bias_tab"), has_own_controls=True)
 TABS[tab]()

@@ -1,9 +1,10 @@
 """Bring your own data, and use the model on new rows."""
 
-from ui import shell
-from ui.core import findings, presenting
 from ui.data import bring, drawing, editing, equation, exercise, predicting
+from ui.display import presenting
+from ui.notices import findings
 from ui.settings import panels
+from ui.shell import layout
 
 TABS = {
     "table": bring.render,
@@ -14,7 +15,7 @@ TABS = {
     "course": exercise.render,
 }
 
-shell.guard()
+layout.guard()
 panels.sidebar()
 tab = exercise.tabs(list(TABS))
 # On a projector, the pad and the exercise have a row of buttons in its place.

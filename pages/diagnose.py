@@ -1,8 +1,8 @@
 """A verdict with its evidence, and each remedy really tried."""
 
-from ui import shell
 from ui.diagnostics import header, verdict
+from ui.shell import layout
 
-shell.guard()
+layout.guard()
 header.render(header.title("diagnose"))
 verdict.render()

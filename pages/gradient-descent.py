@@ -1,8 +1,8 @@
 """Gradient descent on two parameters, where the whole cost can be seen."""
 
-from ui import shell
+from ui.controls.descent import DescentControls
 from ui.descent import by_hand, descend, penalty, scaling, why_networks
-from ui.descent.controls import DescentControls
+from ui.shell import layout
 
 TABS = {
     "descend": descend.single,
@@ -13,5 +13,5 @@ TABS = {
     "why": why_networks.render,
 }
 
-shell.guard()
+layout.guard()
 TABS[DescentControls.tabs("descent_tab")]()

@@ -1,8 +1,8 @@
 """Error against the size of the training set: will more data help?"""
 
-from ui import shell
 from ui.diagnostics import header, learning
+from ui.shell import layout
 
-shell.guard()
+layout.guard()
 header.render(header.title("learning_curves"))
 learning.render()

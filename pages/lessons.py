@@ -1,7 +1,7 @@
 """Guided lessons: predict, then see what the engine gives."""
 
-from ui import shell
 from ui.lessons import contents
+from ui.shell import layout
 
-shell.guard()
+layout.guard()
 contents.render()

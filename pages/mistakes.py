@@ -1,10 +1,11 @@
 """Where the current model goes wrong."""
 
-from ui import shell
-from ui.core import findings, presenting
+from ui.controls.mistakes import choose_tab
+from ui.display import presenting
 from ui.mistakes import groups, reliance, residuals, threshold, worst
-from ui.mistakes.controls import choose_tab
+from ui.notices import findings
 from ui.settings import panels
+from ui.shell import layout
 
 TABS = {
     "worst": worst.render,
@@ -14,7 +15,7 @@ TABS = {
     "threshold": threshold.render,
 }
 
-shell.guard()
+layout.guard()
 panels.sidebar()
 tab = choose_tab(list(TABS))
 if not (presenting.is_on() and tab == "threshold"):  # whose slider takes the one row

@@ -1,10 +1,10 @@
 """From one neuron to a network."""
 
-from ui import shell
+from ui.controls.neurons import NeuronControls
 from ui.neurons import gates, hidden, neuron
-from ui.neurons.controls import NeuronControls
+from ui.shell import layout
 
 TABS = {"neuron": neuron.render, "gates": gates.render, "hidden": hidden.render}
 
-shell.guard()
+layout.guard()
 TABS[NeuronControls.tabs("neurons_tab")]()

@@ -1,11 +1,13 @@
 """Pick data, press Play, and watch it learn."""
 
-from ui import shell, welcome
-from ui.core import findings, logbook
+from ui.lessons import welcome
+from ui.notices import findings
 from ui.playground import component
+from ui.records import logbook
 from ui.settings import panels
+from ui.shell import layout
 
-shell.guard()
+layout.guard()
 panels.sidebar(with_layers=True)
 welcome.render()
 findings.beside_verdict("toolbar", logbook.behind_test_score())

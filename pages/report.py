@@ -3,13 +3,16 @@
 import streamlit as st
 
 from thetalab.words import t
-from ui import shell
-from ui.core import findings, logbook, presenting, trained
 from ui.data import fit
+from ui.display import presenting
+from ui.jobs import trained
+from ui.notices import findings
+from ui.records import logbook
 from ui.report import experiments, hand_in
 from ui.settings import panels
+from ui.shell import layout
 
-shell.guard()
+layout.guard()
 panels.sidebar()
 panels.toolbar()
 warning = st.container()  # filled once the model is there, whose test score it may explain

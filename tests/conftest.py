@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ui.core import maths_threads, workers
+from ui.server import maths_threads, workers
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -16,7 +16,7 @@ from benchmarks.harness import ROOT
 from engine.errors import InputError
 from thetalab import words
 from thetalab.words import catalogue
-from ui.core import text
+from ui.display import text
 
 
 def nodes(folder, kind):
@@ -46,8 +46,19 @@ def literal_first_arguments(folder, function):
 
 
 ABOVE_TRAINING = ["engine.advice", "engine.inspection", "engine.files", "engine.export"]
-UI_PARTS = {path.stem for path in [*ROOT.glob("ui/*/"), *ROOT.glob("ui/*.py")]}
-FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
+# The folders of `ui`, from the bottom up. Each may import only from the rows above its own.
+FEATURES = {"backprop", "data", "descent", "diagnostics", "mistakes", "neurons", "playground"}
+UI_LAYERS = [
+    {"server", "web", "launcher"},
+    {"session"},
+    {"display"},
+    {"controls", "jobs", "records"},
+    {"notices"},
+    {"settings", "sharing"},
+    FEATURES,
+    {"lessons", "report"},
+    {"shell"},
+]
 
 
 @pytest.mark.parametrize(
@@ -55,8 +66,6 @@ FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
     [
         ("ui", ["pages", "thetalab.engine", "thetalab.ui"]),
         ("thetalab", ["ui", "pages", "streamlit", "thetalab.ui"]),
-        ("ui/core", FEATURES),
-        ("ui/web", FEATURES),
         ("engine", ["ui", "pages", "thetalab", "streamlit", "plotly"]),
         ("engine/advice", ["engine.files", "engine.export"]),
         ("engine/inspection", ["engine.files", "engine.export"]),
@@ -69,6 +78,18 @@ FEATURES = [f"ui.{name}" for name in UI_PARTS - {"core", "web"}]
 def test_imports_run_one_way(folder, forbidden):
     prefixes = tuple(f"{name}." for name in forbidden)
     assert [found for found in imports(folder) if found[1].startswith(prefixes)] == []
+
+
+def test_features_are_siblings_over_shared_foundations():
+    layer = {name: height for height, names in enumerate(UI_LAYERS) for name in names}
+    upwards = [
+        (str(file), name)
+        for file, name in imports("ui")
+        if name.startswith("ui.")
+        and (there := name.split(".")[1]) != (here := file.with_suffix("").parts[1])
+        and layer[there] >= layer[here]
+    ]
+    assert upwards == []
 
 
 def module_of(name):
@@ -123,7 +144,7 @@ def test_streamlits_private_details_stay_in_one_module_and_one_stylesheet():
         if file.suffix in (".py", ".js", ".css", ".html")
         and private.search(re.sub(r"base64,[^)]*", "", file.read_text("utf-8")))
     }
-    assert found == {"ui/core/streamlit_private.py", "ui/web/app.css"}
+    assert found == {"ui/server/streamlit_private.py", "ui/web/app.css"}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from engine import Experiment
-from ui.core.examples import EXAMPLES
+from ui.session.examples import EXAMPLES
 
 UNDERFIT = EXAMPLES["regression"]["underfit"]
 KEEP_THE_SOCKET = """WebSocket = class extends WebSocket {

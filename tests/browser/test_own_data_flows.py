@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from engine import Experiment
-from ui.core.text import LANGUAGES
+from ui.display.text import LANGUAGES
 
 QUICK = Experiment(model={"hidden": [3]}, training={"epochs": 60})
 TRICKY = ["<img src=x onerror=alert(1)>", "**b** :red[c] $x$", '=1+1 "q"']

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from engine import Experiment
 from thetalab.figures import palette
-from ui.core.examples import EXAMPLES
+from ui.session.examples import EXAMPLES
 
 DARK, LIGHT_INK = "#12141C", "#E9EBF3"
 

@@ -15,8 +15,8 @@ from engine.model.outputs import OUTPUTS
 from engine.model.propagation import hypothesis, with_bias
 from engine.training.run import Trainer
 from thetalab.words import number, percent
-from ui.core.presets import OPENING, solution
 from ui.playground import component, scene, wire
+from ui.session.presets import OPENING, solution
 from ui.sharing import link
 from ui.web import bundle
 

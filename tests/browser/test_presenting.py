@@ -10,7 +10,7 @@ from benchmarks.first_screen import controls, small_type
 from engine import Experiment
 from tests.browser.test_phone import PHONE
 from thetalab.words import catalogue
-from ui.core import routes
+from ui.display import routes
 
 SMALL = Experiment(
     data={"name": "moons", "size": 50}, model={"hidden": [3]}, training={"epochs": 9}

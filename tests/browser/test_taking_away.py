@@ -13,9 +13,9 @@ from engine import Dataset, Experiment, limits
 from engine.files.tables.source import Source
 from thetalab.figures import palette
 from thetalab.words import number
-from ui.core import live_run
-from ui.core.live_run import LiveRun
 from ui.playground.offline import page as offline
+from ui.session import live_run
+from ui.session.live_run import LiveRun
 
 MOONS = Experiment(
     data={"name": "moons", "size": 60}, model={"hidden": [3]}, training={"epochs": 40}

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from engine import Experiment
-from ui.core.workers import MOST_STARTS
+from ui.server.workers import MOST_STARTS
 
 
 def processor_seconds(processes):

@@ -8,7 +8,7 @@ from engine import Experiment, diagnose, learning_curve
 from engine.advice.judge.cross_validation import plan_cross_validation
 from engine.advice.verdict.more_data import WILL_HELP
 from engine.advice.verdict.ranking import try_remedy
-from ui.core.examples import EXAMPLES
+from ui.session.examples import EXAMPLES
 
 OVERFIT = EXAMPLES["regression"]["overfit"]
 CUBIC = OVERFIT.changed(data={"size": 300, "noise": 0.3}, features={"degree": 3})

@@ -21,7 +21,7 @@ from engine.advice.verdict.evidence import gather
 from engine.advice.verdict.more_data import WILL_HELP, double
 from engine.advice.verdict.ranking import try_remedy
 from engine.data.splits import split_rows
-from ui.core import presets
+from ui.session import presets
 
 OWN = Experiment(data={"name": "own"})
 NETWORK = OWN.changed(model={"hidden": [16], "l2": 0.01}, training={"epochs": 200})

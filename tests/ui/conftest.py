@@ -3,8 +3,8 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
 from tests.ui.finding import put
-from ui.core import routes
-from ui.core.browser_store import _Copy
+from ui.display import routes
+from ui.session.browser_store import _Copy
 
 SETTINGS_FOLDS = {"data_sets", "data", "model", "features", "more", "layers"}
 SETTINGS_FOLDS |= {f"findings_{place}" for place in ("toolbar", "verdict", "data", "test")}

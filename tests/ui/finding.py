@@ -1,4 +1,4 @@
-from ui.shell import CONTROLS
+from ui.shell.layout import CONTROLS
 
 
 def control(app, key):

@@ -2,7 +2,7 @@
 
 import json
 
-from ui.core.browser_store import _Copy
+from ui.session.browser_store import _Copy
 
 
 def holding(entries):

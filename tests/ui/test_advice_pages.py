@@ -8,7 +8,7 @@ from tests.engine.test_advice_on_tables import LINEAR, SKEWED, random_labels
 from tests.ui.finding import control, put
 from tests.ui.test_diagnostic_pages import VIEWS, quick_default_training, words  # noqa: F401
 from thetalab.figures.labels import amount
-from ui.core import routes
+from ui.display import routes
 
 QUICK = LINEAR.changed(training={"epochs": 20, "learning_rate": 0.3})
 

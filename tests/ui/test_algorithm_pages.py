@@ -10,7 +10,7 @@ from engine.inspection.trace import steps, trace
 from tests.ui.finding import control, controls, put
 from ui.backprop import diagram
 from ui.backprop.working import Sheet
-from ui.core import tex
+from ui.display import tex
 
 DESCENT_TABS = ("descend", "hand", "race", "scaling", "penalty", "why")
 RNG = np.random.default_rng(0)

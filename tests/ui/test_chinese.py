@@ -10,7 +10,7 @@ from engine.data.real import CREDITS
 from tests.ui.finding import put
 from tests.ui.shelves import holding
 from thetalab.words import catalogue
-from ui.core import routes, text
+from ui.display import routes, text
 
 QUICK = Experiment(
     data={"name": "moons", "size": 40, "noise": 0.1}, model={"hidden": [3]}, training={"epochs": 5}

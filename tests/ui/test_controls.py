@@ -11,11 +11,11 @@ from streamlit.testing.v1 import AppTest
 from engine import Experiment
 from tests.ui.finding import control, controls
 from tests.ui.shelves import holding
-from ui.core.routes import ROOT, file
+from ui.display.routes import ROOT, file
 from ui.lessons.lesson import Setup, StepControls
 from ui.lessons.views import measure
 from ui.sharing.link import encode
-from ui.shell import CONTROLS
+from ui.shell.layout import CONTROLS
 
 RELEASED = tomllib.loads((ROOT / "tests/fixtures/lesson_names.toml").read_text("utf-8"))
 SMALL = Experiment(**RELEASED["experiment"])

@@ -14,7 +14,7 @@ from engine.export.saved import save
 from tests.lookalikes import as_csv, as_mat, lookalike
 from tests.ui.finding import control, controls, put
 from tests.ui.test_chinese import english_in
-from ui.core import routes
+from ui.display import routes
 
 
 def upload(app, content, key="data_file"):

@@ -2,7 +2,7 @@ import threading
 import time
 
 from engine.training.pauses import before_pass
-from ui.core import cpu_queue, errands
+from ui.server import cpu_queue, errands
 
 
 def queue_up(kind, served):

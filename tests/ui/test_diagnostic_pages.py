@@ -13,8 +13,8 @@ from engine.data.dataset import Split
 from engine.experiment import TrainingSettings
 from tests.ui.finding import control, put
 from thetalab.figures.labels import amount
-from ui.core import routes, text
-from ui.core.examples import EXAMPLES
+from ui.display import routes, text
+from ui.session.examples import EXAMPLES
 
 UNDERFIT, OVERFIT = (EXAMPLES["regression"][name] for name in ("underfit", "overfit"))
 OWN = Experiment(data={"name": "own"}, model={"hidden": [2]}, training={"epochs": 3})

@@ -10,7 +10,7 @@ from engine.model.outputs import OUTPUTS
 from engine.training.loop import LOOPS
 from thetalab.words import catalogue
 from ui.backprop import formulas
-from ui.core.text import LANGUAGES
+from ui.display.text import LANGUAGES
 
 
 def test_every_entry_can_be_chosen():

@@ -11,19 +11,14 @@ from engine.advice.runs import cures
 from engine.export.plain_adam import with_old_costs
 from engine.training.run import Trainer
 from thetalab.words import catalogue
-from ui.core import presets, text
-from ui.playground import failures
+from ui.notices import failures
+from ui.session import presets
 
 LINE = engine.Experiment(
     data={"name": "line", "size": 100, "noise": 0.1},
     model={"hidden": []},
     training={"optimizer": "gd", "learning_rate": 10, "epochs": 200},
 )
-
-
-@pytest.fixture(autouse=True)
-def in_english(monkeypatch):
-    monkeypatch.setattr(text, "language", lambda: "en")
 
 
 def explained(experiment):

@@ -16,9 +16,10 @@ from tests.engine.test_data_fixes import messy
 from tests.ui.finding import control, put
 from tests.ui.test_own_data_page import data_of, upload, words
 from tests.ui.test_report import Reading, report
-from ui.core import own_data, routes
 from ui.data import pictures
+from ui.display import routes
 from ui.playground.offline import page as offline_page
+from ui.session import own_data
 
 WARNING = "Scores may mislead"
 

@@ -8,7 +8,7 @@ from streamlit.runtime.state import SessionState
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
 from benchmarks.harness import ROOT
-from ui.core import housekeeping
+from ui.shell import housekeeping
 
 
 class Session:

@@ -6,7 +6,8 @@ import pytest
 
 from tests.ui.finding import control, controls
 from tests.ui.shelves import downloaded, holding, shelved
-from ui.core.routes import ROOT, file
+from thetalab.words import speaking
+from ui.display.routes import ROOT, file
 from ui.lessons import conditions, lesson_files, results, soundness
 from ui.lessons.answers import fault_text
 
@@ -110,9 +111,8 @@ def test_a_faulty_file_is_named_with_its_cause_in_our_words(add, monkeypatch, ol
     add(EXAMPLE.replace(old, new, 1))
     fault = lesson_files.lessons()["mine"]
     assert clue in unescaped(fault_text(fault))
-    monkeypatch.setattr("thetalab.words.language", lambda: "zh")
-    monkeypatch.setattr("thetalab.words.language", lambda: "zh")
-    assert not re.search(r"(?i)\b(input|should|expected|invalid|must)\b", fault_text(fault))
+    with speaking("zh"):
+        assert not re.search(r"(?i)\b(input|should|expected|invalid|must)\b", fault_text(fault))
 
 
 def test_a_faulty_file_spoils_no_other(add, open_page):

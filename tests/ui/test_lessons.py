@@ -15,9 +15,9 @@ from tests.ui.finding import control, controls, put
 from tests.ui.shelves import holding, shelved
 from tests.ui.spoiling import figures_given_away, threshold_words, verdicts_on
 from thetalab.words import catalogue, number, percent
-from ui.core import spoilers
-from ui.core.routes import ROOT
-from ui.core.routes import file as route
+from ui.display import spoilers
+from ui.display.routes import ROOT
+from ui.display.routes import file as route
 from ui.lessons import conditions, lesson_files, results, soundness
 from ui.lessons.lesson import StepControls
 from ui.lessons.results import PLACEHOLDER

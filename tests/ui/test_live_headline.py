@@ -4,8 +4,8 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 import engine
 from engine.training.run import Trainer
 from engine.training.snapshot import Snapshot
+from ui.display.scoring import measure_text
 from ui.playground import scene, wording
-from ui.settings.scoring import measure_text
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,9 @@ from engine.errors import InputError
 from engine.export.logbook import MOST_ATTEMPTS
 from engine.export.saved import open_saved
 from engine.files.tables.source import Source
-from ui.core import current_run, logbook, own_data, state, test_looks, undo
+from ui.records import logbook, look_counts
 from ui.report import experiments, rows
+from ui.session import current_run, own_data, state, undo
 from ui.sharing import files
 
 QUICK = Experiment(data={"name": "rare", "size": 80}, model={"hidden": [2]}, training={"epochs": 9})
@@ -64,11 +65,11 @@ def test_scores_agree_with_scikit_learn_and_leave_out_the_test_rows():
             "f1": 1 - metrics.f1_score(y, guess),
         }
     )
-    assert (attempt.test, test_looks.looks().times) == (None, 0)
+    assert (attempt.test, look_counts.looks().times) == (None, 0)
     logbook.look()
     assert logbook.current().test["error"] == run.score(*held(run, "test"))[1]
     act(current_run.change_scoring, threshold=0.3)
-    assert (logbook.current().test, test_looks.looks().times) == (None, 1)
+    assert (logbook.current().test, look_counts.looks().times) == (None, 1)
 
 
 def held(run, part):
@@ -180,7 +181,7 @@ def test_the_saved_file_carries_rows_notes_and_looks_and_joins_what_is_there(sav
         act(files.open_saved_file, "saved", saved)
     assert [each for each in logbook.attempts() if each.at <= before[-1].at] == before
     assert dict(logbook.write_up()) == {"name": "Ada", "notes": "typed here\n\nλ helped"}
-    assert test_looks.looks().times == 2
+    assert look_counts.looks().times == 2
 
 
 def test_opening_a_converged_model_adds_no_row(monkeypatch):

@@ -9,8 +9,9 @@ from streamlit.testing.v1 import AppTest
 from engine import Dataset, Experiment
 from engine.data.named import load
 from thetalab.words import t
-from ui.core import compute, waiting, workers
-from ui.core.workers import Assignment
+from ui.jobs import compute, waiting
+from ui.server import workers
+from ui.server.workers import Assignment
 
 BUILT_IN = Experiment()
 calls = []
@@ -27,7 +28,7 @@ def visitor(*order, **keywords):
     def page(order, keywords):
         import streamlit as st
 
-        from ui.core import compute
+        from ui.jobs import compute
 
         st.text(compute.cached(*order, **keywords))
 

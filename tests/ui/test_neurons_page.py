@@ -4,9 +4,9 @@ import json
 
 from tests.ui.finding import control, controls
 from tests.ui.test_controls import follow
-from ui.core.measurements import texts
+from ui.controls.neurons import NeuronControls
+from ui.display.measurements import texts
 from ui.neurons import gates, hidden, neuron
-from ui.neurons.controls import NeuronControls
 
 
 def held(app):

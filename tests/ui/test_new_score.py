@@ -5,7 +5,7 @@ from engine import train
 from tests.ui.finding import control
 from tests.ui.test_own_data_page import HOUSES, QUICK, data_of, upload
 from thetalab.words import number
-from ui.core.text import LANGUAGES
+from ui.display.text import LANGUAGES
 
 
 def predicting(open_page, table, way="file", language="en"):

@@ -9,8 +9,8 @@ import pytest
 import engine
 from engine.export import link
 from engine.export.saved import open_with_logbook
-from ui.core import logbook
 from ui.lessons.lesson import Lesson
+from ui.records import logbook
 
 # Linear regression by plain Adam, the same with `scale_to_target`, and a network.
 CASES = json.loads((Path(__file__).parents[1] / "fixtures/version_2.adam.json").read_text("utf-8"))

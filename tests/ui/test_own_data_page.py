@@ -13,8 +13,10 @@ from engine.export.saved import save
 from engine.files.tables import grid
 from engine.files.tables.source import OwnData, Source
 from tests.ui.finding import control
-from ui.core import compute, own_data, routes
 from ui.data import drawing, editing, overview
+from ui.display import routes
+from ui.jobs import compute
+from ui.session import own_data
 
 QUICK = Experiment(model={"hidden": []}, training={"epochs": 20})
 HOUSES = "id;size;town;price\n" + "".join(

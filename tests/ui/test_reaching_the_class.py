@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from tests.certificates import make_certificate, password_file
+from thetalab.words import speaking
 from ui import launcher
 from ui.lessons import navigation
 from ui.sharing import address, qr_code
@@ -77,10 +78,10 @@ def test_the_teacher_can_name_the_address(capsys):
 def test_only_a_loopback_address_is_replaced_in_links(monkeypatch, came_by, room_url, root):
     monkeypatch.setenv(launcher.URL_VARIABLE, room_url)
     monkeypatch.setattr(st, "context", SimpleNamespace(url=f"{came_by}/learning-curves"))
-    monkeypatch.setattr(navigation.text, "language", lambda: "zh")
     assert address.public() == f"{root}/learning-curves"
     step = SimpleNamespace(name="rate", number=2)
-    assert navigation.address(step) == f"{root}/lessons?lesson=rate&step=2&lang=zh"
+    with speaking("zh"):
+        assert navigation.address(step) == f"{root}/lessons?lesson=rate&step=2&lang=zh"
 
 
 def test_a_code_is_offered_only_where_a_phone_could_use_it():

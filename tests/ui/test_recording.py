@@ -10,8 +10,8 @@ from engine import Experiment
 from engine.data.named import load
 from engine.training import recording
 from engine.training.optimizers import OPTIMIZERS
-from ui.core import errands
-from ui.core.live_run import LiveRun
+from ui.server import errands
+from ui.session.live_run import LiveRun
 
 
 def play(run, until, start=0):

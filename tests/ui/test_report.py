@@ -9,8 +9,8 @@ from sklearn import metrics
 from engine import Experiment, train
 from tests.ui.test_own_data_page import upload
 from thetalab.words import percent
-from ui.core import routes
-from ui.core.text import plain
+from ui.display import routes
+from ui.display.text import plain
 from ui.report.markup import from_markdown
 
 QUICK = Experiment(data={"name": "moons", "size": 60, "noise": 0.3}, training={"epochs": 12})

@@ -30,9 +30,10 @@ from engine import Experiment
 from engine.export import frames, link
 from engine.export.saved import open_saved
 from engine.export.script import numpy_script
-from ui.core import current_run, live_run, state, trained
+from ui.jobs import trained
 from ui.playground import component, wire
 from ui.playground.protocol import Responder, is_a_move
+from ui.session import current_run, live_run, state
 from ui.sharing import files
 from ui.web import bundle
 

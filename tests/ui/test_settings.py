@@ -8,7 +8,7 @@ from engine.data.named import load
 from engine.experiment import DataName, DataSettings
 from engine.measures import is_skewed
 from tests.ui.finding import control
-from ui.core import presets
+from ui.session import presets
 from ui.settings import data_picker
 
 BUILT_IN = [name for name in get_args(DataName) if name != "own"]

@@ -8,8 +8,9 @@ import engine
 from engine.files.tables.source import Source
 from tests.ui.test_own_data_page import upload, words
 from thetalab.words import number
-from ui.core import current_run, first_model, own_data, presets, state, waiting
 from ui.data import drawing
+from ui.jobs import waiting
+from ui.session import current_run, first_model, own_data, presets, state
 
 
 def bowl(seed=0):

@@ -6,7 +6,7 @@ from sklearn import metrics
 
 from engine import Experiment, train
 from tests.ui.finding import control, put
-from ui.core import routes
+from ui.display import routes
 from ui.lessons.lesson import Setup, StepControls
 from ui.lessons.views import measure
 

@@ -5,7 +5,7 @@ from engine.advice.runs.trend import Trend
 from engine.data.named import load
 from engine.training import recording
 from thetalab.words import catalogue
-from ui.core.live_run import LiveRun
+from ui.session.live_run import LiveRun
 
 
 def test_every_trend_is_worded():

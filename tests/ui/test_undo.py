@@ -9,8 +9,9 @@ from hypothesis import strategies as some
 from engine import Experiment
 from engine.files.tables.source import Source
 from tests.ui.finding import control
-from ui.core import current_run, footprint, own_data, state, undo
 from ui.data import drawing
+from ui.server import footprint
+from ui.session import current_run, own_data, state, undo
 from ui.sharing import link
 
 QUICK = Experiment(data={"name": "xor", "size": 30}, model={"hidden": [2]})

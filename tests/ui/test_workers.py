@@ -13,8 +13,8 @@ from benchmarks.harness import ROOT
 from engine import Dataset, Experiment, limits, train
 from engine.data.named import load
 from engine.errors import InputError
-from ui.core import worker_side, workers
-from ui.core.workers import Assignment
+from ui.server import worker_side, workers
+from ui.server.workers import Assignment
 
 SMALL = Experiment(training={"epochs": 20})
 ENDLESS = Experiment(data={"size": 5000}, training={"epochs": limits.MAX_EPOCHS})

@@ -14,11 +14,12 @@ from engine.model.gradient_check import numerical_gradient, relative_error
 from engine.model.objective import Objective
 from thetalab.words import number, t
 
-from ..core import memo, plotting, presenting, source_code, spoilers, symbols, tex, widgets
-from ..core.measurements import Measurements, code, exact, real
-from ..core.widgets import button
+from ..controls.backprop import BackpropControls
+from ..display import plotting, presenting, source_code, spoilers, symbols, tex, widgets
+from ..display.measurements import Measurements, code, exact, real
+from ..display.widgets import button
+from ..session import memo
 from . import check_charts, choices
-from .controls import BackpropControls
 
 FORMULA = (
     r"\frac{\partial J}{\partial \theta_i} \approx"

@@ -11,7 +11,7 @@ from engine.inspection.checking import EPSILONS, PASS, Report
 from thetalab.figures import drawing, palette
 from thetalab.words import number, t
 
-from ..core import symbols
+from ..display import symbols
 
 HEIGHT = 290
 

@@ -13,11 +13,11 @@ from engine.inspection.networks import InspectedNetwork
 from thetalab.figures.names import feature_names
 from thetalab.words import t
 
-from ..core.controls import offered
-from ..core.current_run import run_on_screen
-from ..core.widgets import numbered
+from ..controls.backprop import BackpropControls
+from ..display.controls import offered
+from ..display.widgets import numbered
+from ..session.current_run import run_on_screen
 from ..settings import data_picker
-from .controls import BackpropControls
 
 PENALTIES = (0, 0.1, 0.3, 1, 3, 10)
 RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..core.text import section
+from ..display.text import section
 from ..web import bundle
 
 _SCRIPT = bundle.script(*bundle.with_imports(Path(__file__).with_suffix(".js")))

@@ -11,7 +11,7 @@ from engine.inspection.trace import TraceStep, steps
 from thetalab.figures import palette
 from thetalab.words import number, t
 
-from ..core import symbols
+from ..display import symbols
 from .working import Sheet
 
 HEIGHT, TOP, RADIUS = 320, 30, 21

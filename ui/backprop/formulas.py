@@ -3,7 +3,7 @@
 from engine.arrays import Array
 from engine.model.objective import Objective
 
-from ..core import tex
+from ..display import tex
 
 _SIGMOID = "h_k = 1 / (1 + e^{-z_k})"
 _SQUARED = r"\tfrac12 \textstyle\sum_k (h_k - y_k)^2"

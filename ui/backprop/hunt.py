@@ -9,11 +9,12 @@ from engine.inspection.checking import PASS
 from engine.inspection.planted_bugs import BUGS
 from thetalab.words import t
 
-from ..core import plotting, presenting, source_code, spoilers, symbols, worksheet
-from ..core.measurements import Measurements, code, real, texts
-from ..core.widgets import bound, named
+from ..controls.backprop import BackpropControls
+from ..display import plotting, presenting, source_code, spoilers, symbols
+from ..display.measurements import Measurements, code, real, texts
+from ..display.widgets import bound, named
+from ..records import worksheet
 from . import check_charts
-from .controls import BackpropControls
 
 # Not the order of the cases, which would give the answers away.
 ANSWERS = sorted(BUGS, key=lambda bug: (bug == "none", bug))

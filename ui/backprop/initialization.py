@@ -10,11 +10,12 @@ from engine.inspection.starts import Start
 from engine.model.initialization import initial_theta
 from thetalab.words import number, t
 
-from ..core import compute, plotting, presenting, source_code, spoilers
-from ..core.measurements import Measurements, code, exact, real
+from ..controls.backprop import BackpropControls
+from ..display import plotting, presenting, source_code, spoilers
+from ..display.measurements import Measurements, code, exact, real
+from ..jobs import compute
 from ..settings import data_picker
 from . import choices, initialization_charts
-from .controls import BackpropControls
 
 
 class StartingWeights:

@@ -9,7 +9,7 @@ from engine.inspection.starts import Start
 from thetalab.figures import drawing, palette
 from thetalab.words import t
 
-from ..core import presenting, symbols
+from ..display import presenting, symbols
 
 COLUMNS = 12  # of Θ⁽¹⁾; enough to see whether its rows are alike
 HEIGHT = 235

@@ -8,10 +8,10 @@ from engine.inspection.output_layers import read_classes
 from engine.model.outputs import OUTPUTS
 from thetalab.words import number, t
 
-from ..core import plotting, presenting, source_code, spoilers, tex
-from ..core.measurements import Measurements, real
+from ..controls.backprop import REACH, BackpropControls
+from ..display import plotting, presenting, source_code, spoilers, tex
+from ..display.measurements import Measurements, real
 from . import formulas, output_charts
-from .controls import REACH, BackpropControls
 
 
 class OutputLayers:

@@ -5,9 +5,9 @@ import html
 from engine.inspection.trace import TraceStep
 from thetalab.words import t
 
-from ..core import symbols
+from ..controls.backprop import BackpropControls
+from ..display import symbols
 from . import clickable
-from .controls import BackpropControls
 
 
 def show(order: list[TraceStep]) -> TraceStep:

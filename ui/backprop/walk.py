@@ -9,12 +9,12 @@ from engine.inspection.networks import InspectedNetwork, WeightIndex
 from engine.inspection.trace import Trace, steps, trace
 from thetalab.words import t
 
-from ..core import presenting, source_code, tex
-from ..core.controls import offered
-from ..core.measurements import Measurements, real
-from ..core.widgets import bound, button
+from ..controls.backprop import BackpropControls
+from ..display import presenting, source_code, tex
+from ..display.controls import offered
+from ..display.measurements import Measurements, real
+from ..display.widgets import bound, button
 from . import choices, clickable, diagram, stepper
-from .controls import BackpropControls
 from .working import Sheet
 
 

@@ -15,7 +15,7 @@ from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
 from thetalab.words import number, t
 
-from ..core import tex
+from ..display import tex
 from . import formulas
 
 ONE = [0]  # the only column of a vector

@@ -10,13 +10,15 @@ from engine.files.tables import limits
 from engine.files.tables.source import Source
 from thetalab.words import t
 
-from ..core import own_data, presenting, routes, split_choice, state, widgets
-from ..core.text import error_text
-from ..core.uploads import uploader
-from ..course import setting_up, weights
+from ..controls.data import DataControls
+from ..display import presenting, routes, widgets
+from ..display.text import error_text
+from ..display.uploads import uploader
+from ..notices import split_choice
+from ..session import own_data, state
 from ..sharing import files
 from . import checks, choices, overview, preview, wording
-from .controls import DataControls
+from .course import setting_up, weights
 
 
 def render() -> None:

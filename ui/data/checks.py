@@ -7,8 +7,10 @@ import streamlit as st
 
 from thetalab.words import t
 
-from ..core import finding_words, findings, own_data, spoilers
-from ..core.text import plain
+from ..display import spoilers
+from ..display.text import plain
+from ..notices import finding_words, findings
+from ..session import own_data
 
 
 def render() -> None:

@@ -12,8 +12,9 @@ from engine.files.tables.split_columns import SplitColumns
 from engine.files.tables.table import Table
 from thetalab.words import t
 
-from ..core import own_data, widgets
-from ..core.text import plain
+from ..display import widgets
+from ..display.text import plain
+from ..session import own_data
 
 _MOST_CHIPS = 24  # with more columns than this, inputs are ticked in the list of columns
 _MOST_NAMED = 8

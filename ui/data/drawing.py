@@ -18,8 +18,10 @@ from engine.training.run import SCORES, Run
 from thetalab.figures import palette
 from thetalab.words import percent, t
 
-from ..core import own_data, presenting, state, text, trained
-from ..core.text import error_text
+from ..display import presenting, text
+from ..display.text import error_text
+from ..jobs import trained
+from ..session import own_data, state
 from ..web import bundle
 from . import bring
 

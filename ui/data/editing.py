@@ -16,8 +16,10 @@ from engine.files.tables.table import Table
 from thetalab.figures import names
 from thetalab.words import t
 
-from ..core import findings, own_data, presenting, state, widgets
-from ..core.text import plain
+from ..display import presenting, widgets
+from ..display.text import plain
+from ..notices import findings
+from ..session import own_data, state
 from . import bring, overview, wording
 
 _CELLS = 20_000  # in one window on the table

@@ -14,10 +14,13 @@ from engine.training.run import Run
 from thetalab.figures import names
 from thetalab.words import t
 
-from ..core import downloads, presenting, state, trained, widgets
-from ..core.text import plain
-from ..settings.scoring import threshold_rule
-from . import caution, fit
+from ..display import downloads, presenting, widgets
+from ..display.scoring import threshold_rule
+from ..display.text import plain
+from ..jobs import trained
+from ..notices import caution
+from ..session import state
+from . import fit
 
 _MOST_TERMS = 40
 _SHORT_NAME = 10

@@ -4,10 +4,12 @@ import streamlit as st
 
 from engine.course.exercises import recognise
 
-from ..core import presenting, state, trained
-from ..core.controls import offered
-from ..course import printout, setting_up, weights
-from .controls import DataControls
+from ..controls.data import DataControls
+from ..display import presenting
+from ..display.controls import offered
+from ..jobs import trained
+from ..session import state
+from .course import printout, setting_up, weights
 
 
 def tabs(names: list[str]) -> str:

@@ -8,7 +8,7 @@ from engine.training.run import Run
 from thetalab.figures.fits import Canvas
 from thetalab.words import t
 
-from ..core import plotting
+from ..display import plotting
 
 
 def beside(run: Run) -> DeltaGenerator:

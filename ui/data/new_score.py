@@ -17,9 +17,9 @@ from engine.training.run import Run
 from thetalab.figures import names
 from thetalab.words import percent, t
 
-from ..core import own_data
-from ..core.text import plain
-from ..settings.scoring import interval_text, measure, measure_name, part_name, score_text
+from ..display.scoring import interval_text, measure, measure_name, part_name, score_text
+from ..display.text import plain
+from ..session import own_data
 from . import wording
 
 

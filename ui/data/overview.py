@@ -14,9 +14,10 @@ from engine.experiment import SplitSettings
 from thetalab.figures import drawing, names, palette
 from thetalab.words import percent, t
 
-from ..core import own_data, plotting, presenting, state
-from ..core.text import plain
-from . import charts, pictures, wording
+from ..display import plotting, presenting, scatter
+from ..display.text import plain
+from ..session import own_data, state
+from . import pictures, wording
 
 MOST_POINTS = 1_500
 
@@ -77,7 +78,7 @@ def render(rings: Mapping[str, Array] | None = None) -> None:
     if gaps := int(np.isnan(data.X[rows][:, plotted]).any(axis=1).sum()):
         sentence += " " + t("data.plotted.gaps", count=gaps)
     rows = np.unique(np.concatenate([rows, *rings.values()]))
-    chart = charts.scatter(data, rows, plotted, inputs, target, labels)
+    chart = scatter.scatter(data, rows, plotted, inputs, target, labels)
     heights = data.class_index if data.is_classification else data.y
     heights = data.X[:, plotted[1]] if len(plotted) > 1 else heights
     looks = ((16, palette.NEUTRAL), (24, palette.VALIDATION))

@@ -11,8 +11,8 @@ from engine.data.dataset import Dataset
 from thetalab.figures import drawing
 from thetalab.words import number, t
 
-from ..core import plotting
-from .charts import HEIGHT
+from ..display import plotting
+from ..display.scatter import HEIGHT
 
 ACROSS, DOWN = 10, 5
 

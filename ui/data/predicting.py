@@ -22,12 +22,15 @@ from engine.training.run import Run
 from thetalab.figures import names
 from thetalab.words import language, number, percent, t
 
-from ..core import downloads, own_data, presenting, trained, widgets
-from ..core.text import error_text, plain
-from ..core.uploads import uploader
-from ..settings.scoring import threshold_rule
-from . import caution, fit, new_score, wording
-from .controls import DataControls
+from ..controls.data import DataControls
+from ..display import downloads, presenting, widgets
+from ..display.scoring import threshold_rule
+from ..display.text import error_text, plain
+from ..display.uploads import uploader
+from ..jobs import trained
+from ..notices import caution
+from ..session import own_data
+from . import fit, new_score, wording
 
 _MOST_CELLS_SHOWN = 30_000
 _MOST_FIELDS = 6

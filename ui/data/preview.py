@@ -16,9 +16,10 @@ from engine.files.tables.table import Table
 from engine.files.tables.workbook import ZIP_SIGNATURE, sheet_names
 from thetalab.words import language, t
 
-from ..core import own_data, state, widgets
+from ..controls.data import DataControls
+from ..display import widgets
+from ..session import own_data, state
 from .choices import Choices, in_order
-from .controls import DataControls
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar", "，": "wide"}
 _MARKS: dict[DecimalMark, str] = {".": "point", ",": "comma"}

@@ -9,7 +9,7 @@ from engine.files.tables.options import Note
 from engine.files.tables.source import Source
 from thetalab.words import t
 
-from ..core.text import plain
+from ..display.text import plain
 
 # These may mean that something was misread. The others only say what was done.
 _WARNINGS = (

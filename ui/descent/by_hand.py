@@ -13,12 +13,12 @@ from engine.model.outputs import OUTPUTS
 from engine.training.optimizers import gradient_descent
 from thetalab.words import number, t
 
-from ..core import presenting, source_code, spoilers, tex
-from ..core.measurements import Measurements, real
-from ..core.text import error_text
-from ..core.widgets import button
+from ..controls.descent import DescentControls
+from ..display import presenting, source_code, spoilers, tex
+from ..display.measurements import Measurements, real
+from ..display.text import error_text
+from ..display.widgets import button
 from . import choices, picture
-from .controls import DescentControls
 
 DIGITS = 4
 

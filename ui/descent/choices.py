@@ -20,11 +20,12 @@ from engine.inspection.problem import MAX_ROWS, Problem, make_problem
 from thetalab.figures import names
 from thetalab.words import number, t
 
-from ..core import presenting, spoilers, state
-from ..core.controls import offered
-from ..core.widgets import bound, button, numbered
+from ..controls.descent import DescentControls
+from ..display import presenting, spoilers
+from ..display.controls import offered
+from ..display.widgets import bound, button, numbered
+from ..session import state
 from ..settings import data_picker
-from .controls import DescentControls
 
 SAMPLES = {"houses": samples.houses, "exams": samples.exams}
 PENALTIES = (0, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10000)

@@ -11,10 +11,10 @@ from engine.inspection.descent import MAX_STEPS, Path, arrivals, descend, rate_l
 from engine.training import loop, optimizers
 from thetalab.words import number, t
 
-from ..core import presenting, source_code, spoilers
-from ..core.measurements import Measurements, code
+from ..controls.descent import RACE_SHARES, DescentControls
+from ..display import presenting, source_code, spoilers
+from ..display.measurements import Measurements, code
 from . import choices, picture, verdicts
-from .controls import RACE_SHARES, DescentControls
 
 RACE_OPTIMIZERS: tuple[OptimizerName, ...] = ("gd", "momentum", "adam", "lbfgs")
 

@@ -7,8 +7,8 @@ from engine.inspection.problem import weight_size
 from engine.model.objective import Objective
 from thetalab.words import number, t
 
-from ..core import plotting, presenting, source_code
-from ..core.measurements import Measurements, real
+from ..display import plotting, presenting, source_code
+from ..display.measurements import Measurements, real
 from . import choices, plane_charts
 
 

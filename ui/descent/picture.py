@@ -17,8 +17,8 @@ from engine.inspection.descent import Path as Descent
 from engine.inspection.problem import Problem
 from thetalab.figures import palette
 
-from ..core import memo
-from ..core.text import section
+from ..display.text import section
+from ..session import memo
 from ..web import bundle
 from . import choices
 

@@ -10,8 +10,8 @@ from engine.inspection.descent import Path, fair_descent
 from engine.inspection.problem import Problem
 from thetalab.words import number, t
 
-from ..core import plotting, presenting, source_code, tex
-from ..core.measurements import Measurements, real
+from ..display import plotting, presenting, source_code, tex
+from ..display.measurements import Measurements, real
 from . import choices, plane_charts, verdicts
 
 

@@ -4,7 +4,7 @@ from engine.inspection.descent import Path, rate_limit
 from engine.inspection.problem import Problem
 from thetalab.words import number, t
 
-from ..core.measurements import Measurements, code, exact, real, texts
+from ..display.measurements import Measurements, code, exact, real, texts
 from .choices import parameter_names
 
 

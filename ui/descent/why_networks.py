@@ -6,10 +6,10 @@ from engine.data.features import polynomial_count
 from engine.inspection.growth import break_even, network_weights
 from thetalab.words import number, t
 
-from ..core import plotting, presenting, source_code
-from ..core.measurements import Measurements, real
+from ..controls.descent import INPUTS, DescentControls
+from ..display import plotting, presenting, source_code
+from ..display.measurements import Measurements, real
 from . import choices, growth_chart
-from .controls import INPUTS, DescentControls
 
 
 class Growth(choices.DescentView):

@@ -17,12 +17,13 @@ from thetalab.figures.fits import Canvas
 from thetalab.figures.labels import amount, held_out
 from thetalab.words import t
 
-from ..core import plotting, presenting, spoilers
-from ..core.measurements import Measurements, exact
+from ..controls.diagnostics import DiagnosticControls
+from ..display import plotting, presenting, spoilers
+from ..display.measurements import Measurements, exact
+from ..display.phrases import sentences
 from . import header, history, jobs, pictures, split_picture
-from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import divergence_note, download, guess_words, sentences, setting
+from .wording import divergence_note, download, guess_words, setting
 
 # Together they fit a projector's first screen.
 CURVE_HEIGHT, FIT_HEIGHT = 275, 265

@@ -11,14 +11,15 @@ from engine.advice.judge.parameters import Parameter, with_value
 from thetalab.figures.fits import MOST_POINTS, Canvas
 from thetalab.words import number, t
 
-from ..core import plotting, presenting
-from ..core.measurements import Measurements, real
+from ..controls.diagnostics import DiagnosticControls
+from ..display import plotting, presenting
+from ..display.measurements import Measurements, real
+from ..display.phrases import sentences
 from . import header, jobs
 from .bias_variance_charts import decomposition_chart
 from .complexity import regardless_of
-from .controls import DiagnosticControls
 from .view import DiagnosticView
-from .wording import download, sentences, setting
+from .wording import download, setting
 
 POINTS = 2_000
 TERMS = ("bias_squared", "variance", "noise", "total")

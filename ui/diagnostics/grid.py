@@ -11,12 +11,13 @@ from thetalab.figures.curves import grid_chart
 from thetalab.figures.labels import amount, held_out
 from thetalab.words import t
 
-from ..core import plotting, spoilers
+from ..controls.diagnostics import DiagnosticControls
+from ..display import plotting, spoilers
+from ..display.phrases import listed, sentences
 from . import header, history, jobs, split_picture
 from .complexity import regardless_of
-from .controls import DiagnosticControls
 from .view import DiagnosticView
-from .wording import divergence_note, download, listed, sentences, setting
+from .wording import divergence_note, download, setting
 
 DEGREES = (1, 2, 3, 5, 8, 12)
 PENALTIES = (0, 0.01, 0.1, 1, 10, 100)

@@ -12,13 +12,16 @@ from engine.measures import is_skewed, measure_for
 from thetalab.figures.labels import parameter_axis
 from thetalab.words import t
 
-from ..core import findings, logbook, presenting, spoilers, state, widgets
-from ..core.examples import EXAMPLES
-from ..settings import panels, scoring
+from ..controls.diagnostics import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
+from ..display import presenting, scoring, spoilers, widgets
+from ..display.phrases import differences, sentences
+from ..notices import findings
+from ..records import logbook
+from ..session import state
+from ..session.examples import EXAMPLES
+from ..settings import panels
 from . import history
-from .controls import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
 from .view import DiagnosticView
-from .wording import differences, sentences
 
 Lead = TypeVar("Lead")
 

@@ -11,8 +11,8 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from thetalab.words import t
 
-from ..core import state
-from .wording import differences
+from ..display.phrases import differences
+from ..session import state
 
 
 def apply(new: Experiment) -> None:

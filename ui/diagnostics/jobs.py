@@ -10,10 +10,10 @@ from engine.advice.time_estimates import TimeEstimate
 from thetalab.figures import drawing
 from thetalab.words import t
 
-from ..core import plotting
-from ..core.fold_jobs import Job
-from .controls import SAMPLES, DiagnosticControls
-from .wording import duration
+from ..controls.diagnostics import SAMPLES, DiagnosticControls
+from ..display import plotting
+from ..display.phrases import duration
+from ..jobs.fold_jobs import Job
 
 Result = TypeVar("Result")
 

@@ -20,13 +20,14 @@ from thetalab.figures.fits import Canvas
 from thetalab.figures.labels import amount, held_out
 from thetalab.words import t
 
-from ..core import plotting, presenting, spoilers
-from ..core.controls import offered
-from ..core.measurements import Measurements, code, exact, texts
+from ..controls.diagnostics import DiagnosticControls
+from ..display import plotting, presenting, spoilers
+from ..display.controls import offered
+from ..display.measurements import Measurements, code, exact, texts
+from ..display.phrases import sentences
 from . import header, jobs, pictures
-from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import divergence_note, download, guess_words, sentences
+from .wording import divergence_note, download, guess_words
 
 COLUMNS = (3, 2)
 

@@ -11,12 +11,13 @@ from engine.advice.judge.cross_validation import CrossValidation
 from thetalab.figures.labels import amount, held_out
 from thetalab.words import number, t
 
-from ..core import plotting
+from ..controls.diagnostics import DiagnosticControls
+from ..display import plotting
+from ..display.phrases import sentences
 from . import history, jobs
 from .bias_variance_charts import network_errors_chart, network_times_chart
-from .controls import DiagnosticControls
 from .view import DiagnosticView
-from .wording import download, sentences
+from .wording import download
 
 
 def render() -> None:

@@ -7,8 +7,8 @@ from engine.training.fitted import Model
 from thetalab.figures.fits import MOST_POINTS, Canvas
 from thetalab.words import t
 
-from ..core import plotting, presenting
-from .wording import sentences
+from ..display import plotting, presenting
+from ..display.phrases import sentences
 
 
 def show_fit(

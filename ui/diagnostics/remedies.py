@@ -21,10 +21,12 @@ from thetalab.figures.labels import amount, held_out
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 from thetalab.words import t
 
-from ..core import plotting, presenting, state
-from ..core.text import plain
+from ..display import plotting, presenting
+from ..display.phrases import differences, listed, sentences
+from ..display.text import plain
+from ..session import state
 from . import history, jobs
-from .wording import differences, download, listed, sentences
+from .wording import download
 
 BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red"}
 COLUMNS = (4, 3, 5, 1.4)

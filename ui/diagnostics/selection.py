@@ -19,11 +19,13 @@ from engine.measures import measure_for
 from thetalab.figures.labels import amount
 from thetalab.words import t
 
-from ..core import findings, plotting, presenting, spoilers, test_looks, widgets
-from ..core.measurements import Measurements
+from ..controls.diagnostics import DiagnosticControls
+from ..display import plotting, presenting, spoilers, widgets
+from ..display.measurements import Measurements
+from ..notices import findings
+from ..records import look_counts
 from . import complexity, header, jobs, split_picture
 from .bias_variance_charts import optimism_chart
-from .controls import DiagnosticControls
 from .view import errors
 from .wording import download, setting
 
@@ -116,7 +118,7 @@ def _draw(view: Selection, right: DeltaGenerator, curve: Curve) -> None:
 def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
     def unseal() -> None:
         st.session_state["unsealed"] = job.identity
-        test_looks.count(job.cv.experiment.split)
+        look_counts.count(job.cv.experiment.split)
 
     cv, measure = job.cv, job.cv.measure
     rows = len(split_rows(cv.dataset, cv.experiment.split).test)
@@ -133,7 +135,7 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         findings.beside_verdict("test", wild)
     else:
         widgets.button("unseal_test", unseal, icon=":material/lock_open:")
-    test_looks.show(cv.experiment.split)
+    look_counts.show(cv.experiment.split)
 
 
 def _optimism(view: Selection) -> None:

@@ -9,8 +9,8 @@ from engine.data.dataset import Dataset
 from thetalab.figures import drawing, palette
 from thetalab.words import t
 
-from ..core import plotting, widgets
-from .wording import sentences
+from ..display import plotting, widgets
+from ..display.phrases import sentences
 
 COLORS: dict[RowRole, str] = {
     "train": palette.TRAIN,

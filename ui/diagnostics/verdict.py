@@ -13,13 +13,15 @@ from thetalab.figures.labels import amount
 from thetalab.figures.verdict import evidence_chart, levels, remedy_name
 from thetalab.words import t
 
-from ..core import plotting, presenting, spoilers, state
-from ..core.measurements import Measurements, code
-from ..core.text import plain
+from ..controls.diagnostics import DiagnosticControls
+from ..display import plotting, presenting, spoilers
+from ..display.measurements import Measurements, code
+from ..display.phrases import differences, listed, sentences
+from ..display.text import plain
+from ..session import state
 from . import jobs, remedies
-from .controls import DiagnosticControls
 from .view import DiagnosticView, errors
-from .wording import differences, download, guess_words, listed, sentences
+from .wording import download, guess_words
 
 MOST_NAMED_CLASSES = 5
 

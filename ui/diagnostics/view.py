@@ -11,10 +11,10 @@ from engine.experiment import Experiment
 from engine.measures import measure_for
 from thetalab.figures.labels import amount
 
-from ..core.controls import offered
-from ..core.measurements import Measurement, Measurements
+from ..controls.diagnostics import DiagnosticControls
+from ..display.controls import offered
+from ..display.measurements import Measurement, Measurements
 from . import jobs
-from .controls import DiagnosticControls
 
 
 class DiagnosticView:

@@ -9,8 +9,8 @@ import streamlit as st
 from thetalab.words import number, t
 
 from ..backprop import hunt
-from ..core.downloads import FORMULA_STARTS
-from ..core.text import error_text, plain
+from ..display.downloads import FORMULA_STARTS
+from ..display.text import error_text, plain
 from ..web import bundle
 from . import notebook, results
 from .lesson import Answer, Option

@@ -8,8 +8,8 @@ import streamlit as st
 from engine.errors import InputError
 from thetalab.words import language, t
 
-from ..core import presenting
-from ..core.widgets import bound, button
+from ..display import presenting
+from ..display.widgets import bound, button
 from . import answers, lesson_files, navigation, notebook, results
 from .lesson_files import NumberedStep
 

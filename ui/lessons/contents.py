@@ -7,8 +7,8 @@ import streamlit as st
 from thetalab.words import t
 
 from ..backprop import hunt
-from ..core.text import plain
-from ..core.widgets import bound, button, remembered
+from ..display.text import plain
+from ..display.widgets import bound, button, remembered
 from . import answers, lesson_files, navigation, notebook, results, soundness
 from .lesson_files import Fault, NumberedStep
 

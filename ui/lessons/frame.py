@@ -8,11 +8,11 @@ import streamlit as st
 
 from thetalab.words import t
 
-from ..backprop.controls import BackpropControls
-from ..core import presenting, spoilers
-from ..core.streamlit_private import SCROLLING_PANES
-from ..core.widgets import button
-from ..core.worksheet import ANSWERS
+from ..controls.backprop import BackpropControls
+from ..display import presenting, spoilers
+from ..display.widgets import button
+from ..records.worksheet import ANSWERS
+from ..server.streamlit_private import SCROLLING_PANES
 from ..web import bundle
 from . import card, navigation
 

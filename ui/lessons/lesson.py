@@ -12,12 +12,12 @@ from engine.experiment import Experiment, Section
 from engine.export.plain_adam import with_old_costs
 from thetalab.words import language
 
-from ..backprop.controls import BackpropControls
-from ..core.spoilers import Spoiler
-from ..descent.controls import DescentControls
-from ..diagnostics.controls import DiagnosticControls
-from ..mistakes.controls import MistakesControls
-from ..neurons.controls import NeuronControls
+from ..controls.backprop import BackpropControls
+from ..controls.descent import DescentControls
+from ..controls.diagnostics import DiagnosticControls
+from ..controls.mistakes import MistakesControls
+from ..controls.neurons import NeuronControls
+from ..display.spoilers import Spoiler
 from . import conditions, mistakes
 
 PAGE_CONTROLS = (

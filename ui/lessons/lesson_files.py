@@ -13,7 +13,7 @@ from engine.data.splits import split_rows
 from engine.errors import InputError
 from engine.training.setup import network_for
 
-from ..core.measurements import Measurements
+from ..display.measurements import Measurements
 from . import mistakes
 from .lesson import Lesson, Setup, Step
 

@@ -8,9 +8,10 @@ from engine.errors import InputError
 from thetalab.words import language
 
 from ..backprop.choices import undo_edits
-from ..core import current_run, routes, state
-from ..core.streamlit_private import came_by_history
 from ..diagnostics.selection import seal
+from ..display import routes
+from ..server.streamlit_private import came_by_history
+from ..session import current_run, state
 from ..sharing.address import public
 from . import lesson_files, notebook, results, views
 from .lesson import PAGE_CONTROLS, Answer, Setup, StepControls

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 
 from engine.experiment import Section
 
-from ..core.worksheet import ANSWERS
+from ..records.worksheet import ANSWERS
 from . import results
 from .lesson import Answer, Lesson, Step, Traits, Words
 from .lesson_files import NumberedStep

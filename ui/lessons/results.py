@@ -6,7 +6,7 @@ from functools import partial
 
 from engine.errors import InputError
 
-from ..core.measurements import Measurement, Measurements
+from ..display.measurements import Measurement, Measurements
 from . import conditions
 from .lesson import Answer, Words
 from .lesson_files import NumberedStep

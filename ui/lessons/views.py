@@ -9,10 +9,10 @@ from engine.experiment import Experiment
 from engine.training.run import train
 
 from ..backprop import check, hunt, initialization, outputs, walk
-from ..core import compute
-from ..core.measurements import Measurements, code, exact, real, share
 from ..descent import by_hand, descend, penalty, scaling, why_networks
 from ..diagnostics import complexity, decomposition, learning, selection, verdict
+from ..display.measurements import Measurements, code, exact, real, share
+from ..jobs import compute
 from ..mistakes import threshold
 from ..neurons import gates, hidden, neuron
 from .lesson import Setup

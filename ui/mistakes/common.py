@@ -13,7 +13,8 @@ from engine.training.run import Run
 from thetalab.figures import drawing
 from thetalab.words import number, t
 
-from ..core import plotting, spoilers, trained
+from ..display import plotting, spoilers
+from ..jobs import trained
 
 HEIGHT = 370
 

@@ -9,8 +9,8 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, percent, t
 
-from ..core import plotting, presenting, spoilers, widgets
-from ..core.text import plain
+from ..display import plotting, presenting, spoilers, widgets
+from ..display.text import plain
 from .common import (
     Exhibit,
     chance_legend,

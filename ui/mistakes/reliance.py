@@ -12,9 +12,10 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, t
 
-from ..core import compute, presenting
-from ..core.text import plain
-from ..settings.scoring import measure_control, measure_text
+from ..display import presenting
+from ..display.scoring import measure_control, measure_text
+from ..display.text import plain
+from ..jobs import compute
 from .common import (
     HEIGHT,
     Exhibit,

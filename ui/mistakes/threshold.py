@@ -17,12 +17,14 @@ from engine.training.run import Run, train
 from thetalab.figures import names
 from thetalab.words import t
 
-from ..core import compute, current_run, presenting, spoilers, state, trained, widgets
-from ..core.measurements import Measurement, Measurements, exact, real, share
-from ..core.text import plain
-from ..settings.scoring import measure_control, measure_text
+from ..controls.mistakes import MistakesControls
+from ..display import presenting, spoilers, widgets
+from ..display.measurements import Measurement, Measurements, exact, real, share
+from ..display.scoring import measure_control, measure_text
+from ..display.text import plain
+from ..jobs import compute, trained
+from ..session import current_run, state
 from . import threshold_picture
-from .controls import MistakesControls
 
 
 class Threshold:

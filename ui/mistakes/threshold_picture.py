@@ -18,9 +18,10 @@ from engine.training.thresholds import Rates, TradeOff, TradeOffCurves, log_odds
 from thetalab.figures import names
 from thetalab.words import number, percent, t
 
-from ..core import current_run, spoilers
-from ..core.text import section
-from ..settings.scoring import measure_text
+from ..display import spoilers
+from ..display.scoring import measure_text
+from ..display.text import section
+from ..session import current_run
 from ..web import bundle
 
 VIEW = Path(__file__).parent / "threshold_view"

@@ -15,9 +15,9 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, percent, t
 
-from ..core import own_data, presenting, spoilers
-from ..core.text import plain
-from ..data import charts
+from ..display import presenting, scatter, spoilers
+from ..display.text import plain
+from ..session import own_data
 from .common import HEIGHT, Exhibit, rows_name, with_current_model
 
 MOST_POINTS = 1_500
@@ -136,7 +136,7 @@ def _gallery(run: Run, worst: WorstRows) -> None:
 
 def _ringed(run: Run, answers: HeldOutAnswers, worst: WorstRows) -> go.Figure:
     data, experiment = run.dataset, run.experiment
-    chart = charts.scatter(
+    chart = scatter.scatter(
         data,
         np.union1d(answers.rows[:MOST_POINTS], worst.rows),
         range(data.X.shape[1]),

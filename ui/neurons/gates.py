@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from engine.inspection.gates import GATES
 from engine.model.propagation import forward
 
-from ..core import presenting, source_code, widgets
-from ..core.measurements import Measurements, exact
+from ..controls.neurons import NeuronControls
+from ..display import presenting, source_code, widgets
+from ..display.measurements import Measurements, exact
 from . import picture
-from .controls import NeuronControls
 from .tab import NeuronsTab, to_places
 
 

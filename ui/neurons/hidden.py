@@ -5,10 +5,10 @@ from functools import lru_cache
 from engine.inspection.hidden_layer import PATTERNS, HiddenHistory, train_hidden_layer
 from thetalab.words import t
 
-from ..core import source_code, widgets
-from ..core.measurements import Measurements, exact
+from ..controls.neurons import DRAWN_UNITS, NeuronControls
+from ..display import source_code, widgets
+from ..display.measurements import Measurements, exact
 from . import picture
-from .controls import DRAWN_UNITS, NeuronControls
 from .tab import NeuronsTab, to_places
 
 # A run this small is over before a worker could have been asked for it.

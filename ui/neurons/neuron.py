@@ -8,10 +8,10 @@ from engine.inspection.neuron import output_for, read_neuron
 from engine.model.activations import ACTIVATIONS
 from engine.model.outputs import OUTPUTS
 
-from ..core import source_code
-from ..core.measurements import Measurements
+from ..controls.neurons import FARTHEST, NeuronControls
+from ..display import source_code
+from ..display.measurements import Measurements
 from . import picture
-from .controls import FARTHEST, NeuronControls
 from .tab import NeuronsTab, to_places
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from ..core import spoilers
-from ..core.text import section
+from ..controls.neurons import BELONGS_TO, HEAVIEST, NeuronControls
+from ..display import spoilers
+from ..display.text import section
 from ..web import bundle
-from .controls import BELONGS_TO, HEAVIEST, NeuronControls
 
 VIEW = Path(__file__).parent / "view"
 _SCRIPT = bundle.script(*bundle.with_imports(VIEW / "mount.js"))

@@ -3,8 +3,8 @@
 from engine.data.dataset import Dataset
 from engine.experiment import Experiment
 
-from ..core.measurements import Measurement
-from .controls import NeuronControls
+from ..controls.neurons import NeuronControls
+from ..display.measurements import Measurement
 
 
 class NeuronsTab:

@@ -4,8 +4,8 @@ from typing import Any
 
 from engine.experiment import PlacedPoint, WeightEdit
 
-from ..core import current_run, presets, state
-from ..core.live_run import LiveRun
+from ..session import current_run, presets, state
+from ..session.live_run import LiveRun
 
 
 def act(current: LiveRun, kind: str, value: Any) -> None:

@@ -6,7 +6,9 @@ import streamlit as st
 
 from thetalab.words import language
 
-from ..core import cpu_queue, current_run, logbook, state, streamlit_private
+from ..records import logbook
+from ..server import cpu_queue, streamlit_private
+from ..session import current_run, state
 from ..sharing import link
 from ..web import bundle
 from . import wire

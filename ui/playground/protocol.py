@@ -16,9 +16,11 @@ from engine import limits
 from engine.errors import InputError
 from thetalab.words import language, t
 
-from ..core import current_run, logbook, spoilers, state, test_looks, text
-from ..core.errands import Errands, Unfinished
-from ..core.live_run import Chunk, LiveRun
+from ..display import spoilers, text
+from ..records import logbook, look_counts
+from ..server.errands import Errands, Unfinished
+from ..session import current_run, state
+from ..session.live_run import Chunk, LiveRun
 from ..settings.stops import SLIDERS
 from . import actions, scene, wire, wording
 from .resting import Resting, symptom_at
@@ -84,7 +86,7 @@ class Responder:
                 self._revealed = wording.score_with_interval(run, run.split.test) | {
                     "run": current.id,
                     "epoch": run.epoch,
-                    "looks": test_looks.looks().times,
+                    "looks": look_counts.looks().times,
                 }
             case _:
                 actions.act(current, kind, value)

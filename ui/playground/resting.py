@@ -9,11 +9,13 @@ from engine.training.run import Run
 from engine.training.snapshot import Snapshot
 from thetalab.words import language, t
 
-from ..core import compute, spoilers
-from ..core.errands import Errands, Unfinished
-from ..core.live_run import LiveRun
-from ..core.workers import WorkerCrashed
-from . import failures, wording
+from ..display import spoilers
+from ..jobs import compute
+from ..notices import failures
+from ..server.errands import Errands, Unfinished
+from ..server.workers import WorkerCrashed
+from ..session.live_run import LiveRun
+from . import wording
 
 
 def symptom_at(live: LiveRun, frame: Snapshot) -> dict[str, str] | None:

@@ -22,7 +22,7 @@ from engine.training.setup import network_for
 from engine.training.snapshot import Snapshot
 from thetalab.figures import names
 
-from ..core.live_run import is_quick
+from ..session.live_run import is_quick
 
 MAX_POINTS = 1_000  # of each part
 MAX_CELLS = 200_000  # of each part, so that wide data sends fewer rows

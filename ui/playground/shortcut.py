@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 from starlette.requests import Request
 from starlette.responses import Response
 
-from ..core import streamlit_private
+from ..server import streamlit_private
 
 PATH = "_thetalab/move"
 MOST_BYTES = 10_000  # of a request

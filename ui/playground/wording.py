@@ -12,7 +12,7 @@ from engine.experiment import Experiment
 from engine.training.run import Run
 from thetalab.words import catalogue, language, number, percent, t
 
-from ..settings.scoring import measure_text
+from ..display.scoring import measure_text
 from .scene import headline_measure
 
 _SYMBOLS = {"learning_rate": "α", "l2": "λ", "l1": "λ₁"}

@@ -9,10 +9,10 @@ from thetalab.figures import palette
 from thetalab.figures.labels import amount, held_out
 from thetalab.words import number, t
 
-from ..diagnostics.controls import DiagnosticControls
+from ..controls.diagnostics import DiagnosticControls
 from ..diagnostics.learning import LearningCurve
-from ..diagnostics.wording import sentences
-from ..settings import scoring
+from ..display import scoring
+from ..display.phrases import sentences
 from . import svg_chart
 from .markup import Html, tag
 from .svg_chart import ChartLine

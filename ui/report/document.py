@@ -8,11 +8,13 @@ from engine.training.run import Run
 from thetalab.figures import names, palette
 from thetalab.words import language, percent, t
 
-from ..core import findings, logbook, own_data, split_choice, state
-from ..core.text import plain
 from ..data.wording import note_text
-from ..diagnostics.wording import listed
-from ..settings import scoring
+from ..display import scoring
+from ..display.phrases import listed
+from ..display.text import plain
+from ..notices import findings, split_choice
+from ..records import logbook
+from ..session import own_data, state
 from . import curves, mistakes, model, rows
 from .markup import Html, bullets, facts, from_markdown, grid, joined, section, tag
 

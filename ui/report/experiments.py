@@ -16,10 +16,12 @@ from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import OwnData
 from thetalab.words import t
 
-from ..core import compute, logbook, own_data, presenting, state, widgets
-from ..core.text import plain
-from ..diagnostics.wording import duration
-from ..settings import scoring
+from ..display import presenting, scoring, widgets
+from ..display.phrases import duration
+from ..display.text import plain
+from ..jobs import compute
+from ..records import logbook
+from ..session import own_data, state
 from ..sharing.files import put_to_use
 from . import rows
 

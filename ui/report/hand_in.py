@@ -9,11 +9,12 @@ from engine.export.logbook import LONGEST_NAME, LONGEST_NOTES
 from engine.training.run import Run
 from thetalab.words import t
 
-from ..core import finding_words, findings, logbook, test_looks, widgets
-from ..core.text import plain
 from ..diagnostics.jobs import ASK_SECONDS
-from ..diagnostics.wording import duration
-from ..settings import scoring
+from ..display import scoring, widgets
+from ..display.phrases import duration
+from ..display.text import plain
+from ..notices import finding_words, findings
+from ..records import logbook, look_counts
 from ..web import bundle
 from . import curves, document
 
@@ -53,7 +54,7 @@ def test_score(run: Run) -> None:
             st.caption(finding_words.evidence(wild, plain))
     else:
         widgets.button("report_look", logbook.look, icon=":material/lock_open:")
-    test_looks.show()
+    look_counts.show()
 
 
 def download(run: Run) -> None:

@@ -17,9 +17,10 @@ from engine.training.run import Run
 from thetalab.figures import names
 from thetalab.words import t
 
-from ..core import compute, own_data
-from ..core.text import error_text
+from ..display.text import error_text
+from ..jobs import compute
 from ..mistakes import groups, reliance, residuals, worst
+from ..session import own_data
 from .markup import Html, bullets, from_markdown, grid, tag
 
 MOST_ROWS, MOST_COLUMNS, MOST_CLASSES, MOST_GROUPS = 8, 9, 12, 3

@@ -8,8 +8,9 @@ from engine.data.features import chosen_columns
 from engine.training.run import Run
 from thetalab.words import t
 
-from ..core import findings, logbook, test_looks
-from ..settings import scoring
+from ..display import scoring
+from ..notices import findings
+from ..records import logbook, look_counts
 from . import rows
 from .markup import Html, facts, grid, tag
 
@@ -41,7 +42,7 @@ def tested(run: Run) -> Iterator[Html]:
         yield from undermined()
     else:
         yield tag("p", tag("strong", t("report.not_looked")))
-    yield tag("p", test_looks.sentence())
+    yield tag("p", look_counts.sentence())
 
 
 def undermined() -> Iterator[Html]:

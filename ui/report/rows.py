@@ -9,9 +9,11 @@ from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import Recipe
 from thetalab.words import t
 
-from ..core import logbook, split_choice, state
-from ..diagnostics.wording import differences, listed
-from ..settings.scoring import measure, measure_name, part_name, score_text
+from ..display.phrases import differences, listed
+from ..display.scoring import measure, measure_name, part_name, score_text
+from ..notices import split_choice
+from ..records import logbook
+from ..session import state
 
 MOST_NAMED = 3
 

@@ -9,8 +9,9 @@ from engine.data.real import CREDITS
 from engine.errors import InputError
 from thetalab.words import t
 
-from ..core import routes, state
-from ..core.widgets import bound, fold
+from ..display import routes
+from ..display.widgets import bound, fold
+from ..session import state
 
 THUMBNAILS = Path(__file__).with_name("thumbnails.css")
 GROUPS = {

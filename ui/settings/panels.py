@@ -15,11 +15,12 @@ from engine.training.target_scale import needs_target_scale
 from thetalab.figures.names import feature_names
 from thetalab.words import t
 
-from ..core import presenting, presets, split_choice, state
-from ..core.examples import EXAMPLES
-from ..core.widgets import bound, button, fold, named
-from ..tuning import solving
-from . import data_picker
+from ..display import presenting
+from ..display.widgets import bound, button, fold, named
+from ..notices import split_choice
+from ..session import presets, state
+from ..session.examples import EXAMPLES
+from . import data_picker, solving
 from .stops import SLIDERS
 
 PENALTIES = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000)

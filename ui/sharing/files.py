@@ -13,16 +13,17 @@ from engine.export.script import numpy_script
 from engine.files.tables.source import OwnData
 from thetalab.words import t
 
-from ..core import current_run, logbook, old_looks, own_data, state, test_looks
-from ..core.live_run import has_unreached_change, without_unreached_changes
-from ..core.text import plain
+from ..display.text import plain
+from ..records import logbook, look_counts, old_looks
+from ..session import current_run, own_data, state
+from ..session.live_run import has_unreached_change, without_unreached_changes
 
 
 def downloads_of_model() -> dict[str, Callable[[], Any]]:
     """Each makes its file when called, from the frame then on screen, and needs no session."""
     recording, mine = current_run.recording(), own_data.in_use()
     run, stop_at = recording.run_at_playhead, recording.experiment.training.epochs
-    with_test, lines = test_looks.looks().saw_all, mine.encoded.lines if mine else None
+    with_test, lines = look_counts.looks().saw_all, mine.encoded.lines if mine else None
     book = logbook.whole()
     return {
         "saved": lambda: save(run(), mine, stop_at, book),

@@ -12,10 +12,11 @@ from engine.export.saved import looks_saved
 from engine.files.tables.source import OwnData
 from thetalab.words import language, t
 
-from ..core import controls, own_data, presets, state, undo, widgets
-from ..core.streamlit_private import came_by_history
-from ..core.text import error_text, plain
-from ..core.uploads import uploader
+from ..display import controls, widgets
+from ..display.text import error_text, plain
+from ..display.uploads import uploader
+from ..server.streamlit_private import came_by_history
+from ..session import own_data, presets, state, undo
 from . import files
 
 MOMENT = "at"  # names a moment of this visit, for Back and Forward

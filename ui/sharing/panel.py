@@ -10,20 +10,13 @@ import streamlit as st
 from engine.errors import InputError
 from thetalab.words import language, t
 
-from ..core import (
-    current_run,
-    downloads,
-    logbook,
-    own_data,
-    routes,
-    state,
-    test_looks,
-    trained,
-    widgets,
-)
-from ..core.controls import query
-from ..core.text import plain
-from ..core.uploads import uploader
+from ..display import downloads, routes, widgets
+from ..display.controls import query
+from ..display.text import plain
+from ..display.uploads import uploader
+from ..jobs import trained
+from ..records import logbook, look_counts
+from ..session import current_run, own_data, state
 from . import address, link, qr_code
 from .files import downloads_of_model, open_saved_file
 
@@ -76,7 +69,7 @@ def _exports(files: dict[str, Callable[[], Any]]) -> None:
         _download("export_script", "thetalab_model.py", files["script"])
         for name in ("weights", "history", "predictions"):
             downloads.csv_button(files[name], f"thetalab_{name}", t(f"sharing.{name}"))
-    looks = test_looks.looks()
+    looks = look_counts.looks()
     if looks.rows and not looks.saw_all:
         st.caption(t("sharing.test_stays_hidden"))
 

@@ -12,8 +12,11 @@ from engine.training.optimizers import OPTIMIZERS
 from engine.training.pauses import pausing_with
 from thetalab.words import language, number, speaking, t
 
-from ...core import cpu_queue, current_run, findings, own_data, routes, spoilers, text
-from ...core.live_run import Chunk, LiveRun
+from ...display import routes, spoilers, text
+from ...notices import findings
+from ...server import cpu_queue
+from ...session import current_run, own_data
+from ...session.live_run import Chunk, LiveRun
 from ...web import bundle
 from .. import protocol, scene, wire, wording
 from ..protocol import Message
@@ -26,7 +29,7 @@ MOST_BYTES = 6_000_000  # of frames
 def maker() -> Callable[[], bytes]:
     """What makes the file when called, from the frame then on screen. It needs no session."""
     run, mine = current_run.recording(), own_data.in_use()
-    source, language, held = mine.source if mine else None, language(), spoilers.held()
+    source, spoken, held = mine.source if mine else None, language(), spoilers.held()
     still_open, warnings = [] if held else findings.still_open(), {}
     for code in text.LANGUAGES if still_open else ():
         with speaking(code):
@@ -34,7 +37,7 @@ def maker() -> Callable[[], bytes]:
 
     def make() -> bytes:
         with cpu_queue.CpuSlot(), pausing_with(cpu_queue.give_way):
-            return page(run, language, source, held, warnings).encode()
+            return page(run, spoken, source, held, warnings).encode()
 
     return make
 

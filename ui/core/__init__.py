@@ -1,1 +1,0 @@
-"""What every feature builds on: the visitor's state, words, widgets, charts and long work."""

@@ -1,0 +1,57 @@
+"""The picture beside an exercise's numbers: the fit or, for the digits, the weights."""
+
+from math import ceil, isqrt
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.arrays import Array
+from engine.course.exercises import CourseData
+from engine.data.dataset import Dataset
+from engine.training.run import Run
+from thetalab.figures import drawing
+from thetalab.words import t
+
+from ...display import plotting
+
+ACROSS = 5
+
+
+def show(exercise: CourseData, run: Run, height: int) -> None:
+    data, sentence = run.dataset, None
+    if run.status == "diverged":
+        chart = run.plot("cost")
+    elif data.image_order and run.network.sizes[0] == data.X.shape[1]:
+        chart, sentence = _tiles(run.thetas[0][:, 1:]), t("course.tiles")
+    else:
+        chart = run.plot("fit")
+        if data.X.shape[1] <= 2:
+            _name_axes(chart, exercise, data)
+    plotting.show(chart.update_layout(height=height), "course_picture", sentence, main=True)
+
+
+def _name_axes(chart: go.Figure, exercise: CourseData, data: Dataset) -> None:
+    """The course's files have only letters for their columns, so its own names stand in."""
+    columns = [*data.feature_names, data.target_name]
+    meanings = t(f"course.columns.{exercise.name}").split(" | ")
+    names = {old: new for old, new in zip(columns, meanings, strict=False) if len(old) == 1}
+    bars = [trace.marker.colorbar for trace in chart.select_traces({"mode": "markers"})]
+    for part in (chart.layout.xaxis, chart.layout.yaxis, *bars):
+        if part.title.text in names:
+            part.title.text = names[part.title.text]
+
+
+def _tiles(weights: Array) -> go.Figure:
+    """Each unit's weights as a picture, on its own scale, as exercise 4 shows them."""
+    side = isqrt(weights.shape[1])
+    step = side + 1
+    sheet = np.full((step * ceil(len(weights) / ACROSS), step * ACROSS), np.nan)
+    for unit, row in enumerate(weights):
+        i, j = divmod(unit, ACROSS)
+        tile = row.reshape(side, side, order="F") / (np.abs(row).max() or 1)
+        sheet[i * step :, j * step :][:side, :side] = tile
+    chart = drawing.figure("", "")
+    greys = {"colorscale": ["#000", "#fff"], "zmin": -1, "zmax": 1}
+    chart.add_heatmap(z=sheet.round(2), showscale=False, hoverinfo="skip", **greys)
+    bare = {"visible": False, "constrain": "domain", "fixedrange": True}
+    return chart.update_xaxes(bare).update_yaxes(bare, autorange="reversed", scaleanchor="x")

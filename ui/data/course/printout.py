@@ -1,0 +1,135 @@
+"""What the exercise prints, under the course's names, for the current experiment and model."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.advice.curves.sweeps import learning_curve, validation_curve
+from engine.course import printed
+from engine.course.exercises import LAMBDAS, CourseData, CoursePart, nearest_part
+from engine.course.printed import Printed
+from engine.training.run import Run
+from thetalab.words import t
+
+from ...display import presenting, routes, widgets
+from ...jobs import compute
+from ...records import logbook, look_counts
+from ...session import current_run, state
+from . import chart
+from .setting_up import changes_for
+
+
+def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
+    part = nearest_part(exercise, state.experiment())
+    if changes := changes_for(part):
+        st.info(t("course.differs", part=t(f"course.part.{part.name}"), changes=changes))
+    left, right = st.columns([4, 3], gap="medium")
+    with left, st.container(key="course_numbers"):
+        lines = list(printed.of_model(exercise, run))
+        is_unsealed = st.session_state.get("course_unsealed") == _model_on_screen()
+        _table("model", [printed.of_test_rows(run), *lines] if is_unsealed else lines, all_digits)
+        if len(run.split.test):
+            _test_look(is_unsealed)
+        if not presenting.is_on():
+            _table("probes", printed.of_probes(part, run), all_digits)
+            _remarks(part, all_digits)
+    with right:
+        has_curve = part.curve and not presenting.is_on()
+        chart.show(exercise, run, height=280 if has_curve else 380)
+        if has_curve:
+            (_by_penalty if part.curve == "l2" else _by_size)(all_digits)
+
+
+def written(value: float, all_digits: bool) -> str:
+    """Six decimals, as the course prints, or six figures where those would be too few."""
+    if all_digits:
+        return repr(float(value))
+    return f"{value + 0.0:.6f}" if value == 0 or 1e-3 <= abs(value) < 1e12 else f"{value:.6g}"
+
+
+def _table(title: str, lines: Iterable[Printed], all_digits: bool) -> None:
+    rows = [
+        (_name(line), ", ".join(written(value, all_digits) for value in np.ravel(line.value)))
+        for line in lines
+    ]
+    if rows:
+        _show(pd.DataFrame(rows, columns=[t(f"course.table.{title}"), t("course.table.value")]))
+
+
+def _show(table: pd.DataFrame) -> None:
+    st.table(table, hide_index=True, border="horizontal")
+
+
+def _name(line: Printed) -> str:
+    def listed(values: tuple[float, ...]) -> str:
+        shown = [f"{value:g}" for value in values]
+        return f"[{', '.join(shown if len(shown) <= 5 else [shown[0], '…', shown[-1]])}]"
+
+    at = {key: listed(v) if isinstance(v, tuple) else v for key, v in line.at.items()}
+    if "theta" in at:
+        at["theta"] = f"θ = {at['theta']}" if at["theta"] else t("course.own_theta")
+    return t(f"course.line.{line.code}", **at)
+
+
+def _model_on_screen() -> tuple[str, int]:
+    recording = current_run.recording()
+    return recording.id, recording.playhead
+
+
+def _test_look(is_unsealed: bool) -> None:
+    def unseal(model: tuple[str, int]) -> None:
+        if model == _model_on_screen() != st.session_state.get("course_unsealed"):
+            logbook.look()
+            st.session_state["course_unsealed"] = model
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not is_unsealed:
+            look = partial(unseal, _model_on_screen())
+            widgets.button("course_test", look, icon=":material/lock_open:")
+        look_counts.show()
+
+
+def _remarks(part: CoursePart, all_digits: bool) -> None:
+    if part.training["optimizer"] == "gd":
+        page = routes.file("gradient_descent")
+        st.page_link(page, label=t("course.watch"), icon=":material/play_arrow:")
+    if part.curve == "l2":
+        st.caption(t("course.solved_exactly"))
+    if part.self_test:
+        if not part.needs_weights:
+            st.caption(t("course.stopped_early"))
+        if box := widgets.fold(st.expander, "self_test", t("course.self_test"), type="compact"):
+            with box:
+                _table(part.self_test, printed.of_self_test(part), all_digits)
+
+
+def _by_size(all_digits: bool) -> None:
+    st.markdown(t("course.curve.size"))
+    curve = compute.cached(learning_curve, state.experiment(), state.dataset())
+    _costs(curve, "size", t("course.curve.examples"), all_digits)
+
+
+def _by_penalty(all_digits: bool) -> None:
+    st.markdown(t("course.curve.l2"))
+    experiment = state.experiment()
+    any_penalty = experiment.changed(model={"l2": 0})  # so that choosing one repeats no work
+    curve = compute.cached(validation_curve, any_penalty, state.dataset(), values=LAMBDAS)
+    costs = curve[curve.status != "diverged"].set_index("value").validation_cost.dropna()
+    if len(costs):
+        best = float(costs.idxmin())
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(t("course.curve.best", l2=best), width="content")
+            use = partial(state.change, model={"l2": best})
+            widgets.button("course_best", use, disabled=best == experiment.model.l2)
+    _costs(curve, "value", "λ", all_digits)
+
+
+def _costs(curve: pd.DataFrame, by: str, heading: str, all_digits: bool) -> None:
+    columns = {heading: [f"{value:g}" for value in curve[by]]}
+    for part in ("train", "validation"):
+        costs = curve[f"{part}_cost"] if all_digits else curve[f"{part}_cost"].round(6)
+        columns[t(f"course.curve.{part}")] = [written(cost, all_digits) for cost in costs]
+    _show(pd.DataFrame(columns))

@@ -1,0 +1,1 @@
+"""What pages are drawn with: widgets, charts, phrases, and the rules for what shows."""

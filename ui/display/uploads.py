@@ -1,0 +1,69 @@
+"""A box to drop a file on, worded in the visitor's language, and the wait while it is read."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from engine.data.dataset import Dataset
+from engine.experiment import Experiment
+from engine.training.pauses import pausing_with
+from thetalab.words import t
+
+from ..session import state
+from . import widgets
+
+
+class _InHand(NamedTuple):
+    take_in: Callable[[], object]
+    experiment: Experiment  # this and the data are as they were when the file came
+    own_data: Dataset | None
+
+
+def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | None = None) -> None:
+    """`on_file` gets each upload's name and content, and gets them again if it is interrupted."""
+
+    def received() -> None:
+        if file := st.session_state[key]:
+            take_in = partial(on_file, file.name, file.getvalue())
+            st.session_state["upload_in_hand"] = _InHand(
+                take_in, state.experiment(), state.own_data()
+            )
+
+    hint, choose = (
+        json.dumps(t(f"data.{word}"), ensure_ascii=False) for word in ("drop", "choose")
+    )
+    st.html(f"<style>.st-key-{key} {{ --drop: {hint}; --choose: {choose} }}</style>")  # see app.css
+    st.file_uploader(
+        label or t(f"control.{key}.label"),
+        key=key,
+        help=t(f"control.{key}.help"),
+        on_change=received,
+    )
+
+
+def finish() -> None:
+    """The shell reads the file. A click ends that run of the script, and the next takes it up."""
+    slot = st.empty()  # always there, so that what follows keeps its place
+    if not (upload := st.session_state.get("upload_in_hand")):
+        return
+    row = slot.container(horizontal=True, vertical_alignment="center", key="reading")
+    try:
+        with row, st.spinner(t("data.reading")), pausing_with(state.stop_if_left):
+            widgets.button("stop_reading", _stop)
+            upload.take_in()
+    except Exception:  # which Streamlit's way of stopping a run is not
+        st.session_state.pop("upload_in_hand", None)
+        raise
+    st.session_state.pop("upload_in_hand", None)
+    slot.empty()
+
+
+def _stop() -> None:
+    """Once the file has begun to take effect it is too late: half of it would be left in use."""
+    upload = st.session_state.get("upload_in_hand")
+    if upload and upload.experiment == state.experiment() and upload.own_data is state.own_data():
+        del st.session_state["upload_in_hand"]
+        st.toast(t("data.stopped_reading"))

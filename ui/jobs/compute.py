@@ -1,0 +1,131 @@
+"""Long computations on a shared server: cached, done by a worker, with progress and Stop."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from concurrent.futures import wait
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from engine.data.dataset import Dataset
+from engine.data.named import load
+from engine.experiment import Experiment
+
+from ..server import cpu_queue, errands
+from ..server.workers import Assignment
+from . import waiting
+
+Result = TypeVar("Result")
+
+SHARED_RESULTS = 48
+OWN_RESULTS = 12
+
+
+class _Results:
+    def __init__(self, capacity: int) -> None:
+        self.done: OrderedDict[Hashable, Any] = OrderedDict()
+        # A task lasts as long as the session of somebody who asked for it holds it.
+        self.under_way: WeakValueDictionary[Hashable, Assignment] = WeakValueDictionary()
+        self._capacity = capacity
+
+    def __len__(self) -> int:
+        return len(self.done)
+
+    def find_or_begin(self, key: Hashable, *order: Any) -> Any:
+        """The result, or else the Assignment that will give it."""
+        with _bookkeeping:
+            if key in self.done:
+                self.done.move_to_end(key)
+                return self.done[key]
+            task = self.under_way.get(key)
+            # One that failed stays its owner's until they try again: no rerun repeats a crash.
+            if task is None or (task.has_failed() and not waiting.is_mine(task)):
+                task = self.under_way[key] = Assignment(*order)
+        return task
+
+    def remember(self, key: Hashable, result: object) -> None:
+        with _bookkeeping:
+            self.done[key] = result
+            if len(self.done) > self._capacity:
+                self.done.popitem(last=False)
+
+
+_bookkeeping = threading.Lock()
+_shared = _Results(SHARED_RESULTS)
+
+
+def cached(
+    function: Callable[..., Result], experiment: Experiment, dataset: Dataset, **keywords: Any
+) -> Result:
+    """`function(experiment, dataset, on_progress=..., **keywords)`, behind a progress bar.
+
+    It runs in another process: the function must be a module's own and use no Streamlit, and its
+    keywords and result must pickle. Keywords are told apart by their repr. Do not change the
+    result: others may hold it too. If the visitor presses Stop, the page ends here. Call it from
+    the page itself: a callback can draw no button, and a fragment's cannot interrupt it.
+    """
+    key, results = _place(function, experiment, dataset, keywords)
+    slot = st.empty()  # whether it is needed or not, so that what follows keeps its place
+    result = results.find_or_begin(key, function, experiment, dataset, keywords)
+    if isinstance(result, Assignment):
+        result = waiting.result_of(result, slot)
+        results.remember(key, result)
+        slot.empty()
+    return result
+
+
+def polled(
+    function: Callable[..., Result], experiment: Experiment, dataset: Dataset, **keywords: Any
+) -> Callable[[], Result]:
+    """As `cached`, for the live view, which can neither wait nor draw a bar.
+
+    Each call of what this returns gives the job a turn. Until it is done, that raises Unfinished
+    with the job's progress in words.
+    """
+    key, results = _place(function, experiment, dataset, keywords)
+    found = results.find_or_begin(key, function, experiment, dataset, keywords)
+
+    def ask() -> Result:
+        if not isinstance(found, Assignment):
+            return found
+        with cpu_queue.standing_aside():
+            wait([found.next_turn()], errands.SLICES * errands.SLICE_SECONDS)
+        if not found.outcome.done():
+            found.next_turn()  # it works on while the browser is answered
+            raise errands.Unfinished(waiting.status(found, "job.looking"))
+        results.remember(key, found.outcome.result())
+        return found.outcome.result()
+
+    return ask
+
+
+def is_cached(
+    function: Callable[..., Any], experiment: Experiment, dataset: Dataset, **keywords: Any
+) -> bool:
+    key, results = _place(function, experiment, dataset, keywords)
+    return key in results.done
+
+
+def is_awaited(
+    function: Callable[..., Any], experiment: Experiment, dataset: Dataset, **keywords: Any
+) -> bool:
+    """This visitor has begun it. Work that a button starts must outlast the click."""
+    key, results = _place(function, experiment, dataset, keywords)
+    return waiting.is_mine(results.under_way.get(key))
+
+
+def forget_own_results() -> None:
+    st.session_state.pop("results", None)
+    waiting.let_go()
+
+
+def _place(
+    function: Callable[..., Any], experiment: Experiment, dataset: Dataset, keywords: dict[str, Any]
+) -> tuple[Hashable, _Results]:
+    """Results on built-in data are shared. Any other stays in the visitor's own session."""
+    key = (function, experiment, repr(sorted(keywords.items())))
+    if experiment.data.name != "own" and dataset is load(experiment.data):
+        return key, _shared
+    return (*key, dataset), st.session_state.setdefault("results", _Results(OWN_RESULTS))

@@ -1,0 +1,57 @@
+"""The current model, for views that need it trained. Training it here moves the playground too."""
+
+import streamlit as st
+
+from engine.advice import time_estimates
+from engine.training.run import Run, train
+from thetalab.words import t
+
+from ..display import widgets
+from ..session import current_run, state
+from . import compute
+
+QUICK_SECONDS = 2
+
+
+def model(button_key: str) -> Run | None:
+    """One that has not been played is first trained to its last epoch, unless it was loaded.
+
+    Long training waits for a click, and until then this is None.
+    """
+    is_at_start = current_run.recording().playhead == 0
+    is_as_loaded = is_at_start and state.experiment().training.has_loaded_weights
+    if is_at_start and not is_as_loaded:
+        experiment, data = state.experiment(), state.dataset()
+        is_quick = time_estimates.of_training(experiment, data).seconds < QUICK_SECONDS
+        if is_quick or compute.is_cached(train, experiment, data):
+            train_to_the_end()
+        elif not offer_training(
+            button_key, t("data.model.waits", epochs=experiment.training.epochs, rows=len(data))
+        ):
+            return None
+    run = current_run.run_on_screen()
+    was_trained_here = st.session_state.get("trained") == (current_run.recording().id, run.epoch)
+    origin = "loaded" if is_as_loaded else "trained" if was_trained_here else "played"
+    st.caption(t(f"data.model.{origin}", epoch=run.epoch))
+    if run.status == "diverged":
+        st.warning(t("data.model.diverged"))
+    return run
+
+
+def offer_training(button_key: str, reason: str) -> bool:
+    """Whether the offer was taken."""
+    offer = st.empty()
+    if not compute.is_awaited(train, state.experiment(), state.dataset()):
+        with offer.container():
+            st.caption(reason)
+            if not widgets.button(button_key, type="primary"):
+                return False
+    offer.empty()
+    train_to_the_end()
+    return True
+
+
+def train_to_the_end() -> None:
+    run = compute.cached(train, state.experiment(), state.dataset())
+    current_run.restore(run)
+    st.session_state["trained"] = current_run.recording().id, run.epoch

@@ -1,0 +1,20 @@
+"""The playground's first line: what this is, and the way into the first lesson."""
+
+import streamlit as st
+
+from thetalab.words import t
+
+from ..display import presenting
+from ..display.widgets import button
+from ..settings import data_picker
+from . import navigation
+
+
+def render() -> None:
+    """Always one element, so that the live view below keeps its place."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="welcome"):
+        if presenting.is_on():
+            data_picker.menu()
+        elif navigation.current() is None:
+            st.markdown(t("welcome.about"), width="stretch")
+            button("first_lesson", navigation.begin, icon=":material/school:")

@@ -1,0 +1,173 @@
+"""What the live view says of a failed run: its symptom at once, then its cause and a cure."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.advice.judge.cross_validation import Measure, plan_cross_validation
+from engine.advice.judge.one_run import loss_of_guessing
+from engine.advice.judge.scorecard import as_loss
+from engine.advice.runs import cures
+from engine.advice.runs.explanation import Explanation, explain
+from engine.advice.runs.overfitting import find_overfitting, may_overfit
+from engine.advice.runs.symptoms import (
+    RunSymptom,
+    blown_up_by,
+    dead_layer,
+    find_symptom,
+    symptom_of,
+)
+from engine.experiment import Experiment
+from engine.measures import measure_for
+from engine.training.run import Run, Trainer
+from engine.training.snapshot import Snapshot
+from thetalab.figures.labels import held_out
+from thetalab.words import number, percent, t
+
+from ..display.scoring import measure_text
+from ..jobs import compute
+from ..jobs.fold_jobs import Job
+
+Cached = Callable[..., Any]
+Notice = dict[str, str]  # its text, and the label of its cure's button if it has one
+
+
+def symptom_notice(trainer: Trainer, snapshot: Snapshot, exploded: bool) -> Notice | None:
+    """Cheap enough for every chunk. It claims no cause."""
+    symptom = find_symptom(trainer, snapshot, exploded)
+    return symptom and {"text": _symptom(symptom, trainer)}
+
+
+def explained_notice(
+    run: Run, planned: int, cached: Cached = compute.cached
+) -> tuple[Notice | None, Experiment | None]:
+    """The notice and the cure, if any, for a run that ends at the playhead."""
+    symptom = symptom_of(run, planned)
+    if symptom is None:
+        return _overfitting(run, planned, cached) if may_overfit(run, planned) else (None, None)
+    if symptom.code == "last_value":  # which no change of training is likely to cure
+        return {"text": _symptom(symptom, run), "label": ""}, None
+    # A run that cannot go on is as far as it will ever get.
+    is_over = run.status == "converged" or run.epoch >= planned
+    experiment = run.experiment.changed(training={"epochs": planned if is_over else run.epoch})
+    found = cached(explain, experiment, run.dataset, planned=planned)
+
+    changes = t("change.and").join(_change(*change) for change in found.changes.items())
+    sentences = _sentences(run, planned, symptom, found, changes)
+    if found.sample:
+        sentences.append(t("explained.sample", sample=found.sample, rows=len(run.split.train)))
+    label = t("change.apply", changes=changes) if changes else t("change.restart")
+    text = t("explained.space").join(sentences)
+    return {"text": text, "label": label if found.cure else ""}, found.cure
+
+
+def _overfitting(run: Run, planned: int, cached: Cached) -> tuple[Notice | None, Experiment | None]:
+    cv = plan_cross_validation(run.experiment.changed(training={"epochs": planned}), run.dataset)
+    if (found := Job(find_overfitting, cv).run(cached)) is None:
+        return None, None
+    evidence, cure = found
+    train, validation = (
+        _figure(one.value, cv.measure) for one in (evidence.train, evidence.validation)
+    )
+    measure = t(f"explained.measure.{cv.measure}")
+    sentences = [
+        t(
+            "symptom.overfits",
+            method=held_out(cv),
+            measure=measure,
+            train=train,
+            validation=validation,
+        )
+    ]
+    if not (cure and cure.experiment):
+        return {
+            "text": t("explained.space").join([*sentences, t("explained.guesses")]),
+            "label": "",
+        }, None
+    change = _change("l2", cure.experiment.model.l2)
+    sentences.append(t("cause.l2_low", old=_value("l2", cv.experiment.model.l2)))
+    sentences.append(t("explained.penalised", change=change, score=_figure(cure.error, cv.measure)))
+    label = t("change.apply", changes=change)
+    return {"text": t("explained.space").join(sentences), "label": label}, cure.experiment
+
+
+def _sentences(
+    run: Run, planned: int, symptom: RunSymptom, found: Explanation, changes: str
+) -> list[str]:
+    if (epoch := blown_up_by(run)) is not None and symptom.code != "short":
+        opening = t("cause.blown_up", epoch=epoch)
+    else:
+        opening = _symptom(symptom, run)
+    if found.code == "unknown":
+        return [opening, t("explained.unknown")]
+    score = _score(found.error, run)
+    if found.code == "unfinished":
+        return [opening, t("explained.unfinished", epochs=planned, score=score)]
+    if found.code == "too_simple":
+        key = "explained.too_simple_as_well" if changes else "explained.too_simple"
+        return [opening, t(key, changes=changes, score=score)]
+    causes = _causes(run, planned, found.changes)
+    if any(edit.epoch <= run.epoch for edit in run.experiment.training.edits):
+        causes.append(t("player.cause_edits"))
+    if not causes and run.experiment.training.earlier:
+        alpha, l2 = run.experiment.training.learning_rate, run.experiment.model.l2
+        causes = [t("cause.earlier", alpha=alpha, l2=l2)]
+    guesses = [t("explained.guesses")] * _only_guesses(found.error, run)
+    return [opening, *causes, t("explained.cured", score=score), *guesses]
+
+
+def _only_guesses(error: float, run: Run) -> bool:
+    measure = measure_for(run.experiment, run.dataset).measure
+    guess = loss_of_guessing(run, run.split.validation, "rms" if measure == "cost" else measure)
+    return as_loss(error, measure) >= guess
+
+
+def _symptom(symptom: RunSymptom, run: Run | Trainer) -> str:
+    code, value, other = symptom
+    if code == "chance":
+        return t("symptom.chance", cost=number(value), other_cost=number(other))
+    guess = _figure(other, measure_for(run.experiment, run.dataset).measure)
+    return t(f"symptom.{code}", score=_score(value, run), guess=guess)
+
+
+def _score(error: float, run: Run | Trainer) -> str:
+    """As the live view's tiles show it: on the cross-validation rows, if there are any."""
+    measure = measure_for(run.experiment, run.dataset).measure
+    part = "validation" if len(run.split.validation) else "train"
+    return t(f"explained.{part}_{measure}", value=_figure(error, measure))
+
+
+def _figure(error: float, measure: Measure) -> str:
+    if measure == "cost":
+        return number(as_loss(error, measure))
+    return percent(1 - error) if measure == "error" else measure_text(measure, error)
+
+
+def _causes(run: Run, planned: int, changes: cures.NewSettings) -> list[str]:
+    experiment = run.experiment.changed(training={"epochs": planned})
+    causes = []
+    if dead := dead_layer(run):
+        layer, count = dead
+        causes.append(
+            t("cause.dead_relus", dead=count, units=run.network.sizes[layer], layer=layer)
+        )
+    for name, new in changes.items():
+        old, key = cures.setting(experiment, name), name
+        if name in ("learning_rate", "l2", "epochs"):
+            key += "_high" if old > new else "_low"
+        elif old in ("zeros", "linear"):
+            key += f"_{old}"
+        # A trial that was cut short blames nothing, and another optimiser needs its own α.
+        if key == "epochs_high" or (name == "learning_rate" and "optimizer" in changes):
+            continue
+        causes.append(t(f"cause.{key}", old=_value(name, old)))
+    return causes
+
+
+def _change(name: str, value: object) -> str:
+    return t(f"change.{name}", new=_value(name, value))
+
+
+def _value(name: str, value: object) -> str:
+    if isinstance(value, str):
+        return t(f"control.{name}.{value}")
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,73 @@
+"""What the rows of the data in use are known by, whatever has been done to their columns."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset
+from engine.export.logbook import MOST_COLUMNS, TableMarks
+from engine.files.tables.source import OwnData
+
+from ..session import own_data, state
+
+_IN_ANY_TABLE = ("empty", "constant", "row_number")
+
+
+class RowMarks(NamedTuple):
+    """A line outlasts any edit. A row's cells outlast sorting the file, and adding rows to it."""
+
+    cells: Array  # a hash for each row
+    lines: Array
+    table: TableMarks | None = None
+
+    def of(self, rows: Array) -> "RowMarks":
+        return RowMarks(self.cells[rows], self.lines[rows], self.table)
+
+
+def in_use() -> RowMarks:
+    """In the order of the data set's rows."""
+    data, own = state.dataset(), own_data.in_use()
+    if own:
+        return on_lines(own, own.encoded.lines)
+    hashes = of_values(data.unedited)
+    if data.origin:  # a moved point is the row that it was, and an added one is new
+        rows = data.origin.rows
+        hashes = np.where(rows < len(hashes), hashes.take(rows, mode="clip"), of_values(data))
+    return RowMarks(hashes, hashes)
+
+
+def on_lines(own: OwnData, lines: Array) -> RowMarks:
+    """Lines that are not in the table are passed over."""
+    if st.session_state.get("row_marks", [None])[0] is not own.table:
+        st.session_state["row_marks"] = own.table, _of_table(own)
+    places = own.table.cells.index.get_indexer(pd.Index(lines))
+    marks: RowMarks = st.session_state["row_marks"][1]
+    return marks.of(places[places >= 0])
+
+
+def of_values(data: Dataset) -> Array:
+    table = pd.DataFrame(data.X).assign(y=data.y)
+    return pd.util.hash_pandas_object(table, index=False).to_numpy()
+
+
+def _of_table(own: OwnData) -> RowMarks:
+    table = own.table
+    columns = sorted(
+        _digest(pd.util.hash_pandas_object(column.values).to_numpy().tobytes())
+        for column in table.columns.values()
+        if column.left_out not in _IN_ANY_TABLE
+    )
+    file = _digest(f"{own.source.fingerprint} {table.settled.sheet}".encode())
+    return RowMarks(
+        pd.util.hash_pandas_object(table.frame, index=False).to_numpy(),
+        pd.util.hash_array(table.cells.index.to_numpy(np.int64)),
+        TableMarks(file=file, columns=tuple(columns[:MOST_COLUMNS])),
+    )
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""What the server remembers for one visitor. Start at `state.py`."""

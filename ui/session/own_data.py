@@ -1,0 +1,169 @@
+"""The visitor's own data: what is in use, and a draft that cannot be used yet.
+
+All of it lives in this visitor's session. Nothing here is cached for the process.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from engine.errors import InputError
+from engine.files.tables.options import Note
+from engine.files.tables.source import OwnData, Source
+from engine.files.tables.table import Table
+
+from ..jobs import compute
+from . import first_model, state
+
+# Another encoding, separator, header line or sheet may cure these, so the file is kept as a draft.
+_MISREADINGS = (
+    "wrong_encoding", "open_quote", "ragged_rows", "no_such_line", "no_rows", "empty_sheet",
+    "binary_file",
+)  # fmt: skip
+
+
+class Upload(NamedTuple):
+    """How far a source got."""
+
+    source: Source
+    unedited: Table | None = None
+    table: Table | None = None
+    data: OwnData | None = None
+    error: InputError | None = None
+
+    @property
+    def notes(self) -> list[Note]:
+        on_table = self.table.notes if self.table else []
+        return on_table + (self.data.encoded.notes if self.data else [])
+
+
+def loaded() -> OwnData | None:
+    """What `state.own_data()` was made from, even while a built-in data set is in use."""
+    kept = _kept()
+    return kept.data if kept else None
+
+
+def in_use() -> OwnData | None:
+    return loaded() if state.experiment().data.name == "own" else None
+
+
+def shown() -> Upload | None:
+    """What the page works on: the draft if there is one, or else the own data in use."""
+    return st.session_state.get("own_draft") or (_kept() if in_use() else None)
+
+
+def previous() -> Source | None:
+    """The data that the present data replaced."""
+    return st.session_state.get("own_previous")
+
+
+def try_to_use(source: Source, keep_settings: bool = False) -> Upload:
+    """Put `source` to use on every page. If that fails, what was in use stays in use."""
+    attempt = _attempt(source)
+    if attempt.data:
+        try:
+            if keep_settings or not _starts_afresh(source):
+                state.switch_data("own", attempt.data.encoded.dataset)
+            else:
+                first_model.open_on(attempt.data.encoded.dataset)
+        except InputError as error:
+            return attempt._replace(data=None, error=error)
+        _keep(attempt)
+    return attempt
+
+
+def submit(source: Source, keep_settings: bool = False) -> None:
+    """As `try_to_use`, leaving a failure for the page to show."""
+    attempt = try_to_use(source, keep_settings)
+    if attempt.error and (attempt.table or attempt.error.code in _MISREADINGS):
+        st.session_state["own_draft"] = attempt
+    elif attempt.error:
+        st.session_state["own_refusal"] = source, attempt.error
+
+
+def use_or_report(source: Source) -> None:
+    """For a small change to data that works: a refusal is shown, and changes nothing."""
+    if error := try_to_use(source).error:
+        state.report(error)
+
+
+def annotate(source: Source) -> None:
+    """For a change of recipe that leaves the data as it is, and so keeps the run and results."""
+    if (kept := _kept()) and kept.data:
+        state.before_change()
+        st.session_state["own_kept"] = kept._replace(
+            source=source, data=kept.data._replace(source=source)
+        )
+
+
+def revise(**choices: Any) -> None:
+    """Change part of the recipe of what is shown."""
+    if attempt := shown():
+        submit(attempt.source.changed(**choices))
+
+
+def adopt(data: OwnData) -> None:
+    """For data from a link or a saved file, which `state.use` has already put to use."""
+    _keep(Upload(data.source, table=data.table, data=data))
+
+
+def is_held_in(session: Mapping[str, Any]) -> bool:
+    return any(session.get(key) for key in ("own_kept", "own_draft"))
+
+
+def discard_draft() -> None:
+    st.session_state.pop("own_draft", None)
+
+
+def take_refusal() -> tuple[Source, InputError] | None:
+    """A file that could not be read at all, and why."""
+    return st.session_state.pop("own_refusal", None)
+
+
+def refused_weights() -> bool:
+    """The file that was just refused holds a model's weights in place of examples."""
+    refusal = st.session_state.get("own_refusal")
+    return refusal is not None and refusal[1].details.get("has_weights", False)
+
+
+def _starts_afresh(source: Source) -> bool:
+    """A new table does. So does a change to one whose first model has not been touched."""
+    old = in_use()
+    is_new = old is None or old.source.content != source.content
+    return source.origin != "drawn" and (is_new or first_model.is_in_use())
+
+
+def _kept() -> Upload | None:
+    kept: Upload | None = st.session_state.get("own_kept")
+    return kept if kept and kept.data and kept.data.encoded.dataset is state.own_data() else None
+
+
+def _keep(attempt: Upload) -> None:
+    old, new = st.session_state.get("own_kept"), attempt.source
+    is_one_drawing = old and old.source.origin == new.origin == "drawn"
+    if old and old.source.content != new.content and not is_one_drawing:
+        st.session_state["own_previous"] = old.source
+    st.session_state["own_kept"] = attempt
+    # Results on the old data can never be asked for again, and each holds on to that data.
+    compute.forget_own_results()
+    discard_draft()
+
+
+def _attempt(source: Source) -> Upload:
+    """Reading and editing are repeated only if their part of the recipe has changed."""
+    recipe, last = source.recipe, shown()
+    unedited = table = None
+    if last and last.source.content is source.content:
+        before = last.source.recipe
+        if before.reading == recipe.reading:
+            unedited = last.unedited
+            if (before.edits, before.removed) == (recipe.edits, recipe.removed):
+                table = last.table
+    try:
+        if table is None:
+            unedited = unedited or source.read()
+            table = unedited.edited(recipe.edits, recipe.removed)
+        return Upload(source, unedited, table, OwnData.load(source, table))
+    except InputError as error:  # its traceback would keep half-built tables in memory
+        return Upload(source, unedited, table, error=error.with_traceback(None))

@@ -1,0 +1,92 @@
+"""Run the search, put its choice to use already trained, and open the account of it."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from engine.advice.tuning.candidates import linear_model
+from engine.advice.tuning.result import Tuning
+from engine.advice.tuning.search import tune
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.training.run import train
+from thetalab.words import t
+
+from ..display.widgets import button
+from ..jobs import compute, waiting
+from ..notices import findings
+from ..session import current_run, state, undo
+from . import search_result
+
+
+class SolveRequest(NamedTuple):
+    """It lapses as soon as the experiment or the data is no longer this one."""
+
+    experiment: Experiment
+    dataset: Dataset
+    result: Tuning | None = None
+    before: Experiment | None = None
+
+
+def ask() -> None:
+    """For callbacks."""
+    waiting.let_go()  # of the page's own work, which may have been stopped
+    st.session_state["solving"] = SolveRequest(state.experiment(), state.dataset())
+
+
+def render() -> None:
+    """Its bar and its dialog float over the page, so the live view keeps its place."""
+    request: SolveRequest | None = st.session_state.get("solving")
+    if request is None or request[:2] != (state.experiment(), state.dataset()):
+        _close()
+    elif request.result is None and waiting.was_stopped():  # Stop gives the page back
+        waiting.let_go()
+        _close()
+    elif request.result is None:
+        try:
+            _search(request)
+        except InputError as error:
+            _close()
+            state.report(error)
+        st.rerun()
+    else:
+        dialog = st.dialog(t("tuning.title"), width="large", on_dismiss=_close)
+        dialog(_show)(request.result, request.before or request.experiment)
+
+
+def _search(request: SolveRequest) -> None:
+    """Nothing changes until the chosen model is trained, so leaving early loses nothing."""
+    data = request.dataset
+    with st.bottom, st.container(border=True):
+        stage = st.empty()
+        stage.markdown(t("tuning.searching"), width="stretch")
+        # Settings that the search ignores are left out, so that it is not repeated for them.
+        result = compute.cached(tune, linear_model(request.experiment, data), data)
+        stage.markdown(t("tuning.training"), width="stretch")
+        run = compute.cached(train, result.experiment, data)
+    if result.experiment != request.experiment:
+        state.use(result.experiment)
+    current_run.restore(run)
+    st.session_state["solving"] = SolveRequest(result.experiment, data, result, request.experiment)
+
+
+def _show(result: Tuning, before: Experiment) -> None:
+    if still_open := findings.still_open():  # their fixes are on the page behind
+        st.markdown(findings.badge(still_open))
+    search_result.render(result)
+    old, new = before.scoring.threshold, result.experiment.scoring.threshold
+    if old != new:
+        st.caption(t("tuning.threshold", old=old, new=new))
+    with st.container(horizontal=True):
+        if button("keep_tuned", type="primary"):
+            _close()
+            st.rerun()
+        if result.experiment != before and button("undo_tuned", icon=":material/undo:"):
+            _close()
+            undo.take_step(-1)
+            st.rerun()
+
+
+def _close() -> None:
+    st.session_state.pop("solving", None)

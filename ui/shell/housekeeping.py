@@ -1,0 +1,60 @@
+"""Frees the runs, results, jobs and uploads of visitors who have left.
+
+Streamlit keeps every disconnected session for `server.disconnectedSessionTTL`. Only one with own
+data needs that long: any other visitor's settings are in their address bar.
+"""
+
+import ctypes
+import gc
+import platform
+import threading
+import time
+from functools import cache
+from typing import Any
+
+from ..server import footprint, workers
+from ..server.streamlit_private import absent_sessions, drop_session, session_manager
+from ..session import own_data
+
+EVERY_SECONDS = 20
+WITHOUT_OWN_DATA_SECONDS = 150
+MOST_BYTES = 400_000_000  # for all who are away. Past this, those longest away are let go
+
+
+class Absences:
+    def __init__(self) -> None:
+        self._since: dict[str, float] = {}  # longest away first
+
+    def review(self, sessions: Any, now: float) -> bool:
+        """Whether any session has gone since the last review."""
+        absent, before = absent_sessions(sessions), self._since
+        self._since = {key: before.get(key, now) for key in [*before, *absent] if key in absent}
+        held = 0
+        for key, since in reversed(list(self._since.items())):
+            if own_data.is_held_in(absent[key]):
+                size = sum(footprint.buffers(absent[key]).values())
+                is_kept = held == 0 or held + size <= MOST_BYTES
+                held += size * is_kept
+            else:
+                is_kept = now - since < WITHOUT_OWN_DATA_SECONDS
+            if not is_kept:
+                drop_session(sessions, key)
+                del self._since[key]
+        return any(key not in self._since for key in [*before, *absent])
+
+
+@cache
+def start() -> None:
+    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+
+
+def _keep_house() -> None:
+    absences = Absences()
+    while True:
+        time.sleep(EVERY_SECONDS)
+        if (sessions := session_manager()) and absences.review(sessions, time.monotonic()):
+            gc.collect()  # a session refers to itself, so nothing sooner frees it
+            if platform.libc_ver()[0] == "glibc":  # which keeps freed pages until it is asked
+                ctypes.CDLL(None).malloc_trim(0)
+        for worker in workers.POOL.workers:
+            worker.tidy()

@@ -1,0 +1,120 @@
+"""What surrounds every page: navigation, language, the address bar, lessons and errors."""
+
+from contextlib import nullcontext
+from functools import partial
+
+import streamlit as st
+
+from engine.errors import InputError
+from thetalab.figures import palette
+from thetalab.words import language, t
+
+from ..controls.data import DataControls
+from ..display import presenting, routes, saving, text, uploads
+from ..display.text import error_text
+from ..display.widgets import button
+from ..lessons import frame, navigation
+from ..lessons.lesson import PAGE_CONTROLS
+from ..playground.offline import page as offline_page
+from ..records import logbook, look_counts, old_looks
+from ..server.streamlit_private import came_by_history
+from ..session import state, undo
+from ..sharing import link, panel
+from ..web import bundle
+from . import stage
+
+ASSETS = routes.ROOT / "ui" / "web"
+CONTROLS = (*PAGE_CONTROLS, DataControls, presenting.ViewControls)
+
+
+def run() -> None:
+    text.settle_language(afresh=came_by_history())
+    link.read(CONTROLS)
+    uploads.finish()
+    page = st.navigation(routes.pages(), position="top")
+    st.set_page_config(f"{page.title} · Theta Lab", ASSETS / "icon.svg", layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
+    name = page.url_path.replace("-", "_") or "playground"
+    st.html(f"<style>{palette.CSS_VARIABLES}{(ASSETS / 'app.css').read_text('utf-8')}</style>")
+    st.html(f"<style>:root {{ --lit-{routes.place_in_bar(name)}: var(--lit); }}</style>")
+    logbook.keep_up()
+    old_looks.upgrade()
+    for shelf in (look_counts.SHELF, logbook.ATTEMPTS, logbook.WRITE_UPS):
+        shelf.mount()
+    navigation.sync(name)
+    link.sync()
+    _top_buttons(name)
+    if link.awaits_data():
+        with st.sidebar:
+            _language_switch()
+        link.ask_for_data()
+        return
+    _sidebar_header()
+    if problem := state.take_problem():
+        st.toast(error_text(problem), icon=":material/error:", duration="long")
+    try:
+        # On the stage every component is mounted afresh, and so reads the size of its type again.
+        with st.container(key="stage") if presenting.is_on() else nullcontext():
+            if frame.render(name):
+                st.session_state["shell_has_run"] = True
+                page.run()
+    except InputError as error:
+        st.error(error_text(error), icon=":material/error:")
+    logbook.keep_up()
+    logbook.ATTEMPTS.send("page")
+
+
+def guard() -> None:
+    """Every page's first call.
+
+    Because there is a folder named `pages`, a fresh server runs a deep-linked page without
+    `app.py`, until `st.navigation` has been called once.
+    """
+    if not st.session_state.pop("shell_has_run", False):
+        st.navigation(routes.pages(), position="top")
+        st.rerun()
+
+
+def _top_buttons(page: str) -> None:
+    """The stylesheet lifts them into the top bar."""
+    with st.container(horizontal=True, gap="xxsmall", width="content", key="top_buttons"):
+        script = bundle.script(ASSETS / "shell.js", ASSETS / "present.js") + saving.script()
+        st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
+        if presenting.is_on():
+            stage.buttons(page, turns_pages=navigation.current() is None)
+            return
+        # The playground changes settings without rerunning the shell.
+        can_undo = undo.can_step(-1) or page == "playground"
+        for key, step, applies in (("undo", -1, can_undo), ("redo", 1, undo.can_step(1))):
+            take_step = partial(undo.take_step, step)
+            button(key, take_step, disabled=not applies, icon=f":material/{key}:", type="tertiary")
+        stage.start_button()
+
+
+def _language_switch() -> None:
+    other = next(code for code in text.LANGUAGES if code != language())
+    st.button(
+        text.LANGUAGES[other],
+        key="language_switch",
+        on_click=partial(text.set_language, other),
+        icon=":material/translate:",
+        type="tertiary",
+    )
+
+
+def _sidebar_header() -> None:
+    with st.sidebar.container(
+        horizontal=True,
+        horizontal_alignment="distribute",
+        vertical_alignment="center",
+        gap="xsmall",
+    ):
+        _language_switch()
+        # No tooltip: it would cover the first page link for as long as this keeps the focus.
+        share = st.popover(t("shell.share"), key="share", on_change="rerun")
+    if share.open:
+        with share:
+            try:
+                panel.render(lambda tab: DataControls.change(data_tab=tab), offline_page.maker)
+            except InputError as error:
+                st.error(error_text(error), icon=":material/error:")

@@ -1,0 +1,43 @@
+"""The buttons that start presenting, turn the page and leave. web/present.js presses them too."""
+
+from functools import partial
+
+import streamlit as st
+
+from thetalab.words import t
+
+from ..display import routes
+from ..display.presenting import ViewControls
+from ..display.widgets import button
+
+
+def start_button() -> None:
+    start = partial(_switch, "present")
+    button("present", start, icon=":material/co_present:", type="tertiary")
+
+
+def buttons(page: str, turns_pages: bool) -> None:
+    # Kept until we arrive, because a request from the live view can cancel a switch.
+    if (wanted := st.session_state.get("turning_to", page)) != page:
+        st.switch_page(routes.file(wanted))
+    st.session_state.pop("turning_to", None)
+    at = routes.NAMES.index(page)
+    for key, to in (("page_before", at - 1), ("page_after", at + 1)):
+        if turns_pages and 0 <= to < len(routes.NAMES):
+            name = routes.NAMES[to]
+            icon = ":material/chevron_left:" if to < at else ":material/chevron_right:"
+            turn = partial(_turn_to, name)
+            st.button(t(f"page.{name}"), key=key, on_click=turn, icon=icon, type="tertiary")
+    button("stop_presenting", partial(_switch, "page"), icon=":material/close:", type="tertiary")
+
+
+def _turn_to(page: str) -> None:
+    st.session_state["turning_to"] = page
+    st.rerun()  # as in _switch
+
+
+def _switch(view: str) -> None:
+    """A click in the same instant as a request from the live view would rerun only that."""
+    ViewControls.change(view=view)
+    st.session_state.pop("turning_to", None)
+    st.rerun()

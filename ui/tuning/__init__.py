@@ -1,1 +1,0 @@
-"""“Solve it” on own data: the search, and the account of it."""
