@@ -7,6 +7,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
+from tests.ui.finding import session_of
+from ui.shell.layout import HAS_RUN
 
 PENGUINS = "bill,island,species\n" + "".join(
     f"{38 + 9 * (i % 2) + i / 10},{'ABC'[i % 3]},{('Adelie', 'Gentoo')[i % 2]}\n" for i in range(30)
@@ -24,10 +26,9 @@ def test_example(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "penguins.csv").write_text(PENGUINS)
     shutil.copy(ROOT / "tests/fixtures/version_1.thetalab.json", "own.thetalab.json")
-    if "shell.guard()" in code:  # a page, which the shell has started
+    if "layout.guard()" in code:  # a page, which the shell has started
         page = AppTest.from_string(code, default_timeout=120)
-        page.session_state["shell_has_run"] = True
-        page.session_state["language"] = "en"
+        session_of(page).slots[HAS_RUN] = True
         assert not page.run().exception
     else:
         exec(compile(code, name, "exec"), {})

@@ -17,7 +17,7 @@ def open_page():
     def open_page(name="playground", language="en", **session):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
         folds = SETTINGS_FOLDS | session.pop("open_folds", set())
-        session["shelves"] = {"test_looks": _Copy(stored={})} | session.get("shelves", {})
+        session["stored"] = {"test_looks": _Copy(stored={})} | session.get("stored", {})
         put(app, language=language, open_folds=folds, **session).run()
         if name != "playground":
             app.switch_page(str(routes.file(name))).run()

@@ -1,4 +1,10 @@
+from ui.display.widgets import _REMEMBERED, OPEN_FOLDS
+from ui.lessons.navigation import PLACE, LessonPlace
+from ui.session import browser_store, visitor
+from ui.session.work import Work
 from ui.shell.layout import CONTROLS
+
+SLOTS = {"open_folds": OPEN_FOLDS, "remembered": _REMEMBERED, "stored": browser_store.COPIES}
 
 
 def control(app, key):
@@ -7,19 +13,50 @@ def control(app, key):
     return next((drawn[name] for name in drawn if name.rsplit("-", 2)[0] == key), None)
 
 
+def session_of(app):
+    if visitor.KEY not in app.session_state:
+        app.session_state[visitor.KEY] = visitor.Session()
+    return app.session_state[visitor.KEY]
+
+
+def work(app):
+    return session_of(app).work
+
+
+def slot(app, which):
+    return session_of(app).slots.get(which)
+
+
+def new_state(**fields):
+    """What `st.session_state` holds for a visitor whose work has these fields."""
+    return {visitor.KEY: visitor.Session(Work(**fields))}
+
+
 def controls(app):
     """The value of every page's every control."""
-    kept = app.session_state.get("controls", {})
+    kept = session_of(app).controls
     return {name: value for kind in CONTROLS for name, value in kept.get(kind.__name__, kind())}
 
 
 def put(app, **values):
-    """Set controls, and anything else in the session, by name."""
-    now = controls(app)
-    app.session_state["controls"] = {
+    """Set controls, parts of the session, or else widgets, by name."""
+    now, session = controls(app), session_of(app)
+    session.controls = {
         kind.__name__: kind(**{name: values.pop(name, now[name]) for name in kind.model_fields})
         for kind in CONTROLS
     }
+    session.language = values.pop("language", session.language)
+    if "lesson_link" in values:
+        session.slots[PLACE] = LessonPlace(link=values.pop("lesson_link"))
+    for name, which in SLOTS.items():
+        if name in values:
+            session.slots[which] = values.pop(name)
+    session.amend(**{name: values.pop(name) for name in vars(session.work) if name in values})
     for key, value in values.items():
         app.session_state[key] = value
     return app
+
+
+def settle():
+    """End the visitor's action, as the shell does after each run."""
+    visitor.session().history.is_settled = True

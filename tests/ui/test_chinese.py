@@ -7,8 +7,8 @@ import pytest
 
 from engine import Experiment
 from engine.data.real import CREDITS
+from tests.ui.answers import holding
 from tests.ui.finding import put
-from tests.ui.shelves import holding
 from thetalab.words import catalogue
 from ui.display import routes, text
 
@@ -73,7 +73,7 @@ def test_every_tab_of_every_page_is_in_chinese(open_page, page):
 
 
 def test_a_lesson_step_is_in_chinese(open_page):
-    app = open_page("lessons", "zh", shelves=holding({}))
+    app = open_page("lessons", "zh", stored=holding({}))
     assert not english_in(app.button("lesson_step-1-descent/2").click().run())
 
 

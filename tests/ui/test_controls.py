@@ -1,18 +1,17 @@
 """The pages' controls: what was released, the reference, the link, and who owns a session key."""
 
-import ast
 import re
 import tomllib
-from collections import defaultdict
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from engine import Experiment
-from tests.ui.finding import control, controls
-from tests.ui.shelves import holding
+from tests.ui.answers import holding
+from tests.ui.finding import control, controls, put, slot
 from ui.display.routes import ROOT, file
 from ui.lessons.lesson import Setup, StepControls
+from ui.lessons.navigation import PLACE
 from ui.lessons.views import measure
 from ui.sharing.link import encode
 from ui.shell.layout import CONTROLS
@@ -49,9 +48,7 @@ def test_the_reference_gives_each_control_with_its_default_and_options():
 def follow(page, query, **session):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
     app.query_params.update(query)
-    for key, value in session.items():
-        app.session_state[key] = value
-    app.run().switch_page(str(file(page))).run()
+    put(app, **session).run().switch_page(str(file(page))).run()
     assert not app.exception
     return app
 
@@ -98,32 +95,17 @@ def test_a_reload_in_a_lesson_keeps_the_students_controls_if_the_link_has_any(
     (tmp_path / "mine.toml").write_text(lesson)
     monkeypatch.setenv("THETALAB_LESSONS", str(tmp_path))
     query = {"lesson": "mine", "step": "1", "s": encode(SMALL), **own}
-    app = follow("playground", query, shelves=holding({}))
+    app = follow("playground", query, stored=holding({}))
     assert controls(app.run())["descent_alpha"] == alpha
-    assert app.session_state["lesson_at"] == ("mine", 1)
+    assert slot(app, PLACE).step == ("mine", 1)
 
 
-def written_keys(tree):
-    """The source of each session key that a module sets or removes."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            if ast.unparse(node.value) == "st.session_state":
-                yield node.slice
-        elif isinstance(node, ast.Call) and re.fullmatch(
-            r"st\.session_state\.(pop|setdefault|update)", ast.unparse(node.func)
-        ):
-            yield from node.args[:1]
-            yield from (ast.Constant(keyword.arg) for keyword in node.keywords)
-
-
-def test_no_session_key_is_written_by_two_modules():
-    writers, computed = defaultdict(set), set()
-    for source in [*(ROOT / "ui").rglob("*.py"), *(ROOT / "pages").glob("*.py")]:
-        for key in written_keys(ast.parse(source.read_text("utf-8"))):
-            if isinstance(key, ast.Constant):
-                writers[key.value].add(source)
-            elif not isinstance(key, ast.JoinedStr):
-                computed.add(source.name)
-    assert len(writers["experiment"]) == 1
-    assert {key: files for key, files in writers.items() if len(files) > 1} == {}
-    assert computed == {"widgets.py"}  # anywhere else, such a key could be another module's
+def test_the_session_is_one_object_and_the_rest_are_widgets():
+    writers = {
+        source.name
+        for source in [*(ROOT / "ui").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
+        if re.search(
+            r"session_state(\[.*\].* = |\.(pop|setdefault|update))", source.read_text("utf-8")
+        )
+    }
+    assert writers == {"visitor.py", "widgets.py", "bring.py"}  # the last shuts its own popover

@@ -12,7 +12,7 @@ from sklearn.preprocessing import PolynomialFeatures
 from engine import Experiment
 from engine.export.saved import save
 from tests.lookalikes import as_csv, as_mat, lookalike
-from tests.ui.finding import control, controls, put
+from tests.ui.finding import control, controls, put, work
 from tests.ui.test_chinese import english_in
 from ui.display import routes
 
@@ -130,7 +130,7 @@ def test_one_click_takes_1500_steps_on_both_pages_and_is_undone(open_page):
     app = upload(open_page("data", data_tab="course"), as_csv(X * 1.01, y))
     assert "Exercise" not in words(app.markdown) + str(control(app, "data_tab").options)
     upload(app, as_csv(X[::-1], y[::-1], "people,profit"))
-    before = app.session_state["experiment"]
+    before = work(app).experiment
 
     theta, design = np.zeros(2), np.c_[np.ones(len(y)), X]
     for _ in range(1500):
@@ -141,7 +141,7 @@ def test_one_click_takes_1500_steps_on_both_pages_and_is_undone(open_page):
     assert rows["Profit for a population of 70,000"] == pytest.approx(theta @ [1, 7] * 10_000)
 
     click(app, "undo")
-    assert app.session_state["experiment"] == before and "λ 1 → 0" in words(app.info)
+    assert work(app).experiment == before and "λ 1 → 0" in words(app.info)
     assert (controls(app)["descent_data"], controls(app)["descent_steps"]) == ("houses", None)
     click(app, "redo").switch_page(str(routes.file("gradient_descent"))).run()
     last = f"There θ₀ = **{theta[0]:.7g}**, θ₁ = **{theta[1]:.7g}**"
@@ -186,15 +186,15 @@ def test_weights_load_for_any_data_and_a_bad_file_loses_nothing(open_page):
     assert "eights" not in words(app.markdown)
     upload(app, as_mat(Theta1=first, Theta2=second))
     assert "4-30-3, tanh, standardised inputs" in words(app.markdown)
-    experiment = app.session_state["experiment"]
+    experiment = work(app).experiment
     upload(app, as_mat(Theta1=first * np.nan, Theta2=second))
     assert "Theta1(1, 1) is nan" in words(app.error)
-    assert app.session_state["experiment"] == experiment
+    assert work(app).experiment == experiment
 
     assert "as they were loaded" in words(put(app, data_tab="predict").run().caption)
-    saved = save(app.session_state["recording"][1].run_at_playhead(), stop_at=500)
+    saved = save(work(app).run.run_at_playhead(), stop_at=500)
     click(put(app, data_tab="table").run(), "drop_weights")
-    assert not app.session_state["experiment"].training.edits
-    assert upload(app, saved).session_state["experiment"] == experiment
-    run = app.session_state["recording"][1].run_at_playhead()
+    assert not work(app).experiment.training.edits
+    assert work(upload(app, saved)).experiment == experiment
+    run = work(app).run.run_at_playhead()
     np.testing.assert_allclose(run.thetas[1], second, rtol=1e-6)

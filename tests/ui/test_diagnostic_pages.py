@@ -11,7 +11,7 @@ from engine import Dataset, Experiment
 from engine.advice.verdict.diagnosis import diagnose
 from engine.data.dataset import Split
 from engine.experiment import TrainingSettings
-from tests.ui.finding import control, put
+from tests.ui.finding import control, put, work
 from thetalab.figures.labels import amount
 from ui.display import routes, text
 from ui.session.examples import EXAMPLES
@@ -99,17 +99,17 @@ def test_apply_and_undo(open_page):
     assert "High bias" in app.warning[0].value
     assert app.button("undo").disabled
     app.button("apply_best").click().run()
-    assert app.session_state["experiment"].features.degree > 1
+    assert work(app).experiment.features.degree > 1
     assert "Good fit" in app.success[0].value
     app.button("undo").click().run()
-    assert app.session_state["experiment"] == UNDERFIT
+    assert work(app).experiment == UNDERFIT
 
 
 def test_the_best_value_is_one_click_away(open_page):
     app = open_page("bias_variance", experiment=UNDERFIT)
     degree = int(app.button("apply_best").label.split()[-1])
     app.button("apply_best").click().run()
-    assert app.session_state["experiment"].features.degree == degree >= 3
+    assert work(app).experiment.features.degree == degree >= 3
     assert app.button("apply_best").disabled
 
 
@@ -205,7 +205,7 @@ def test_apply_sets_and_names_all_that_its_figure_was_measured_with(open_page, p
     promised = words(app)
     assert promised.count("Gradient descent → Normal equation") > 1
     app.button(f"apply_{key}").click().run()
-    assert f"{diagnose(app.session_state['experiment']).validation.value:.3g}" in promised
+    assert f"{diagnose(work(app).experiment).validation.value:.3g}" in promised
 
 
 def test_apply_names_a_change_of_optimiser_or_split(open_page):
@@ -214,7 +214,7 @@ def test_apply_names_a_change_of_optimiser_or_split(open_page):
     also = next(line.value for line in app.caption if line.value.startswith("Also sets"))
     assert "test share 0.2 → 0.3" in also
     assert "Normal equation → Adam" in also
-    assert app.button("apply_best").click().run().session_state["experiment"].split.test == 0.3
+    assert work(app.button("apply_best").click().run()).experiment.split.test == 0.3
 
 
 def test_every_setting_that_apply_can_change_has_a_name():

@@ -10,6 +10,7 @@ import engine
 from engine.advice.runs import cures
 from engine.export.plain_adam import with_old_costs
 from engine.training.run import Trainer
+from tests.ui.finding import work
 from thetalab.words import catalogue
 from ui.notices import failures
 from ui.session import presets
@@ -102,7 +103,7 @@ def test_an_old_links_formula_is_warned_about_and_cured(open_page):
 def test_overfit_it_gets_a_cause_and_a_cure(open_page, name):
     toy = presets.solution(presets.OPENING.changed(data={"name": name}))
     app = open_page("playground", experiment=toy)
-    overfit = app.button("overfit").click().run().session_state["experiment"]
+    overfit = work(app.button("overfit").click().run()).experiment
     notice, cure = explained(overfit)
     assert "It overfits" in notice["text"] and "λ = 0 is too weak" in notice["text"]
     assert engine.diagnose(overfit).verdict == "high_variance"

@@ -13,13 +13,15 @@ from engine.export import link
 from engine.files.tables.source import Source
 from tests.engine.test_data_checks import dataset, sound
 from tests.engine.test_data_fixes import messy
-from tests.ui.finding import control, put
+from tests.ui.finding import control, put, slot, work
 from tests.ui.test_own_data_page import data_of, upload, words
 from tests.ui.test_report import Reading, report
 from ui.data import pictures
 from ui.display import routes
+from ui.display.widgets import _FOLD_LABELS
 from ui.playground.offline import page as offline_page
 from ui.session import own_data
+from ui.sharing.link import _LINK
 
 WARNING = "Scores may mislead"
 
@@ -101,7 +103,8 @@ def test_wild_test_cells_are_named_after_the_look_and_fixed(open_page, language)
     )
     app.button("report_look").click().run()
     assert "4,500" in words(app.caption) and "4,500" in " ".join(Reading(report(app)).sections[6])
-    put(app, fold_labels={}).switch_page(str(routes.file("playground"))).run()  # its menu is open
+    slot(app, _FOLD_LABELS).clear()
+    app.switch_page(str(routes.file("playground"))).run()  # its menu is open
     assert len(fixes(app)) == 1
     assert not fixes(fixes(app)[0].click().run()) and np.nanmax(data_of(app).X[:, 0]) < 100
 
@@ -117,7 +120,7 @@ def test_a_finding_that_is_called_fine_stays_so_in_the_link(open_page):
     data = data_of(app)
     app.button("accept-data-leak-letter").click().run()
     assert data_of(app) is data and not fixes(app)
-    record = link.unpack(app.session_state["link"][1][0]).record
+    record = link.unpack(slot(app, _LINK)[1][0]).record
     assert record.recipe.accepted == (("leak", "letter"),)
     assert fixes(app.button("undo").click().run())
 
@@ -128,7 +131,7 @@ def test_the_fix_for_a_rare_class_outlasts_the_next_fix(open_page):
     app = opened(open_page, frame, "buys")
     app.button("fix-data-rare_class-").click().run()
     app.button("fix-data-outliers-age").click().run()
-    assert app.session_state["experiment"].model.class_weights == "balanced"
+    assert work(app).experiment.model.class_weights == "balanced"
     assert not fixes(app)
 
 
@@ -136,7 +139,7 @@ def test_a_log_scale_reaches_the_formula_and_predict(open_page):
     frame = sound(m=40)[["income"]].assign(price=lambda f: 3 * f.income**0.5)
     app = opened(open_page, frame, "price")
     control(app, "data_log").set_value(["income", "target"]).run()
-    app.session_state["experiment"] = app.session_state["experiment"].changed(model={"l2": 0})
+    put(app, experiment=work(app).experiment.changed(model={"l2": 0}))
     formula = control(app, "data_tab").set_value("formula").run().code[0].value
     assert formula == "target = exp(z)\n\nz = 1.099 + 0.5 × ln(income)"
     control(app, "data_tab").set_value("predict").run()

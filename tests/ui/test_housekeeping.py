@@ -8,6 +8,8 @@ from streamlit.runtime.state import SessionState
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
 from benchmarks.harness import ROOT
+from ui.session import visitor
+from ui.session.work import Work
 from ui.shell import housekeeping
 
 
@@ -15,7 +17,7 @@ class Session:
     def __init__(self, name, upload=0):
         self.id, self.session_state = name, SessionState()
         if upload:
-            self.session_state["own_kept"] = (bytes(upload),)
+            self.session_state[visitor.KEY] = visitor.Session(Work(upload=(bytes(upload),)))
 
 
 def manager(seconds):

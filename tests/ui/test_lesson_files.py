@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from tests.ui.answers import downloaded, holding, stored_answers
 from tests.ui.finding import control, controls
-from tests.ui.shelves import downloaded, holding, shelved
 from thetalab.words import speaking
 from ui.display.routes import ROOT, file
 from ui.lessons import conditions, lesson_files, results, soundness
@@ -31,7 +31,7 @@ def add(tmp_path, monkeypatch):
 def start(add, open_page):
     def start(text=EXAMPLE, language="en"):
         add(text)
-        app = open_page("lessons", language, shelves=holding({}))
+        app = open_page("lessons", language, stored=holding({}))
         app.button("lesson_open-mine").click().run()
         # Unlike a browser, AppTest does not stay on a page that the app has switched to.
         return app.switch_page(str(file("gradient_descent").relative_to(ROOT)))
@@ -117,7 +117,7 @@ def test_a_faulty_file_is_named_with_its_cause_in_our_words(add, monkeypatch, ol
 
 def test_a_faulty_file_spoils_no_other(add, open_page):
     add(EXAMPLE.replace("minutes =", "minuets ="))
-    app = open_page("lessons", shelves=holding({}))
+    app = open_page("lessons", stored=holding({}))
     (error,) = map(unescaped, app.error)
     assert "mine.toml**, step 1" in error
     assert sum(button.key.startswith("lesson_open") for button in app.button) == 6
@@ -177,7 +177,7 @@ def test_a_class_checks_a_file_once_and_never_the_tested_ones(add, open_page, mo
     monkeypatch.setattr(results, "measure", lambda setup: measured.append(setup) or measure(setup))
     add(EXAMPLE)
     for _ in range(2):
-        app = open_page("lessons", shelves=holding({}))
+        app = open_page("lessons", stored=holding({}))
         assert sum("bears out every step" in caption.value for caption in app.caption) == 1
     assert [setup.controls.descent_alpha for setup in measured] == [0.1, 0.2]
 
@@ -189,7 +189,7 @@ def test_the_guides_example_plays_and_a_wrong_answer_is_corrected(start):
     app.radio("lesson_answer-mine/1-zh").set_value(0)
     app.button("lesson_check").click().run()
     assert controls(app)["descent_alpha"] == 0.1
-    (entry,) = shelved(app).values()
+    (entry,) = stored_answers(app).values()
     assert (entry["answer"]["en"], entry["right_answer"]["en"]) == ("Fewer", "More")
     assert "More" in app.sidebar.warning[0].value
 
@@ -207,7 +207,7 @@ def test_with_nothing_to_show_first_the_page_waits_for_the_prediction(start):
 
 
 def test_a_link_to_no_step_leads_to_the_list(open_page):
-    app = open_page(shelves=holding({}), lesson_link={"lesson": "1-descent", "step": "99"})
+    app = open_page(stored=holding({}), lesson_link={"lesson": "1-descent", "step": "99"})
     assert app.button("lesson_open-1-descent")
     assert "no step 99" in app.toast[0].value
 
@@ -222,7 +222,7 @@ def lesson(*steps):
 
 
 def handed_in(open_page, entries):
-    app = open_page("lessons", shelves=holding(entries))
+    app = open_page("lessons", stored=holding(entries))
     rows = downloaded(app)["rows"]
     return [tuple(row.get(n) for n in ("step", "answer", "right", "mark")) for row in rows], app
 
@@ -230,7 +230,7 @@ def handed_in(open_page, entries):
 def test_no_edit_to_a_lesson_changes_what_was_said(start, add, open_page):
     app = start(EXAMPLE.replace("How many will", "After {before.steps}, how many will"))
     app.radio("lesson_answer-mine/1-en").set_value(0)
-    entries = shelved(app.button("lesson_check").click().run())
+    entries = stored_answers(app.button("lesson_check").click().run())
     step = STEP.replace("How many will", "After {before.steps}, how many will")
     said, unseen = ("Fewer", "More", "not as predicted"), (None, None, "not done")
     edits = {
@@ -246,7 +246,7 @@ def test_no_edit_to_a_lesson_changes_what_was_said(start, add, open_page):
         assert re.fullmatch(r"After \d+, how many.*", downloaded(app)["rows"][-1]["question"])
 
     add(lesson(step.replace(FEWER + MORE, MORE + FEWER)))
-    app = open_page(shelves=holding(entries), lesson_link={"lesson": "mine"})
+    app = open_page(stored=holding(entries), lesson_link={"lesson": "mine"})
     assert "You said: Fewer  \n**The engine gives:** More" in app.sidebar.warning[0].value
 
 
@@ -274,21 +274,21 @@ def test_the_first_releases_answers_load_whole_and_then_outlast_an_edit(add, ope
     ]
     assert rows[11:] == [(1, "More", "More", "right")]
     assert (downloaded(app)["student"], downloaded(app)["rows"][4]["note"]) == ("李雷", "=J rises")
-    assert shelved(app)["gone/1"] == released["gone/1"]  # its file may come back
+    assert stored_answers(app)["gone/1"] == released["gone/1"]  # its file may come back
     add(EXAMPLE.replace(FEWER + MORE, MORE + FEWER))
-    assert handed_in(open_page, shelved(app))[0] == rows
+    assert handed_in(open_page, stored_answers(app))[0] == rows
 
 
 def test_rubbish_in_the_browser_is_passed_over(open_page):
     rubbish = {"student": 3, "1-descent/2": {"answer": "x"}, "1-descent/a": [], "hunt:none": [{}]}
-    assert not open_page("lessons", shelves=holding(rubbish)).error
+    assert not open_page("lessons", stored=holding(rubbish)).error
 
 
 def test_the_bug_hunt_is_handed_in_without_giving_an_open_case_away(open_page):
     app = open_page("backpropagation", backprop_tab="hunt", backprop_bug="wrong_sign")
     for guess in ("none", "wrong_sign"):
         control(app, "backprop_guess").set_value(guess).run()
-    rows, _ = handed_in(open_page, shelved(app) | {"hunt:extra_slope": ["none"]})
+    rows, _ = handed_in(open_page, stored_answers(app) | {"hunt:extra_slope": ["none"]})
     assert {row[1:] for row in rows} == {
         ("There is no bug", "The error is y − h, not h − y", "not as predicted"),
         ("There is no bug", None, "not as predicted"),

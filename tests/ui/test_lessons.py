@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.ui.finding import control, controls, put
-from tests.ui.shelves import holding, shelved
+from tests.ui.answers import holding, stored_answers
+from tests.ui.finding import control, controls, put, session_of, work
 from tests.ui.spoiling import figures_given_away, threshold_words, verdicts_on
 from thetalab.words import catalogue, number, percent
 from ui.display import spoilers
@@ -109,7 +109,7 @@ def is_clear(comparison):
 
 def open_step(open_page, numbered, language="en"):
     link = {"lesson": numbered.name, "step": str(numbered.number)}
-    return open_page(language=language, shelves=holding({}), lesson_link=link)
+    return open_page(language=language, stored=holding({}), lesson_link=link)
 
 
 @each_step
@@ -130,7 +130,7 @@ def test_the_step_is_true_keeps_its_secret_and_shows_what_it_quotes(numbered, op
             app.radio(f"lesson_answer-{numbered.key}-en").set_value(step.options.index(answer))
         app.switch_page(page_file(before.page)).button("lesson_check").click().run()
         assert app.sidebar.success[0].value.count("**Right:**") == 1
-        (entry,) = shelved(app).values()
+        (entry,) = stored_answers(app).values()
         assert entry["is_right"]
         assert entry["answer"] == (answer if step.estimate else dict(answer))
     assert verdicts_on(app) & AHEAD.get(numbered.key, set()) == set()
@@ -213,7 +213,7 @@ def test_the_tabs_of_mistakes_keep_their_verdicts_for_after_the_prediction(
         assert verdicts(tab) == set(), tab
         assert figures_given_away(app, numbered) == set(), tab
     monkeypatch.setattr(spoilers, "hold", lambda *_: None)
-    del app.session_state["spoilers"]
+    del session_of(app).slots[spoilers.HELD]
     for tab in tabs:
         found = verdicts(tab)
         assert any(name.startswith(f"mistakes.{tab}.") for name in found), tab
@@ -225,14 +225,14 @@ def page_file(name):
 
 
 def played(app):
-    return app.session_state["recording"][1].playhead > 0
+    return work(app).run.playhead > 0
 
 
 def assert_set_up(app, setup):
     """A page falls back to its default, without a word, for a value that it does not offer."""
     assert not app.exception
     assert not app.sidebar.error
-    assert app.session_state["experiment"] == setup.experiment
+    assert work(app).experiment == setup.experiment
     for key, value in setup.controls:
         assert controls(app)[key] == value, key
         if (widget := control(app, key)) is not None and value is not None:
@@ -241,7 +241,7 @@ def assert_set_up(app, setup):
 
 def final_scores(app):
     """What the live view reads out once it has played to the end."""
-    recording = app.session_state["recording"][1]
+    recording = work(app).run
     epoch = 0
     while frames := recording.pull(epoch, 1000).frames:
         epoch = frames[-1].epoch

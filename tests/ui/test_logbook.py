@@ -14,9 +14,11 @@ from engine.errors import InputError
 from engine.export.logbook import MOST_ATTEMPTS
 from engine.export.saved import open_saved
 from engine.files.tables.source import Source
+from tests.ui.finding import new_state, settle
 from ui.records import logbook, look_counts
 from ui.report import experiments, rows
-from ui.session import current_run, own_data, state, undo
+from ui.session import current_run, own_data, state
+from ui.session.visitor import session
 from ui.sharing import files
 
 QUICK = Experiment(data={"name": "rare", "size": 80}, model={"hidden": [2]}, training={"epochs": 9})
@@ -25,19 +27,19 @@ TABLE = Source("file", "t.csv", f"u,v,w\n{CELLS}".encode())
 
 
 def new_visitor(patch):
-    patch.setattr(st, "session_state", {"experiment": QUICK})
-    undo.settle()
+    patch.setattr(st, "session_state", new_state(experiment=QUICK))
+    settle()
 
 
 @pytest.fixture(autouse=True)
-def session(monkeypatch):
+def visit(monkeypatch):
     new_visitor(monkeypatch)
 
 
 def act(action, *arguments, **keywords):
     action(*arguments, **keywords)
     logbook.keep_up()
-    undo.settle()
+    settle()
 
 
 def play(epochs=10**4, rests=True):
@@ -95,7 +97,7 @@ STEPS = [
     lambda: current_run.change_rates(l2=state.experiment().model.l2 + 1),
     lambda: current_run.change_scoring(threshold=0.2),
     lambda: state.change(data={"size": state.experiment().data.size + 10}),
-    lambda: undo.take_step(-1) if undo.can_step(-1) else None,
+    lambda: session().take_step(-1) if (session().history.neighbour(-1) is not None) else None,
     logbook.note_settings,
 ]
 
@@ -118,7 +120,7 @@ def test_whatever_was_done_each_row_restores_the_model_that_it_scored(steps):
             )
             play()
             assert logbook.current().identity == attempt.identity
-            act(undo.take_step, -1)
+            act(session().take_step, -1)
             assert state.experiment() == before
 
 

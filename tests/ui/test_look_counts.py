@@ -11,9 +11,11 @@ from engine.data.named import load
 from engine.data.splits import split_rows
 from engine.files.tables.source import Source
 from tests.engine.test_data_checks import sound
+from tests.ui.finding import new_state
 from tests.ui.test_logbook import play
 from ui.records import logbook, look_counts, old_looks
 from ui.session import own_data, state
+from ui.session.browser_store import COPIES
 from ui.sharing import files
 
 MOONS = Experiment(data={"name": "moons", "size": 100})
@@ -22,10 +24,10 @@ HOUSES = sound(m=100)
 
 @pytest.fixture(autouse=True)
 def new_browser(monkeypatch):
-    def new_browser(**shelves):
-        monkeypatch.setattr(st, "session_state", {"experiment": MOONS})
-        for shelf in (look_counts.SHELF, logbook.ATTEMPTS):
-            shelf._load({"entries": shelves.get(shelf.name, {}), "at": 0})
+    def new_browser(**stored):
+        monkeypatch.setattr(st, "session_state", new_state(experiment=MOONS))
+        for store in (look_counts.LOOKS, logbook.ATTEMPTS):
+            store._load({"entries": stored.get(store.name, {}), "at": 0})
 
     new_browser()
     return new_browser
@@ -88,11 +90,11 @@ def test_a_reshuffled_test_set_shares_some_rows(size, slack):
     look_counts.count()
     assert look_counts.looks().saw_all
     assert look_counts.looks(second.split).seen == pytest.approx(len(shared), abs=slack)
-    assert len(json.dumps(look_counts.SHELF.entries())) < 6_000
+    assert len(json.dumps(look_counts.LOOKS.entries())) < 6_000
 
 
 def test_nothing_is_claimed_until_the_browser_has_answered():
-    st.session_state.pop("shelves")
+    COPIES.set({})
     assert "not yet read" in look_counts.sentence()
 
 
@@ -160,7 +162,7 @@ def test_saved_files_pass_looks_between_browsers_and_count_each_once(new_browser
     upload()
     look()
     own_data.revise(target="buys", inputs=["score"])  # other test rows, a few of them seen
-    partly, first, at_home = look_counts.looks(), saved(), look_counts.SHELF.entries()
+    partly, first, at_home = look_counts.looks(), saved(), look_counts.LOOKS.entries()
     new_browser()
     for _ in range(2):
         files.open_saved_file("first", first)
@@ -223,6 +225,6 @@ def test_a_version_2_file_that_lost_count_is_put_right_by_its_test_scores(new_br
 
 @pytest.mark.parametrize("entry", [3, {}, {"rows": "!a", "times": 1}, {"rows": "", "times": "x"}])
 def test_a_damaged_entry_is_passed_over(entry):
-    look_counts.SHELF.write("damaged", entry)
+    look_counts.LOOKS.write("damaged", entry)
     look_counts.count()
     assert look_counts.looks() == (1, 20, 20)

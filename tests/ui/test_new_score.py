@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine import train
-from tests.ui.finding import control
+from tests.ui.finding import control, work
 from tests.ui.test_own_data_page import HOUSES, QUICK, data_of, upload
 from thetalab.words import number
 from ui.display.text import LANGUAGES
@@ -18,7 +18,7 @@ def test_pasted_rows_get_their_score_beside_guessing(open_page):
     app = predicting(open_page, HOUSES, "pasted")
     app.text_area("predict_pasted").set_value("town,size,Price\nEly,50,90\nKöln,60,150\nEly,9,\n")
     app.button("predict_use_pasted").click().run()
-    run, y = train(app.session_state["experiment"], data_of(app)), np.array([90, 150])
+    run, y = train(work(app).experiment, data_of(app)), np.array([90, 150])
     answers = run.predict([[50, 1, 0], [60, 0, 1]]), run.dataset.y[run.split.train].mean()
     expected = [number(np.mean((y - each) ** 2) ** 0.5) for each in answers]
     held_out = number(run.scores["validation_error"][-1] ** 0.5)

@@ -12,11 +12,13 @@ from engine.export import link
 from engine.export.saved import save
 from engine.files.tables import grid
 from engine.files.tables.source import OwnData, Source
-from tests.ui.finding import control
+from tests.ui.finding import control, slot, work
 from ui.data import drawing, editing, overview
+from ui.data.predicting import TYPED
 from ui.display import routes
 from ui.jobs import compute
 from ui.session import own_data
+from ui.sharing.link import _LINK
 
 QUICK = Experiment(model={"hidden": []}, training={"epochs": 20})
 HOUSES = "id;size;town;price\n" + "".join(
@@ -37,7 +39,7 @@ def upload(app, content, name="houses.csv", key="data_file"):
 
 
 def data_of(app):
-    return app.session_state["own_data"]
+    return work(app).own_data
 
 
 def words(elements):
@@ -46,7 +48,7 @@ def words(elements):
 
 def test_an_upload_is_used_at_once_and_can_be_changed(page):
     upload(page, HOUSES)
-    assert page.session_state["experiment"].data.name == "own"
+    assert work(page).experiment.data.name == "own"
     assert data_of(page).feature_names == ("size", "town=Ely", "town=Köln")
     assert "**id** (ids)" in words(page.caption)
     control(page, "data_target").select("town").run()
@@ -68,10 +70,10 @@ def test_an_upload_is_used_at_once_and_can_be_changed(page):
     ],
 )
 def test_a_bad_file_changes_nothing(page, content, cause):
-    before = data_of(upload(page, HOUSES)), page.session_state["experiment"]
+    before = data_of(upload(page, HOUSES)), work(page).experiment
     upload(page, content, "bad.csv")
     assert cause in words(page.error)
-    assert (data_of(page), page.session_state["experiment"]) == before
+    assert (data_of(page), work(page).experiment) == before
 
 
 def test_a_misread_file_is_cured_by_an_override(page):
@@ -90,7 +92,7 @@ def test_guesses_are_overruled_and_travel_in_the_link(page):
     control(page, "data_not_missing").set_value(["NA"]).run()
     control(page, "data_keep").set_value([14]).run()
     assert (len(data_of(page)), len(data_of(page).classes)) == (13, 3)
-    token = page.session_state["link"][1][0]
+    token = slot(page, _LINK)[1][0]
     assert link.unpack(token).record.load(content).encoded.dataset.y.tolist() == [*data_of(page).y]
 
 
@@ -155,7 +157,7 @@ def test_every_tab_works_on_built_in_data_and_on_a_copy(open_page, language):
         for tab in ("table", "draw", "predict", "formula", "edit"):
             control(app, "data_tab").set_value(tab).run()
             assert not app.exception and not app.error
-        if app.session_state["experiment"].data.name == "iris":
+        if work(app).experiment.data.name == "iris":
             app.button("data_copy").click().run()
     assert data_of(app).X.shape == (150, 4)
 
@@ -164,7 +166,7 @@ def test_uploaded_rows_get_the_engines_predictions(page):
     control(upload(page, HOUSES), "data_tab").set_value("predict").run()
     control(page, "predict_from").set_value("file").run()
     upload(page, "town,size\nEly,50\nKöln,60.5\n", key="predict_file")
-    run = train(page.session_state["experiment"], data_of(page))
+    run = train(work(page).experiment, data_of(page))
     expected = run.predict([[50, 1, 0], [60.5, 0, 1]])
     np.testing.assert_allclose(page.dataframe[0].value["Predicted price"], expected)
 
@@ -183,9 +185,9 @@ def test_a_saved_file_restores_weights_and_history(page):
         own.encoded.dataset,
     )
     upload(page, save(run, own, 50), "work.json")
-    shown = page.session_state["recording"][1].run_at_playhead()
+    shown = work(page).run.run_at_playhead()
     assert shown.experiment == run.experiment
-    assert page.session_state["experiment"].training.epochs == 50
+    assert work(page).experiment.training.epochs == 50
     np.testing.assert_array_equal(shown.theta, run.theta)
     np.testing.assert_allclose(shown.scores.tolist(), run.scores.tolist(), rtol=1e-5)
 
@@ -229,16 +231,16 @@ def test_the_typical_row_holds_values_that_occur(page):
     upload(page, "rooms,income,price\n" + "".join(rows))
     control(page, "data_log").set_value(["income"]).run()
     control(page, "data_tab").set_value("predict").run()
-    assert page.session_state["predict_typed"].latest.to_numpy().tolist() == [["2", "123456"]]
+    assert slot(page, TYPED).latest.to_numpy().tolist() == [["2", "123456"]]
 
 
 def test_an_upload_that_is_interrupted_is_taken_up_on_the_next_page(page, monkeypatch):
     with monkeypatch.context() as patch:  # as a click does, once the data is in use but not kept
         patch.setattr(own_data, "_keep", lambda attempt: st.stop())
         page.file_uploader("data_file").set_value(("houses.csv", HOUSES.encode(), "text/csv")).run()
-    assert "own_kept" not in page.session_state
+    assert work(page).upload is None
     assert not page.switch_page(str(routes.file("report"))).run().exception
-    assert page.session_state["own_kept"].data.encoded.dataset is data_of(page)
+    assert work(page).upload.data.encoded.dataset is data_of(page)
 
 
 def test_reading_ends_with_the_run_that_was_stopped(page, monkeypatch):
@@ -253,7 +255,7 @@ def test_reading_ends_with_the_run_that_was_stopped(page, monkeypatch):
     monkeypatch.setattr(grid, "_packed", stop_and_pack)
     page.file_uploader("data_file").set_value(("houses.csv", HOUSES.encode(), "text/csv")).run()
     assert len(chunks) == 1
-    assert "own_kept" not in page.session_state
+    assert work(page).upload is None
 
 
 @pytest.mark.parametrize(("reached", "is_used"), [("_attempt", False), ("_keep", True)])
@@ -262,5 +264,5 @@ def test_stop_leaves_an_upload_wholly_unused_or_wholly_used(page, monkeypatch, r
         patch.setattr(own_data, reached, lambda source: st.stop())
         page.file_uploader("data_file").set_value(("houses.csv", HOUSES.encode(), "text/csv")).run()
     assert not page.button("stop_reading").click().run().exception
-    assert ("own_kept" in page.session_state) == is_used
-    assert (page.session_state["experiment"].data.name == "own") == is_used
+    assert bool(work(page).upload) == is_used
+    assert (work(page).experiment.data.name == "own") == is_used

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.ui.finding import control, put
+from tests.ui.finding import control, put, slot
 from tests.ui.test_own_data_page import HOUSES, QUICK, upload, words
+from ui.data.predicting import TYPED
 
 DIGITS, CUBIC = (QUICK.changed(data={"name": name}) for name in ("digits", "cubic"))
 
@@ -38,7 +39,7 @@ def test_the_presented_row_is_the_grids_first(houses):
     put(houses, view="page").run()
     assert houses.dataframe[0].value.iloc[0, 0] == "51"
 
-    kept = houses.session_state["predict_typed"]
+    kept = slot(houses, TYPED)
     kept.latest.iloc[0] = ["62", None]
     assert control(present(houses, "predict"), "predict_field0").value == "62"
     assert "Missing inputs" in words(houses.warning)

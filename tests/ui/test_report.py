@@ -7,10 +7,12 @@ import pytest
 from sklearn import metrics
 
 from engine import Experiment, train
+from tests.ui.finding import put, slot
 from tests.ui.test_own_data_page import upload
 from thetalab.words import percent
 from ui.display import routes
 from ui.display.text import plain
+from ui.report.hand_in import FILE
 from ui.report.markup import from_markdown
 
 QUICK = Experiment(data={"name": "moons", "size": 60, "noise": 0.3}, training={"epochs": 12})
@@ -32,7 +34,7 @@ class Reading(HTMLParser):
 
 def report(app):
     assert not app.button("download_report").click().run().exception
-    return app.session_state["report_file"]["html"]
+    return slot(app, FILE)["html"]
 
 
 def test_the_test_score_appears_only_after_a_look_at_that_model(open_page):
@@ -53,7 +55,7 @@ def test_the_test_score_appears_only_after_a_look_at_that_model(open_page):
     assert "test set: 1." in opened[6][-1]
     assert opened[3:6] == sealed[3:6]
 
-    app.session_state["experiment"] = QUICK.changed(model={"l2": 3})
+    put(app, experiment=QUICK.changed(model={"l2": 3}))
     later = Reading(report(app.run())).sections[6]
     assert "not looked at" in later[1]
     assert "test set: 1." in later[2]
@@ -61,7 +63,7 @@ def test_the_test_score_appears_only_after_a_look_at_that_model(open_page):
 
 def test_settings_that_were_only_diagnosed_are_scored_on_their_own_split(open_page):
     app = open_page("learning_curves", experiment=QUICK, sweep_folds=2)
-    app.session_state["experiment"] = QUICK.changed(model={"l2": 30})
+    put(app, experiment=QUICK.changed(model={"l2": 30}))
     app.switch_page("pages/report.py").run()
     run = train(QUICK)
     tried = [cell.strip() for cell in Reading(report(app)).sections[2]]

@@ -34,6 +34,7 @@ from ui.jobs import trained
 from ui.playground import component, wire
 from ui.playground.protocol import Responder, is_a_move
 from ui.session import current_run, live_run, state
+from ui.session.visitor import session
 from ui.sharing import files
 from ui.web import bundle
 
@@ -258,21 +259,29 @@ class Visit(RuleBasedStateMachine):
     def save(self):
         screen = self.stand_still()
         self.saved = files.downloads_of_model()["saved"](), state.experiment(), screen["current"]
-        self.kept = current_run.keep(), self.pinned
 
     @precondition(lambda self: self.saved)
-    @rule(by_undo=st.booleans())
-    def open(self, by_undo):
+    @rule()
+    def open(self):
         content, experiment, shown = self.saved
-        if by_undo:
-            state.use(experiment)
-            current_run.put_back(self.kept[0])
-            self.pinned = self.kept[1]
-        else:
-            files.open_saved_file("work.json", content)
+        files.open_saved_file("work.json", content)
         self.page_reruns()
         assert state.experiment() == experiment
-        assert self.settle()["current"]["theta"] == shown["theta"] or by_undo
+        assert self.settle()["current"]["theta"] == shown["theta"]
+        self.pause()
+
+    @rule()
+    def change_and_undo(self):
+        before, experiment = self.stand_still(), state.experiment()
+        self.page_reruns()
+        session().history.is_settled = True
+        state.change(training={"seed": experiment.training.seed + 1})
+        self.page_reruns()
+        session().history.is_settled = True
+        assert session().take_step(-1)
+        self.page_reruns()
+        assert state.experiment() == experiment
+        assert self.settle()["current"]["theta"] == before["current"]["theta"]
         self.pause()
 
     @rule()

@@ -7,7 +7,7 @@ import engine
 from engine.data.named import load
 from engine.experiment import DataName, DataSettings
 from engine.measures import is_skewed
-from tests.ui.finding import control
+from tests.ui.finding import control, put, work
 from ui.session import presets
 from ui.settings import data_picker
 
@@ -34,7 +34,7 @@ def test_one_click_overfits_each_curve_and_a_penalty_cures_it(open_page):
     for name in ("line", "cubic", "sine"):
         app.button(f"pick_{name}").click().run()
         app.button("overfit").click().run()
-        wiggly = app.session_state["experiment"]
+        wiggly = work(app).experiment
         assert wiggly.data.name == name
         free, tamed = (engine.train(wiggly.changed(model={"l2": l2})).scores[-1] for l2 in (0, 0.1))
         assert free["validation_cost"] > max(5 * free["train_cost"], 2 * tamed["validation_cost"])
@@ -50,7 +50,7 @@ def test_every_data_set_can_be_picked_from_awkward_settings(open_page):
     app = open_page(experiment=awkward)
     for name in BUILT_IN:
         app.button(f"pick_{name}").click().run()
-        assert app.session_state["experiment"].data.name == name
+        assert work(app).experiment.data.name == name
         assert not (app.exception or app.error or app.toast)
 
 
@@ -59,7 +59,7 @@ def test_a_setting_past_a_limit_is_refused_and_nothing_is_lost(open_page):
     app = open_page("data", experiment=digits, data_tab="draw")
     control(app, "degree").set_value(5).run()
     assert "the limit is 2,500" in app.toast[0].value
-    assert app.session_state["experiment"] == digits
+    assert work(app).experiment == digits
     assert control(app, "degree").value == 1
 
 
@@ -75,7 +75,7 @@ def test_a_shut_fold_runs_nothing_and_settings_that_do_not_apply_are_left_out(op
     app = open_page(experiment=exact)
     assert control(app, "optimizer") and control(app, "noise")
     assert not any(control(app, key) for key in ("activation", "batch_size", "epochs", "init"))
-    app.session_state["open_folds"] = set()
+    put(app, open_folds=set())
     assert not (app.run().selectbox or app.select_slider or app.number_input)
     tiles = [button.key for button in app.button if button.key.startswith("pick_")]
     assert tiles == ["pick_spiral", "pick_sine", "pick_digits"]

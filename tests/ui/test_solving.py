@@ -6,11 +6,13 @@ import streamlit as st
 
 import engine
 from engine.files.tables.source import Source
+from tests.ui.finding import slot, work
 from tests.ui.test_own_data_page import upload, words
 from thetalab.words import number
 from ui.data import drawing
 from ui.jobs import waiting
 from ui.session import current_run, first_model, own_data, presets, state
+from ui.settings import solving
 
 
 def bowl(seed=0):
@@ -56,12 +58,12 @@ def test_slow_training_waits_for_the_visitor(session, monkeypatch):
 
 def test_solve_it_uses_what_the_search_chose_says_why_and_can_be_undone(open_page):
     app = upload(open_page("data"), bowl())
-    before = app.session_state["experiment"]
-    result = engine.tune(before, app.session_state["own_data"])
+    before = work(app).experiment
+    result = engine.tune(before, work(app).own_data)
     app.button("solve").click().run()
     assert not app.exception
-    assert app.session_state["experiment"] == result.experiment != before
-    assert app.session_state["recording"][1].playhead > 0
+    assert work(app).experiment == result.experiment != before
+    assert work(app).run.playhead > 0
     said, tried = words(app.markdown), result.tried
     assert "Chosen: Polynomial, degree 2" in said
     assert f"**{number(tried[tried.chosen].validation.item())}**" in said
@@ -69,15 +71,15 @@ def test_solve_it_uses_what_the_search_chose_says_why_and_can_be_undone(open_pag
     assert any(len(table.value) == len(tried) for table in app.dataframe)
 
     app.button("undo_tuned").click().run()
-    assert app.session_state["experiment"] == before
+    assert work(app).experiment == before
     assert "Chosen" not in words(app.markdown)
 
 
 def test_stop_gives_the_page_back_with_its_settings(open_page, monkeypatch):
     app = upload(open_page("data"), bowl())
-    before = app.session_state["experiment"]
+    before = work(app).experiment
     monkeypatch.setattr(waiting, "_watch", lambda *_: (waiting._set_stopped(True), st.rerun()))
     app.button("solve").click().run()
-    assert (app.session_state["experiment"], list(app.exception)) == (before, [])
-    assert "solving" not in app.session_state
+    assert (work(app).experiment, list(app.exception)) == (before, [])
+    assert slot(app, solving._REQUEST) is None
     assert "Searching" not in words(app.markdown)

@@ -5,7 +5,7 @@ from benchmarks import dependent_tables as made_up
 from tests.ui.finding import control
 from tests.ui.test_own_data_page import QUICK, data_of, upload, words
 from tests.ui.test_report import Reading, report
-from ui.core import routes
+from ui.display import routes
 
 
 @pytest.fixture

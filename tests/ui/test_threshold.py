@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 
 from engine import Experiment, train
-from tests.ui.finding import control, put
+from tests.ui.finding import control, put, session_of, work
 from ui.display import routes
 from ui.lessons.lesson import Setup, StepControls
 from ui.lessons.views import measure
@@ -33,20 +33,20 @@ def test_a_lesson_measures_what_scikit_learn_does():
 
 def test_a_new_measure_or_threshold_keeps_the_run_and_reaches_the_other_pages(open_page):
     app = open_page("mistakes", experiment=RARE, mistakes_tab="threshold")
-    number, before = app.session_state["recording"]
+    number, before = session_of(app).run_number, work(app).run
     control(app, "measure").set_value("f1").run().button("best_threshold").click().run()
-    scoring = app.session_state["experiment"].scoring
+    scoring = work(app).experiment.scoring
     assert scoring.measure == "f1"
     assert scoring.threshold < 0.5
-    assert app.session_state["recording"][0] == number
-    run = app.session_state["recording"][1].run_at_playhead()
+    assert session_of(app).run_number == number
+    run = work(app).run.run_at_playhead()
     assert np.array_equal(run.theta, before.run_at_playhead().theta)
     for tab in ("predict", "formula"):
         assert f"The threshold is {scoring.threshold}" in visit(app, "data", data_tab=tab)
 
     app.button("undo").click().run()
-    assert app.session_state["experiment"].scoring.threshold == 0.5
-    assert app.session_state["recording"][1].playhead == 60
+    assert work(app).experiment.scoring.threshold == 0.5
+    assert work(app).run.playhead == 60
 
 
 def test_class_weights_are_offered_for_classes_alone_and_shown_in_the_trace(open_page):

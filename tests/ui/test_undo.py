@@ -8,10 +8,11 @@ from hypothesis import strategies as some
 
 from engine import Experiment
 from engine.files.tables.source import Source
-from tests.ui.finding import control
+from tests.ui.finding import control, new_state, settle, work
 from ui.data import drawing
 from ui.server import footprint
-from ui.session import current_run, own_data, state, undo
+from ui.session import current_run, history, own_data, state
+from ui.session.visitor import Slot, session
 from ui.sharing import link
 
 QUICK = Experiment(data={"name": "xor", "size": 30}, model={"hidden": [2]})
@@ -24,15 +25,14 @@ def table(shift):
 
 
 @pytest.fixture
-def session(monkeypatch):
-    monkeypatch.setattr(st, "session_state", {"experiment": QUICK})
-    undo.settle()
-    return st.session_state
+def visit(monkeypatch):
+    monkeypatch.setattr(st, "session_state", new_state(experiment=QUICK))
+    settle()
 
 
 def act(action, *arguments, **keywords):
     action(*arguments, **keywords)
-    undo.settle()
+    settle()
 
 
 def play(epochs):
@@ -60,8 +60,8 @@ CHANGES = [
 @given(some.lists(some.sampled_from([*CHANGES, "play", -1, -1, 1]), max_size=10))
 def test_undo_and_redo_give_back_what_was_on_screen(actions):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(st, "session_state", {"experiment": QUICK})
-        undo.settle()
+        patch.setattr(st, "session_state", new_state(experiment=QUICK))
+        settle()
         behind, ahead = [], []
         for action in actions:
             before = seen()
@@ -72,31 +72,45 @@ def test_undo_and_redo_give_back_what_was_on_screen(actions):
                 behind, ahead = [*behind, before], []
             else:
                 source, target = (behind, ahead) if action < 0 else (ahead, behind)
-                assert undo.can_step(action) == bool(source)
-                act(undo.take_step, action)
+                assert (session().history.neighbour(action) is not None) == bool(source)
+                act(session().take_step, action)
                 if source:
                     assert seen() == source.pop()
                     target.append(before)
 
 
-def test_the_oldest_steps_go_but_never_the_last(session, monkeypatch):
+def test_the_oldest_steps_go_but_never_the_last(visit, monkeypatch):
     def steps_back():
         count = 0
-        while undo.can_step(-1):
-            act(undo.take_step, -1)
+        while session().history.neighbour(-1) is not None:
+            act(session().take_step, -1)
             count += 1
         return count
 
-    for _ in range(undo.MOST_MOMENTS + 5):
+    for _ in range(history.MOST_STEPS + 5):
         act(CHANGES[0])
-    assert steps_back() == undo.MOST_MOMENTS
-    monkeypatch.setattr(undo, "MOST_BYTES", 100)
+    assert steps_back() == history.MOST_STEPS
+    monkeypatch.setattr(history, "MOST_BYTES", 100)
     for _ in range(4):
         play(2)
         last = seen()
         act(CHANGES[0])
     assert steps_back() == 1
     assert seen() == last
+
+
+def test_an_undoable_slot_needs_no_code_to_be_undone(visit):
+    zoom, passing = Slot(lambda: 1, undoable=True), Slot(lambda: 1)
+    play(3)
+    before = seen()
+    act(lambda: (zoom.set(2), passing.set(2)))
+    act(CHANGES[0])
+    act(session().take_step, -1)
+    assert (zoom.get(), seen()) == (2, before)
+    act(session().take_step, -1)
+    assert (zoom.get(), passing.get(), seen()) == (1, 2, before)
+    act(session().take_step, 1)
+    assert zoom.get() == 2
 
 
 def test_shared_arrays_are_counted_once():
@@ -106,7 +120,7 @@ def test_shared_arrays_are_counted_once():
 
 
 @pytest.mark.parametrize("left", [[], POINTS[::2]], ids=["cleared", "one class"])
-def test_a_drawing_that_is_gone_is_not_in_use_until_undone(session, left):
+def test_a_drawing_that_is_gone_is_not_in_use_until_undone(visit, left):
     drawing._drawing()
     act(drawing._use, POINTS)
     drawn = seen()
@@ -114,12 +128,12 @@ def test_a_drawing_that_is_gone_is_not_in_use_until_undone(session, left):
     assert state.experiment().data.name == "spiral"
     assert state.own_data() is None
     assert drawing._drawing().points == left
-    act(undo.take_step, -1)
+    act(session().take_step, -1)
     assert seen() == drawn
     assert len(drawing._drawing().points) == len(POINTS)
 
 
-def test_back_to_a_forgotten_moment_never_borrows_another_file(session):
+def test_back_to_a_forgotten_moment_never_borrows_another_file(visit):
     act(own_data.submit, table(0))
     token, first = link.current()[0], seen()
     act(own_data.revise, target="v", inputs=["u"])
@@ -136,7 +150,7 @@ def test_undo_takes_back_one_action_at_a_time_on_any_page(open_page):
     control(app, "l2").set_value(1).run()
     app.button("pick_moons").click().run()
     app.switch_page("pages/lessons.py").run().button("undo").click().run()
-    assert app.session_state["experiment"] == QUICK.changed(model={"l2": 1})
-    assert app.button("undo").click().run().session_state["experiment"] == QUICK
+    assert work(app).experiment == QUICK.changed(model={"l2": 1})
+    assert work(app.button("undo").click().run()).experiment == QUICK
     assert app.button("undo").disabled
     assert not app.button("redo").disabled

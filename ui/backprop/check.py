@@ -1,6 +1,7 @@
 """Gradient checking: by weight, by layer, against ε, and what it costs."""
 
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,12 +20,16 @@ from ..display import plotting, presenting, source_code, spoilers, symbols, tex,
 from ..display.measurements import Measurements, code, exact, real
 from ..display.widgets import button
 from ..session import memo
+from ..session.visitor import Memo
 from . import check_charts, choices
 
 FORMULA = (
     r"\frac{\partial J}{\partial \theta_i} \approx"
     r" \frac{J(\theta + \varepsilon e_i) - J(\theta - \varepsilon e_i)}{2 \varepsilon}"
 )
+
+_ERRORS = Memo[Any]()
+_SECONDS = Memo[tuple[float, float]]()
 
 
 class CheckedNetwork(choices.NetworkView):
@@ -42,7 +47,7 @@ class CheckedNetwork(choices.NetworkView):
         limit = checking.affordable(objective)
         report = checking.check(objective, theta, self.controls.backprop_epsilon, limit)
         sweep = partial(checking.errors_by_epsilon, objective, theta)
-        return inspected, report, memo.latest("errors_by_epsilon", objective, theta, sweep)
+        return inspected, report, memo.latest(_ERRORS, objective, theta, sweep)
 
     def measurements(self) -> Measurements:
         inspected, report, errors = self.checked
@@ -63,7 +68,7 @@ def render() -> None:
     (inspected, report, errors), measured = view.checked, view.measurements()
     objective, weights = inspected.objective, inspected.network.weight_count
     timing = partial(checking.seconds, objective, inspected.theta)
-    backprop, numerical = memo.latest("check_seconds", objective, inspected.theta, timing)
+    backprop, numerical = memo.latest(_SECONDS, objective, inspected.theta, timing)
 
     above = st.container()
     left, right = st.columns(2, gap="medium")

@@ -17,10 +17,13 @@ from ..controls.backprop import BackpropControls
 from ..display.controls import offered
 from ..display.widgets import numbered
 from ..session.current_run import run_on_screen
+from ..session.visitor import OptionalSlot
 from ..settings import data_picker
 
 PENALTIES = (0, 0.1, 0.3, 1, 3, 10)
 RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+# Weights that were set by hand, and the network that they were set in.
+_EDITED = OptionalSlot[tuple[object, Array]](undoable=True)
 
 
 class NetworkView:
@@ -61,9 +64,8 @@ class NetworkView:
                 st.caption(t("backprop.playground", epoch=view.epoch))
             if (rows := view.original.x.shape[1]) < view.original.available:
                 st.caption(t("algorithms.sampled", rows=rows, available=view.original.available))
-        made_to, theta = st.session_state.get("backprop_weights", (None, None))
-        if made_to == _identity(view.original):
-            view.inspected, view.is_edited = replace(view.original, theta=theta), True
+        if (edited := _EDITED.get()) and edited[0] == _identity(view.original):
+            view.inspected, view.is_edited = replace(view.original, theta=edited[1]), True
         return view
 
 
@@ -104,11 +106,11 @@ def rate(name: str, usual: tuple[float, ...], value: float) -> None:
 
 
 def set_weights(original: InspectedNetwork, theta: Array) -> None:
-    st.session_state["backprop_weights"] = _identity(original), theta
+    _EDITED.set((_identity(original), theta))
 
 
 def undo_edits() -> None:
-    st.session_state.pop("backprop_weights", None)
+    _EDITED.set(None)
 
 
 def _identity(original: InspectedNetwork) -> tuple[object, ...]:

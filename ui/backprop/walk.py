@@ -14,8 +14,11 @@ from ..display import presenting, source_code, tex
 from ..display.controls import offered
 from ..display.measurements import Measurements, real
 from ..display.widgets import bound, button
+from ..session.visitor import Slot
 from . import choices, clickable, diagram, stepper
 from .working import Sheet
+
+_MUST_REDRAW = Slot(bool)
 
 
 class Walk(choices.NetworkView):
@@ -94,7 +97,7 @@ def render() -> None:
     # A step redraws only this much, and reuses the trace.
     @st.fragment
     def show_step() -> None:
-        if st.session_state.pop("backprop_redraw", False):  # a click here changed the weights shown
+        if _MUST_REDRAW.take():  # a click here changed the weights shown
             st.rerun()
         with top:
             step = stepper.show(steps(inspected.network))
@@ -112,7 +115,7 @@ def render() -> None:
                 )
         source_code.show(*working.source)
 
-    st.session_state.pop("backprop_redraw", None)
+    _MUST_REDRAW.set(False)
     show_step()
 
 
@@ -133,10 +136,10 @@ def _weight_editor(view: Walk, layer: int, i: int, j: int) -> None:
 def _choose(entry: WeightIndex) -> None:
     layer, i, j = entry
     BackpropControls.change(backprop_layer=layer, backprop_row=i, backprop_column=j)
-    st.session_state["backprop_redraw"] = True
+    _MUST_REDRAW.set(True)
 
 
 def _go_round(original: InspectedNetwork, theta: Array) -> None:
     choices.set_weights(original, theta)
     BackpropControls.change(backprop_step=BackpropControls().backprop_step)
-    st.session_state["backprop_redraw"] = True
+    _MUST_REDRAW.set(True)

@@ -16,6 +16,7 @@ from ..display.text import error_text
 from ..display.uploads import uploader
 from ..notices import split_choice
 from ..session import own_data, state
+from ..session.work import Upload
 from ..sharing import files
 from . import checks, choices, overview, preview, wording
 from .course import setting_up, weights
@@ -60,7 +61,7 @@ def render() -> None:
         preview.render(attempt)
 
 
-def show_problems(attempt: own_data.Upload | None) -> None:
+def show_problems(attempt: Upload | None) -> None:
     if refusal := own_data.take_refusal():
         source, error = refusal
         heading = t("data.refused", name=wording.source_name(source))

@@ -15,9 +15,12 @@ from thetalab.words import t
 from ..display import widgets
 from ..display.text import plain
 from ..session import own_data
+from ..session.visitor import OptionalSlot
+from ..session.work import Upload
 
 _MOST_CHIPS = 24  # with more columns than this, inputs are ticked in the list of columns
 _MOST_NAMED = 8
+_ODD_TARGET = OptionalSlot[tuple[Source, str]]()
 
 
 class Choices(NamedTuple):
@@ -36,7 +39,7 @@ class Choices(NamedTuple):
         return cls(target, task, [name for name in inputs if name in table.columns], split)
 
 
-def render(attempt: own_data.Upload, table: Table) -> None:
+def render(attempt: Upload, table: Table) -> None:
     recipe = attempt.source.recipe
     target, task, inputs, split = Choices.of(table, recipe)
     others = [name for name in table.columns if name != target]
@@ -58,7 +61,7 @@ def render(attempt: own_data.Upload, table: Table) -> None:
     def ask_or_set(new: str) -> None:
         _withdraw_question()
         if new != target and table.columns[new].left_out in ODD_TARGETS:
-            st.session_state["data_odd_target"] = attempt.source, new
+            _ODD_TARGET.set((attempt.source, new))
         elif new != target:
             set_target(new)
 
@@ -105,7 +108,7 @@ def render(attempt: own_data.Upload, table: Table) -> None:
     _log_scale(attempt, table, [*inputs, target] if task == "regression" else inputs)
 
 
-def _log_scale(attempt: own_data.Upload, table: Table, used: list[str]) -> None:
+def _log_scale(attempt: Upload, table: Table, used: list[str]) -> None:
     source, recipe = attempt.source, attempt.source.recipe
     amounts = [
         name for name in used if recipe.kinds.get(name, table.columns[name].kind) == "number"
@@ -125,12 +128,12 @@ def _log_scale(attempt: own_data.Upload, table: Table, used: list[str]) -> None:
 
 def _asked_about(source: Source) -> str | None:
     """A target that waits to be confirmed. Any change to the data ends the question."""
-    asked_of, name = st.session_state.get("data_odd_target", (None, None))
+    asked_of, name = _ODD_TARGET.get() or (None, None)
     return name if asked_of is source else None
 
 
 def _withdraw_question() -> None:
-    st.session_state.pop("data_odd_target", None)
+    _ODD_TARGET.set(None)
 
 
 def in_order(table: Table, names: list[str]) -> list[str]:

@@ -22,6 +22,7 @@ from ..display import presenting, text
 from ..display.text import error_text
 from ..jobs import trained
 from ..session import own_data, state
+from ..session.visitor import Slot
 from ..web import bundle
 from . import bring
 
@@ -40,6 +41,9 @@ class Drawing(NamedTuple):
     points: list[Point]
     alongside: OwnData | None  # the own data when these points were last set
     error: InputError | None = None
+
+
+_DRAWING = Slot(lambda: Drawing(uuid4().hex, [], None))
 
 
 def source_of(points: Iterable[Sequence[float]]) -> Source:
@@ -88,14 +92,14 @@ def render() -> None:
 
 def _drawing() -> Drawing:
     """The pad's points: those last drawn, unless a link, a file or an edit has brought others."""
-    drawing: Drawing = st.session_state.get("drawing") or Drawing(uuid4().hex, [], None)
+    drawing = _DRAWING.get()
     mine = own_data.loaded()
     if mine and mine is not drawing.alongside and _is_drawing(mine):
         data = mine.encoded.dataset
         rows = zip(data.X.tolist(), data.y, strict=True)
         points = [(x, y, CLASSES.index(label)) for (x, y), label in rows if np.isfinite(x + y)]
         drawing = Drawing(uuid4().hex, points, mine)
-    st.session_state["drawing"] = drawing
+    _DRAWING.set(drawing)
     return drawing
 
 
@@ -111,9 +115,7 @@ def _use(points: list[Point]) -> None:
     error = own_data.try_to_use(source_of(points)).error
     if error and (mine := own_data.loaded()) and _is_drawing(mine):
         _give_up_drawing()
-    st.session_state["drawing"] = Drawing(
-        st.session_state["drawing"].id, points, own_data.loaded(), error
-    )
+    _DRAWING.set(Drawing(_DRAWING.get().id, points, own_data.loaded(), error))
 
 
 def _give_up_drawing() -> None:

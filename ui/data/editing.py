@@ -20,6 +20,8 @@ from ..display import presenting, widgets
 from ..display.text import plain
 from ..notices import findings
 from ..session import own_data, state
+from ..session.visitor import OptionalSlot
+from ..session.work import Upload
 from . import bring, overview, wording
 
 _CELLS = 20_000  # in one window on the table
@@ -36,6 +38,9 @@ class RowRange(NamedTuple):
     cells: pd.DataFrame
     next_line: int
     latest: Source
+
+
+_WINDOW = OptionalSlot[RowRange]()
 
 
 def render() -> None:
@@ -56,7 +61,7 @@ def _offer_a_copy() -> None:
     widgets.button("data_copy", _copy_built_in, type="primary")
 
 
-def _present(attempt: own_data.Upload | None) -> None:
+def _present(attempt: Upload | None) -> None:
     left, right = st.columns(2, gap="medium")
     rings = {}
     with right:
@@ -85,7 +90,7 @@ def _present(attempt: own_data.Upload | None) -> None:
         overview.render(rings)
 
 
-def _line_editor(attempt: own_data.Upload, table: Table, first: Sequence[str]) -> int:
+def _line_editor(attempt: Upload, table: Table, first: Sequence[str]) -> int:
     """One line, in fields, because Streamlit's grid has one size of type. Returns the line.
 
     If there are more columns than fields, those named in `first` lead.
@@ -123,9 +128,7 @@ def _revert_button(source: Source) -> None:
     )
 
 
-def _edited(
-    attempt: own_data.Upload, window: RowRange, changes: Mapping[str, Any]
-) -> Source | None:
+def _edited(attempt: Upload, window: RowRange, changes: Mapping[str, Any]) -> Source | None:
     try:
         changed = with_changes(window, changes)
     except InputError as error:
@@ -153,7 +156,7 @@ def with_changes(window: RowRange, changes: Mapping[str, Any]) -> Source:
     )
 
 
-def _editor(attempt: own_data.Upload, table: Table) -> None:
+def _editor(attempt: Upload, table: Table) -> None:
     source = attempt.source
     lines, height = table.cells.index, min(_MOST_ROWS, _CELLS // table.cells.shape[1])
     first_line = int(lines[0])
@@ -169,7 +172,7 @@ def _editor(attempt: own_data.Upload, table: Table) -> None:
 
     def apply() -> None:
         if changed := _edited(attempt, window, st.session_state[window.key]):
-            st.session_state["data_window"] = window._replace(latest=changed)
+            _WINDOW.set(window._replace(latest=changed))
             own_data.submit(changed)
 
     frame = window.cells.set_axis([str(j) for j in range(window.cells.shape[1])], axis=1)
@@ -189,14 +192,14 @@ def _editor(attempt: own_data.Upload, table: Table) -> None:
 
 def _window(source: Source, table: Table, first_line: int, height: int) -> RowRange:
     """The same window for as long as possible, so that the editor keeps its place."""
-    window: RowRange | None = st.session_state.get("data_window")
+    window = _WINDOW.get()
     is_on_screen = window and window.key in st.session_state
     if not (window and is_on_screen and (window.latest, window.first_line) == (source, first_line)):
         cells = table.cells.loc[first_line:].iloc[:height].apply(Table.text)
         taken = (table.cells.index[-1], *table.skipped.index, *source.recipe.removed)
         next_line = int(max(taken)) + 1
         window = RowRange(f"data_cells-{uuid4().hex}", first_line, source, cells, next_line, source)
-        st.session_state["data_window"] = window
+        _WINDOW.set(window)
     return window
 
 

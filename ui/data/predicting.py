@@ -30,6 +30,7 @@ from ..display.uploads import uploader
 from ..jobs import trained
 from ..notices import caution
 from ..session import own_data
+from ..session.visitor import OptionalSlot
 from . import fit, new_score, wording
 
 _MOST_CELLS_SHOWN = 30_000
@@ -45,6 +46,10 @@ class TypedRows(NamedTuple):
     key: str
     start: pd.DataFrame  # what the editor was drawn from
     latest: pd.DataFrame
+
+
+TYPED = OptionalSlot[TypedRows]()
+_UPLOADED = OptionalSlot[Table | InputError]()
 
 
 def render() -> None:
@@ -105,7 +110,7 @@ def _fields(run: Run, inputs: Sequence[Input]) -> list[str]:
     def enter(j: int, text: str | None) -> None:
         row[j] = text or ""
         latest = pd.DataFrame(rows, columns=kept.latest.columns, dtype="str")
-        st.session_state["predict_typed"] = kept._replace(key="", latest=latest)
+        TYPED.set(kept._replace(key="", latest=latest))
 
     owners = [j for j, spec in enumerate(inputs) for _ in spec.feature_names]
     shares = shared_variance(data.X[train], data.y[train], data.is_classification)
@@ -174,7 +179,7 @@ def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
 def _kept(run: Run, inputs: Sequence[Input]) -> TypedRows:
     mine = own_data.in_use()
     data = run.dataset.fingerprint, mine and mine.encoded.inputs
-    kept: TypedRows | None = st.session_state.get("predict_typed")
+    kept = TYPED.get()
     if kept is None or kept.data != data:
         typical = pd.DataFrame([typical_row(run, inputs)], dtype="str").rename(columns=str)
         kept = TypedRows(data, "", typical, typical)
@@ -201,7 +206,7 @@ def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
         placeholder="",
         column_config=config,
     )
-    st.session_state["predict_typed"] = kept._replace(latest=rows.reset_index(drop=True))
+    TYPED.set(kept._replace(latest=rows.reset_index(drop=True)))
     cells = rows.astype("str").fillna("").apply(lambda column: column.str.strip())
     cells = cells.set_axis(range(1, len(cells) + 1)).set_axis([i.name for i in inputs], axis=1)
     cells = cells[(cells != "").any(axis=1)]
@@ -211,15 +216,15 @@ def _typed(run: Run, inputs: Sequence[Input]) -> Table | None:
 def _uploaded(run: Run, inputs: Sequence[Input]) -> Table | None:
     def receive(name: str, content: bytes) -> None:
         try:
-            st.session_state["predict_table"] = read_new_rows(content, inputs)
+            _UPLOADED.set(read_new_rows(content, inputs))
         except InputError as error:
-            st.session_state["predict_table"] = error
+            _UPLOADED.set(error)
 
     uploader("predict_file", receive)
     if st.session_state["predict_file"] is None:
-        st.session_state.pop("predict_table", None)
+        _UPLOADED.set(None)
         _say_columns(run, inputs)
-    outcome = st.session_state.get("predict_table")
+    outcome = _UPLOADED.get()
     if isinstance(outcome, InputError):
         raise outcome
     return outcome

@@ -19,6 +19,7 @@ from thetalab.words import language, t
 from ..controls.data import DataControls
 from ..display import widgets
 from ..session import own_data, state
+from ..session.work import Upload
 from .choices import Choices, in_order
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar", "，": "wide"}
@@ -31,7 +32,7 @@ _ENCODINGS = (
 _ROWS, _COLUMNS = 200, 60
 
 
-def render(attempt: own_data.Upload) -> None:
+def render(attempt: Upload) -> None:
     table = attempt.table
     if table is None or table.settled.header is not None:  # a .mat file leaves nothing to assume
         st.subheader(t("data.assumed"), anchor=False)
@@ -58,7 +59,7 @@ def render(attempt: own_data.Upload) -> None:
     st.caption(t("data.showing", **shown, m=len(table.frame), n=table.frame.shape[1]))
 
 
-def _overrides(attempt: own_data.Upload) -> None:
+def _overrides(attempt: Upload) -> None:
     used = attempt.table.reading if attempt.table else attempt.source.recipe.reading
     content = attempt.source.content
 
@@ -96,7 +97,7 @@ def _overrides(attempt: own_data.Upload) -> None:
     )
 
 
-def _second_thoughts(attempt: own_data.Upload, table: Table) -> None:
+def _second_thoughts(attempt: Upload, table: Table) -> None:
     """Offered only where a line was skipped, or a word was taken for a gap."""
     reading, skipped = table.settled, table.skipped
     lines = skipped[skipped.index.isin(reading.keep) | skipped.index.isin(skipped.index[:_ROWS])]
@@ -119,7 +120,7 @@ def _second_thoughts(attempt: own_data.Upload, table: Table) -> None:
             )
 
 
-def _override(attempt: own_data.Upload, field: str, value: Any) -> None:
+def _override(attempt: Upload, field: str, value: Any) -> None:
     source, given = attempt.source, attempt.source.recipe.reading
     if field == "encoding" and attempt.table:
         try:
@@ -135,7 +136,7 @@ def _override(attempt: own_data.Upload, field: str, value: Any) -> None:
         own_data.revise(reading=given.changed(**{field: value}, marks=marks))
 
 
-def _column_list(table: Table, attempt: own_data.Upload) -> None:
+def _column_list(table: Table, attempt: Upload) -> None:
     recipe = attempt.source.recipe
     target, _, inputs, _ = Choices.of(table, recipe)
     columns = [column for column in table.columns.values() if column.name != target]

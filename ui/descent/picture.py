@@ -19,12 +19,14 @@ from thetalab.figures import palette
 
 from ..display.text import section
 from ..session import memo
+from ..session.visitor import Memo
 from ..web import bundle
 from . import choices
 
 VIEW = Path(__file__).parent / "view"
 KEY = "descent_picture"
 PATH_COLORS = (palette.TRAIN, *(palette.class_color(k) for k in (4, 2, 3, 1, 5, 7, 8)))
+_LANDSCAPE = Memo[dict[str, Any]]()
 
 
 def show(
@@ -66,7 +68,7 @@ def _payload(
         "names": choices.parameter_names(problem),
         "window": np.column_stack(window).tolist(),
         "square": window.is_square,
-        **memo.latest("landscape", objective, np.array(window), landscape),
+        **memo.latest(_LANDSCAPE, objective, np.array(window), landscape),
         "best": problem.centre.tolist() if problem.has_minimum else None,
         "lowest": float(problem.cost(problem.centre)),
         "paths": [

@@ -1,5 +1,6 @@
 """Running a sweep on a page: its cost first, then a quick look, then the whole."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from ..controls.diagnostics import SAMPLES, DiagnosticControls
 from ..display import plotting
 from ..display.phrases import duration
 from ..jobs.fold_jobs import Job
+from ..session.visitor import Slot
 
 Result = TypeVar("Result")
 
@@ -21,6 +23,8 @@ PREVIEW_SECONDS = 1  # past this, a sketch is drawn while the rest trains
 ANNOUNCE_SECONDS = 4
 ASK_SECONDS = 30
 REMEMBERED_STARTS = 20
+_STARTED = Slot(lambda: deque[object](maxlen=REMEMBERED_STARTS))
+_HAS_PLOTLY = Slot(bool)
 
 
 def show(
@@ -32,14 +36,14 @@ def show(
     """Run the job and draw its result. A long one waits for a click, and gives None until then."""
     status, seconds = st.container(), 0 if job.is_done() else expected.seconds
     cost = t("sweep.cost", fits=expected.fits, rows=len(job.cv.rows), time=duration(seconds))
-    if seconds > ASK_SECONDS and job.identity not in st.session_state.get("started", []):
+    if seconds > ASK_SECONDS and job.identity not in _STARTED.get():
         with status:
             _ask(job, cost)
         return None
     notice = status.empty()
     warm_up = status.empty()
-    if seconds and "plotly_fetched" not in st.session_state:
-        st.session_state["plotly_fetched"] = True
+    if seconds and not _HAS_PLOTLY.get():
+        _HAS_PLOTLY.set(True)
         with warm_up:
             _fetch_plotly()
     if seconds > ANNOUNCE_SECONDS:
@@ -78,10 +82,6 @@ def _fetch_plotly() -> None:
 
 
 def _ask(job: Job[Any], cost: str) -> None:
-    def start() -> None:
-        started = [*st.session_state.get("started", []), job.identity]
-        st.session_state["started"] = started[-REMEMBERED_STARTS:]
-
     name, sample = job.task.__name__, SAMPLES[0]
     st.info(cost, icon=":material/hourglass_top:")
     with st.container(horizontal=True):
@@ -89,7 +89,7 @@ def _ask(job: Job[Any], cost: str) -> None:
             t("control.start_sweep.label"),
             key=f"start_{name}",
             help=t("control.start_sweep.help"),
-            on_click=start,
+            on_click=lambda: _STARTED.get().append(job.identity),
             type="primary",
         )
         if len(job.cv.rows) > 1.5 * sample:

@@ -24,10 +24,13 @@ from ..display import plotting, presenting, spoilers, widgets
 from ..display.measurements import Measurements
 from ..notices import findings
 from ..records import look_counts
+from ..session.visitor import OptionalSlot
 from . import complexity, header, jobs, split_picture
 from .bias_variance_charts import optimism_chart
 from .view import errors
 from .wording import download, setting
+
+_UNSEALED = OptionalSlot[object]()  # the job whose test score is shown
 
 
 class Selection(complexity.Complexity):
@@ -84,7 +87,7 @@ def render() -> None:
 
 
 def seal() -> None:
-    st.session_state.pop("unsealed", None)
+    _UNSEALED.set(None)
 
 
 def _draw(view: Selection, right: DeltaGenerator, curve: Curve) -> None:
@@ -117,7 +120,7 @@ def _draw(view: Selection, right: DeltaGenerator, curve: Curve) -> None:
 
 def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
     def unseal() -> None:
-        st.session_state["unsealed"] = job.identity
+        _UNSEALED.set(job.identity)
         look_counts.count(job.cv.experiment.split)
 
     cv, measure = job.cv, job.cv.measure
@@ -126,7 +129,7 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
         st.markdown(t("error.no_test_rows"))
         return
     st.markdown(t("selection.test", rows=rows))
-    if st.session_state.get("unsealed") == job.identity:
+    if _UNSEALED.get() == job.identity:
         error, *bounds, trained_on, wild = job.run()
         low, high = (amount(bound, measure) for bound in bounds)
         score = amount(error, measure)

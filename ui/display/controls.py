@@ -13,6 +13,7 @@ from engine.experiment import Experiment, Section
 from thetalab.words import t
 
 from ..session import state
+from ..session.visitor import session
 from . import widgets
 
 # In a link, a list is written with commas.
@@ -42,7 +43,7 @@ class Controls(Section):
 
     @classmethod
     def current(cls) -> Self:
-        return _in_use().get(cls.__name__) or cls()
+        return session().controls.get(cls.__name__) or cls()
 
     @classmethod
     def on_screen(cls) -> tuple[Self, Experiment, Dataset]:
@@ -54,8 +55,14 @@ class Controls(Section):
         self._keep()
         show_in_address()
 
+    def use_with_change(self) -> None:
+        """As part of the change just made, so that its Undo takes these back too."""
+        history = session().history
+        history.controls[history.now] = self.current(), self
+        self.use()
+
     def _keep(self) -> None:
-        st.session_state["controls"] = _in_use() | {type(self).__name__: self}
+        session().controls[type(self).__name__] = self
 
     @classmethod
     def change(cls, **fields: Any) -> None:
@@ -105,7 +112,7 @@ class Controls(Section):
 
     @classmethod
     def tabs(cls, name: str) -> Any:
-        """Unlike `st.tabs`, this lets a page compute only the one on screen."""
+        """Tabs whose choice is a control like any other, so links and lessons can set it."""
         return cls.choose(name, label_visibility="collapsed")
 
 
@@ -119,20 +126,16 @@ def query() -> dict[str, str]:
     """The controls that are not at their defaults, as a link carries them."""
     return {
         name: ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-        for controls in _in_use().values()
+        for controls in session().controls.values()
         for name, value in controls.model_dump(exclude_defaults=True).items()
     }
 
 
 def show_in_address(**more: str | None) -> None:
     """In one write, with `more` parameters, of which the empty ones are taken out."""
-    names = {name for controls in _in_use().values() for name, _ in controls} | set(more)
+    names = {name for controls in session().controls.values() for name, _ in controls} | set(more)
     shown = st.query_params.to_dict()
     wanted = {key: value for key, value in shown.items() if key not in names} | query()
     wanted |= {key: value for key, value in more.items() if value}
     if wanted != shown:
         st.query_params.from_dict(wanted)
-
-
-def _in_use() -> dict[str, Any]:
-    return st.session_state.get("controls", {})

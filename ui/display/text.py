@@ -6,20 +6,20 @@ from functools import cache
 import streamlit as st
 
 from engine.errors import InputError
-from thetalab.words import ask_for_language, catalogue, language, t
+from thetalab.words import catalogue, language, t
+
+from ..session.visitor import session
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 
-ask_for_language(lambda: st.session_state.get("language", "en"))
-
 
 def set_language(code: str) -> None:
-    st.session_state["language"] = code
+    session().language = code
 
 
 def settle_language(afresh: bool) -> None:
     """A new visit takes the link's language, or else the browser's."""
-    if afresh or "language" not in st.session_state:
+    if afresh or session().language is None:
         wanted = st.query_params.get("lang") or st.context.locale or "en"
         set_language("zh" if wanted.lower().startswith("zh") else "en")
 

@@ -13,6 +13,7 @@ from engine.training.pauses import pausing_with
 from thetalab.words import t
 
 from ..session import state
+from ..session.visitor import OptionalSlot
 from . import widgets
 
 
@@ -22,15 +23,16 @@ class _InHand(NamedTuple):
     own_data: Dataset | None
 
 
+_IN_HAND = OptionalSlot[_InHand]()
+
+
 def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | None = None) -> None:
     """`on_file` gets each upload's name and content, and gets them again if it is interrupted."""
 
     def received() -> None:
         if file := st.session_state[key]:
             take_in = partial(on_file, file.name, file.getvalue())
-            st.session_state["upload_in_hand"] = _InHand(
-                take_in, state.experiment(), state.own_data()
-            )
+            _IN_HAND.set(_InHand(take_in, state.experiment(), state.own_data()))
 
     hint, choose = (
         json.dumps(t(f"data.{word}"), ensure_ascii=False) for word in ("drop", "choose")
@@ -47,7 +49,7 @@ def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | Non
 def finish() -> None:
     """The shell reads the file. A click ends that run of the script, and the next takes it up."""
     slot = st.empty()  # always there, so that what follows keeps its place
-    if not (upload := st.session_state.get("upload_in_hand")):
+    if not (upload := _IN_HAND.get()):
         return
     row = slot.container(horizontal=True, vertical_alignment="center", key="reading")
     try:
@@ -55,15 +57,15 @@ def finish() -> None:
             widgets.button("stop_reading", _stop)
             upload.take_in()
     except Exception:  # which Streamlit's way of stopping a run is not
-        st.session_state.pop("upload_in_hand", None)
+        _IN_HAND.set(None)
         raise
-    st.session_state.pop("upload_in_hand", None)
+    _IN_HAND.set(None)
     slot.empty()
 
 
 def _stop() -> None:
     """Once the file has begun to take effect it is too late: half of it would be left in use."""
-    upload = st.session_state.get("upload_in_hand")
+    upload = _IN_HAND.get()
     if upload and upload.experiment == state.experiment() and upload.own_data is state.own_data():
-        del st.session_state["upload_in_hand"]
+        _IN_HAND.set(None)
         st.toast(t("data.stopped_reading"))

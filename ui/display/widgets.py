@@ -12,9 +12,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from thetalab.words import language, t
 
+from ..session.visitor import Slot
+
 Value = TypeVar("Value")
 
 EDITIONS = 4  # used in turn, because Streamlit never forgets a widget's key
+_EDITIONS_IN_USE, _VALUES_SHOWN = Slot(dict[str, int]), Slot(dict[str, Any])
+_REMEMBERED = Slot(dict[str, Any])
+OPEN_FOLDS, _FOLD_LABELS = Slot(set[str]), Slot(dict[str, str])
 
 
 def bound(
@@ -30,8 +35,7 @@ def bound(
     caught up would seem to undo what the app has set. A value set by the app therefore gets a new
     edition of the widget, and an old edition that repeats its value is ignored.
     """
-    editions = st.session_state.setdefault("widget_editions", {})
-    shown = st.session_state.setdefault("widget_values", {})
+    editions, shown = _EDITIONS_IN_USE.get(), _VALUES_SHOWN.get()
     name = f"{key}-{language()}"
     edition = editions.get(name, 0)
     if not _same(shown.get(f"{name}-{edition}", value), value):
@@ -61,7 +65,7 @@ def _same(a: object, b: object) -> bool:
 
 def remembered(widget: Callable[..., Any], key: str, default: Value, **options: Any) -> Value:
     """A passing choice, which is no part of a link or a lesson. See `Controls` for those."""
-    kept = st.session_state.setdefault("remembered", {})
+    kept = _REMEMBERED.get()
     value = kept.get(key, default)
     if value not in (
         options.get("options") or range(options["min_value"], options["max_value"] + 1)
@@ -91,8 +95,7 @@ def fold(kind: Callable[..., Any], key: str, label: str, **options: Any) -> Delt
 
     Streamlit takes another label for another fold, which starts shut. This one stays as it was.
     """
-    opened = st.session_state.setdefault("open_folds", set())
-    labels = st.session_state.setdefault("fold_labels", {})
+    opened, labels = OPEN_FOLDS.get(), _FOLD_LABELS.get()
     name = f"fold_{key}"
     if name not in st.session_state and kind == st.popover and key in labels:
         opened.discard(key)  # a menu does not spring open on a return to its page

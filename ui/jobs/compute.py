@@ -15,6 +15,7 @@ from engine.experiment import Experiment
 
 from ..server import cpu_queue, errands
 from ..server.workers import Assignment
+from ..session.visitor import Memo, session
 from . import waiting
 
 Result = TypeVar("Result")
@@ -54,6 +55,7 @@ class _Results:
 
 _bookkeeping = threading.Lock()
 _shared = _Results(SHARED_RESULTS)
+_OWN = Memo[_Results]()  # results on earlier data are let go, since each holds on to that data
 
 
 def cached(
@@ -116,11 +118,6 @@ def is_awaited(
     return waiting.is_mine(results.under_way.get(key))
 
 
-def forget_own_results() -> None:
-    st.session_state.pop("results", None)
-    waiting.let_go()
-
-
 def _place(
     function: Callable[..., Any], experiment: Experiment, dataset: Dataset, keywords: dict[str, Any]
 ) -> tuple[Hashable, _Results]:
@@ -128,4 +125,4 @@ def _place(
     key = (function, experiment, repr(sorted(keywords.items())))
     if experiment.data.name != "own" and dataset is load(experiment.data):
         return key, _shared
-    return (*key, dataset), st.session_state.setdefault("results", _Results(OWN_RESULTS))
+    return (*key, dataset), _OWN.get(session().work.own_data, lambda: _Results(OWN_RESULTS))

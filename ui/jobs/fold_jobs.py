@@ -4,16 +4,16 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-import streamlit as st
-
 from engine.training.fitted import Model
 
 from ..server.fold_work import FoldWork, carry_out
+from ..session.visitor import Memo
 from . import compute
 
 Result = TypeVar("Result")
 
 MOST_FITS, MOST_WEIGHTS = 400, 2_000_000  # kept for one visitor
+_FITS = Memo[dict[Hashable, Model]]()  # on the data in use
 
 
 class Job(FoldWork[Result]):
@@ -22,7 +22,7 @@ class Job(FoldWork[Result]):
         return self.cv.experiment, self.cv.dataset.fingerprint, repr(self)
 
     def run(self, cached: Callable[..., Any] = compute.cached) -> Result:
-        cv, fits = self.cv, _fits(self.cv.dataset.fingerprint)
+        cv, fits = self.cv, _FITS.get(self.cv.dataset.fingerprint, dict)
         work = FoldWork(self.task, replace(cv, fits=dict(fits)), self.arguments)
         result, new = cached(carry_out, cv.experiment, cv.dataset, work=work)
         fits |= new
@@ -33,10 +33,3 @@ class Job(FoldWork[Result]):
 
     def is_done(self) -> bool:
         return compute.is_cached(carry_out, self.cv.experiment, self.cv.dataset, work=self)
-
-
-def _fits(fingerprint: str) -> dict[Hashable, Model]:
-    """Those of other data are let go."""
-    if st.session_state.get("fits", [None])[0] != fingerprint:
-        st.session_state["fits"] = fingerprint, {}
-    return st.session_state["fits"][1]

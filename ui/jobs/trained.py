@@ -8,9 +8,11 @@ from thetalab.words import t
 
 from ..display import widgets
 from ..session import current_run, state
+from ..session.visitor import OptionalSlot
 from . import compute
 
 QUICK_SECONDS = 2
+_TRAINED_HERE = OptionalSlot[tuple[str, int]]()  # a run's id and epoch
 
 
 def model(button_key: str) -> Run | None:
@@ -30,7 +32,7 @@ def model(button_key: str) -> Run | None:
         ):
             return None
     run = current_run.run_on_screen()
-    was_trained_here = st.session_state.get("trained") == (current_run.recording().id, run.epoch)
+    was_trained_here = _TRAINED_HERE.get() == (current_run.recording().id, run.epoch)
     origin = "loaded" if is_as_loaded else "trained" if was_trained_here else "played"
     st.caption(t(f"data.model.{origin}", epoch=run.epoch))
     if run.status == "diverged":
@@ -54,4 +56,4 @@ def offer_training(button_key: str, reason: str) -> bool:
 def train_to_the_end() -> None:
     run = compute.cached(train, state.experiment(), state.dataset())
     current_run.restore(run)
-    st.session_state["trained"] = current_run.recording().id, run.epoch
+    _TRAINED_HERE.set((current_run.recording().id, run.epoch))

@@ -15,6 +15,7 @@ from thetalab.words import t
 
 from ..server import cpu_queue, streamlit_private
 from ..server.workers import Assignment, WorkerCrashed
+from ..session.visitor import OptionalSlot
 
 PROGRESS_SECONDS = 0.25
 
@@ -27,10 +28,12 @@ class _Claim:
     is_stopped: bool = False
 
 
+_CLAIM = OptionalSlot[_Claim]()
+
+
 def result_of(task: Assignment, slot: DeltaGenerator) -> Any:
-    if not is_mine(task):
-        st.session_state["claim"] = _Claim(task)
-    claim = st.session_state["claim"]
+    if (claim := _CLAIM.get()) is None or claim.task is not task:
+        _CLAIM.set(claim := _Claim(task))
     if claim.is_stopped:
         row = _row(slot)
         row.progress(_share(task), t("job.stopped", share=_share(task)))
@@ -46,18 +49,18 @@ def result_of(task: Assignment, slot: DeltaGenerator) -> Any:
 
 
 def is_mine(task: Assignment | None) -> bool:
-    claim = st.session_state.get("claim")
+    claim = _CLAIM.get()
     return claim is not None and claim.task is task
 
 
 def was_stopped() -> bool:
-    claim = st.session_state.get("claim")
+    claim = _CLAIM.get()
     return claim is not None and claim.is_stopped
 
 
 def let_go() -> None:
     """For when a page has run to its end, and so waits for nothing."""
-    st.session_state.pop("claim", None)
+    _CLAIM.set(None)
 
 
 def _watch(task: Assignment, slot: DeltaGenerator) -> None:
@@ -78,7 +81,7 @@ def _watch(task: Assignment, slot: DeltaGenerator) -> None:
 
 
 def _set_stopped(is_stopped: bool) -> None:
-    if claim := st.session_state.get("claim"):
+    if claim := _CLAIM.get():
         claim.is_stopped = is_stopped
 
 

@@ -9,6 +9,7 @@ from thetalab.words import t
 from ..backprop import hunt
 from ..display.text import plain
 from ..display.widgets import bound, button, remembered
+from ..session.visitor import OptionalSlot
 from . import answers, lesson_files, navigation, notebook, results, soundness
 from .lesson_files import Fault, NumberedStep
 
@@ -19,6 +20,8 @@ ICONS = {
     "right": ":material/check_circle:",
     "wrong": ":material/lightbulb:",
 }
+
+_TO_AUDIT = OptionalSlot[str]()  # a lesson file's name
 
 
 def render() -> None:
@@ -121,8 +124,8 @@ def _for_teachers(lessons: dict[str, list[NumberedStep]]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         files = {"options": list(lessons), "format_func": "{}.toml".format}
         name = remembered(st.selectbox, "lesson_file", next(iter(lessons)), width=260, **files)
-        button("lesson_audit", lambda: st.session_state.update(lesson_audited=name))
-    for numbered in lessons[name] if st.session_state.pop("lesson_audited", None) == name else ():
+        button("lesson_audit", lambda: _TO_AUDIT.set(name))
+    for numbered in lessons[name] if _TO_AUDIT.take() == name else ():
         if fault := soundness.fault(numbered):
             st.error(answers.fault_text(fault), icon=":material/error:")
         else:

@@ -1,5 +1,6 @@
 """Which step the student is on, and setting the experiment and the pages' controls up for it."""
 
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -12,6 +13,7 @@ from ..diagnostics.selection import seal
 from ..display import routes
 from ..server.streamlit_private import came_by_history
 from ..session import current_run, state
+from ..session.visitor import Slot
 from ..sharing.address import public
 from . import lesson_files, notebook, results, views
 from .lesson import PAGE_CONTROLS, Answer, Setup, StepControls
@@ -20,13 +22,26 @@ from .lesson_files import Fault, NumberedStep
 ASKING = "asking"  # marks an address whose settings date from before the prediction
 
 
+@dataclass
+class LessonPlace:
+    """Where the visitor is in the lessons."""
+
+    step: tuple[str, int] | None = None  # the lesson's name and the step's number
+    stage: tuple[bool, Setup] | None = None  # whether it was answered, and what was set up
+    page: str | None = None  # that is yet to be opened
+    link: dict[str, str] | None = None  # a link to a step, yet to be followed. None until read
+
+
+PLACE = Slot(LessonPlace)
+
+
 def find(name: str, number: int) -> NumberedStep | None:
     steps = lesson_files.lessons().get(name, [])
     return None if isinstance(steps, Fault) or not 0 < number <= len(steps) else steps[number - 1]
 
 
 def current() -> NumberedStep | None:
-    at = st.session_state.get("lesson_at")
+    at = PLACE.get().step
     return at and find(*at)
 
 
@@ -71,11 +86,16 @@ def _set_up(numbered: NumberedStep) -> None:
     controls.use()
     undo_edits()
     seal()
-    st.session_state.update(lesson_at=(numbered.name, numbered.number), lesson_page=page)
-    st.session_state["lesson_stage"] = _stage(numbered)
+    _arrive(numbered, page)
     current_run.cue(page == "playground" and not waits(numbered, page))
     if not numbered.step.question:
         notebook.write(numbered, done=True)
+
+
+def _arrive(numbered: NumberedStep | None, page: str | None = None) -> None:
+    place = PLACE.get()
+    place.step, place.page = numbered and (numbered.name, numbered.number), page
+    place.stage = numbered and _stage(numbered)
 
 
 def _stage(numbered: NumberedStep) -> tuple[bool, Setup]:
@@ -91,13 +111,13 @@ def reveal(numbered: NumberedStep, answer: Answer | None) -> None:
 
 
 def leave(page: str) -> None:
-    st.session_state.update(lesson_at=None, lesson_page=page)
+    _arrive(None, page)
     st.rerun()
 
 
 def begin() -> None:
     """For callbacks: the first lesson, opened as by its link so that the browser's answers load."""
-    st.session_state["lesson_link"] = _query(lesson_files.readable()[0][0])
+    PLACE.get().link = _query(lesson_files.readable()[0][0])
     st.rerun()
 
 
@@ -110,27 +130,28 @@ def address(numbered: NumberedStep) -> str:
 
 def is_opening() -> bool:
     """A link names a step, and the browser has yet to say whether it was answered."""
-    return bool(st.session_state.get("lesson_link"))
+    return bool(PLACE.get().link)
 
 
 def sync(page: str) -> None:
     """Follow the address at first and after Back, open the step's page, and keep its link."""
-    if "lesson_link" not in st.session_state or (came_by_history() and not _go_back()):
-        st.session_state["lesson_link"] = "lesson" in st.query_params and st.query_params.to_dict()
+    place = PLACE.get()
+    if place.link is None or (came_by_history() and not _go_back()):
+        place.link = st.query_params.to_dict() if "lesson" in st.query_params else {}
     if notebook.is_loaded() and (is_opening() or current() or page == "lessons"):
         notebook.migrate(numbered for steps in lesson_files.readable() for numbered in steps)
-    if is_opening():
+    if place.link:
         if not notebook.is_loaded():
             return
-        _follow(st.session_state["lesson_link"])
-        st.session_state["lesson_link"] = None
+        _follow(place.link)
+        place.link = {}
     numbered = None if page == "lessons" else current()
-    if numbered and _stage(numbered) != st.session_state.get("lesson_stage"):
+    if numbered and _stage(numbered) != place.stage:
         _set_up(numbered)  # another tab has answered or cleared it, or its file has changed
     # Kept until we arrive, because a request from the live view can cancel a switch.
-    if (wanted := st.session_state.get("lesson_page") or page) != page:
+    if (wanted := place.page or page) != page:
         st.switch_page(routes.file(wanted))
-    st.session_state.pop("lesson_page", None)
+    place.page = None
     query = _query(numbered) if (numbered := current()) else {}
     if numbered and not is_revealed(numbered):
         query[ASKING] = "1"
@@ -154,15 +175,14 @@ def _go_back() -> bool:
     """Undo has put back the address's settings and run. False if its step must be set up afresh."""
     query, left = st.query_params.to_dict(), current()
     numbered = _named_in(query)
-    st.session_state.update(lesson_at=None, lesson_page=None)
+    _arrive(None)
     if numbered is None or not notebook.is_loaded():
         return False
     if (ASKING in query) == is_revealed(numbered) or (ASKING in query and numbered is not left):
         return False
     if numbered is not left:
         undo_edits()
-    st.session_state["lesson_at"] = numbered.name, numbered.number
-    st.session_state["lesson_stage"] = _stage(numbered)
+    _arrive(numbered)
     return True
 
 
@@ -171,7 +191,7 @@ def _follow(query: dict[str, str]) -> None:
     if numbered is None:
         name, step = query["lesson"][:60], query.get("step", "1")[:9]
         state.report(InputError("no_such_step", "no such step", lesson=name, step=step))
-        st.session_state["lesson_page"] = "lessons"
+        PLACE.get().page = "lessons"
         return
     in_link, controls = state.experiment(), [kind.current() for kind in PAGE_CONTROLS]
     _set_up(numbered)

@@ -44,7 +44,7 @@ class PositionalEntry(Section):
 
 
 class LessonEntries(NamedTuple):
-    stored: dict[str, Entry]  # by their keys on the shelf
+    stored: dict[str, Entry]  # by their keys on the store
     keys: dict[int, str]  # by the number that each one's step has now
 
     def of(self, numbered: NumberedStep) -> Entry:

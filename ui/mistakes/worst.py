@@ -126,12 +126,12 @@ def _table(run: Run, worst: WorstRows) -> None:
 
 
 def _gallery(run: Run, worst: WorstRows) -> None:
-    shelf = st.container(horizontal=True, key="picture_worst") if len(worst.rows) else st.empty()
+    store = st.container(horizontal=True, key="picture_worst") if len(worst.rows) else st.empty()
     actual, predicted = _answer_texts(run, worst)
     size = PRESENTED_PIXELS if presenting.is_on() else PICTURE_PIXELS
     for i, picture in enumerate(pictures(run.dataset, worst.rows, size)):
         caption = t("mistakes.worst.picture", actual=plain(actual[i]), guess=plain(predicted[i]))
-        shelf.image(picture, caption, output_format="PNG")
+        store.image(picture, caption, output_format="PNG")
 
 
 def _ringed(run: Run, answers: HeldOutAnswers, worst: WorstRows) -> go.Figure:

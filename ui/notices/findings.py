@@ -17,19 +17,24 @@ from ..display.text import plain
 from ..display.widgets import fold
 from ..server.cpu_queue import CpuSlot
 from ..session import own_data, state
+from ..session.visitor import Memo
 from . import finding_words
 
 MOST_SHOWN = 4
 _MOST_IN_A_LINE = 2
+_FOUND = Memo[list[DataFinding]]()
 
 
 def found() -> list[DataFinding]:
     data, split = state.dataset(), state.experiment().split
     key = data.fingerprint, data.feature_names, data.target_name, split
-    if st.session_state.get("findings", [None])[0] != key:
+
+    def check() -> list[DataFinding]:
         with CpuSlot():
-            st.session_state["findings"] = key, check_data(data, split)
-    return [f for f in st.session_state["findings"][1] if f.code == "rare_class" or not _is_drawn()]
+            return check_data(data, split)
+
+    findings = _FOUND.get(key, check)
+    return [one for one in findings if one.code == "rare_class" or not _is_drawn()]
 
 
 def all_clear() -> str:

@@ -18,7 +18,10 @@ from ..display import widgets
 from ..display.text import plain
 from ..server.cpu_queue import CpuSlot
 from ..session import own_data, state
+from ..session.visitor import Memo
 from .finding_words import Quote
+
+_FLATTERY = Memo[Flattery | None]()
 
 
 def notice() -> None:
@@ -110,15 +113,14 @@ def _use(split: SplitColumns) -> None:
 def _measured(mine: OwnData, split: SplitColumns) -> Flattery | None:
     """On the rows that are not test rows now. None if they are too few to tell."""
     data, settings = mine.encoded.dataset, state.experiment().split
-    key = data.fingerprint, split, settings
-    if st.session_state.get("split_flattery", [None])[0] != key:
-        found = None
+
+    def measure() -> Flattery | None:
         with CpuSlot(), suppress(InputError):
             rows = np.concatenate(split_rows(data, settings)[:2]).astype(int)
-            found = flattery(_data_under(mine, split), _data_under(mine, AT_RANDOM), rows)
-        st.session_state["split_flattery"] = key, found
-    kept: Flattery | None = st.session_state["split_flattery"][1]
-    return kept
+            return flattery(_data_under(mine, split), _data_under(mine, AT_RANDOM), rows)
+        return None
+
+    return _FLATTERY.get((data.fingerprint, split, settings), measure)
 
 
 def _data_under(mine: OwnData, split: SplitColumns) -> Dataset:

@@ -9,6 +9,7 @@ from thetalab.words import language
 from ..records import logbook
 from ..server import cpu_queue, streamlit_private
 from ..session import current_run, state
+from ..session.visitor import Slot
 from ..sharing import link
 from ..web import bundle
 from . import wire
@@ -45,8 +46,11 @@ class Switchboard:
             return wire.pack(self.responder.answer())
 
 
+_BOARD = Slot(Switchboard)
+
+
 def render() -> None:
-    board = st.session_state.setdefault("player_switchboard", Switchboard())
+    board = _BOARD.get()
     board.drawn_for = _PAGE_RUN
     with st.container(gap=None):
         bundle.component("thetalab_view", FOLDER)(key=KEY)
@@ -59,7 +63,7 @@ def _page_state() -> tuple[object, ...]:
 
 @st.fragment
 def _line() -> None:
-    board: Switchboard = st.session_state["player_switchboard"]
+    board = _BOARD.get()
     with cpu_queue.CpuSlot(cpu_queue.FRAMES):
         is_page_run = board.drawn_for == _PAGE_RUN
         # Streamlit may send a click together with a pull, and then rerun nothing but this fragment.

@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
 from pydantic import ValidationError
 
 from engine.advice.judge.scorecard import Scorecard, losses, scorecard
@@ -34,12 +33,13 @@ from engine.files.weights import abridged, without_weights
 
 from ..server.cpu_queue import CpuSlot
 from ..session import current_run, own_data, state
-from ..session.browser_store import Shelf
+from ..session.browser_store import BrowserStore
 from ..session.live_run import LiveRun, without_unreached_changes
+from ..session.visitor import Memo, OptionalSlot
 from . import look_counts
 
-ATTEMPTS = Shelf("experiments", most=200)
-WRITE_UPS = Shelf("write_ups", most=20)
+ATTEMPTS = BrowserStore("experiments", most=200)
+WRITE_UPS = BrowserStore("write_ups", most=20)
 LONGEST_RECIPE = 8_000  # characters, so that the browser's storage cannot fill up
 
 
@@ -54,6 +54,10 @@ class _Watch:
     pause: LoggedAttempt | None = None  # a row made on the way, which the run's next row replaces
 
 
+_WATCH = OptionalSlot[_Watch]()
+_BEHIND_TEST_SCORE = Memo[WildTestCells | None]()
+
+
 def attempts() -> list[LoggedAttempt]:
     """Oldest first."""
     return [attempt for _, attempt in _rows(_topic_in_use()).values()]
@@ -61,19 +65,19 @@ def attempts() -> list[LoggedAttempt]:
 
 def current() -> LoggedAttempt | None:
     """The row of the current model, once `keep_up` has seen it."""
-    run = current_run.keep().current
+    run = current_run.if_begun()
     wanted = run and _attempt_at_playhead(run, None).identity
     return next((attempt for attempt in attempts() if attempt.identity == wanted), None)
 
 
 def keep_up() -> None:
     """Note the run that was just left, and the current one unless it is playing."""
-    watch, run = st.session_state.pop("logbook_watch", None), current_run.keep().current
+    watch, run = _WATCH.take(), current_run.if_begun()
     if watch and watch.run is not run:
         _note(watch)
         watch = None
     if run:
-        watch = st.session_state["logbook_watch"] = watch or _Watch(run, own_data.in_use())
+        _WATCH.set(watch := watch or _Watch(run, own_data.in_use()))
         if not run.is_playing:
             _note(watch)
 
@@ -103,14 +107,14 @@ def behind_test_score() -> WildTestCells | None:
     attempt = current()
     if attempt is None or attempt.test is None:
         return None
-    key = attempt.identity, state.dataset().from_columns
-    if st.session_state.get("behind_test_score", [None])[0] != key:
+
+    def check() -> WildTestCells | None:
         with CpuSlot():
             run = current_run.run_on_screen()
             data, test = run.dataset, run.split.test
-            found = check_test_rows(data, test, run.row_scores(data.X[test], data.y[test])[1])
-        st.session_state["behind_test_score"] = key, found
-    found = st.session_state["behind_test_score"][1]
+            return check_test_rows(data, test, run.row_scores(data.X[test], data.y[test])[1])
+
+    found = _BEHIND_TEST_SCORE.get((attempt.identity, state.dataset().from_columns), check)
     _put(_topic_in_use(), attempt.model_copy(update={"wild_test": found is not None}))
     return found
 
@@ -127,7 +131,7 @@ def on_this_file(own: OwnData) -> list[LoggedAttempt]:
 def clear() -> None:
     for key, _ in _rows(_topic_in_use()).values():
         ATTEMPTS.write(key, None)
-    st.session_state.pop("logbook_watch", None)
+    _WATCH.set(None)
 
 
 def write_up() -> WriteUp:

@@ -17,11 +17,13 @@ from engine.export.logbook import MOST_HASHES, MOST_LOOKS, Look, packed, unpacke
 from thetalab.words import t
 
 from ..session import own_data, state
-from ..session.browser_store import Shelf
+from ..session.browser_store import BrowserStore
+from ..session.visitor import Slot
 from . import row_marks
 from .row_marks import RowMarks
 
-SHELF = Shelf("test_looks", most=MOST_LOOKS)
+LOOKS = BrowserStore("test_looks", most=MOST_LOOKS)
+_VISIT = Slot(lambda: secrets.token_hex(4))
 
 
 class Looks(NamedTuple):
@@ -40,7 +42,7 @@ def looks(split: SplitSettings | None = None) -> Looks:
 
 
 def sentence(split: SplitSettings | None = None) -> str:
-    if not SHELF.is_loaded():
+    if not LOOKS.is_loaded():
         return t("test_looks.unknown")
     found = looks(split)
     if found.times and not found.saw_all:
@@ -53,16 +55,16 @@ def sentence(split: SplitSettings | None = None) -> str:
 def show(split: SplitSettings | None = None) -> None:
     found = looks(split)
     # Anything but no look, or one at these very rows, is a warning.
-    if SHELF.is_loaded() and found.times > found.saw_all:
+    if LOOKS.is_loaded() and found.times > found.saw_all:
         st.warning(sentence(split), icon=":material/visibility:")
     else:
         st.caption(sentence(split))
-    SHELF.ask()
+    LOOKS.ask()
 
 
 def count(split: SplitSettings | None = None) -> None:
     """Each session counts in its own entry, so two tabs cannot overwrite each other's looks."""
-    add(test_rows(split), 1, st.session_state.setdefault("looks_visit", secrets.token_hex(4)))
+    add(test_rows(split), 1, _VISIT.get())
 
 
 def at_this_data() -> dict[str, Look]:
@@ -112,14 +114,14 @@ def look_at(rows: RowMarks, times: int) -> Look:
 
 def kept() -> dict[str, Look]:
     found = {}
-    for key, entry in SHELF.entries().items():
+    for key, entry in LOOKS.entries().items():
         with suppress(ValidationError):  # storage can be damaged
             found[key] = Look.model_validate(entry)
     return found
 
 
 def write(key: str, look: Look) -> None:
-    SHELF.write(key, look.model_dump(mode="json", exclude_none=True))
+    LOOKS.write(key, look.model_dump(mode="json", exclude_none=True))
 
 
 def _seen(look: Look, rows: RowMarks) -> tuple[Array, Array]:

@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
 from engine.arrays import Array
 from engine.data.splits import split_rows
@@ -21,9 +20,11 @@ from engine.files.tables.source import OwnData, Recipe
 
 from ..server.cpu_queue import CpuSlot
 from ..session import own_data, state
+from ..session.visitor import Slot
 from . import logbook, look_counts, row_marks
 
 _VISIT = "saved"  # the same in every browser, so that their files can be joined
+_FORMS_TRIED = Slot(dict[str, set[str]])
 
 
 def upgrade() -> None:
@@ -32,7 +33,7 @@ def upgrade() -> None:
     old = {key: look for key, look in look_counts.kept().items() if look.table is None}
     if own is None or not old:
         return
-    attempts, tried = logbook.on_this_file(own), st.session_state.setdefault("forms_tried", {})
+    attempts, tried = logbook.on_this_file(own), _FORMS_TRIED.get()
     splits = {state.experiment().split, *(attempt.experiment.split for attempt in attempts)}
     forms = {each.data: _as_it_was(own, each.recipe) for each in attempts if each.recipe}
     forms[own.encoded.dataset.fingerprint[:16]] = iter([own])

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
@@ -13,6 +12,7 @@ from engine.export.logbook import MOST_COLUMNS, TableMarks
 from engine.files.tables.source import OwnData
 
 from ..session import own_data, state
+from ..session.visitor import Memo
 
 _IN_ANY_TABLE = ("empty", "constant", "row_number")
 
@@ -26,6 +26,9 @@ class RowMarks(NamedTuple):
 
     def of(self, rows: Array) -> "RowMarks":
         return RowMarks(self.cells[rows], self.lines[rows], self.table)
+
+
+_OF_TABLE = Memo[RowMarks]()
 
 
 def in_use() -> RowMarks:
@@ -42,10 +45,8 @@ def in_use() -> RowMarks:
 
 def on_lines(own: OwnData, lines: Array) -> RowMarks:
     """Lines that are not in the table are passed over."""
-    if st.session_state.get("row_marks", [None])[0] is not own.table:
-        st.session_state["row_marks"] = own.table, _of_table(own)
     places = own.table.cells.index.get_indexer(pd.Index(lines))
-    marks: RowMarks = st.session_state["row_marks"][1]
+    marks = _OF_TABLE.get(own.table, lambda: _of_table(own))
     return marks.of(places[places >= 0])
 
 

@@ -1,5 +1,5 @@
-"""The shelf in the browser for all that a student answers. The lessons' frame mounts it."""
+"""The store in the browser for all that a student answers. The lessons' frame mounts it."""
 
-from ..session.browser_store import Shelf
+from ..session.browser_store import BrowserStore
 
-ANSWERS = Shelf("answers", most=1_000, waits=True)
+ANSWERS = BrowserStore("answers", most=1_000, waits=True)

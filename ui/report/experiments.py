@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -22,11 +23,13 @@ from ..display.text import plain
 from ..jobs import compute
 from ..records import logbook
 from ..session import own_data, state
+from ..session.visitor import Slot
 from ..sharing.files import put_to_use
 from . import rows
 
 UNASKED_SECONDS = 4
 BADGES = {"current": "violet", "best": "green", "other_rows": "gray", "wild_test": "orange"}
+_SCORING_UNTIL = Slot(list[Any])
 
 
 def render() -> None:
@@ -103,10 +106,10 @@ def _score_those_waiting() -> None:
     data, slot = state.dataset(), st.empty()
     seconds = sum(_seconds(attempt, data) for attempt in waiting)
     which = [attempt.identity for attempt in waiting[-1:]]
-    if seconds > UNASKED_SECONDS and st.session_state.get("scoring_until") != which:
+    if seconds > UNASKED_SECONDS and _SCORING_UNTIL.get() != which:
         with slot.container(horizontal=True, vertical_alignment="center"):
             st.caption(t("report.waiting", count=len(waiting), time=duration(seconds)))
-            widgets.button("score_waiting", lambda: st.session_state.update(scoring_until=which))
+            widgets.button("score_waiting", lambda: _SCORING_UNTIL.set(which))
         return
     with slot.container():
         for attempt in waiting:

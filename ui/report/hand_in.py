@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from engine.experiment import Experiment
 from engine.export.logbook import LONGEST_NAME, LONGEST_NOTES
 from engine.training.run import Run
 from thetalab.words import t
@@ -15,11 +16,14 @@ from ..display.phrases import duration
 from ..display.text import plain
 from ..notices import finding_words, findings
 from ..records import logbook, look_counts
+from ..session.visitor import OptionalSlot
 from ..web import bundle
 from . import curves, document
 
 HAND_OVER = bundle.script(*bundle.with_imports(Path(__file__).with_name("hand_over.js")))
 FILE_NAME = "thetalab_report.html"
+_WANTED_FOR = OptionalSlot[Experiment]()
+FILE = OptionalSlot[dict[str, str]]()
 
 
 def write_up() -> None:
@@ -65,15 +69,15 @@ def download(run: Run) -> None:
         with_curve = st.checkbox(label, key="report_curve", help=t("control.report_curve.help"))
     widgets.button(
         "download_report",
-        lambda: st.session_state.update(report_wanted=run.experiment),
+        lambda: _WANTED_FOR.set(run.experiment),
         icon=":material/download:",
         type="primary",
     )
     # The wish outlasts the click, because long work is interrupted by every rerun.
-    if st.session_state.get("report_wanted") == run.experiment:
+    if _WANTED_FOR.get() == run.experiment:
         html = document.write(run, with_curve)
-        st.session_state["report_file"] = {"id": secrets.token_hex(4), "html": html}
-    st.session_state.pop("report_wanted", None)
-    if made := st.session_state.get("report_file"):
+        FILE.set({"id": secrets.token_hex(4), "html": html})
+    _WANTED_FOR.set(None)
+    if made := FILE.get():
         hand_over = st.components.v2.component("thetalab_hand_over", js=HAND_OVER)
         hand_over(key="hand_over", data=made | {"name": FILE_NAME})

@@ -1,4 +1,4 @@
-// Keeps a shelf of entries in localStorage, and tells the session what is on it.
+// Keeps a store of entries in localStorage, and tells the session what is in it.
 
 // With storage switched off or full, entries last as long as the session does.
 function read(place) {
@@ -9,7 +9,7 @@ function read(place) {
   }
 }
 
-// The shelf is read afresh and each change is made once, so another tab's entries are kept.
+// The store is read afresh and each change is made once, so another tab's entries are kept.
 function write(place, changes, most) {
   const entries = read(place);
   for (const [key, { value }] of changes) {
@@ -34,7 +34,7 @@ export default function mount({ data, setStateValue }) {
   if (fresh.length && write(place, fresh, data.most)) written[data.visit] = data.at;
   if (!data.listens) return;
 
-  // A report reruns the page, so a visitor with an empty shelf is spared it.
+  // A report reruns the page, so a visitor with an empty store is spared it.
   const report = () =>
     setStateValue("stored", { entries: read(place), at: written[data.visit], time: Date.now() });
   const isOthers = (key) => !(key in data.changes);

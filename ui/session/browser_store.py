@@ -7,12 +7,14 @@ from typing import Any
 
 import streamlit as st
 
+from .visitor import Slot
+
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
 @dataclass
 class _Copy:
-    """What one session knows of a shelf. Its own changes are numbered by `at`."""
+    """What one session knows of a store. Its own changes are numbered by `at`."""
 
     visit: str = field(default_factory=lambda: secrets.token_hex(6))
     stored: dict[str, Any] | None = None
@@ -23,11 +25,14 @@ class _Copy:
     is_asked: bool = False
 
 
+COPIES = Slot(dict[str, _Copy])
+
+
 @dataclass(frozen=True)
-class Shelf:
+class BrowserStore:
     """One JSON object in localStorage, under "thetalab.<name>". The oldest past `most` are dropped.
 
-    An empty shelf is never reported, unless a page `waits` until it `is_loaded`, or does `ask`.
+    An empty store is never reported, unless a page `waits` until it `is_loaded`, or does `ask`.
     """
 
     name: str
@@ -51,25 +56,25 @@ class Shelf:
     def mount(self) -> None:
         """Once in every full run and always in the same slot, or what is below is remounted."""
         # Every message from the browser repeats a component's state, so a new key drops a report.
-        self._draw(f"shelf_{self.name}_{self._copy.reports}", listens=True)
+        self._draw(f"store_{self.name}_{self._copy.reports}", listens=True)
         self._copy.mounted_at = self._copy.at
 
     def send(self, place: str) -> None:
         """At the end of a page or a fragment, for what has been written since `mount`."""
         if self._copy.at > self._copy.mounted_at:
-            self._draw(f"shelf_{self.name}_{place}", listens=False)
+            self._draw(f"store_{self.name}_{place}", listens=False)
 
     def ask(self) -> None:
         """At most once in a run, where nothing can be said until it `is_loaded`."""
         if not self.is_loaded():
             self._copy.is_asked = True
-            self._draw(f"shelf_{self.name}_asked", listens=True)
+            self._draw(f"store_{self.name}_asked", listens=True)
 
     def _draw(self, key: str, listens: bool) -> None:
         copy = self._copy
         data = {"visit": copy.visit, "changes": copy.changes, "at": copy.at} | vars(self)
         data["waits"] = self.waits or copy.is_asked
-        st.components.v2.component("thetalab_shelf", js=_SCRIPT)(
+        st.components.v2.component("thetalab_store", js=_SCRIPT)(
             key=key,
             data=data | {"loaded": self.is_loaded(), "listens": listens},
             on_stored_change=lambda: self._load(st.session_state[key]["stored"]),
@@ -77,7 +82,7 @@ class Shelf:
 
     @property
     def _copy(self) -> _Copy:
-        return st.session_state.setdefault("shelves", {}).setdefault(self.name, _Copy())
+        return COPIES.get().setdefault(self.name, _Copy())
 
     def _load(self, report: dict[str, Any] | None) -> None:
         """Changes that the browser has made are its to keep, or another tab's to undo."""

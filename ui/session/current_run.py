@@ -1,8 +1,6 @@
 """The visitor's one current model: the playground's run at its playhead. Also the pinned run."""
 
-from typing import Any, NamedTuple
-
-import streamlit as st
+from typing import Any
 
 from engine.errors import InputError
 from engine.experiment import Experiment, PlacedPoint
@@ -12,16 +10,12 @@ from engine.training.run import Run
 from ..server import cpu_queue
 from . import state
 from .live_run import LiveRun
-
-
-class KeptRuns(NamedTuple):
-    current: LiveRun | None
-    pinned: LiveRun | None
+from .visitor import session
 
 
 def recording() -> LiveRun:
     """The run of `state.experiment()`. Only `carry_on` changes that without starting again."""
-    current = _up_to_date()
+    current = if_begun()
     if current is None:
         current = _use(LiveRun(state.experiment(), state.dataset()))
     return current
@@ -67,7 +61,7 @@ def change_points(points: tuple[PlacedPoint, ...]) -> None:
     if old.experiment.model.hidden:
         new.opens_at = old.playhead
     if kept:
-        st.session_state["pinned"] = new if kept is old else LiveRun(moved(kept), state.dataset())
+        session().amend(pinned=new if kept is old else LiveRun(moved(kept), state.dataset()))
 
 
 def change_scoring(**scoring: Any) -> None:
@@ -90,49 +84,36 @@ def restore(run: Run) -> None:
 
 def pinned() -> LiveRun | None:
     """Scores on other rows cannot be compared, so a pin ends with its data or its split."""
-    kept: LiveRun | None = st.session_state.get("pinned")
+    kept = session().work.pinned
     if kept and (
         kept.trainer.dataset.fingerprint != state.dataset().fingerprint
         or kept.experiment.split != state.experiment().split
     ):
-        kept = st.session_state["pinned"] = None
-    return kept
+        pin(False)
+    return session().work.pinned
 
 
 def pin(on: bool) -> None:
-    st.session_state["pinned"] = recording() if on else None
+    session().amend(pinned=recording() if on else None)
 
 
 def cue(playing: bool) -> None:
     """Have the player start, or hold, when it is next given a run."""
-    st.session_state["player_cue"] = playing
+    session().cue = playing
 
 
 def take_cue() -> bool | None:
-    return st.session_state.pop("player_cue", None)
+    mine = session()
+    playing, mine.cue = mine.cue, None
+    return playing
 
 
-def keep() -> KeptRuns:
-    """The trained run, its playhead and its pin, for `put_back`. Call it before the change.
-
-    It trains and copies nothing: a change of settings leaves the old run as it was.
-    """
-    return KeptRuns(_up_to_date(), st.session_state.get("pinned"))
-
-
-def put_back(kept: KeptRuns) -> None:
-    """Call it once `state` holds the experiment and the data that `keep` was called with."""
-    current = kept.current and _use(kept.current.renewed())
-    st.session_state["pinned"] = current if kept.pinned is kept.current else kept.pinned
-    cue(False)
-
-
-def _up_to_date() -> LiveRun | None:
-    number, current = st.session_state.get("recording", (None, None))
-    is_current = number == state.run_number() and current.experiment == state.experiment()
-    return current if is_current else None
+def if_begun() -> LiveRun | None:
+    """As `recording`, but it does not begin one."""
+    work = session().work
+    return work.run if work.run and work.run.experiment == work.experiment else None
 
 
 def _use(run: LiveRun) -> LiveRun:
-    st.session_state["recording"] = state.run_number(), run
+    session().amend(run=run)
     return run

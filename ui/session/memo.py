@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-import streamlit as st
-
 from engine.arrays import Array
 from engine.model.objective import Objective
+
+from .visitor import Memo
 
 Result = TypeVar("Result")
 
 
-def latest(name: str, objective: Objective, at: Array, make: Callable[[], Result]) -> Result:
-    """`make()`, which must depend only on `objective` and `at`. Each name keeps one result."""
+def latest(
+    memo: Memo[Result], objective: Objective, at: Array, make: Callable[[], Result]
+) -> Result:
+    """`make()`, which must depend only on `objective` and `at`."""
     arrays = (objective.x, objective.y, objective.l2_over_m, objective.l1_over_m, at)
     given = (array for array in (*arrays, objective.class_weights) if array is not None)
     key = objective.network, hash(tuple(array.tobytes() for array in given))
-    kept = st.session_state.setdefault("latest", {})
-    if name not in kept or kept[name][0] != key:
-        kept[name] = key, make()
-    return kept[name][1]
+    return memo.get(key, make)

@@ -3,18 +3,14 @@
 All of it lives in this visitor's session. Nothing here is cached for the process.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-import streamlit as st
+from typing import Any
 
 from engine.errors import InputError
-from engine.files.tables.options import Note
 from engine.files.tables.source import OwnData, Source
-from engine.files.tables.table import Table
 
-from ..jobs import compute
 from . import first_model, state
+from .visitor import OptionalSlot, session
+from .work import Upload
 
 # Another encoding, separator, header line or sheet may cure these, so the file is kept as a draft.
 _MISREADINGS = (
@@ -22,20 +18,7 @@ _MISREADINGS = (
     "binary_file",
 )  # fmt: skip
 
-
-class Upload(NamedTuple):
-    """How far a source got."""
-
-    source: Source
-    unedited: Table | None = None
-    table: Table | None = None
-    data: OwnData | None = None
-    error: InputError | None = None
-
-    @property
-    def notes(self) -> list[Note]:
-        on_table = self.table.notes if self.table else []
-        return on_table + (self.data.encoded.notes if self.data else [])
+_REFUSAL = OptionalSlot[tuple[Source, InputError]]()
 
 
 def loaded() -> OwnData | None:
@@ -50,12 +33,12 @@ def in_use() -> OwnData | None:
 
 def shown() -> Upload | None:
     """What the page works on: the draft if there is one, or else the own data in use."""
-    return st.session_state.get("own_draft") or (_kept() if in_use() else None)
+    return session().draft or (_kept() if in_use() else None)
 
 
 def previous() -> Source | None:
     """The data that the present data replaced."""
-    return st.session_state.get("own_previous")
+    return session().work.replaced
 
 
 def try_to_use(source: Source, keep_settings: bool = False) -> Upload:
@@ -77,9 +60,9 @@ def submit(source: Source, keep_settings: bool = False) -> None:
     """As `try_to_use`, leaving a failure for the page to show."""
     attempt = try_to_use(source, keep_settings)
     if attempt.error and (attempt.table or attempt.error.code in _MISREADINGS):
-        st.session_state["own_draft"] = attempt
+        session().draft = attempt
     elif attempt.error:
-        st.session_state["own_refusal"] = source, attempt.error
+        _REFUSAL.set((source, attempt.error))
 
 
 def use_or_report(source: Source) -> None:
@@ -91,10 +74,7 @@ def use_or_report(source: Source) -> None:
 def annotate(source: Source) -> None:
     """For a change of recipe that leaves the data as it is, and so keeps the run and results."""
     if (kept := _kept()) and kept.data:
-        state.before_change()
-        st.session_state["own_kept"] = kept._replace(
-            source=source, data=kept.data._replace(source=source)
-        )
+        session().edit(upload=kept._replace(source=source, data=kept.data._replace(source=source)))
 
 
 def revise(**choices: Any) -> None:
@@ -108,22 +88,18 @@ def adopt(data: OwnData) -> None:
     _keep(Upload(data.source, table=data.table, data=data))
 
 
-def is_held_in(session: Mapping[str, Any]) -> bool:
-    return any(session.get(key) for key in ("own_kept", "own_draft"))
-
-
 def discard_draft() -> None:
-    st.session_state.pop("own_draft", None)
+    session().draft = None
 
 
 def take_refusal() -> tuple[Source, InputError] | None:
     """A file that could not be read at all, and why."""
-    return st.session_state.pop("own_refusal", None)
+    return _REFUSAL.take()
 
 
 def refused_weights() -> bool:
     """The file that was just refused holds a model's weights in place of examples."""
-    refusal = st.session_state.get("own_refusal")
+    refusal = _REFUSAL.get()
     return refusal is not None and refusal[1].details.get("has_weights", False)
 
 
@@ -135,18 +111,16 @@ def _starts_afresh(source: Source) -> bool:
 
 
 def _kept() -> Upload | None:
-    kept: Upload | None = st.session_state.get("own_kept")
+    kept = session().work.upload
     return kept if kept and kept.data and kept.data.encoded.dataset is state.own_data() else None
 
 
 def _keep(attempt: Upload) -> None:
-    old, new = st.session_state.get("own_kept"), attempt.source
+    old, new = session().work.upload, attempt.source
     is_one_drawing = old and old.source.origin == new.origin == "drawn"
     if old and old.source.content != new.content and not is_one_drawing:
-        st.session_state["own_previous"] = old.source
-    st.session_state["own_kept"] = attempt
-    # Results on the old data can never be asked for again, and each holds on to that data.
-    compute.forget_own_results()
+        session().amend(replaced=old.source)
+    session().amend(upload=attempt)
     discard_draft()
 
 

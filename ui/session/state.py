@@ -1,9 +1,7 @@
 """The visitor's one experiment, which every page reads and edits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
-
-import streamlit as st
 
 from engine.data.dataset import Dataset
 from engine.data.named import load
@@ -13,12 +11,13 @@ from engine.experiment import Experiment
 from engine.training.setup import network_for
 
 from . import presets
+from .visitor import OptionalSlot, session
 
-before_change: Callable[[], None] = lambda: None  # noqa: E731  # `undo` listens here
+_PROBLEM = OptionalSlot[InputError]()
 
 
 def experiment() -> Experiment:
-    return st.session_state.get("experiment", presets.OPENING)
+    return session().work.experiment
 
 
 def dataset() -> Dataset:
@@ -28,21 +27,21 @@ def dataset() -> Dataset:
 
 def own_data() -> Dataset | None:
     """Kept in this visitor's session alone, even while a built-in data set is in use."""
-    return st.session_state.get("own_data")
+    return session().work.own_data
 
 
 def lacks_data() -> bool:
-    return experiment().data.name == "own" and own_data() is None
+    return session().work.lacks_data
 
 
 def run_number() -> int:
     """Goes up whenever training must start again from epoch 0."""
-    return st.session_state.get("run_number", 0)
+    return session().run_number
 
 
 def stop_if_left() -> None:
     """For long work. Reading the session is where Streamlit ends a run that was left."""
-    run_number()
+    session()
 
 
 def use(new: Experiment, own: Dataset | None = None) -> None:
@@ -52,13 +51,7 @@ def use(new: Experiment, own: Dataset | None = None) -> None:
         data = _data_of(new, own)
         network_for(new, data)
         split_rows(data, new.split)
-    before_change()
-    put_back(new, own)
-
-
-def put_back(new: Experiment, own: Dataset | None) -> None:
-    """For what is known to fit. It leaves no step to undo."""
-    st.session_state.update(experiment=new, own_data=own, run_number=run_number() + 1)
+    _start_again(experiment=new, own_data=own)
 
 
 def change(**sections: Mapping[str, Any]) -> None:
@@ -72,13 +65,11 @@ def change(**sections: Mapping[str, Any]) -> None:
 def carry_on(new: Experiment) -> None:
     """Replace the experiment without starting the playground's run again."""
     if new != experiment():
-        before_change()
-    st.session_state["experiment"] = new
+        session().edit(experiment=new)
 
 
 def drop_own_data() -> None:
-    before_change()
-    put_back(experiment(), None)
+    _start_again(own_data=None)
 
 
 def switch_data(name: str, own: Dataset | None = None) -> None:
@@ -97,15 +88,21 @@ def leave_own_data() -> None:
 
 def report(error: InputError) -> None:
     """Have the shell show this error on the next run."""
-    st.session_state["problem"] = error
+    _PROBLEM.set(error)
 
 
 def has_problem() -> bool:
-    return "problem" in st.session_state
+    return _PROBLEM.get() is not None
 
 
 def take_problem() -> InputError | None:
-    return st.session_state.pop("problem", None)
+    return _PROBLEM.take()
+
+
+def _start_again(**work: Any) -> None:
+    mine = session()
+    mine.edit(run=None, **work)
+    mine.run_number += 1
 
 
 def _data_of(settings: Experiment, own: Dataset | None) -> Dataset:

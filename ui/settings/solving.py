@@ -16,7 +16,8 @@ from thetalab.words import t
 from ..display.widgets import button
 from ..jobs import compute, waiting
 from ..notices import findings
-from ..session import current_run, state, undo
+from ..session import current_run, state
+from ..session.visitor import OptionalSlot, session
 from . import search_result
 
 
@@ -29,15 +30,18 @@ class SolveRequest(NamedTuple):
     before: Experiment | None = None
 
 
+_REQUEST = OptionalSlot[SolveRequest]()
+
+
 def ask() -> None:
     """For callbacks."""
     waiting.let_go()  # of the page's own work, which may have been stopped
-    st.session_state["solving"] = SolveRequest(state.experiment(), state.dataset())
+    _REQUEST.set(SolveRequest(state.experiment(), state.dataset()))
 
 
 def render() -> None:
     """Its bar and its dialog float over the page, so the live view keeps its place."""
-    request: SolveRequest | None = st.session_state.get("solving")
+    request = _REQUEST.get()
     if request is None or request[:2] != (state.experiment(), state.dataset()):
         _close()
     elif request.result is None and waiting.was_stopped():  # Stop gives the page back
@@ -68,7 +72,7 @@ def _search(request: SolveRequest) -> None:
     if result.experiment != request.experiment:
         state.use(result.experiment)
     current_run.restore(run)
-    st.session_state["solving"] = SolveRequest(result.experiment, data, result, request.experiment)
+    _REQUEST.set(SolveRequest(result.experiment, data, result, request.experiment))
 
 
 def _show(result: Tuning, before: Experiment) -> None:
@@ -84,9 +88,9 @@ def _show(result: Tuning, before: Experiment) -> None:
             st.rerun()
         if result.experiment != before and button("undo_tuned", icon=":material/undo:"):
             _close()
-            undo.take_step(-1)
+            session().take_step(-1)
             st.rerun()
 
 
 def _close() -> None:
-    st.session_state.pop("solving", None)
+    _REQUEST.set(None)

@@ -16,10 +16,14 @@ from ..display import controls, widgets
 from ..display.text import error_text, plain
 from ..display.uploads import uploader
 from ..server.streamlit_private import came_by_history
-from ..session import own_data, presets, state, undo
+from ..session import own_data, presets, state
+from ..session.visitor import Memo, OptionalSlot, Slot, session
 from . import files
 
 MOMENT = "at"  # names a moment of this visit, for Back and Forward
+_LINK = Memo[tuple[str, link.Carries]]()
+_IS_ARRIVING = OptionalSlot[bool]()  # None until the visit's first address has been read
+_AWAITED = Slot[tuple[str, DataRecord | None]](lambda: ("", None))  # a link's token and data
 
 
 def encode(experiment: Experiment) -> str:
@@ -29,45 +33,41 @@ def encode(experiment: Experiment) -> str:
 def current() -> tuple[str, link.Carries]:
     """Worked out again only when the experiment or the data changes, not on every run."""
     experiment, mine = state.experiment(), own_data.in_use()
-    made_from = experiment, mine and mine.source
-    remembered = st.session_state.get("link")
-    if remembered is None or remembered[0] != made_from:
-        remembered = st.session_state["link"] = made_from, link.fullest(experiment, mine)
-    return remembered[1]
+    return _LINK.get((experiment, mine and mine.source), lambda: link.fullest(experiment, mine))
 
 
 def read(kinds: Iterable[type[controls.Controls]]) -> None:
     """Follow the address on a visit's first run, and after Back or Forward."""
-    is_first, query = "link_opened" not in st.session_state, st.query_params.to_dict()
+    is_first, query = _IS_ARRIVING.get() is None, st.query_params.to_dict()
     if not (is_first or came_by_history()):
         return
     for kind in kinds:
         kind.follow(query, afresh=not is_first)
     moment = query.get(MOMENT, "")[:16]
-    is_kept = undo.go_to(moment)
+    is_kept = session().go_to(moment)
     if not is_kept:
-        undo.begin(moment)
+        session().history.begin(moment, session().work)
     if is_first or not is_kept:
         if token := query.get("s"):
             _follow(token)
         elif not is_first:
             state.use(presets.OPENING)
-    st.session_state["link_opened"] = is_first and not state.has_problem()
+    _IS_ARRIVING.set(is_first and not state.has_problem())
 
 
 def sync() -> None:
     """Show the present state in the address, which ends one action of the visitor's."""
-    undo.settle()
+    session().history.is_settled = True
     # The address of arrival leads here already. Another would leave Back a step that does nothing.
-    if st.session_state.get("link_opened"):
-        st.session_state["link_opened"] = False
+    if _IS_ARRIVING.get():
+        _IS_ARRIVING.set(False)
         return
-    token = st.session_state["link_awaits"][0] if awaits_data() else current()[0]
-    controls.show_in_address(lang=language(), s=token, **{MOMENT: undo.now()})
+    token = _AWAITED.get()[0] if awaits_data() else current()[0]
+    controls.show_in_address(lang=language(), s=token, **{MOMENT: session().history.now})
 
 
 def awaits_data() -> bool:
-    return state.lacks_data() and "link_awaits" in st.session_state
+    return state.lacks_data() and bool(_AWAITED.get()[0])
 
 
 def _follow(token: str) -> None:
@@ -81,7 +81,7 @@ def _follow(token: str) -> None:
     except InputError as error:
         state.report(error)
     else:
-        st.session_state["link_awaits"] = token, record
+        _AWAITED.set((token, record))
 
 
 def _from_loaded_file(record: DataRecord | None) -> OwnData | None:
@@ -93,7 +93,7 @@ def _from_loaded_file(record: DataRecord | None) -> OwnData | None:
 
 def ask_for_data() -> None:
     """In place of the page, since no page can show anything without the data."""
-    record: DataRecord | None = st.session_state["link_awaits"][1]
+    record = _AWAITED.get()[1]
 
     def receive(name: str, content: bytes) -> None:
         if record is None or looks_saved(content):

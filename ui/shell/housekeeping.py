@@ -14,7 +14,7 @@ from typing import Any
 
 from ..server import footprint, workers
 from ..server.streamlit_private import absent_sessions, drop_session, session_manager
-from ..session import own_data
+from ..session import visitor
 
 EVERY_SECONDS = 20
 WITHOUT_OWN_DATA_SECONDS = 150
@@ -31,7 +31,8 @@ class Absences:
         self._since = {key: before.get(key, now) for key in [*before, *absent] if key in absent}
         held = 0
         for key, since in reversed(list(self._since.items())):
-            if own_data.is_held_in(absent[key]):
+            session = absent[key].get(visitor.KEY)
+            if session and (session.work.upload or session.draft):
                 size = sum(footprint.buffers(absent[key]).values())
                 is_kept = held == 0 or held + size <= MOST_BYTES
                 held += size * is_kept

@@ -18,13 +18,15 @@ from ..lessons.lesson import PAGE_CONTROLS
 from ..playground.offline import page as offline_page
 from ..records import logbook, look_counts, old_looks
 from ..server.streamlit_private import came_by_history
-from ..session import state, undo
+from ..session import state
+from ..session.visitor import Slot, session
 from ..sharing import link, panel
 from ..web import bundle
 from . import stage
 
 ASSETS = routes.ROOT / "ui" / "web"
 CONTROLS = (*PAGE_CONTROLS, DataControls, presenting.ViewControls)
+HAS_RUN = Slot(bool)
 
 
 def run() -> None:
@@ -39,8 +41,8 @@ def run() -> None:
     st.html(f"<style>:root {{ --lit-{routes.place_in_bar(name)}: var(--lit); }}</style>")
     logbook.keep_up()
     old_looks.upgrade()
-    for shelf in (look_counts.SHELF, logbook.ATTEMPTS, logbook.WRITE_UPS):
-        shelf.mount()
+    for store in (look_counts.LOOKS, logbook.ATTEMPTS, logbook.WRITE_UPS):
+        store.mount()
     navigation.sync(name)
     link.sync()
     _top_buttons(name)
@@ -56,7 +58,7 @@ def run() -> None:
         # On the stage every component is mounted afresh, and so reads the size of its type again.
         with st.container(key="stage") if presenting.is_on() else nullcontext():
             if frame.render(name):
-                st.session_state["shell_has_run"] = True
+                HAS_RUN.set(True)
                 page.run()
     except InputError as error:
         st.error(error_text(error), icon=":material/error:")
@@ -70,7 +72,7 @@ def guard() -> None:
     Because there is a folder named `pages`, a fresh server runs a deep-linked page without
     `app.py`, until `st.navigation` has been called once.
     """
-    if not st.session_state.pop("shell_has_run", False):
+    if not HAS_RUN.take():
         st.navigation(routes.pages(), position="top")
         st.rerun()
 
@@ -84,11 +86,17 @@ def _top_buttons(page: str) -> None:
             stage.buttons(page, turns_pages=navigation.current() is None)
             return
         # The playground changes settings without rerunning the shell.
-        can_undo = undo.can_step(-1) or page == "playground"
-        for key, step, applies in (("undo", -1, can_undo), ("redo", 1, undo.can_step(1))):
-            take_step = partial(undo.take_step, step)
+        for key, step in (("undo", -1), ("redo", 1)):
+            applies = session().history.neighbour(step) is not None
+            applies |= (key, page) == ("undo", "playground")
+            take_step = partial(_take_step, step)
             button(key, take_step, disabled=not applies, icon=f":material/{key}:", type="tertiary")
         stage.start_button()
+
+
+def _take_step(step: int) -> None:
+    if not session().take_step(step):
+        st.toast(t("shell.no_step"))
 
 
 def _language_switch() -> None:

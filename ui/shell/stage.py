@@ -9,6 +9,9 @@ from thetalab.words import t
 from ..display import routes
 from ..display.presenting import ViewControls
 from ..display.widgets import button
+from ..session.visitor import OptionalSlot
+
+_TURNING_TO = OptionalSlot[str]()
 
 
 def start_button() -> None:
@@ -18,9 +21,9 @@ def start_button() -> None:
 
 def buttons(page: str, turns_pages: bool) -> None:
     # Kept until we arrive, because a request from the live view can cancel a switch.
-    if (wanted := st.session_state.get("turning_to", page)) != page:
+    if (wanted := _TURNING_TO.get() or page) != page:
         st.switch_page(routes.file(wanted))
-    st.session_state.pop("turning_to", None)
+    _TURNING_TO.set(None)
     at = routes.NAMES.index(page)
     for key, to in (("page_before", at - 1), ("page_after", at + 1)):
         if turns_pages and 0 <= to < len(routes.NAMES):
@@ -32,12 +35,12 @@ def buttons(page: str, turns_pages: bool) -> None:
 
 
 def _turn_to(page: str) -> None:
-    st.session_state["turning_to"] = page
+    _TURNING_TO.set(page)
     st.rerun()  # as in _switch
 
 
 def _switch(view: str) -> None:
     """A click in the same instant as a request from the live view would rerun only that."""
     ViewControls.change(view=view)
-    st.session_state.pop("turning_to", None)
+    _TURNING_TO.set(None)
     st.rerun()

@@ -18,8 +18,11 @@ from ...display import presenting, routes, widgets
 from ...jobs import compute
 from ...records import logbook, look_counts
 from ...session import current_run, state
+from ...session.visitor import OptionalSlot
 from . import chart
 from .setting_up import changes_for
+
+_UNSEALED = OptionalSlot[tuple[str, int]]()  # the model whose test score is shown
 
 
 def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
@@ -29,7 +32,7 @@ def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
     left, right = st.columns([4, 3], gap="medium")
     with left, st.container(key="course_numbers"):
         lines = list(printed.of_model(exercise, run))
-        is_unsealed = st.session_state.get("course_unsealed") == _model_on_screen()
+        is_unsealed = _UNSEALED.get() == _model_on_screen()
         _table("model", [printed.of_test_rows(run), *lines] if is_unsealed else lines, all_digits)
         if len(run.split.test):
             _test_look(is_unsealed)
@@ -81,9 +84,9 @@ def _model_on_screen() -> tuple[str, int]:
 
 def _test_look(is_unsealed: bool) -> None:
     def unseal(model: tuple[str, int]) -> None:
-        if model == _model_on_screen() != st.session_state.get("course_unsealed"):
+        if model == _model_on_screen() != _UNSEALED.get():
             logbook.look()
-            st.session_state["course_unsealed"] = model
+            _UNSEALED.set(model)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if not is_unsealed:

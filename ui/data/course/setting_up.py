@@ -13,8 +13,11 @@ from ...controls.descent import DescentControls
 from ...display.phrases import differences
 from ...display.uploads import uploader
 from ...jobs import trained
-from ...session import current_run, state, undo
+from ...session import current_run, state
+from ...session.visitor import OptionalSlot
 from . import weights
+
+_RUN_TO_TRAIN = OptionalSlot[int]()  # its number
 
 
 def offer(exercise: CourseData, then: Callable[[], None] = lambda: None) -> None:
@@ -47,7 +50,7 @@ def changes_for(part: CoursePart) -> str:
 
 def train_if_asked() -> None:
     """The click on a part is also the leave to train it, however long that takes."""
-    is_asked = st.session_state.get("course_trains") == state.run_number()
+    is_asked = _RUN_TO_TRAIN.get() == state.run_number()
     if is_asked and current_run.recording().playhead == 0:
         trained.train_to_the_end()
 
@@ -68,9 +71,9 @@ def _set_up(exercise: CourseData, part: CoursePart, then: Callable[[], None]) ->
     experiment = part.settings(state.experiment())
     state.use(experiment)
     if experiment.training.optimizer == "gd":
-        undo.use_with_change(descent_controls(experiment))
+        descent_controls(experiment).use_with_change()
     if not part.needs_weights:
-        st.session_state["course_trains"] = state.run_number()
+        _RUN_TO_TRAIN.set(state.run_number())
     then()
 
 

@@ -11,6 +11,9 @@ from thetalab.words import t
 from ...display import widgets
 from ...display.text import error_text, plain
 from ...session import current_run, state
+from ...session.visitor import OptionalSlot
+
+_REFUSAL = OptionalSlot[tuple[str, InputError]]()
 
 
 def load(name: str, content: bytes) -> bool:
@@ -18,14 +21,14 @@ def load(name: str, content: bytes) -> bool:
     try:
         state.use(starting_from(read_weights(content), state.experiment(), state.dataset()))
     except InputError as error:
-        st.session_state["weights_refusal"] = name, error.with_traceback(None)
+        _REFUSAL.set((name, error.with_traceback(None)))
         return False
     current_run.cue(False)
     return True
 
 
 def status() -> None:
-    if refusal := st.session_state.pop("weights_refusal", None):
+    if refusal := _REFUSAL.take():
         name, error = refusal
         heading = t("data.refused", name=plain(name))
         st.error(f"{heading} {error_text(error)}", icon=":material/error:")

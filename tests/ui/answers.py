@@ -2,16 +2,17 @@
 
 import json
 
-from ui.session.browser_store import _Copy
+from tests.ui.finding import slot
+from ui.session.browser_store import COPIES, _Copy
 
 
 def holding(entries):
-    """For `shelves`: a session to which the browser has reported these."""
+    """For `stored`: a session to which the browser has reported these."""
     return {"answers": _Copy(stored=json.loads(json.dumps(entries)))}
 
 
-def shelved(app):
-    copy = app.session_state["shelves"]["answers"]
+def stored_answers(app):
+    copy = slot(app, COPIES)["answers"]
     entries = (copy.stored or {}) | {key: change["value"] for key, change in copy.changes.items()}
     return {key: value for key, value in entries.items() if value is not None}
 
