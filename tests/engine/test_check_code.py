@@ -287,7 +287,7 @@ def test_a_wrong_call_says_what_to_write(function, options, message):
 
 def test_the_app_never_runs_a_students_code():
     files = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("ui/**/*.py")]
-    sources = {file.name: file.read_text("utf-8") for file in files}
+    sources = {file: file.read_text("utf-8") for file in files}
     assert [n for n, text in sources.items() if "check_code" in text or ".tutor" in text] == []
 
 

@@ -109,7 +109,7 @@ def test_whatever_was_done_each_row_restores_the_model_that_it_scored(steps):
         for step in [lambda: play(2), *steps]:
             act(step)
         kept = logbook.attempts()
-        assert kept
+        assert any(attempt.scores for attempt in kept)
         for attempt in kept:
             before = state.experiment()
             act(experiments.restore, attempt)
