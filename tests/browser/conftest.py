@@ -4,13 +4,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import harness
+from tests.browser import second_try
 
 expect.set_options(timeout=30_000)
 
 
 def pytest_itemcollected(item):
-    """A busy machine can outrun a wait. The summary names each test that needed a second try."""
-    item.add_marker(pytest.mark.flaky(reruns=1))
+    """The summary names each test that needed a second try."""
+    item.add_marker(second_try.MARK)
 
 
 def require(path, reason):
@@ -32,10 +33,15 @@ def browser(playwright):
 
 
 @pytest.fixture
-def firefox(playwright):
+def firefox_page(playwright):
+    """A blank page in Firefox. A script error fails the test."""
     require(harness.firefox_path(), "no Firefox was found")
     with harness.launch_firefox(playwright) as browser:
-        yield browser
+        page, faults = browser.new_page(viewport=harness.PROJECTOR), []
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        yield page
+        faults.extend(page.get_by_test_id("stException").all_inner_texts())
+    assert not faults
 
 
 @pytest.fixture(scope="session")
@@ -57,8 +63,8 @@ def visit(browser, server):
 
     def visit(route="", experiment=None, lang="en", url=None, **options):
         contexts.append(browser.new_context(**{"viewport": harness.PROJECTOR, **options}))
+        contexts[-1].on("weberror", lambda event: faults.append(str(event.error)))  # in any tab
         page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", check_host)
         page.goto(url or harness.address(server, route, experiment, lang))
         harness.settle(page)

@@ -10,9 +10,8 @@ from engine import Experiment
 SMALL = Experiment(data={"name": "moons", "size": 50}, model={"hidden": [4]})
 
 
-def test_the_main_flow(firefox, server, tmp_path):
-    page, faults = firefox.new_page(viewport=harness.PROJECTOR), []
-    page.on("pageerror", lambda error: faults.append(str(error)))
+def test_the_main_flow(firefox_page, server, tmp_path):
+    page = firefox_page
     page.goto(harness.address(server, experiment=SMALL))
     harness.settle(page)
     player = page.get_by_test_id("player")
@@ -45,4 +44,3 @@ def test_the_main_flow(firefox, server, tmp_path):
     page.evaluate("history.back()")
     expect(page.locator(".legendtext")).not_to_have_text(["cat", "dog"])
     expect(page.get_by_test_id("stException")).to_have_count(0)
-    assert not faults

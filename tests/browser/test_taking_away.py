@@ -104,14 +104,13 @@ def test_a_run_is_saved_as_pictures_and_as_a_file_that_plays(visit, open_file, t
 
 
 @pytest.mark.long
-def test_the_file_plays_in_firefox(firefox, tmp_path):
+def test_the_file_plays_in_firefox(firefox_page, tmp_path):
     run = LiveRun(MOONS, engine.train(MOONS).dataset)
     run.advance(run.trainer.start, 40)
     run.move_playhead(40)
     path = tmp_path / "moons.html"
     path.write_text(offline.page(run, "en"), "utf-8")
-    page, faults = firefox.new_page(viewport=harness.PROJECTOR), []
-    page.on("pageerror", lambda error: faults.append(str(error)))
+    page, faults = firefox_page, []
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))
     page.goto(path.as_uri())
     assert_shows(page, 40, MOONS)
