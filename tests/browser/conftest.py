@@ -14,6 +14,12 @@ def pytest_itemcollected(item):
     item.add_marker(second_try.MARK)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    with second_try.awaited_values_as_assertions():
+        return (yield)
+
+
 def require(path, reason):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
