@@ -1,14 +1,20 @@
 """Theta Lab. Start it with `streamlit run app.py`."""
 
-if __name__ == "__main__":  # each worker process imports this file, under another name
-    from ui.jobs import waiting
-    from ui.server import cpu_queue, maths_threads, streamlit_private, workers
-    from ui.shell import housekeeping, layout
+import streamlit as st
 
-    maths_threads.limit_to_one()
-    housekeeping.start()
-    streamlit_private.stop_copying_sessions()
+from ui.jobs import waiting
+from ui.playground import shortcut
+from ui.server import cpu_queue
+from ui.shell import layout, startup
+
+
+def main() -> None:
+    """Streamlit calls this to draw a page, and again after each click."""
     with cpu_queue.CpuSlot():
         layout.run()
     waiting.let_go()
-    workers.POOL.warm_up()
+
+
+# Streamlit does not put its base URL path in front of an app's own routes.
+BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+app = st.App(main, routes=[shortcut.route(BASE)], lifespan=startup.lifespan)

@@ -41,10 +41,10 @@ def free_port() -> int:
 
 @contextmanager
 def serving(
-    command: list[str], port: int, cwd: Path = ROOT, https: bool = False
+    command: list[str], port: int, cwd: Path = ROOT, https: bool = False, base: str = ""
 ) -> Iterator[Server]:
     """Run `command`, wait until the app answers on `port`, and stop it afterwards."""
-    url = f"{'https' if https else 'http'}://127.0.0.1:{port}"
+    url = f"{'https' if https else 'http'}://127.0.0.1:{port}{base}"
     process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + 90

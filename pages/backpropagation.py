@@ -2,7 +2,6 @@
 
 from ui.backprop import check, hunt, initialization, outputs, walk
 from ui.controls.backprop import BackpropControls
-from ui.shell import layout
 
 TABS = {
     "trace": walk.render,
@@ -12,5 +11,4 @@ TABS = {
     "init": initialization.render,
 }
 
-layout.guard()
 TABS[BackpropControls.tabs("backprop_tab")]()

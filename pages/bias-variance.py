@@ -2,7 +2,6 @@
 
 from ui.controls.diagnostics import DiagnosticControls
 from ui.diagnostics import complexity, decomposition, grid, header, networks, selection
-from ui.shell import layout
 
 TABS = {
     "complexity": complexity.render,
@@ -12,6 +11,5 @@ TABS = {
     "networks": networks.render,
 }
 
-layout.guard()
 tab = header.render(lambda: DiagnosticControls.tabs("bias_tab"), has_own_controls=True)
 TABS[tab]()

@@ -4,7 +4,6 @@ from ui.data import bring, drawing, editing, equation, exercise, predicting
 from ui.display import presenting
 from ui.notices import findings
 from ui.settings import panels
-from ui.shell import layout
 
 TABS = {
     "table": bring.render,
@@ -15,7 +14,6 @@ TABS = {
     "course": exercise.render,
 }
 
-layout.guard()
 panels.sidebar()
 tab = exercise.tabs(list(TABS))
 # On a projector, the pad and the exercise have a row of buttons in its place.

@@ -2,7 +2,6 @@
 
 from ui.controls.descent import DescentControls
 from ui.descent import by_hand, descend, penalty, scaling, why_networks
-from ui.shell import layout
 
 TABS = {
     "descend": descend.single,
@@ -13,5 +12,4 @@ TABS = {
     "why": why_networks.render,
 }
 
-layout.guard()
 TABS[DescentControls.tabs("descent_tab")]()

@@ -1,8 +1,6 @@
 """Error against the size of the training set: will more data help?"""
 
 from ui.diagnostics import header, learning
-from ui.shell import layout
 
-layout.guard()
 header.render(header.title("learning_curves"))
 learning.render()

@@ -5,7 +5,6 @@ from ui.display import presenting
 from ui.mistakes import groups, reliance, residuals, threshold, worst
 from ui.notices import findings
 from ui.settings import panels
-from ui.shell import layout
 
 TABS = {
     "worst": worst.render,
@@ -15,7 +14,6 @@ TABS = {
     "threshold": threshold.render,
 }
 
-layout.guard()
 panels.sidebar()
 tab = choose_tab(list(TABS))
 if not (presenting.is_on() and tab == "threshold"):  # whose slider takes the one row

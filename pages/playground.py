@@ -5,9 +5,7 @@ from ui.notices import findings
 from ui.playground import component
 from ui.records import logbook
 from ui.settings import panels
-from ui.shell import layout
 
-layout.guard()
 panels.sidebar(with_layers=True)
 welcome.render()
 findings.beside_verdict("toolbar", logbook.behind_test_score())

@@ -10,9 +10,7 @@ from ui.notices import findings
 from ui.records import logbook
 from ui.report import experiments, hand_in
 from ui.settings import panels
-from ui.shell import layout
 
-layout.guard()
 panels.sidebar()
 panels.toolbar()
 warning = st.container()  # filled once the model is there, whose test score it may explain

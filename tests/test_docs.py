@@ -7,8 +7,6 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
-from tests.ui.finding import session_of
-from ui.shell.layout import HAS_RUN
 
 PENGUINS = "bill,island,species\n" + "".join(
     f"{38 + 9 * (i % 2) + i / 10},{'ABC'[i % 3]},{('Adelie', 'Gentoo')[i % 2]}\n" for i in range(30)
@@ -26,9 +24,7 @@ def test_example(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "penguins.csv").write_text(PENGUINS)
     shutil.copy(ROOT / "tests/fixtures/version_1.thetalab.json", "own.thetalab.json")
-    if "layout.guard()" in code:  # a page, which the shell has started
-        page = AppTest.from_string(code, default_timeout=120)
-        session_of(page).slots[HAS_RUN] = True
-        assert not page.run().exception
+    if "from ui." in code:  # a page
+        assert not AppTest.from_string(code, default_timeout=120).run().exception
     else:
         exec(compile(code, name, "exec"), {})

@@ -44,13 +44,21 @@ import engine
 
 assert all(pool in threadpool_info() for pool in before)
 
-from streamlit.testing.v1 import AppTest
+import asyncio
+import streamlit
+from app import app
+from ui.shell.startup import lifespan
 
-assert not AppTest.from_file({app!r}, default_timeout=120).run().exception
+async def start():
+    async with lifespan(app):
+        pass
+
+streamlit.config.set_option("server.headless", True)
+asyncio.run(start())
 import sklearn.ensemble
 
 pools = threadpool_info()
-assert len(pools) > len(before) and {{pool["num_threads"] for pool in pools}} == {{1}}, pools
+assert len(pools) > len(before) and {pool["num_threads"] for pool in pools} == {1}, pools
 """
 
 
@@ -88,4 +96,4 @@ def test_installed_engine_leaves_a_users_own_engine_alone(installed, order, tmp_
 
 
 def test_the_app_limits_threads_of_libraries_loaded_later_and_the_engine_does_not(tmp_path):
-    run(THREADS.format(app=str(ROOT / "app.py")), tmp_path)
+    run(THREADS, tmp_path)

@@ -17,6 +17,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks import harness
+from engine import Experiment
 from tests.certificates import make_certificate, password_file
 
 PASSWORD = "gradient: de$cent"
@@ -41,6 +42,23 @@ def test_the_command_serves_a_cold_deep_link_on_loopback_only(visit, installed, 
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
         page.get_by_role("link", name="Playground").click()
         expect(page.get_by_test_id("player")).to_have_attribute("data-epoch", "0")
+
+
+@pytest.mark.long
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in browser is a shell script")
+def test_under_a_base_path_the_browser_opens_and_moves_take_the_shortcut(visit, tmp_path):
+    opener, opened = tmp_path / "xdg-open", tmp_path / "opened"
+    opener.write_text(f'#!/bin/sh\necho "$1" >{opened}')
+    opener.chmod(0o755)
+    port = harness.free_port()
+    command = ["env", f"PATH={tmp_path}:{os.environ['PATH']}", sys.executable, "-m", "ui.launcher"]
+    flags = [f"--server.port={port}", "--server.headless=false", "--server.baseUrlPath=lab"]
+    with harness.serving([*command, *flags], port, base="/lab") as app:
+        page = visit(url=harness.address(app.url, experiment=Experiment(model={"hidden": []})))
+        with page.expect_response(f"{app.url}/_thetalab/move") as move:
+            harness.slide(page, "l2", 3)
+        assert move.value.status == 200
+        assert opened.read_text().strip() == app.url
 
 
 @pytest.mark.long

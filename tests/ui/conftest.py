@@ -15,7 +15,7 @@ def open_page():
     """Run a page through the shell. Keywords set controls, or else session keys."""
 
     def open_page(name="playground", language="en", **session):
-        app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+        app = AppTest.from_file(ROOT / "tests/ui/app_script.py", default_timeout=120)
         folds = SETTINGS_FOLDS | session.pop("open_folds", set())
         session["stored"] = {"test_looks": _Copy(stored={})} | session.get("stored", {})
         put(app, language=language, open_folds=folds, **session).run()

@@ -46,7 +46,7 @@ def test_the_reference_gives_each_control_with_its_default_and_options():
 
 
 def follow(page, query, **session):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
+    app = AppTest.from_file(ROOT / "tests/ui/app_script.py", default_timeout=60)
     app.query_params.update(query)
     put(app, **session).run().switch_page(str(file(page))).run()
     assert not app.exception
@@ -70,7 +70,7 @@ def test_the_address_restores_the_tab_and_its_controls(open_page):
 
 @pytest.mark.parametrize("bad", ["nan", "-1e999", "1,x", "**x**"])
 def test_a_bad_value_in_a_link_is_named_and_spoils_no_other(bad):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
+    app = AppTest.from_file(ROOT / "tests/ui/app_script.py", default_timeout=60)
     app.query_params.update(descent_alpha=bad, descent_tab="why")
     assert "alpha cannot be" in app.run().toast[0].value
     assert (controls(app)["descent_alpha"], controls(app)["descent_tab"]) == (0.1, "why")

@@ -34,7 +34,7 @@ def start(add, open_page):
         app = open_page("lessons", language, stored=holding({}))
         app.button("lesson_open-mine").click().run()
         # Unlike a browser, AppTest does not stay on a page that the app has switched to.
-        return app.switch_page(str(file("gradient_descent").relative_to(ROOT)))
+        return app.switch_page(str(file("gradient_descent")))
 
     return start
 

@@ -221,7 +221,7 @@ def test_the_tabs_of_mistakes_keep_their_verdicts_for_after_the_prediction(
 
 
 def page_file(name):
-    return str(route(name).relative_to(ROOT))
+    return str(route(name))
 
 
 def played(app):

@@ -64,7 +64,7 @@ def test_the_test_score_appears_only_after_a_look_at_that_model(open_page):
 def test_settings_that_were_only_diagnosed_are_scored_on_their_own_split(open_page):
     app = open_page("learning_curves", experiment=QUICK, sweep_folds=2)
     put(app, experiment=QUICK.changed(model={"l2": 30}))
-    app.switch_page("pages/report.py").run()
+    app.switch_page(str(routes.file("report"))).run()
     run = train(QUICK)
     tried = [cell.strip() for cell in Reading(report(app)).sections[2]]
     second = [text.strip() for text in tried].index("λ 0.1 → 30")

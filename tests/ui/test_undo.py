@@ -149,7 +149,7 @@ def test_undo_takes_back_one_action_at_a_time_on_any_page(open_page):
     assert app.button("undo").disabled
     control(app, "l2").set_value(1).run()
     app.button("pick_moons").click().run()
-    app.switch_page("pages/lessons.py").run().button("undo").click().run()
+    app.switch_page("../../pages/lessons.py").run().button("undo").click().run()
     assert work(app).experiment == QUICK.changed(model={"l2": 1})
     assert work(app.button("undo").click().run()).experiment == QUICK
     assert app.button("undo").disabled

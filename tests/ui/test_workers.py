@@ -2,14 +2,11 @@
 
 import gc
 import os
-import sys
-from types import ModuleType
 
 import numpy as np
 import psutil
 import pytest
 
-from benchmarks.harness import ROOT
 from engine import Dataset, Experiment, limits, train
 from engine.data.named import load
 from engine.errors import InputError
@@ -22,10 +19,7 @@ ENDLESS = Experiment(data={"size": 5000}, training={"epochs": limits.MAX_EPOCHS}
 
 @pytest.fixture(scope="module")
 def worker():
-    script = ModuleType("__main__")  # as Streamlit leaves it
-    script.__file__ = str(ROOT / "app.py")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(sys.modules, "__main__", script)
         patch.setattr(workers, "POOL", workers.Pool(1))
         yield workers.POOL.workers[0]
         workers.POOL.workers[0].close()

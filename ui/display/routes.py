@@ -19,10 +19,7 @@ NAMES = tuple(name for names in GROUPS.values() for name in names)
 
 
 def file(name: str) -> Path:
-    """What `st.page_link` and `st.switch_page` take.
-
-    A file is named as its route, or a fresh server would answer a deep link with "Page not found".
-    """
+    """What `st.page_link` and `st.switch_page` take."""
     return ROOT / "pages" / f"{name.replace('_', '-')}.py"
 
 

@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from ..server import streamlit_private
 
@@ -30,13 +31,15 @@ class Door:
         self._key = secrets.token_urlsafe()
         self.answer: Callable[[dict[str, Any]], bytes | None]
 
-    def open(self, answer: Callable[[dict[str, Any]], bytes | None]) -> dict[str, str] | None:
+    def open(self, answer: Callable[[dict[str, Any]], bytes | None]) -> dict[str, str]:
         """What the browser needs to reach `answer`, which runs in this session and may refuse."""
-        if not streamlit_private.add_post_route(PATH, _serve):
-            return None
         self.answer = streamlit_private.in_this_session(answer)
         _doors[self._key] = self
         return {"path": PATH, "key": self._key}
+
+
+def route(base: str) -> Route:
+    return Route(f"{base}/{PATH}", _serve, methods=["POST"])
 
 
 async def _serve(request: Request) -> Response:

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit
-from starlette.routing import Route
-from streamlit import runtime
+from streamlit import cli_util, config, runtime
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.form_utils import is_in_form
 from streamlit.elements.widgets import number_input, selectbox
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.runtime.state import get_session_state
+from streamlit.web.server import server_util
 
 Answer = TypeVar("Answer")
 
@@ -29,7 +29,6 @@ class _UncopiedState:
         return getattr(self.filtered_state, name)
 
 
-@cache
 def stop_copying_sessions() -> None:
     """These widgets each copy the whole session to look up one key: a fifth of a click's work."""
     for widget in (number_input, selectbox):
@@ -63,18 +62,12 @@ def drop_session(sessions: Any, session_id: str) -> None:
         sessions._session_storage._cache.pop(session_id, None)  # unless it has just come back
 
 
-def add_post_route(path: str, endpoint: Callable[..., Any]) -> bool:
-    """To the server that this visitor is connected to, once. False if there is none."""
-    context, sessions = get_script_run_ctx(), session_manager()
-    info = context and sessions and sessions.get_active_session_info(context.session_id)
-    socket = getattr(info and info.client, "_websocket", None)
-    routes = getattr(getattr(socket, "app", None), "routes", None)
-    if not isinstance(routes, list):
-        return False
-    if not any(getattr(route, "endpoint", None) is endpoint for route in routes):
-        parts = filter(None, [streamlit.get_option("server.baseUrlPath").strip("/"), path])
-        routes.insert(0, Route("/" + "/".join(parts), endpoint, methods=["POST"]))
-    return True
+def open_browser() -> None:
+    """`streamlit run` does this itself for a plain script, but not for an `st.App`."""
+    host = streamlit.get_option("server.address") or "localhost"
+    if config.is_manually_set("browser.serverAddress"):
+        host = streamlit.get_option("browser.serverAddress")
+    cli_util.open_browser(server_util.get_url(server_util.get_display_address(host)))
 
 
 def in_this_session(work: Callable[[Any], Answer]) -> Callable[[Any], Answer]:

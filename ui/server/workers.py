@@ -168,14 +168,7 @@ class Pool:
 
     def __init__(self, size: int) -> None:
         self.workers = [Worker(is_a_process=size > 0) for _ in range(max(size, 1))]
-        self._is_warm = False
         self._lock = threading.Lock()
-
-    def warm_up(self) -> None:
-        """Start one process now, so that the first job need not wait for it."""
-        if not self._is_warm:
-            self._is_warm = True
-            self.workers[0].start()
 
     def least_busy(self, task: Assignment) -> Worker:
         with self._lock:

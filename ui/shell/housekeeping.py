@@ -9,7 +9,6 @@ import gc
 import platform
 import threading
 import time
-from functools import cache
 from typing import Any
 
 from ..server import footprint, workers
@@ -44,7 +43,6 @@ class Absences:
         return any(key not in self._since for key in [*before, *absent])
 
 
-@cache
 def start() -> None:
     threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
 

@@ -19,14 +19,13 @@ from ..playground.offline import page as offline_page
 from ..records import logbook, look_counts, old_looks
 from ..server.streamlit_private import came_by_history
 from ..session import state
-from ..session.visitor import Slot, session
+from ..session.visitor import session
 from ..sharing import link, panel
 from ..web import bundle
 from . import stage
 
 ASSETS = routes.ROOT / "ui" / "web"
 CONTROLS = (*PAGE_CONTROLS, DataControls, presenting.ViewControls)
-HAS_RUN = Slot(bool)
 
 
 def run() -> None:
@@ -58,23 +57,11 @@ def run() -> None:
         # On the stage every component is mounted afresh, and so reads the size of its type again.
         with st.container(key="stage") if presenting.is_on() else nullcontext():
             if frame.render(name):
-                HAS_RUN.set(True)
                 page.run()
     except InputError as error:
         st.error(error_text(error), icon=":material/error:")
     logbook.keep_up()
     logbook.ATTEMPTS.send("page")
-
-
-def guard() -> None:
-    """Every page's first call.
-
-    Because there is a folder named `pages`, a fresh server runs a deep-linked page without
-    `app.py`, until `st.navigation` has been called once.
-    """
-    if not HAS_RUN.take():
-        st.navigation(routes.pages(), position="top")
-        st.rerun()
 
 
 def _top_buttons(page: str) -> None:

@@ -1,0 +1,21 @@
+"""What the server does once, before its first visitor."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from ..server import maths_threads, streamlit_private, workers
+from . import housekeeping
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    maths_threads.limit_to_one()
+    streamlit_private.stop_copying_sessions()
+    workers.POOL.workers[0].start()  # so that the first job need not wait for a process
+    housekeeping.start()
+    if not st.get_option("server.headless"):
+        asyncio.get_running_loop().run_in_executor(None, streamlit_private.open_browser)
+    yield
