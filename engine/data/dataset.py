@@ -230,7 +230,7 @@ def _as_inputs(X: ArrayLike, allow_missing: bool) -> Array:
 def _numbered(values: ArrayLike, name: str, rows: int) -> Array:
     require_size(f"the shape of {name}", np.shape(values), (rows,))
     column = pd.Series(values)
-    if name == "times" and not pd.api.types.is_numeric_dtype(column):
+    if name == "times" and pd.api.types.infer_dtype(column).startswith(("string", "mixed")):
         try:  # only year-first text, since 01/02/2024 could be either of two days
             column = pd.to_datetime(column, format="ISO8601", utc=True)
         except (TypeError, ValueError):
@@ -238,7 +238,7 @@ def _numbered(values: ArrayLike, name: str, rows: int) -> Array:
             raise invalid_setting("times", column.iloc[0], wanted) from None
     numbers: Array = pd.factorize(column, sort=name == "times")[0]
     if (numbers < 0).any():
-        raise invalid_setting(name, None, f"given in every row, as in row {numbers.argmin() + 1}")
+        raise invalid_setting(f"row {numbers.argmin() + 1} of {name}", None, "given")
     return numbers
 
 

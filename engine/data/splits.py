@@ -105,7 +105,7 @@ def _cut(dataset: Dataset, order: Array, ends: Sequence[int]) -> list[Array]:
     if is_wanted.sum() >= len(gaps):
         raise InputError(
             "too_few_units",
-            f"{len(gaps) - 1} groups or times are too few for this split",
+            f"this split needs {is_wanted.sum()} groups or times, and the data has {len(gaps) - 1}",
             count=len(gaps) - 1,
         )
     cuts = [0]

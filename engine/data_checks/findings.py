@@ -86,4 +86,13 @@ class WildTestCells:
     share: float
 
 
-DataFinding = RareClass | Duplicates | Leak | Outliers | Zeros | WildTestCells
+@dataclass(frozen=True)
+class DependentRows:
+    """The rows depend on each other along the column `by`, but are split at random."""
+
+    code: Literal["dependent"] = field(default="dependent", init=False)
+    by: str
+    is_time: bool
+
+
+DataFinding = RareClass | Duplicates | Leak | Outliers | Zeros | WildTestCells | DependentRows

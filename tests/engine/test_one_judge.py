@@ -1,6 +1,7 @@
 """Statements that were once false, and how rows that depend on each other are judged."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 
@@ -219,3 +220,18 @@ def test_resampling_draws_whole_patients():
         for one in (data, Dataset(data.X, data.y))
     )
     assert together > 3 * apart  # a patient is one piece of evidence, not six
+
+
+@pytest.mark.parametrize(
+    "times", [pd.period_range("2020-01", periods=20, freq="M"), pd.to_timedelta(range(20), "h")]
+)
+def test_periods_and_durations_are_times(times):
+    data = Dataset(np.arange(20), np.arange(20), "regression", times=times[::-1])
+    assert split_rows(data, OWN.split).test.tolist() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("split_by", [["who"], True])
+def test_split_by_takes_one_column(split_by):
+    table = engine.read_table(pd.DataFrame({"who": [1, 2] * 10, "x": range(20), "y": [0, 1] * 10}))
+    with pytest.raises(ValueError, match="split_by must be one column"):
+        table.to_dataset("y", split_by=split_by)

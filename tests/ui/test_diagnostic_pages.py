@@ -246,7 +246,7 @@ def last(values):
 def test_what_next_names_its_folds_and_says_why_the_playground_differs(open_page):
     shown = words(open_page("diagnose", experiment=OVERFIT))
     assert "the 5-fold cross-validation cost from 0.451" in shown
-    assert "one fit on 6 rows, while these figures average 5 fits over all 24" in shown
+    assert "one fit on 6 rows, while these figures average 5 fits, scored on 24" in shown
 
 
 def test_a_faultless_test_score_has_room_above_it(open_page):

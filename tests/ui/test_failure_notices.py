@@ -124,3 +124,15 @@ def test_a_cure_quotes_the_measure_on_screen(weights):
     error = 1 - metrics.balanced_accuracy_score(y, run.predict(X))
     assert f"balanced error of {error:.1%}" in notice["text"] and "accuracy" not in notice["text"]
     assert ("no better than guessing" in notice["text"]) == (error >= 0.5)
+
+
+def test_overfitting_is_named_even_where_a_penalty_does_not_cure_it():
+    wiggly = engine.Experiment(
+        data={"name": "cubic", "size": 30, "noise": 0.1},
+        features={"degree": 8},
+        model={"hidden": [], "l2": 0},
+        training={"optimizer": "normal_equation"},
+    )
+    notice, cure = explained(wiggly)
+    assert "It overfits" in notice["text"] and "What next?" in notice["text"]
+    assert (notice["label"], cure) == ("", None)

@@ -59,3 +59,16 @@ def test_the_report_names_the_split(uploaded):
     page = uploaded(lambda rng: made_up.patients(rng, 20).rename(columns={"who": "<i>_who*"}))
     page.switch_page(str(routes.file("report"))).run()
     assert "Rows with the same “<i>_who*” are kept together" in Reading(report(page)).sections[1]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_random_split_of_dependent_rows_is_flagged_beside_every_score(uploaded, language):
+    page = uploaded(made_up.numbered, language)
+    first = data_of(page)
+    control(page, "split_offer").set_value(1).run()
+    for name in ("playground", "report", "diagnose"):
+        said = words(page.switch_page(str(routes.file(name))).run().markdown)
+        assert "orange-badge[:material/warning" in said and "“calf”" in said
+    page.button("fix-verdict-dependent-").click().run()
+    assert data_of(page).fingerprint == first.fingerprint
+    assert "orange-badge[:material/warning" not in words(page.markdown)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from ..engine.advice.judge.rules import cuts
 from ..words import number, percent, t
 
 if TYPE_CHECKING:
     from engine.advice.judge.cross_validation import CrossValidation, Measure
+    from engine.advice.judge.guessing import Guess
     from engine.advice.judge.parameters import Parameter
 
 
@@ -38,3 +40,14 @@ def held_out_in(folds: int, form: str = "name") -> str:
 
 def parameter_axis(parameter: Parameter) -> str:
     return t(f"parameter_axis.{parameter}")
+
+
+def guess_words(guess: Guess, measure: Measure) -> str:
+    """Such as "always giving the mean (0.48)"."""
+    return t(f"guessing.{guess.kind}", error=amount(guess.level.value, measure))
+
+
+def short_of_guessing(error: float, guess: Guess, measure: Measure) -> str:
+    """For an error that does not beat it, such as "worse than always giving the mean (0.48)"."""
+    key = "worse" if cuts(guess.level.value, error) else "no_better"
+    return t(f"guessing.{key}", guessing=guess_words(guess, measure))

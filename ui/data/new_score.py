@@ -56,9 +56,10 @@ def show(run: Run, table: Table, inputs: Sequence[Input], X: Array) -> None:
 def _figures(run: Run, new: Labelled) -> None:
     name, held_out = measure(), run.split.validation
     loss, guess = losses(new.run, new.rows).get(name), loss_of_guessing(new.run, new.rows, name)
+    is_series = new.run.dataset.split_kind == "time"
     figures = {
         t("new_score.yours", measure=measure_name(), rows=len(new.rows)): loss,
-        t("new_score.guessing"): guess,
+        t("new_score.last_value" if is_series else "new_score.guessing"): guess,
     }
     if len(held_out):
         label = t("new_score.held_out", part=part_name("validation"), rows=len(held_out))

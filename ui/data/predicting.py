@@ -140,7 +140,9 @@ def _far_outside(run: Run, X: Array, inputs: Sequence[Input]) -> list[Note]:
     is_far = ((lows - margins > X) | (highs + margins < X)).any(axis=0)
     owners, notes = [spec for spec in inputs for _ in spec.feature_names], []
     for spec, far, *ends in zip(owners, is_far, lows, highs, strict=True):
-        if far and not spec.categories:
+        if far and spec.dates:
+            notes.append(Note("far_in_time", {"column": spec.name}))
+        elif far and not spec.categories:
             low, high = (number(end, 4) for end in (np.exp(ends) if spec.log else ends))
             notes.append(Note("far_outside", {"column": spec.name, "low": low, "high": high}))
     return notes

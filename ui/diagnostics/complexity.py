@@ -14,7 +14,7 @@ from engine.advice.judge.parameters import Parameter, current_value, simplest_fi
 from engine.advice.judge.rules import is_too_few
 from thetalab.figures.curves import mark, validation_chart
 from thetalab.figures.fits import Canvas
-from thetalab.figures.labels import amount, held_out
+from thetalab.figures.labels import amount, held_out, short_of_guessing
 from thetalab.words import t
 
 from ..controls.diagnostics import DiagnosticControls
@@ -23,7 +23,7 @@ from ..display.measurements import Measurements, exact
 from ..display.phrases import sentences
 from . import header, history, jobs, pictures, split_picture
 from .view import DiagnosticView, errors
-from .wording import divergence_note, download, guess_words, setting
+from .wording import divergence_note, download, setting
 
 # Together they fit a projector's first screen.
 CURVE_HEIGHT, FIT_HEIGHT = 275, 265
@@ -157,8 +157,10 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
     if is_too_few(view.cv):
         return sentences(about("best", best), t("complexity.too_few"))
     if only_guesses:
-        guess = guess_words(view.baseline(view.cv.measure).guess, view.cv.measure)
-        return sentences(about("best", best), t("complexity.only_guesses", guessing=guess))
+        guess = view.baseline(measure).guess
+        error, level = summary.validation[best], guess.cost if measure == "cost" else guess.level
+        short = short_of_guessing(error, guess._replace(level=level), measure)
+        return sentences(about("best", best), t("complexity.only_guesses", short=short))
     if presenting.is_brief():  # the chart shades the rest
         return about("best", best)
     return sentences(

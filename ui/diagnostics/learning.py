@@ -15,9 +15,10 @@ from engine.advice.judge.cross_validation import Measure
 from engine.advice.judge.estimates import Estimate
 from engine.advice.verdict.diagnosis import BY_GAPS
 from engine.advice.verdict.more_data import Doubling, Prospect, double, prospect_of
+from engine.measures import is_skewed
 from thetalab.figures.curves import learning_chart
 from thetalab.figures.fits import Canvas
-from thetalab.figures.labels import amount, held_out
+from thetalab.figures.labels import amount, held_out, short_of_guessing
 from thetalab.words import t
 
 from ..controls.diagnostics import DiagnosticControls
@@ -27,7 +28,7 @@ from ..display.measurements import Measurements, code, exact, texts
 from ..display.phrases import sentences
 from . import header, jobs, pictures
 from .view import DiagnosticView, errors
-from .wording import divergence_note, download, guess_words
+from .wording import divergence_note, download
 
 COLUMNS = (3, 2)
 
@@ -84,9 +85,10 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
         return headline
     figures = texts(view.figures(curve, view.measure))
     reading = t(f"gaps.{BY_GAPS[evidence.gaps]}", **figures)
-    guesses = t(
-        "gaps.only_guesses", guessing=guess_words(evidence.baseline.guess, evidence.measure)
-    )
+    short = short_of_guessing(evidence.validation.value, evidence.baseline.guess, evidence.measure)
+    guesses = t("gaps.only_guesses", short=short)
+    if evidence.gaps == (True, False) and is_skewed(view.data):
+        reading = t("gaps.high_bias_or_leaning", **figures)
     if view.measure != view.cv.measure:
         reading = t("gaps.other_measure", measure=t(f"measure.{view.cv.measure}"))
     elif evidence.wild_targets:

@@ -8,7 +8,8 @@ import streamlit as st
 from engine.advice import time_estimates
 from engine.advice.curves.capacity import LARGE, PENALTIES, SMALL, compare_networks, network
 from engine.advice.judge.cross_validation import CrossValidation
-from thetalab.figures.labels import amount, held_out
+from engine.advice.judge.guessing import guessing
+from thetalab.figures.labels import amount, held_out, short_of_guessing
 from thetalab.words import number, t
 
 from ..controls.diagnostics import DiagnosticControls
@@ -58,6 +59,8 @@ def _errors(cv: CrossValidation, table: pd.DataFrame) -> str:
     errors = table.validation
     if errors.isna().all():
         return t("complexity.no_best")
+    guess = guessing(cv)
+    short = short_of_guessing(errors.min(), guess, cv.measure)
     return sentences(
         t(
             "networks.errors",
@@ -65,5 +68,6 @@ def _errors(cv: CrossValidation, table: pd.DataFrame) -> str:
             winner=t(f"networks.{errors.idxmin()}"),
             **{str(name): amount(error, cv.measure) for name, error in errors.items()},
         ),
+        t("complexity.only_guesses", short=short) if errors.min() >= guess.level.value else "",
         t("networks.diverged") if errors.isna().any() else "",
     )

@@ -10,14 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.advice import time_estimates
 from engine.advice.curves.sweeps import column
 from engine.advice.judge.cross_validation import CrossValidation
-from engine.advice.verdict.diagnosis import Diagnosis, try_remedies
+from engine.advice.verdict.diagnosis import AILMENTS, Diagnosis, try_remedies
 from engine.advice.verdict.evidence import Evidence
 from engine.advice.verdict.more_data import WILL_HELP
 from engine.advice.verdict.ranking import Attempt
 from engine.advice.verdict.remedies import REMEDIES, remedies_for
 from engine.data.splits import split_rows
 from thetalab.figures import names
-from thetalab.figures.labels import amount, held_out
+from thetalab.figures.labels import amount, guess_words, held_out
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 from thetalab.words import t
 
@@ -73,21 +73,24 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis) -> None:
 
 
 def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | None) -> str:
+    guessing = guess_words(diagnosis.baseline.guess, cv.measure)
     if best is None or best.experiment is None:
         if diagnosis.is_too_few and not diagnosis.trial.diverged:
             return t("remedies.too_few")
         if diagnosis.wild_targets:
             return t("remedies.data_first")
         if diagnosis.verdict == "no_signal":
-            return t("remedies.nothing_beats_guessing")
+            return t("remedies.nothing_beats_guessing", guessing=guessing)
         return t(
             "remedies.nothing_stable" if diagnosis.trial.diverged else "remedies.nothing_helps"
         )
     key = {"stable": "best_stable", "helps": "best"}.get(best.finding, "best_bet")
     if _learns_nothing(diagnosis, best):
         key = "nearer_to_guessing"
-    return t(
+    is_surprise = key == "best" and diagnosis.verdict in AILMENTS and not diagnosis.expects(best)
+    words = t(
         f"remedies.{key}",
+        guessing=guessing,
         remedy=remedy_name(best),
         change=differences(state.experiment(), best.experiment),
         error=held_out(cv, cv.measure),
@@ -95,6 +98,7 @@ def _recommendation(cv: CrossValidation, diagnosis: Diagnosis, best: Attempt | N
         after=amount(best.error, cv.measure),
         chance=min(best.chance, SUREST_BET),
     )
+    return sentences(words, t("remedies.against_textbook") * is_surprise)
 
 
 def _learns_nothing(diagnosis: Diagnosis, best: Attempt) -> bool:

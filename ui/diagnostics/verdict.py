@@ -6,10 +6,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.advice import time_estimates
 from engine.advice.judge.cross_validation import CrossValidation
-from engine.advice.verdict.diagnosis import Diagnosis, diverged_as_set, settled_verdict
+from engine.advice.verdict.diagnosis import BY_GAPS, Diagnosis, diverged_as_set, settled_verdict
 from engine.advice.verdict.evidence import Evidence
 from thetalab.figures import names
-from thetalab.figures.labels import amount
+from thetalab.figures.labels import amount, guess_words, short_of_guessing
 from thetalab.figures.verdict import evidence_chart, levels, remedy_name
 from thetalab.words import t
 
@@ -21,7 +21,7 @@ from ..display.text import plain
 from ..session import state
 from . import jobs, remedies
 from .view import DiagnosticView, errors
-from .wording import download, guess_words
+from .wording import download
 
 MOST_NAMED_CLASSES = 5
 
@@ -92,7 +92,9 @@ def _banner(cv: CrossValidation, diagnosis: Diagnosis, diverged: int) -> None:
         "diverged": st.error,
     }
     heading = t(f"verdict.{verdict}")
-    if verdict == "borderline" and diagnosis.wild_targets and not diagnosis.is_too_few:
+    if verdict == "borderline" and diagnosis.is_too_few:
+        heading = t("verdict.too_few")
+    elif verdict == "borderline" and diagnosis.wild_targets:
         heading = t("verdict.data_first")
     elif verdict == "no_signal" and diagnosis.baseline.guess.kind == "last":
         heading = t("verdict.last_value")
@@ -119,7 +121,8 @@ def _reason(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     elif verdict == "borderline" and diagnosis.only_guesses:
         key = "only_guesses"
     figures = {"train": diagnosis.train.value, "before": diagnosis.validation.value}
-    words = {"guessing": guess_words(baseline.guess, measure)}
+    short = short_of_guessing(diagnosis.validation.value, baseline.guess, measure)
+    words = {"guessing": guess_words(baseline.guess, measure), "short": short}
     if (
         cure := diagnosis.unbiased_by if diagnosis.gaps.bias else diagnosis.improved_by
     ) is not None:
@@ -135,14 +138,17 @@ def _gaps(diagnosis: Diagnosis) -> str:
     measure, train = diagnosis.measure, diagnosis.train.value
     if diagnosis.wild_targets:
         return t("evidence.wild_targets")
+    if diagnosis.is_too_few:
+        return ""
     if not diagnosis.has_signal:
-        return t("evidence.no_signal")
+        return sentences(t("evidence.no_signal"), t("evidence.by_heart") * diagnosis.gaps.variance)
     validation, baseline = diagnosis.validation.value, diagnosis.baseline.level.value
-    return t(
+    steps = t(
         "evidence.gaps",
         bias=amount(train - baseline, measure, signed=True),
         variance=amount(validation - train, measure, signed=True),
     )
+    return sentences(steps, t(f"evidence.steps.{BY_GAPS[diagnosis.gaps]}"))
 
 
 def _evidence(
@@ -169,7 +175,7 @@ def _caution(cv: CrossValidation, diagnosis: Diagnosis) -> str:
     """What a low error can hide."""
     if diagnosis.verdict not in ("good_fit", "can_improve", "borderline", "no_signal"):
         return ""
-    missed = [plain(names.label_name(cv.experiment, c)) for c in diagnosis.missed_classes]
+    missed = [f"“{plain(names.label_name(cv.experiment, c))}”" for c in diagnosis.missed_classes]
     shown = missed[:MOST_NAMED_CLASSES] + ["…"] * (len(missed) > MOST_NAMED_CLASSES)
     counts = cv.dataset.class_counts
     flatters = cv.measure == "error" and 2 * counts.min() < counts.max()

@@ -2,10 +2,7 @@
 
 import pandas as pd
 
-from engine.advice.judge.cross_validation import Measure
-from engine.advice.judge.guessing import Guess
 from engine.advice.judge.parameters import Parameter
-from thetalab.figures.labels import amount
 from thetalab.words import t
 
 from ..display import downloads
@@ -13,11 +10,6 @@ from ..display import downloads
 
 def setting(parameter: Parameter, value: float) -> str:
     return t(f"parameter_value.{parameter}", value=value)
-
-
-def guess_words(guess: Guess, measure: Measure) -> str:
-    """Such as "always giving the mean (0.48)"."""
-    return t(f"guessing.{guess.kind}", error=amount(guess.level.value, measure))
 
 
 def download(table: pd.DataFrame, name: str) -> None:

@@ -17,7 +17,7 @@ from engine.advice.runs.symptoms import (
     symptom_of,
 )
 from engine.experiment import Experiment
-from engine.measures import measure_for
+from engine.measures import is_skewed, measure_for
 from engine.training.run import Run, Trainer
 from engine.training.snapshot import Snapshot
 from thetalab.figures.labels import held_out
@@ -45,7 +45,7 @@ def explained_notice(
     if symptom is None:
         return _overfitting(run, planned, cached) if may_overfit(run, planned) else (None, None)
     if symptom.code == "last_value":  # which no change of training is likely to cure
-        return {"text": _symptom(symptom, run), "label": ""}, None
+        return _notice([_symptom(symptom, run)]), None
     # A run that cannot go on is as far as it will ever get.
     is_over = run.status == "converged" or run.epoch >= planned
     experiment = run.experiment.changed(training={"epochs": planned if is_over else run.epoch})
@@ -56,38 +56,28 @@ def explained_notice(
     if found.sample:
         sentences.append(t("explained.sample", sample=found.sample, rows=len(run.split.train)))
     label = t("change.apply", changes=changes) if changes else t("change.restart")
-    text = t("explained.space").join(sentences)
-    return {"text": text, "label": label if found.cure else ""}, found.cure
+    return _notice(sentences, label if found.cure else ""), found.cure
 
 
 def _overfitting(run: Run, planned: int, cached: Cached) -> tuple[Notice | None, Experiment | None]:
     cv = plan_cross_validation(run.experiment.changed(training={"epochs": planned}), run.dataset)
     if (found := Job(find_overfitting, cv).run(cached)) is None:
         return None, None
-    evidence, cure = found
-    train, validation = (
-        _figure(one.value, cv.measure) for one in (evidence.train, evidence.validation)
-    )
-    measure = t(f"explained.measure.{cv.measure}")
-    sentences = [
-        t(
-            "symptom.overfits",
-            method=held_out(cv),
-            measure=measure,
-            train=train,
-            validation=validation,
-        )
+    (evidence, cure), measure = found, t(f"explained.measure.{cv.measure}")
+    train, new = (_figure(one.value, cv.measure) for one in (evidence.train, evidence.validation))
+    said = [
+        t("symptom.overfits", method=held_out(cv), measure=measure, train=train, validation=new)
     ]
     if not (cure and cure.experiment):
-        return {
-            "text": t("explained.space").join([*sentences, t("explained.guesses")]),
-            "label": "",
-        }, None
-    change = _change("l2", cure.experiment.model.l2)
-    sentences.append(t("cause.l2_low", old=_value("l2", cv.experiment.model.l2)))
-    sentences.append(t("explained.penalised", change=change, score=_figure(cure.error, cv.measure)))
-    label = t("change.apply", changes=change)
-    return {"text": t("explained.space").join(sentences), "label": label}, cure.experiment
+        return _notice([*said, t("explained.not_penalised")]), None
+    change, score = _change("l2", cure.experiment.model.l2), _figure(cure.error, cv.measure)
+    said.append(t("cause.l2_low", old=_value("l2", cv.experiment.model.l2)))
+    said.append(t("explained.penalised", change=change, measure=measure, score=score))
+    return _notice(said, t("change.apply", changes=change)), cure.experiment
+
+
+def _notice(sentences: list[str], label: str = "") -> Notice:
+    return {"text": t("explained.space").join(sentences), "label": label}
 
 
 def _sentences(
@@ -111,14 +101,17 @@ def _sentences(
     if not causes and run.experiment.training.earlier:
         alpha, l2 = run.experiment.training.learning_rate, run.experiment.model.l2
         causes = [t("cause.earlier", alpha=alpha, l2=l2)]
-    guesses = [t("explained.guesses")] * _only_guesses(found.error, run)
-    return [opening, *causes, t("explained.cured", score=score), *guesses]
+    return [opening, *causes, t("explained.cured", score=score), *_what_is_left(found.error, run)]
 
 
-def _only_guesses(error: float, run: Run) -> bool:
-    measure = measure_for(run.experiment, run.dataset).measure
+def _what_is_left(error: float, run: Run) -> list[str]:
+    """A cure mends the training alone, which may not be enough."""
+    experiment, measure = run.experiment, measure_for(run.experiment, run.dataset).measure
     guess = loss_of_guessing(run, run.split.validation, "rms" if measure == "cost" else measure)
-    return as_loss(error, measure) >= guess
+    if as_loss(error, measure) >= guess:
+        return [t("explained.guesses")]
+    is_untreated = experiment.model.class_weights == "equal" and experiment.scoring.threshold == 0.5
+    return [t("explained.rare")] * (is_untreated and is_skewed(run.dataset) and measure != "error")
 
 
 def _symptom(symptom: RunSymptom, run: Run | Trainer) -> str:

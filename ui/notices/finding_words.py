@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.data_checks.findings import (
     DataFinding,
+    DependentRows,
     Duplicates,
     Leak,
     Outliers,
@@ -86,6 +87,8 @@ def changes(mine: OwnData, quote: Quote) -> Iterator[tuple[str, dict[str, Any]]]
 
 
 def _kind(finding: DataFinding) -> str:
+    if isinstance(finding, DependentRows):
+        return "dependent_times" if finding.is_time else "dependent_groups"
     if isinstance(finding, Leak):
         return f"leak_{state.dataset().task}"
     is_placeholder = isinstance(finding, Outliers) and finding.is_placeholder
@@ -93,6 +96,8 @@ def _kind(finding: DataFinding) -> str:
 
 
 def _name(finding: DataFinding) -> str:
+    if isinstance(finding, DependentRows):
+        return finding.by
     if isinstance(finding, RareClass):
         return names.label_name(state.experiment(), finding.label)
     return getattr(finding, "column", "")

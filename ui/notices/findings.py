@@ -8,7 +8,7 @@ import streamlit as st
 from engine import check_data
 from engine.data.features import chosen_columns
 from engine.data_checks.check import checks_for
-from engine.data_checks.findings import DataFinding, RareClass, WildTestCells
+from engine.data_checks.findings import DataFinding, DependentRows, RareClass, WildTestCells
 from engine.files.tables.fixes import fixed
 from thetalab.words import t
 
@@ -33,7 +33,9 @@ def found() -> list[DataFinding]:
         with CpuSlot():
             return check_data(data, split)
 
-    findings = _FOUND.get(key, check)
+    findings, mine = _FOUND.get(key, check), own_data.in_use()
+    if mine and not mine.encoded.split.name and (needed := mine.needed_splits()):
+        findings = [DependentRows(needed[0].name or "", bool(needed[0].time)), *findings]
     return [one for one in findings if one.code == "rare_class" or not _is_drawn()]
 
 

@@ -99,10 +99,8 @@ def _worded(table: str, split: SplitColumns, quote: Quote) -> str:
 
 
 def _offers(mine: OwnData) -> list[SplitColumns]:
-    data = mine.encoded.dataset
-    needed = mine.table.needed_splits(data.target_column, data.task, mine.source.recipe.kinds)
     chosen = [mine.encoded.split] if mine.encoded.split.name else []
-    return list(dict.fromkeys([*needed, *chosen, AT_RANDOM]))
+    return list(dict.fromkeys([*mine.needed_splits(), *chosen, AT_RANDOM]))
 
 
 def _use(split: SplitColumns) -> None:

@@ -12,7 +12,7 @@ from thetalab.words import t
 
 from ..diagnostics.jobs import ASK_SECONDS
 from ..display import scoring, widgets
-from ..display.phrases import duration
+from ..display.phrases import duration, sentences
 from ..display.text import plain
 from ..notices import finding_words, findings
 from ..records import logbook, look_counts
@@ -54,6 +54,9 @@ def test_score(run: Run) -> None:
     if attempt and attempt.test is not None:
         score = scoring.score_text(attempt.test.get(scoring.measure()))
         st.markdown(t("report.test_is", measure=scoring.measure_name(), score=score))
+        is_series = run.dataset.split_kind == "time"
+        spread = t("report.test_interval", span=scoring.interval_text(run, run.split.test))
+        st.caption(sentences(spread, t("report.further_ahead") * is_series))
         if (wild := logbook.behind_test_score()) and wild in findings.still_open(wild):
             st.caption(finding_words.evidence(wild, plain))
     else:

@@ -9,6 +9,7 @@ from engine.training.run import Run
 from thetalab.words import t
 
 from ..display import scoring
+from ..display.phrases import sentences
 from ..notices import findings
 from ..records import logbook, look_counts
 from . import rows
@@ -26,7 +27,9 @@ def described(run: Run) -> Iterator[Html]:
         yield tag("p", tag("strong", t("report.model_diverged")))
     yield _scores(run, "train", "validation")
     yield from undermined()
-    yield tag("p", t("report.guessing_is"), class_="aside")
+    is_series = run.dataset.split_kind == "time"
+    words = sentences(t("report.guessing_is"), t("report.in_a_series") * is_series)
+    yield tag("p", words, class_="aside")
 
 
 def tested(run: Run) -> Iterator[Html]:

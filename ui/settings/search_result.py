@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.advice.tuning.result import Tuning
-from thetalab.figures.labels import amount
+from thetalab.figures.labels import amount, short_of_guessing
 from thetalab.figures.tuning import measure_name, model_name, settings_of, tuning_chart
 from thetalab.words import t
 
@@ -18,10 +18,9 @@ def render(result: Tuning) -> None:
     with words:
         st.markdown("\n\n".join(reasons(result)))
         if not result.beats_guessing:
-            guess = t(
-                f"guessing.{result.guess_kind}", error=amount(result.guessing, result.measure)
-            )
-            st.warning(t("tuning.only_guesses", guessing=guess))
+            error = result.tried[result.tried.chosen].validation.item()
+            short = short_of_guessing(error, result.guess, result.measure)
+            st.warning(t("tuning.only_guesses", short=short))
     st.caption(_method(result))
     with st.expander(t("tuning.all", count=len(result.tried)), type="compact"):
         st.dataframe(_table(result), hide_index=True)

@@ -7,7 +7,7 @@ import pandas as pd
 from ..judge.baseline import Baseline
 from ..judge.cross_validation import CrossValidation, Measure
 from ..judge.parameters import Parameter, simplest_first
-from ..judge.rules import Gaps, beats, find_gaps
+from ..judge.rules import Gaps, beats, cuts, find_gaps
 from .sweeps import Curve, column
 
 
@@ -23,7 +23,10 @@ def summarize(table: pd.DataFrame, by: str | list[str], measure: Measure) -> pd.
 
 
 class CurveSides(NamedTuple):
-    """Simpler values with high bias, and more flexible ones with high variance. Simplest first."""
+    """Simpler values that underfit and do worse, and more flexible ones that overfit.
+
+    Both lists have the simplest first.
+    """
 
     best: float
     underfitting: list[float]
@@ -60,10 +63,11 @@ def read_sides(
     gaps = {
         v: find_gaps(cv, one.train.value, one.validation, baseline) for v, one in trials.items()
     }
+    errors = {v: trial.validation.value for v, trial in trials.items()}
     position = values.index(best)
     return CurveSides(
         best,
-        [v for v in values[:position] if gaps[v].bias],
+        [v for v in values[:position] if gaps[v].bias and cuts(errors[best], errors[v])],
         [v for v in values[position + 1 :] if gaps[v].variance],
         gaps[best],
         not any(beats(trial.validation, baseline.guess.level) for trial in trials.values()),

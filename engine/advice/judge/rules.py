@@ -44,7 +44,7 @@ def find_gaps(
     if is_too_few(cv) or not (error - best > least and validation.interval(LIKELY)[0] > best):
         return Gaps(False, False)
     bias, variance = max(meeting - best, 0), error - max(meeting, best)
-    return Gaps(bias > min(variance, least), variance >= min(bias, least) and variance > 0)
+    return Gaps(bool(bias > min(variance, least)), bool(0 < variance >= min(bias, least)))
 
 
 def least_gap(cv: CrossValidation, error: float) -> float:

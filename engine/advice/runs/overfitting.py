@@ -31,11 +31,8 @@ def may_overfit(run: Run, planned: int) -> bool:
 
 
 def find_overfitting(cv: CrossValidation, on_progress: Progress = unwatched) -> Overfitting | None:
-    """Only if it has a cure, or leaves the model no better than guessing."""
     evidence = gather(cv, None, part(on_progress, 0, 0.4))
     if not evidence.gaps.variance or evidence.wild_targets:
         return None
     cure = try_remedy(cv, evidence, "larger_l2", part(on_progress, 0.4, 1))
-    if cure.cuts:
-        return Overfitting(evidence, cure)
-    return Overfitting(evidence, None) if evidence.only_guesses else None
+    return Overfitting(evidence, cure if cure.cuts else None)

@@ -9,7 +9,7 @@ from ...data.splits import split_rows
 from ...experiment import Experiment
 from ...on_demand import on_demand
 from ..judge.cross_validation import Measure
-from ..judge.guessing import GuessKind, guessing
+from ..judge.guessing import Guess, guessing
 from ..judge.rules import beats
 from ..judge.trials import ranked
 from ..judge.work import Search
@@ -23,13 +23,16 @@ class Tuning:
     experiment: Experiment
     measure: Measure
     tried: pd.DataFrame = field(repr=False)
-    guessing: float  # by the measure
-    guess_kind: GuessKind
+    guess: Guess = field(repr=False)
     beats_guessing: bool  # by more than chance, as the verdict judges it
     folds: int
     rows: int  # in the folds
     rows_left_out: int  # of a large table, besides its test rows and copied rows
     skipped: int  # models for which the budget had run out
+
+    @property
+    def guessing(self) -> float:
+        return self.guess.level.value
 
     def plot(self) -> Any:
         """A Plotly figure of every model tried, with a star on the one chosen.
@@ -79,8 +82,7 @@ def summarize_search(search: Search) -> Tuning:
         chosen.experiment,
         cv.measure,
         tried,
-        guess.level.value,
-        guess.kind,
+        guess,
         beats_guessing=beats(chosen.validation, guess.level),
         folds=len(cv.folds),
         rows=len(cv.rows),

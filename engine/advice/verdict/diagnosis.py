@@ -97,13 +97,13 @@ class Diagnosis(Evidence):
 
     @property
     def recommended(self) -> Attempt | None:
-        """A clear gain, or else the likeliest. Merely nearing guessing is one only from above."""
+        """A clear gain, or else the likeliest. One that does not beat guessing must be large."""
         if self.wild_targets:
             return None
-        is_worse = self.validation.value > self.guessing
-        bets = [a for a in self.attempts if a.change < 0 and a.chance > 0.5]
-        bets = [bet for bet in bets if bet.beats_guessing or is_worse]
-        return self.best or max(bets, key=lambda a: (a.beats_guessing, a.chance), default=None)
+        gains = [a for a in self.attempts if a.experiment and (a.beats_guessing or a.cuts)]
+        bets = [a for a in gains if a.change < 0 and a.chance > 0.5]
+        clear = self.best if self.has_signal or self.trial.diverged or self.best in gains else None
+        return clear or max(bets, key=lambda a: (a.beats_guessing, a.chance), default=None)
 
     def expects(self, attempt: Attempt) -> bool:
         """Whether the textbook prescribes it for this verdict."""

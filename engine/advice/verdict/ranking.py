@@ -19,7 +19,7 @@ from .remedies import REMEDIES, Obstacle, fewer_features, options_for
 Effect = Literal["helps", "no_clear_change", "hurts", "estimate", "stable", "diverged", "not_tried"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Attempt:
     remedy: str
     finding: Effect

@@ -3,12 +3,16 @@
 import numpy as np
 
 from ...arrays import Array
-from ...data_checks.findings import Duplicates, Leak, Outliers, WildTestCells, Zeros
+from ...data_checks.findings import DependentRows, Duplicates, Leak, Outliers, WildTestCells, Zeros
 from .cleaning import UNBOUNDED, Bounds
 from .source import OwnData, Source
 
+Fixable = Duplicates | Leak | Outliers | Zeros | WildTestCells | DependentRows
 
-def fixed(own: OwnData, finding: Duplicates | Leak | Outliers | Zeros | WildTestCells) -> Source:
+
+def fixed(own: OwnData, finding: Fixable) -> Source:
+    if isinstance(finding, DependentRows):
+        return own.with_split(own.needed_splits()[0])
     source = own.with_choices_settled()
     recipe, inputs = source.recipe, [spec.name for spec in own.encoded.inputs]
     if isinstance(finding, Leak):

@@ -110,6 +110,11 @@ class OwnData(NamedTuple):
         """With the guesses written in, so that a version that guesses better gets the same data."""
         return self.with_choices_settled().changed(reading=self.table.settled).recipe
 
+    def needed_splits(self) -> list[SplitColumns]:
+        """The safest first."""
+        data = self.encoded.dataset
+        return self.table.needed_splits(data.target_column, data.task, self.source.recipe.kinds)
+
     def with_split(self, split: SplitColumns) -> Source:
         """The id of a group stops being an input. Inputs that were guessed are guessed again."""
         target, inputs = self.encoded.dataset.target_column, [s.name for s in self.encoded.inputs]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from types import EllipsisType
 from typing import get_args
@@ -13,6 +14,7 @@ import pandas as pd
 
 from ...checks import require_one_of
 from ...data.dataset import Dataset, Task, few_of
+from ...errors import invalid_setting
 from .cleaning import Bounds
 from .columns import Kind
 from .encoding import encode, guess_target, guess_task
@@ -86,6 +88,8 @@ class Table(ParsedTable):
         task = task or ("classification" if goal in self.categorical else None)
         if isinstance(split_by, EllipsisType):
             split = self.default_split(goal, task, kinds)
+        elif isinstance(split_by, bool) or not isinstance(split_by, str | Integral | None):
+            raise invalid_setting("split_by", split_by, "one column's name or number, or None")
         else:
             split = AT_RANDOM if split_by is None else split_named(self, split_by, goal)
         encoded = encode(self, goal, inputs, task, kinds, log, bounds, distinct, split)
