@@ -46,7 +46,7 @@ def of_values(
 
 
 def of_sizes(cv: CrossValidation, sizes: Sequence[int], subsets: int) -> TimeEstimate:
-    """With the doubling that the curve ends in: twice the rows of toy data, or else half the λ."""
+    """The time for a learning curve, including its last point at twice the rows."""
     each = [
         of_variants(cv, [cv.experiment], len(cv.folds) * subset_count(cv, size, subsets), size)
         for size in sizes
@@ -65,7 +65,7 @@ def of_networks(cv: CrossValidation) -> TimeEstimate:
 
 
 def of_evidence(cv: CrossValidation) -> TimeEstimate:
-    """With the experiment's own training too, if that is replaced, in case it diverges."""
+    """The time for the folds. If `converge` is on, the user's own optimiser is run as well."""
     variants = {cv.experiment, cv.as_trained(cv.experiment)}
     return of_variants(replace(cv, converge=False), list(variants))
 

@@ -1,7 +1,7 @@
 """The experiments tried on the data in use, and notes on them. The visitor's browser keeps both.
 
 A row holds settings and scores, and no weights. Going back to one is a change like any other, so
-`undo` takes it back.
+Undo takes it back.
 """
 
 import hashlib
@@ -44,8 +44,8 @@ LONGEST_RECIPE = 8_000  # characters, so that the browser's storage cannot fill 
 
 
 @dataclass
-class _Watch:
-    """The run that was current when last seen. A change of settings replaces it without warning."""
+class _LastRun:
+    """The last run that we saw, kept so that it can be logged after the settings change."""
 
     run: LiveRun
     own: OwnData | None
@@ -54,12 +54,12 @@ class _Watch:
     pause: LoggedAttempt | None = None  # a row made on the way, which the run's next row replaces
 
 
-_WATCH = OptionalSlot[_Watch]()
+_LAST_RUN = OptionalSlot[_LastRun]()
 _BEHIND_TEST_SCORE = Memo[WildTestCells | None]()
 
 
 def attempts() -> list[LoggedAttempt]:
-    """Oldest first."""
+    """The experiments tried on the data in use, oldest first."""
     return [attempt for _, attempt in _rows(_topic_in_use()).values()]
 
 
@@ -72,18 +72,18 @@ def current() -> LoggedAttempt | None:
 
 def keep_up() -> None:
     """Note the run that was just left, and the current one unless it is playing."""
-    watch, run = _WATCH.take(), current_run.if_begun()
-    if watch and watch.run is not run:
-        _note(watch)
-        watch = None
+    last, run = _LAST_RUN.take(), current_run.if_begun()
+    if last and last.run is not run:
+        _note(last)
+        last = None
     if run:
-        _WATCH.set(watch := watch or _Watch(run, own_data.in_use()))
+        _LAST_RUN.set(last := last or _LastRun(run, own_data.in_use()))
         if not run.is_playing:
-            _note(watch)
+            _note(last)
 
 
 def note_settings() -> None:
-    """For pages that judge the settings without training the playground's run."""
+    """Log the settings, for a page that judges them without training the playground's run."""
     if state.experiment().training.epochs:
         judged = without_weights(state.experiment())  # such pages start from fresh ones
         _put(_topic_in_use(), _attempt(judged, state.dataset(), own_data.in_use()))
@@ -120,7 +120,7 @@ def behind_test_score() -> WildTestCells | None:
 
 
 def on_this_file(own: OwnData) -> list[LoggedAttempt]:
-    """Whatever their target."""
+    """The experiments tried on this file, whichever column was their target."""
     return [
         attempt
         for key, attempt in _stored_attempts("")
@@ -131,7 +131,7 @@ def on_this_file(own: OwnData) -> list[LoggedAttempt]:
 def clear() -> None:
     for key, _ in _rows(_topic_in_use()).values():
         ATTEMPTS.write(key, None)
-    _WATCH.set(None)
+    _LAST_RUN.set(None)
 
 
 def write_up() -> WriteUp:
@@ -150,7 +150,7 @@ def whole() -> Logbook:
 
 
 def take_in(book: Logbook) -> None:
-    """From a saved file of the data in use. It joins what the browser has."""
+    """Add a saved file's experiments, notes and looks to those that the browser has."""
     for attempt in book.attempts:
         _put(_topic_in_use(), attempt)
     mine, theirs = write_up(), book.write_up
@@ -161,23 +161,23 @@ def take_in(book: Logbook) -> None:
     look_counts.take_in(book.test_looks)
 
 
-def _note(watch: _Watch) -> None:
-    run = watch.run
+def _note(last: _LastRun) -> None:
+    run = last.run
     # Weights that would have to be replayed can wait until something else wants them.
     has_weights = run.known_until(run.playhead)[-1].epoch == run.playhead
     place = run.id, run.playhead
-    is_new = place != watch.place
-    if run.playhead == 0 or not (is_new or (has_weights and not watch.is_scored)):
+    is_new = place != last.place
+    if run.playhead == 0 or not (is_new or (has_weights and not last.is_scored)):
         return
-    topic, attempt = _topic(run.experiment, watch.own), _attempt_at_playhead(run, watch.own)
+    topic, attempt = _topic(run.experiment, last.own), _attempt_at_playhead(run, last.own)
     if is_new:
-        rows, pause = _rows(topic), watch.pause
+        rows, pause = _rows(topic), last.pause
         if pause and pause.identity in rows and rows[pause.identity][1].test is None:
             ATTEMPTS.write(rows.pop(pause.identity)[0], None)
         is_on_the_way = run.playhead < run.last_epoch and attempt.identity not in rows
-        watch.pause = attempt if is_on_the_way else None
+        last.pause = attempt if is_on_the_way else None
     _put(topic, _scored(attempt, scorecard(run.run_at_playhead())) if has_weights else attempt)
-    watch.place, watch.is_scored = place, has_weights
+    last.place, last.is_scored = place, has_weights
 
 
 def _attempt_at_playhead(run: LiveRun, own: OwnData | None) -> LoggedAttempt:
@@ -207,7 +207,7 @@ def _topic_in_use() -> str:
 
 
 def _topic(experiment: Experiment, own: OwnData | None) -> str:
-    """A built-in set of any size, or one file and its target, however the table was cleaned."""
+    """What a log is kept under: a built-in set's name, or one file together with its target."""
     return _topic_of(own, own.settled_recipe()) if own else experiment.data.name
 
 
@@ -223,7 +223,7 @@ def _put(topic: str, attempt: LoggedAttempt) -> None:
 
 
 def _rows(topic: str) -> dict[object, tuple[str, LoggedAttempt]]:
-    """Each with its key, by identity. Two tabs may both have noted one, so twins are joined."""
+    """Each experiment with its storage key. If two tabs logged the same one, they are merged."""
     rows: dict[object, tuple[str, LoggedAttempt]] = {}
     for key, attempt in sorted(_stored_attempts(f"{topic}."), key=lambda row: row[1].at):
         first_key, first = rows.setdefault(attempt.identity, (key, attempt))

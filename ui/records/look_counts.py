@@ -37,7 +37,7 @@ class Looks(NamedTuple):
 
 
 def looks(split: SplitSettings | None = None) -> Looks:
-    """At the test rows of the data in use, under `split` or else the experiment's own."""
+    """Count the looks at the test rows of `split`, or else of the experiment's own split."""
     return looks_at(test_rows(split))
 
 
@@ -68,7 +68,7 @@ def count(split: SplitSettings | None = None) -> None:
 
 
 def at_this_data() -> dict[str, Look]:
-    """At any of its rows, since another split may hold them out."""
+    """The looks at any row of the data in use, since another split may make it a test row."""
     own, rows = own_data.in_use(), row_marks.in_use()
     rows = row_marks.on_lines(own, own.table.cells.index.to_numpy()) if own else rows
     found = [(key, look) for key, look in kept().items() if _seen(look, rows)[0].any()]
@@ -76,7 +76,7 @@ def at_this_data() -> dict[str, Look]:
 
 
 def take_in(theirs: Mapping[str, Look]) -> None:
-    """An entry that is here already holds the same looks, or more."""
+    """Add a saved file's looks. Those that the browser has already are not counted twice."""
     mine = kept()
     for key, look in theirs.items():
         if key not in mine or look.times > mine[key].times:
@@ -125,7 +125,7 @@ def write(key: str, look: Look) -> None:
 
 
 def _seen(look: Look, rows: RowMarks) -> tuple[Array, Array]:
-    """Which of the rows are in it, and of which it can tell."""
+    """Which rows the look saw, and for which we can know: a large look keeps only a sample."""
     mine, theirs = rows.cells, unpacked(look.rows)
     if look.lines and look.table and rows.table and look.table.matches(rows.table):
         mine, theirs = rows.lines, unpacked(look.lines)

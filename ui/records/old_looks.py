@@ -28,7 +28,7 @@ _FORMS_TRIED = Slot(dict[str, set[str]])
 
 
 def upgrade() -> None:
-    """The browser's looks at the own data in use. Built-in rows are known as they always were."""
+    """Convert the browser's old looks at the user's table. Built-in data needs no change."""
     own = own_data.in_use()
     old = {key: look for key, look in look_counts.kept().items() if look.table is None}
     if own is None or not old:
@@ -47,7 +47,7 @@ def upgrade() -> None:
 
 
 def take_in(book: Logbook) -> None:
-    """From a version 2 file that has just been opened. Looks that the browser has count once."""
+    """Add the looks of a version 2 file, without counting twice those that the browser has."""
     if book.looks is None:
         return
     upgrade()
@@ -73,7 +73,7 @@ def _lines_scored(own: OwnData, attempts: Iterable[LoggedAttempt]) -> Iterator[t
 
 
 def _as_it_was(own: OwnData, recipe: Recipe) -> Iterator[OwnData]:
-    """Nothing, if the recipe no longer fits."""
+    """The table as an old recipe made it. Yields nothing if that recipe no longer fits."""
     now = own.settled_recipe()
     is_same = (recipe.reading, recipe.edits, recipe.removed) == (
         now.reading,
@@ -87,7 +87,7 @@ def _as_it_was(own: OwnData, recipe: Recipe) -> Iterator[OwnData]:
 def _lines_seen(
     form: OwnData, looks: dict[str, Look], splits: set[SplitSettings]
 ) -> Iterator[tuple[str, Array]]:
-    """For each look that was taken at the table in this form."""
+    """The key and the table's lines of each old look that was taken at this form of it."""
     data = form.encoded.dataset
     hashes, tests = row_marks.of_values(data), {}
     for split in splits:

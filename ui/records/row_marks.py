@@ -18,7 +18,7 @@ _IN_ANY_TABLE = ("empty", "constant", "row_number")
 
 
 class RowMarks(NamedTuple):
-    """A line outlasts any edit. A row's cells outlast sorting the file, and adding rows to it."""
+    """Two ways to know a row: by its line, which survives edits, and by its cells' values."""
 
     cells: Array  # a hash for each row
     lines: Array
@@ -32,7 +32,7 @@ _OF_TABLE = Memo[RowMarks]()
 
 
 def in_use() -> RowMarks:
-    """In the order of the data set's rows."""
+    """The marks of the data in use, in the order of its rows."""
     data, own = state.dataset(), own_data.in_use()
     if own:
         return on_lines(own, own.encoded.lines)
@@ -44,7 +44,7 @@ def in_use() -> RowMarks:
 
 
 def on_lines(own: OwnData, lines: Array) -> RowMarks:
-    """Lines that are not in the table are passed over."""
+    """The marks of these lines. Any that are not in the table are skipped."""
     places = own.table.cells.index.get_indexer(pd.Index(lines))
     marks = _OF_TABLE.get(own.table, lambda: _of_table(own))
     return marks.of(places[places >= 0])

@@ -43,29 +43,29 @@ class BrowserStore:
         return self._copy.stored is not None
 
     def entries(self) -> dict[str, Any]:
-        """They come from the browser, so check their form before use."""
+        """All the entries. They come from the browser, so check their form before use."""
         changed = {key: change["value"] for key, change in self._copy.changes.items()}
         merged = (self._copy.stored or {}) | changed
         return {key: value for key, value in merged.items() if value is not None}
 
     def write(self, key: str, value: Any) -> None:
-        """None removes the entry. The browser hears of it at the next `mount` or `send`."""
+        """Set an entry, or remove it with None. The next `mount` or `send` tells the browser."""
         self._copy.at += 1
         self._copy.changes[key] = {"at": self._copy.at, "value": value}
 
     def mount(self) -> None:
-        """Once in every full run and always in the same slot, or what is below is remounted."""
+        """Call it in every full run, at the same place. A move would remount the page below."""
         # Every message from the browser repeats a component's state, so a new key drops a report.
         self._draw(f"store_{self.name}_{self._copy.reports}", listens=True)
         self._copy.mounted_at = self._copy.at
 
     def send(self, place: str) -> None:
-        """At the end of a page or a fragment, for what has been written since `mount`."""
+        """Send what was written since `mount`. Call it at the end of a page or a fragment."""
         if self._copy.at > self._copy.mounted_at:
             self._draw(f"store_{self.name}_{place}", listens=False)
 
     def ask(self) -> None:
-        """At most once in a run, where nothing can be said until it `is_loaded`."""
+        """Ask the browser to report even an empty store. Call it at most once in a run."""
         if not self.is_loaded():
             self._copy.is_asked = True
             self._draw(f"store_{self.name}_asked", listens=True)
@@ -85,7 +85,7 @@ class BrowserStore:
         return COPIES.get().setdefault(self.name, _Copy())
 
     def _load(self, report: dict[str, Any] | None) -> None:
-        """Changes that the browser has made are its to keep, or another tab's to undo."""
+        """Take the browser's report, and stop sending the changes that it has already made."""
         if report:
             copy = self._copy
             copy.reports += 1

@@ -15,7 +15,7 @@ QUICK_SECONDS = 1  # it is trained in a callback, which can show no progress
 
 
 def open_on(data: Dataset) -> None:
-    """Keeps the split and the measure. On an InputError nothing has changed."""
+    """Start a linear model on `data`, with the same split. An InputError changes nothing."""
     moved = state.experiment().changed(data={"name": "own"}, features={"columns": None})
     experiment = linear_model(moved, data)
     state.use(experiment, data)

@@ -72,7 +72,7 @@ def use_or_report(source: Source) -> None:
 
 
 def annotate(source: Source) -> None:
-    """For a change of recipe that leaves the data as it is, and so keeps the run and results."""
+    """Change the recipe in a way that leaves the data as it is, and so keeps the run."""
     if (kept := _kept()) and kept.data:
         session().edit(upload=kept._replace(source=source, data=kept.data._replace(source=source)))
 
@@ -84,7 +84,7 @@ def revise(**choices: Any) -> None:
 
 
 def adopt(data: OwnData) -> None:
-    """For data from a link or a saved file, which `state.use` has already put to use."""
+    """Remember where data from a link or a saved file came from. Call it after `state.use`."""
     _keep(Upload(data.source, table=data.table, data=data))
 
 
@@ -104,7 +104,7 @@ def refused_weights() -> bool:
 
 
 def _starts_afresh(source: Source) -> bool:
-    """A new table does. So does a change to one whose first model has not been touched."""
+    """Whether to go back to a linear model: for a new table, or if it is still that model."""
     old = in_use()
     is_new = old is None or old.source.content != source.content
     return source.origin != "drawn" and (is_new or first_model.is_in_use())

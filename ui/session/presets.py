@@ -53,7 +53,7 @@ def solution(current: Experiment) -> Experiment:
 
 
 def adjusted(current: Experiment, sections: Mapping[str, Mapping[str, Any]]) -> Experiment:
-    """An edit that starts a fresh run. The exact solution gives way to Adam if it must."""
+    """Apply an edit for a fresh run. Adam replaces the normal equation where that cannot work."""
     at_start = [edit for edit in current.training.edits if edit.epoch == 0]
     current = current.changed(training={"edits": at_start})
     if weights := sections.get("model", {}).get("class_weights"):
@@ -66,7 +66,7 @@ def adjusted(current: Experiment, sections: Mapping[str, Mapping[str, Any]]) -> 
 
 
 def moved(current: Experiment, name: str, data: Dataset) -> Experiment:
-    """`current` on other data, less the settings that the data cannot take."""
+    """Move an experiment to other data, dropping the settings that do not suit it."""
     changes: dict[str, dict[str, Any]] = {"data": {"name": name}, "features": {"columns": None}}
     # These were chosen for the other data.
     current = current.changed(data={"points": ()}, training={"edits": (), "scale_to_target": True})

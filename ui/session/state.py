@@ -40,7 +40,7 @@ def run_number() -> int:
 
 
 def stop_if_left() -> None:
-    """For long work. Reading the session is where Streamlit ends a run that was left."""
+    """Call this during long work. If the visitor has moved on, Streamlit ends the run here."""
     session()
 
 

@@ -65,7 +65,7 @@ class Session:
 
 
 def session() -> Session:
-    """Streamlit also ends a run of the script here, if the visitor has moved on."""
+    """This visitor's session. If they have moved on, Streamlit ends the script's run here."""
     if (found := st.session_state.get(KEY)) is None:
         found = st.session_state[KEY] = Session()
     return found

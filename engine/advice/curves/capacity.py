@@ -22,7 +22,7 @@ def network(experiment: Experiment, hidden: tuple[int, ...], l2: float = 0) -> E
 
 
 def compare_networks(cv: CrossValidation, on_progress: Progress = unwatched) -> pd.DataFrame:
-    """A row for each. `seconds` is processor time a fold, with the whole search for λ."""
+    """One row per network. `seconds` is processor time per fold, including any search for λ."""
     rows = {}
     for name, hidden, penalties, start, end in (
         ("small", SMALL, (0,), 0, 0.05),

@@ -84,7 +84,7 @@ def decompose(
     points: int = POINTS,
     on_progress: Progress = unwatched,
 ) -> list[Decomposition]:
-    """Every variant meets the same training sets.
+    """Measure bias and variance for each variant, all on the same training sets.
 
     Other data cannot be drawn again, so its first fold is resampled with replacement, and the
     held-out labels stand in for f.

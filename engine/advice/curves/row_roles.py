@@ -27,7 +27,7 @@ def choosing(cv: CrossValidation) -> list[Round]:
 
 
 def testing(cv: CrossValidation, refit: bool) -> Round:
-    """A refit trains on all the rows that were used for choosing."""
+    """The rows of the final test. With `refit`, all the others train."""
     test = split_rows(cv.dataset, cv.experiment.split).test
     return {"train": cv.rows if refit else cv.folds[-1].train, "test": test}
 

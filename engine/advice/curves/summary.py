@@ -55,7 +55,7 @@ def read_sides(
     measure: Measure,
     baseline: Baseline,
 ) -> CurveSides | None:
-    """The best value goes by `measure`, and the sides by the verdict's own rule and measure."""
+    """Find the best value by `measure`, and use the verdict's rule on the values around it."""
     if (best := best_value(summarize(curve.table, "value", measure), parameter)) is None:
         return None
     trials = {float(value): trial for value, trial in curve.trials.items()}

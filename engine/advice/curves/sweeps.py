@@ -31,7 +31,7 @@ class Curve(NamedTuple):
 
     @property
     def models(self) -> dict[float, Model]:
-        """The first fold's."""
+        """The first fold's model at each point."""
         return {point: trial.models[0] for point, trial in self.trials.items()}
 
     def __repr__(self) -> str:
@@ -107,7 +107,7 @@ def sweep_sizes(
 
 
 def subset_count(cv: CrossValidation, size: int, most: int) -> int:
-    """A given split keeps to its first rows, as the course does, and a series to its latest."""
+    """How many separate subsets to fit. A given split or a series has only one fair subset."""
     if cv.dataset.given_split is not None or cv.dataset.split_kind == "time":
         return 1
     shortest = min(len(fold.train) for fold in cv.folds)
@@ -151,7 +151,7 @@ def usual_sizes(cv: CrossValidation) -> list[int]:
 
 
 def halving_sizes(cv: CrossValidation) -> list[int]:
-    """Each about twice the last, so that the curve shows what each doubling gained."""
+    """Sizes that double, so that the curve shows what each doubling gained."""
     m = cv.train_size
     if m <= EVERY_SIZE_UP_TO:
         return usual_sizes(cv)

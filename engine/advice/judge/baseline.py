@@ -25,11 +25,11 @@ class Baseline(NamedTuple):
 
     @property
     def is_known(self) -> bool:
-        """If not, it is only the best that was found, and the true floor may be lower."""
+        """Whether it is the true floor. If not, it is only the best error that was found."""
         return self.source in ("floor", "given")
 
     def shown(self, measure: Measure, validation: Estimate) -> "Baseline":
-        """As a chart in `measure` draws it. The model counts too, unless the floor is known."""
+        """The baseline for a chart in `measure`. The model's own error replaces it if lower."""
         is_other = measure == "cost" and not np.isnan(self.cost.value)
         one = self._replace(level=self.cost, source=self.cost_source) if is_other else self
         is_beaten = not one.is_known and validation.value < one.level.value
@@ -57,7 +57,7 @@ def find_baseline(
 
 
 def _rivals(cv: CrossValidation, whole: Fold, on_progress: Progress) -> list[tuple[str, RowScores]]:
-    """The true function meets the same rows as the model, so that their luck cancels."""
+    """Score the reference models, or the true function, on the rows that score the model."""
     data = cv.dataset
     train, rows = fold = references.reference_fold(data, whole, cv.measure not in ("cost", "error"))
     if data.toy is not None:

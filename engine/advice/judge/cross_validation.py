@@ -51,7 +51,7 @@ class CrossValidation:
 
     @property
     def measures(self) -> list[Measure]:
-        """Those that a curve can show."""
+        """The measures that a curve can show."""
         usual: list[Measure] = ["cost", "error"] if self.dataset.is_classification else ["cost"]
         return list(dict.fromkeys([*usual, self.measure]))
 

@@ -53,7 +53,7 @@ class Estimate(NamedTuple):
         )
 
     def change_from(self, other: "Estimate", confidence: float) -> tuple[float, float]:
-        """The interval of this less the other."""
+        """The confidence interval of this error minus the other."""
         ends = [(1 - confidence) / 2, (1 + confidence) / 2]
         low, high = np.quantile(self.resamples - other.resamples, ends)
         change = self.value - other.value
@@ -99,7 +99,7 @@ def clusters_of(dataset: Dataset, rows: Array) -> Array:
 
 
 def _independent_rows(values: Array, clusters: Array) -> float:
-    """How many would give as sure a mean, by Korn and Graubard's allowance for few clusters."""
+    """How many independent rows would give as sure a mean (Korn and Graubard's method)."""
     from scipy.special import stdtrit
 
     clusters = np.unique(clusters, return_inverse=True)[1]
@@ -112,7 +112,7 @@ def _independent_rows(values: Array, clusters: Array) -> float:
 
 
 def _evenness(dataset: Dataset, rows: Array, measure: Measure) -> float:
-    """The share of the rows that count. A mean of the classes' errors leans on the rarest."""
+    """A score that averages the classes is only as sure as this share of the rows would be."""
     counts = np.bincount(dataset.class_index[rows], minlength=len(dataset.classes))
     if measure == "error":
         return 1

@@ -39,7 +39,7 @@ def guessing(cv: CrossValidation) -> Guess:
 
 
 def one_answer(cv: CrossValidation, train: Array, rows: Array) -> RowScores:
-    """The mean of `train`. For classes their shares, and the one that does best as the answer."""
+    """Score one answer on `rows`: the training mean, or the class that does best alone."""
     data, known = cv.dataset, target_columns(cv.dataset, train)
     mean = known.mean(axis=0).clip(known.min(), known.max())  # exact, if y is constant
     scores = score_predictions(cv, rows, np.broadcast_to(mean, (len(rows), len(mean))), train)
@@ -51,7 +51,7 @@ def one_answer(cv: CrossValidation, train: Array, rows: Array) -> RowScores:
 
 
 def _last_values(data: Dataset) -> Array:
-    """For each row, its series' target at the time before. A new series takes that of them all."""
+    """Each row's previous target. The first row of a series gets the mean of all the series."""
     Y = pd.DataFrame(target_columns(data, np.arange(len(data))))
     overall = Y.groupby(data.times).mean().shift().bfill().loc[data.times].to_numpy()
     if data.groups is None:

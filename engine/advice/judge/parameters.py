@@ -44,7 +44,7 @@ def with_value(experiment: Experiment, parameter: str, value: float) -> Experime
 
 
 def with_hidden(experiment: Experiment, hidden: Any) -> Experiment:
-    """A network has no exact solution, so it takes the default training in place of that."""
+    """Set the layers. A network cannot use the normal equation, so it gets Adam instead."""
     exact = hidden and experiment.training.optimizer == "normal_equation"
     training = default_training() if exact else {}
     return experiment.changed(model={"hidden": hidden}, training=training)

@@ -23,7 +23,7 @@ class Scorecard(NamedTuple):
 
 
 def losses(run: Run, rows: Array) -> Losses:
-    """Empty if there are no rows, or the outputs have overflowed."""
+    """The run's loss by every measure. Empty if there are no rows, or the outputs overflow."""
     data = run.dataset
     cost, error = run.score(data.X[rows], data.y[rows])
     if not np.isfinite([cost, error]).all():
@@ -46,7 +46,7 @@ def answers_on(run: Run, rows: Array) -> Answers:
 
 
 def scorecard(run: Run) -> Scorecard:
-    """It reads no test row."""
+    """The training and cross-validation losses. No test row is read."""
     parts = (losses(run, rows) for rows in (run.split.train, run.split.validation))
     return Scorecard(run.epoch, run.status == "diverged", *parts)
 

@@ -69,7 +69,7 @@ def score_rows(
 def score_predictions(
     cv: CrossValidation, rows: Array, H: Array, learnt_from: Array, smallest: float = 1e-3
 ) -> RowScores:
-    """H is like `target_columns`. No probability is trusted to be below `smallest`.
+    """Score m × K probabilities, or m × 1 numbers. Probabilities are kept above `smallest`.
 
     By Bayes' rule, the classes' shares in the rows that H was `learnt_from` give way to those that
     suit the experiment's cost, and then to those that suit its measure.
@@ -103,5 +103,5 @@ def target_columns(dataset: Dataset, rows: Array) -> Array:
 
 
 def class_counts(dataset: Dataset, rows: Array) -> Array:
-    """At least 1 of each, so that they can be divided by."""
+    """The rows of each class, counted as at least 1 so that we can divide by them."""
     return np.bincount(dataset.class_index[rows], minlength=len(dataset.classes)).clip(1)

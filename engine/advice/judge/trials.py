@@ -31,7 +31,7 @@ class Trial:
 
     @property
     def diverged(self) -> int:
-        """How many of the fits did."""
+        """How many of the fits diverged."""
         return sum(model.status == "diverged" for model in self.models)
 
     @property

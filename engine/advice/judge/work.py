@@ -62,7 +62,7 @@ class Search:
     def attempt(
         self, experiments: Sequence[Experiment], on_progress: Progress, up_to: float = 1
     ) -> list[Trial]:
-        """Those that keep `spent` within `up_to`, ranked. The very first is always tried."""
+        """Try those that keep `spent` within `up_to`, and rank them. The first always runs."""
         taken = [self.cv.of(one) for one in experiments if self._take(one, up_to)]
         try:
             trials = run_trials(taken, on_progress)

@@ -70,7 +70,7 @@ def sound_training(experiment: Experiment) -> NewSettings:
 
 
 def penalty_cures(experiment: Experiment) -> Iterator[list[NewSettings]]:
-    """Each list tries one idea, in one stack."""
+    """Changes of λ₁ and λ to try. Each list holds several strengths of one idea."""
     yield [{"l1": 0}]
     yield [{"l2": l2} for l2 in PENALTIES if l2 < experiment.model.l2]
     yield [{"l2": l2} for l2 in PENALTIES if l2 > experiment.model.l2]
@@ -79,7 +79,7 @@ def penalty_cures(experiment: Experiment) -> Iterator[list[NewSettings]]:
 def single_cures(
     experiment: Experiment, network: Network, badly_scaled: bool, diverges: bool
 ) -> Iterator[list[NewSettings]]:
-    """The order settles which is named when several would work."""
+    """Single changes to try. If several would work, the first is the one offered."""
     model, training = experiment.model, experiment.training
     if needs_target_scale(network, training.optimizer):
         yield [{"scale_to_target": True}]

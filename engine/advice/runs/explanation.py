@@ -50,7 +50,7 @@ def explain(
     planned: int | None = None,
     on_progress: Progress = unwatched,
 ) -> Explanation:
-    """For a run with a symptom at its last epoch, which was meant to go on to `planned`."""
+    """Find the cause and a cure for a failed run, which was meant to reach epoch `planned`."""
     reached = experiment.training.epochs
     whole = experiment.changed(training={"epochs": max(planned or 0, reached, 1)})
     search = _CureSearch(Trainer(whole, dataset), on_progress)
@@ -140,7 +140,7 @@ class _CureSearch:
         return None
 
     def attempt(self, options: Sequence[NewSettings]) -> list[tuple[NewSettings, Trial]]:
-        """Those that did not diverge, best first. On a sample λ shrinks with m, to keep λ/m."""
+        """Try each option and rank them. On a sample, λ shrinks with m so that λ/m is kept."""
         changes_of = {}
         for changes in options:
             one = self._affordable(changes)
@@ -150,7 +150,7 @@ class _CureSearch:
         return [(changes_of[trial.experiment], trial) for trial in trials]
 
     def in_full(self, experiment: Experiment) -> Trial | None:
-        """Exactly as the playground will run it, or None if that is too much work."""
+        """Train it exactly as the playground will. None if that is too much work."""
         if self.sample or self._seconds(experiment) > TRIAL_BUDGET:
             return None
         return scored(self.cv, [train(experiment, self.cv.dataset, on_progress=self._report)])

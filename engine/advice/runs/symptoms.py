@@ -32,7 +32,7 @@ class RunSymptom(NamedTuple):
 
 
 def find_symptom(trainer: Trainer, snapshot: Snapshot, exploded: bool = False) -> RunSymptom | None:
-    """A pass or two over the data. Only the end of a poor run also costs one short training."""
+    """What is wrong with the run at this snapshot, if anything. It is cheap to ask often."""
     is_over = snapshot.converged or snapshot.epoch >= max(trainer.experiment.training.epochs, 1)
     if not (exploded or is_over or snapshot.epoch >= SETTLING_EPOCHS):
         return None
@@ -93,7 +93,7 @@ def _is_flat(trainer: Trainer, theta: Array) -> bool:
 
 
 def _well_trained(cv: CrossValidation) -> Trial | None:
-    """None for a model so large that even a short training would hold up the live view."""
+    """The same layers, briefly but soundly trained. None if even that would take too long."""
     changes = sound_training(cv.experiment)
     changes |= {"l2": 0.03, "epochs": QUICK_EPOCHS if cv.experiment.model.hidden else 60}
     sample = sample_of(cv.of(with_changes(cv.experiment, changes)), QUICK_ROWS)

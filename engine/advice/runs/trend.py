@@ -16,7 +16,7 @@ CLEAR_RISE = 0.05  # from one stretch to the next
 
 @np.errstate(all="ignore")
 def trends(scores: Array, epochs: list[int]) -> list[Trend]:
-    """One for each of `epochs`. Where `scores` skips an epoch, the one before stands in."""
+    """The trend at each of `epochs`. Where `scores` skips an epoch, the one before is used."""
     now = np.array(epochs)[:, None]
 
     def at(name: str, when: Array) -> Array:
@@ -26,7 +26,7 @@ def trends(scores: Array, epochs: list[int]) -> list[Trend]:
     samples = now - np.arange(9) * stretch / 9  # the latest first
 
     def growth(name: str) -> Array:
-        """Between the means of two stretches, so that noise does not make the trend flicker."""
+        """The change from one stretch's mean to the next. Means keep noise out of the trend."""
         return at(name, samples).mean(axis=1) / at(name, samples - stretch).mean(axis=1) - 1
 
     train, validation = growth("train_cost"), growth("validation_cost")

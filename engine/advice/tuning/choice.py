@@ -16,12 +16,12 @@ def choose(trials: Sequence[Trial]) -> Trial:
 
 
 def standard_error(trial: Trial, best: Trial) -> float:
-    """Of the gap between the two. They met the same rows, so rows that are hard for both cancel."""
+    """The standard error of their difference. Rows that are hard for both cancel out."""
     return float((trial.validation.resamples - best.validation.resamples).std())
 
 
 def is_near_tie(trial: Trial, best: Trial) -> bool:
-    """The same mistakes, added up in another order, count as equal."""
+    """Whether it is within one standard error of the best, allowing for rounding."""
     most = best.validation.value + standard_error(trial, best)
     return trial.validation.value <= most * (1 + 1e-12)
 
@@ -38,5 +38,5 @@ def _complexity(trial: Trial) -> tuple[bool, int]:
 
 
 def _tilt(trial: Trial) -> tuple[str, float]:
-    """Towards a rare class."""
+    """The settings that make a model favour a rare class."""
     return trial.experiment.model.class_weights, trial.experiment.scoring.threshold

@@ -63,7 +63,7 @@ def _grow(
     on_progress: Progress,
     up_to: float,
 ) -> None:
-    """Each size at each λ, until a size gains nothing on the one before."""
+    """Try each size at each λ, until a size gains nothing on the one before."""
     before: list[Trial] = []
     for size, report in in_parts(sizes, on_progress):
         new = search.attempt(candidates.with_penalties(size, penalties), report, up_to)
@@ -73,6 +73,6 @@ def _grow(
 
 
 def _gains(new: list[Trial], old: list[Trial]) -> bool:
-    """Both are ranked."""
+    """Whether the new trials beat the old, by cost or by error. Each list has its best first."""
     has_lower_cost = min(one.cost.value for one in new) < min(one.cost.value for one in old)
     return has_lower_cost or new[0].validation.value < old[0].validation.value

@@ -97,7 +97,7 @@ class Diagnosis(Evidence):
 
     @property
     def recommended(self) -> Attempt | None:
-        """A clear gain, or else the likeliest. One that does not beat guessing must be large."""
+        """The remedy to try next. If it does not beat guessing, its gain must at least be large."""
         if self.wild_targets:
             return None
         gains = [a for a in self.attempts if a.experiment and (a.beats_guessing or a.cuts)]

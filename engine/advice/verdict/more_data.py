@@ -36,7 +36,7 @@ def double(cv: CrossValidation, on_progress: Progress = unwatched) -> Doubling:
 
 
 def prospect_of(cv: CrossValidation, evidence: Evidence, doubling: Doubling) -> Prospect:
-    """It goes by the figure that is shown beside it. Less than one mistake is no gain."""
+    """Put the measured gain into words. A gain of less than one mistake counts as none."""
     now, gaps = evidence.validation, evidence.gaps
     gain = now.value - doubling[cv.measure]
     if np.isnan(gain):

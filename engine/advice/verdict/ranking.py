@@ -90,7 +90,7 @@ def try_remedy(
 
 
 def _with_fewer_columns(new: CrossValidation, cv: CrossValidation, on_progress: Progress) -> Trial:
-    """Each fold picks its own. Picking on all rows would peek at the held-out ones."""
+    """Each fold picks its own columns. Picking on all rows would peek at the held-out ones."""
     plans = [
         replace(cv.of(choice), folds=[fold])
         for fold in cv.folds
@@ -101,7 +101,7 @@ def _with_fewer_columns(new: CrossValidation, cv: CrossValidation, on_progress: 
 
 
 def _interval(cv: CrossValidation, before: Trial, after: Trial) -> tuple[float, float]:
-    """Resampling rows misses the luck of training, so the bar also spans the middle folds.
+    """The interval of the change. It spans the middle folds too, to allow for lucky fits.
 
     A third of the resamples leave out any one row, even one with a huge error. So the bar is never
     wider than the two errors' own intervals allow.

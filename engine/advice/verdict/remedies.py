@@ -101,7 +101,7 @@ def larger_l2(cv: CrossValidation) -> Options:
 
 
 def more_data(cv: CrossValidation) -> Options:
-    """Twice the rows. Only toy data has a setting for that, and it does not double a sample."""
+    """Twice the rows. Only toy data can be given more, so other data stays as it is."""
     size = 2 * cv.experiment.data.size
     is_sample = len(cv.rows) + len(split_rows(cv.dataset, cv.experiment.split).test) < size // 2
     if cv.dataset.toy is None or size > limits.MAX_TOY_SIZE or is_sample:
@@ -146,7 +146,7 @@ def early_stopping(cv: CrossValidation) -> Options:
 
 
 def class_weights(cv: CrossValidation) -> Options:
-    """A network can learn a few rare rows by heart whatever they weigh, so none is tried too."""
+    """Balanced weights. A network may just memorise the rare rows, so a line is tried too."""
     if cv.experiment.model.class_weights == "balanced":
         return [with_class_weights(cv.experiment, "equal")]
     weighted = with_class_weights(cv.experiment, "balanced")
@@ -198,7 +198,7 @@ REMEDIES = {
 
 
 def remedies_for(cv: CrossValidation, evidence: Evidence) -> list[str]:
-    """Those of the optimiser and of skew are listed only where they could be the cause."""
+    """The remedies to list. Those for the optimiser or a rare class need a reason to appear."""
     model, scoring = cv.experiment.model, cv.experiment.scoring
     is_tilted = model.class_weights == "balanced" or scoring.threshold != 0.5
     suspects = {
