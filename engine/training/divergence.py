@@ -6,13 +6,17 @@ import numpy as np
 
 Status = Literal["finished", "converged", "diverged"]
 
-# A run has diverged if it ends this far above its start; the margin lets a noisy run hover there.
+# A run has diverged if J and J_train both end over this many times their start. The margin lets a
+# noisy run hover near its start.
 ENDS_ABOVE = 1.1
-# A run is stopped at once if it gets this far above its start.
+# A run is stopped at once if both get this many times above their start.
 EXPLODES_ABOVE = 1e6
 
 
 def has_diverged(now: Any, start: Any, factor: float = ENDS_ABOVE) -> Any:
-    """J is not finite, or has grown. J_train must have grown too: raising λ alone lifts J."""
+    """Whether J is not finite, or J and J_train have both grown by more than `factor`.
+
+    J alone is not enough, because raising λ lifts it even when the model is fine.
+    """
     grown = [now[name] > factor * start[name] for name in ("objective", "train_cost")]
     return np.all(grown, axis=0) | ~np.isfinite(now["objective"])
