@@ -3,7 +3,7 @@
 The examples in the docstrings all start from this:
 
 >>> import numpy as np, pandas as pd
->>> import engine  # once installed: from thetalab import engine
+>>> from thetalab import engine
 >>> X = np.random.default_rng(0).normal(size=(120, 2))
 >>> y = np.where(X[:, 0] > 0, "right", "left")
 >>> frame = pd.DataFrame(X, columns=["u", "v"])
