@@ -1,5 +1,5 @@
 // A gate's network, its truth table and its lines, all from the same weights.
-import { ACTIVATIONS } from "../../playground/worker/forward.js";
+import { ACTIVATIONS } from "../../web/forward.js";
 import { element, marker, Plot } from "../../web/plot.js";
 import { Diagram } from "./diagram.js";
 import { onArrows } from "./dragging.js";

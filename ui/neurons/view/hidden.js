@@ -1,5 +1,5 @@
 // Owns the playhead of a run that the engine has trained, and shows one epoch from both sides.
-import { ACTIVATIONS } from "../../playground/worker/forward.js";
+import { ACTIVATIONS } from "../../web/forward.js";
 import { extent, marker, Plot } from "../../web/plot.js";
 import { Handle, onArrows, onDrag } from "./dragging.js";
 import { column, fixed, layersAt, rolled, SUBSCRIPTS } from "./network.js";

@@ -1,5 +1,5 @@
 // A small network's values, from the live view's forward pass, and how they are written.
-import { forward, newLayer } from "../../playground/worker/forward.js";
+import { forward, newLayer } from "../../web/forward.js";
 
 export const SUBSCRIPTS = "₀₁₂₃";
 

@@ -1,5 +1,5 @@
 // One example's way through one neuron: the sum, the plane, the activation and the cost.
-import { ACTIVATIONS } from "../../playground/worker/forward.js";
+import { ACTIVATIONS } from "../../web/forward.js";
 import { extent, marker, Plot } from "../../web/plot.js";
 import { Diagram } from "./diagram.js";
 import { Handle } from "./dragging.js";

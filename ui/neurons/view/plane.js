@@ -1,5 +1,5 @@
 // A plane shaded by a network's output, and the lines on it where a unit's z is 0.
-import { ACTIVATIONS } from "../../playground/worker/forward.js";
+import { ACTIVATIONS } from "../../web/forward.js";
 import { HeatMap, label } from "../../web/plot.js";
 import { fill } from "../../web/text.js";
 import { Handle } from "./dragging.js";

@@ -1,5 +1,5 @@
 // The examples at the hidden units' values: a square for two units, and a cube for three.
-import { ACTIVATIONS } from "../../playground/worker/forward.js";
+import { ACTIVATIONS } from "../../web/forward.js";
 import { begin, extent, label, Plot, tickText } from "../../web/plot.js";
 import { dot, SUBSCRIPTS } from "./network.js";
 import { drawBoundary, outputTint, shade } from "./plane.js";
