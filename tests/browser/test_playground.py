@@ -18,7 +18,7 @@ from thetalab.words import number, percent
 from ui.playground import component, scene, wire
 from ui.session.presets import OPENING, solution
 from ui.sharing import link
-from ui.web import bundle
+from ui.web import components
 
 
 def press(page, name):
@@ -404,14 +404,14 @@ def test_neurons_and_edges_can_be_inspected_by_pointer_and_keyboard(visit):
 @pytest.fixture(scope="module")
 def script_page(browser):
     """A blank page, on which `js` holds what the worker's modules export, and `unpack`."""
-    modules = bundle.with_imports(component.FOLDER / "worker" / "sheets.js")
+    modules = components.with_imports(component.FOLDER / "worker" / "sheets.js")
     page = browser.new_page()
     page.evaluate(
         """async (source) => {
             const module = new Blob([source], { type: "text/javascript" });
             globalThis.js = await import(URL.createObjectURL(module));
         }""",
-        bundle.script(*modules, component.FOLDER / "js" / "wire.js"),
+        components.script(*modules, component.FOLDER / "js" / "wire.js"),
     )
     yield page
     page.close()

@@ -36,7 +36,7 @@ from ui.playground.protocol import Responder, is_a_move
 from ui.session import current_run, live_run, state
 from ui.session.visitor import session
 from ui.sharing import files
-from ui.web import bundle
+from ui.web import components
 
 SMALL = Experiment(data={"name": "plane", "size": 40, "noise": 0.2}, training={"epochs": 90})
 STARTS = [
@@ -56,7 +56,7 @@ def node(tmp_path):
     scripts = [component.FOLDER / "js" / f"{name}.js" for name in names]
     module = tmp_path / "browser.mjs"
     driver = Path(__file__).with_name("playback_driver.js")
-    module.write_text(bundle.script(*bundle.KIT, *scripts, driver), "utf-8")
+    module.write_text(components.script(*components.KIT, *scripts, driver), "utf-8")
     program = shutil.which("node", path=Path(playwright.__file__).parent / "driver") or "node"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([program, module], encoding="utf-8", **pipes) as process:

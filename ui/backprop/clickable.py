@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 
 from ..display.text import section
-from ..web import bundle
+from ..web import components
 
-_SCRIPT = bundle.script(*bundle.with_imports(Path(__file__).with_suffix(".js")))
-_STYLE = bundle.style(Path(__file__).with_suffix(".css"))
+_SCRIPT = components.script(*components.with_imports(Path(__file__).with_suffix(".js")))
+_STYLE = components.style(Path(__file__).with_suffix(".css"))
 
 
 def show(key: str, markup: str, on_pick: Callable[[Any], None]) -> None:

@@ -23,7 +23,7 @@ from ..display.text import error_text
 from ..jobs import trained
 from ..session import own_data, state
 from ..session.visitor import Slot
-from ..web import bundle
+from ..web import components
 from . import bring
 
 KEY = "data_pad"
@@ -83,7 +83,7 @@ def render() -> None:
             name = t(f"data_set.{state.experiment().data.name}.name")
             st.caption(t("shell.meanwhile", name=name))
     with pad:
-        bundle.component("thetalab_pad", Path(__file__).parent / "pad")(
+        components.component("thetalab_pad", Path(__file__).parent / "pad")(
             key=KEY,
             data=_message(drawing, run),
             on_points_change=lambda: _use(st.session_state[KEY]["points"]["all"]),

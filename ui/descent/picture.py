@@ -20,7 +20,7 @@ from thetalab.figures import palette
 from ..display.text import section
 from ..session import memo
 from ..session.visitor import Memo
-from ..web import bundle
+from ..web import components
 from . import choices
 
 VIEW = Path(__file__).parent / "view"
@@ -36,7 +36,7 @@ def show(
     by_hand: bool = False,
 ) -> None:
     """`paths` are keyed by their names. By hand there is no player, and one step is drawn."""
-    bundle.component(KEY, VIEW)(
+    components.component(KEY, VIEW)(
         key=KEY,
         data=_payload(examples, problem, paths) | {"byHand": by_hand},
         on_start_change=lambda: choices.set_start(st.session_state[KEY]["start"]["point"]),

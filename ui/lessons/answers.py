@@ -11,7 +11,7 @@ from thetalab.words import number, t
 from ..backprop import hunt
 from ..display.downloads import FORMULA_STARTS
 from ..display.text import error_text, plain
-from ..web import bundle
+from ..web import components
 from . import notebook, results
 from .lesson import Answer, Option
 from .lesson_files import Fault, NumberedStep
@@ -19,7 +19,7 @@ from .notebook import Entry
 
 Mark = Literal["open", "seen", "skipped", "right", "wrong"]
 HEADINGS = ("student", "lesson", "step", "title", "question", "answer", "right", "mark", "note")
-DOWNLOAD = bundle.script(*bundle.with_imports(Path(__file__).with_name("download.js")))
+DOWNLOAD = components.script(*components.with_imports(Path(__file__).with_name("download.js")))
 
 AnswerRow = dict[str, object]
 
@@ -44,7 +44,7 @@ def download_button(
     A file made here would lack whatever was typed just before the click.
     """
     rows = [row for steps in lessons for row in _lesson_rows(steps)] + list(_hunt_rows())
-    st.components.v2.component("thetalab_answers", js=DOWNLOAD, css=bundle.style())(
+    st.components.v2.component("thetalab_answers", js=DOWNLOAD, css=components.style())(
         key=f"download_{name}",
         width="content",
         data={

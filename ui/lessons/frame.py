@@ -13,7 +13,7 @@ from ..display import presenting, spoilers
 from ..display.widgets import button
 from ..records.worksheet import ANSWERS
 from ..server.streamlit_private import SCROLLING_PANES
-from ..web import bundle
+from ..web import components
 from . import card, navigation
 
 SCRIPT = Path(__file__).with_suffix(".js")
@@ -43,7 +43,7 @@ def render(page: str) -> bool:
     # Once loaded it stays mounted, to hear of what other tabs do.
     if is_hunt or page == "lessons" or navigation.is_opening() or ANSWERS.is_loaded():
         ANSWERS.mount()
-        st.components.v2.component("lesson_frame", js=bundle.script(SCRIPT))(
+        st.components.v2.component("lesson_frame", js=components.script(SCRIPT))(
             key="lesson_frame", data={"step": numbered and numbered.key, "panes": SCROLLING_PANES}
         )
         st.html(STYLE)

@@ -22,7 +22,7 @@ from ..display import spoilers
 from ..display.scoring import measure_text
 from ..display.text import section
 from ..session import current_run
-from ..web import bundle
+from ..web import components
 
 VIEW = Path(__file__).parent / "threshold_view"
 KEY = "threshold_picture"
@@ -62,7 +62,7 @@ def show(
         "rocArea": number(curves.roc_area),
         **_scene(run, getattr(run.split, part), trade_off),
     }
-    bundle.component(KEY, VIEW)(
+    components.component(KEY, VIEW)(
         key=KEY,
         data=data,
         on_chosen_change=lambda: current_run.change_scoring(threshold=_request().get("threshold")),

@@ -8,11 +8,11 @@ import streamlit as st
 from ..controls.neurons import BELONGS_TO, HEAVIEST, NeuronControls
 from ..display import spoilers
 from ..display.text import section
-from ..web import bundle
+from ..web import components
 
 VIEW = Path(__file__).parent / "view"
-_SCRIPT = bundle.script(*bundle.with_imports(VIEW / "mount.js"))
-_STYLE = bundle.style(VIEW / "neurons.css")
+_SCRIPT = components.script(*components.with_imports(VIEW / "mount.js"))
+_STYLE = components.style(VIEW / "neurons.css")
 
 
 def toolbar() -> st.delta_generator.DeltaGenerator:

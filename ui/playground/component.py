@@ -11,7 +11,7 @@ from ..server import cpu_queue, streamlit_private
 from ..session import current_run, state
 from ..session.visitor import Slot
 from ..sharing import link
-from ..web import bundle
+from ..web import components
 from . import wire
 from .protocol import Message, Responder, is_a_move
 from .shortcut import Door
@@ -53,7 +53,7 @@ def render() -> None:
     board = _BOARD.get()
     board.drawn_for = _PAGE_RUN
     with st.container(gap=None):
-        bundle.component("thetalab_view", FOLDER)(key=KEY)
+        components.component("thetalab_view", FOLDER)(key=KEY)
         _line()
 
 
@@ -80,7 +80,7 @@ def _line() -> None:
     if "words" in message:
         message["plotly"] = streamlit_private.plotly_address()
         message["whileRerunning"] = streamlit_private.WHILE_RERUNNING
-    script = bundle.script(FOLDER / "line" / "main.js")
+    script = components.script(FOLDER / "line" / "main.js")
     mount = st.components.v2.component("thetalab_player", js=script)
     mount(key=LINE_KEY, data=wire.pack(message), on_request_change=_ignore)
     if is_mid_drag:  # a whole drag is one step to undo, one address and one attempt

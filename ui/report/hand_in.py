@@ -17,10 +17,10 @@ from ..display.text import plain
 from ..notices import finding_words, findings
 from ..records import logbook, look_counts
 from ..session.visitor import OptionalSlot
-from ..web import bundle
+from ..web import components
 from . import curves, document
 
-HAND_OVER = bundle.script(*bundle.with_imports(Path(__file__).with_name("hand_over.js")))
+HAND_OVER = components.script(*components.with_imports(Path(__file__).with_name("hand_over.js")))
 FILE_NAME = "thetalab_report.html"
 _WANTED_FOR = OptionalSlot[Experiment]()
 FILE = OptionalSlot[dict[str, str]]()

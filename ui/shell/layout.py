@@ -21,7 +21,7 @@ from ..server.streamlit_private import came_by_history
 from ..session import state
 from ..session.visitor import session
 from ..sharing import link, panel
-from ..web import bundle
+from ..web import components
 from . import stage
 
 ASSETS = routes.ROOT / "ui" / "web"
@@ -67,7 +67,7 @@ def run() -> None:
 def _top_buttons(page: str) -> None:
     """The stylesheet lifts them into the top bar."""
     with st.container(horizontal=True, gap="xxsmall", width="content", key="top_buttons"):
-        script = bundle.script(ASSETS / "shell.js", ASSETS / "present.js") + saving.script()
+        script = components.script(ASSETS / "shell.js", ASSETS / "present.js") + saving.script()
         st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
         if presenting.is_on():
             stage.buttons(page, turns_pages=navigation.current() is None)

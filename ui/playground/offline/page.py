@@ -17,7 +17,7 @@ from ...notices import findings
 from ...server import cpu_queue
 from ...session import current_run, own_data
 from ...session.live_run import Chunk, LiveRun
-from ...web import bundle
+from ...web import components
 from .. import protocol, scene, wire, wording
 from ..protocol import Message
 
@@ -62,8 +62,8 @@ def page(
             messages[code]["about"] += f" · {warnings[code]}"
     # In base64, so that nothing in a column's or a class's name can be read as markup.
     packed = base64.b64encode(wire.pack(messages)).decode()
-    _, css, markup = bundle.sources(FOLDER.parent)
-    script = bundle.script(*bundle.with_imports(FOLDER.resolve() / "main.js"))
+    _, css, markup = components.sources(FOLDER.parent)
+    script = components.script(*components.with_imports(FOLDER.resolve() / "main.js"))
     frame = _read("page.html").replace('lang="en"', f'lang="{language}"')
     return Template(frame.replace("<!-- ", "").replace(" -->", "")).substitute(
         style=f"<style>{css}{_read('page.css')}{_themes()}</style>",
