@@ -6,6 +6,7 @@ from ui.jobs import waiting
 from ui.playground import shortcut
 from ui.server import cpu_queue
 from ui.shell import layout, startup
+from ui.web.modules import MODULES
 
 
 def main() -> None:
@@ -17,4 +18,4 @@ def main() -> None:
 
 # Streamlit does not put its base URL path in front of an app's own routes.
 BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-app = st.App(main, routes=[shortcut.route(BASE)], lifespan=startup.lifespan)
+app = st.App(main, routes=[shortcut.route(BASE), MODULES.route(BASE)], lifespan=startup.lifespan)

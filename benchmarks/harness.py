@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import playwright
 from playwright.sync_api import Browser, Locator, Page, Playwright, ViewportSize, sync_playwright
 
 from engine import Experiment
@@ -102,6 +103,11 @@ def chromium() -> Iterator[Browser]:
 
 def launch_chromium(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=browser_path())
+
+
+def node_path() -> str:
+    """Playwright brings a Node of its own."""
+    return shutil.which("node", path=Path(playwright.__file__).parent / "driver") or "node"
 
 
 def firefox_path() -> str | None:

@@ -2,8 +2,10 @@
 
 import ast
 import copy
+import json
 import pickle
 import re
+import subprocess
 import tomllib
 from collections import Counter, defaultdict
 from graphlib import TopologicalSorter
@@ -12,11 +14,12 @@ from string import Formatter
 import pytest
 
 import engine
-from benchmarks.harness import ROOT
+from benchmarks.harness import ROOT, node_path
 from engine.errors import InputError
 from thetalab import words
 from thetalab.words import catalogue
 from ui.display import text
+from ui.web.modules import MODULES, UI
 
 
 def nodes(folder, kind):
@@ -90,6 +93,30 @@ def test_features_are_siblings_over_shared_foundations():
         and layer[there] >= layer[here]
     ]
     assert upwards == []
+
+
+def test_scripts_import_only_from_their_own_feature_and_ui_web():
+    needs = {name: MODULES.split(name)[1::2] for name in MODULES.sources}
+    strays = [
+        (name, needed)
+        for name in needs
+        for needed in needs[name]
+        if needed not in needs or needed.split("/")[0] not in ("web", name.split("/")[0])
+    ]
+    assert strays == []
+    TopologicalSorter(needs).prepare()
+
+
+def test_every_import_of_a_script_is_found_as_a_real_parser_finds_it():
+    """An import below a file's first line of code would be missing from the playable file."""
+    program = """const sources = Object.values(JSON.parse(fs.readFileSync(0)));
+        const imports = (source) => new vm.SourceTextModule(source).dependencySpecifiers;
+        JSON.stringify(sources.map(imports))"""
+    command = [node_path(), "--experimental-vm-modules", "--print", program]
+    parsed = subprocess.check_output(command, input=json.dumps(MODULES.sources), text=True)
+    for name, paths in zip(MODULES.sources, json.loads(parsed), strict=True):
+        found = [UI / needed for needed in MODULES.split(name)[1::2]]
+        assert found == [(UI / name).parent.joinpath(path).resolve() for path in paths], name
 
 
 def module_of(name):

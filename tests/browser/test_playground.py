@@ -15,10 +15,10 @@ from engine.model.outputs import OUTPUTS
 from engine.model.propagation import hypothesis, with_bias
 from engine.training.run import Trainer
 from thetalab.words import number, percent
-from ui.playground import component, scene, wire
+from ui.playground import scene, wire
 from ui.session.presets import OPENING, solution
 from ui.sharing import link
-from ui.web import components
+from ui.web.modules import MODULES
 
 
 def press(page, name):
@@ -402,16 +402,17 @@ def test_neurons_and_edges_can_be_inspected_by_pointer_and_keyboard(visit):
 
 
 @pytest.fixture(scope="module")
-def script_page(browser):
-    """A blank page, on which `js` holds what the worker's modules export, and `unpack`."""
-    modules = components.with_imports(component.FOLDER / "worker" / "sheets.js")
+def script_page(browser, server):
+    """A blank page, on which `js` holds what the modules that have twins in Python export."""
+    names = ["web/text", "web/forward", "playground/js/wire"]
+    names += ["playground/worker/probes", "playground/worker/predictions"]
     page = browser.new_page()
+    page.goto(f"{server}/_stcore/health")
     page.evaluate(
-        """async (source) => {
-            const module = new Blob([source], { type: "text/javascript" });
-            globalThis.js = await import(URL.createObjectURL(module));
+        """async (urls) => {
+            globalThis.js = Object.assign({}, ...await Promise.all(urls.map((url) => import(url))));
         }""",
-        components.script(*modules, component.FOLDER / "js" / "wire.js"),
+        [f"{server}/{MODULES.address}{name}.js" for name in names],
     )
     yield page
     page.close()

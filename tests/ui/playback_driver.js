@@ -1,5 +1,7 @@
-// Joined to the live view's own scripts. Each line in is an expression, and each line out its value.
-const { createInterface } = await import("node:readline");
+// Drives the live view's playhead. Each line in is an expression, and each line out its value.
+import { createInterface } from "node:readline";
+import { Playback } from "../../ui/playground/js/playback.js";
+import { unpack } from "../../ui/playground/js/wire.js";
 
 const browser = {
   open() {

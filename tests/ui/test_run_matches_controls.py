@@ -5,14 +5,12 @@ Whatever the visitor did, the frame on screen and every export are what `engine.
 
 import base64
 import json
-import shutil
 import subprocess
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import playwright
 import pytest
 import streamlit
 from hypothesis import settings
@@ -26,17 +24,17 @@ from hypothesis.stateful import (
 )
 
 import engine
+from benchmarks.harness import node_path
 from engine import Experiment
 from engine.export import frames, link
 from engine.export.saved import open_saved
 from engine.export.script import numpy_script
 from ui.jobs import trained
-from ui.playground import component, wire
+from ui.playground import wire
 from ui.playground.protocol import Responder, is_a_move
 from ui.session import current_run, live_run, state
 from ui.session.visitor import session
 from ui.sharing import files
-from ui.web import components
 
 SMALL = Experiment(data={"name": "plane", "size": 40, "noise": 0.2}, training={"epochs": 90})
 STARTS = [
@@ -50,16 +48,11 @@ RATES = [{"learning_rate": 0.01}, {"learning_rate": 0.1}, {"l2": 0}, {"l2": 3}, 
 
 
 @pytest.fixture
-def node(tmp_path):
+def node():
     """Evaluates an expression beside the live view's scripts. Playwright brings a Node."""
-    names = ("scene", "frames", "playback", "wire")
-    scripts = [component.FOLDER / "js" / f"{name}.js" for name in names]
-    module = tmp_path / "browser.mjs"
-    driver = Path(__file__).with_name("playback_driver.js")
-    module.write_text(components.script(*components.KIT, *scripts, driver), "utf-8")
-    program = shutil.which("node", path=Path(playwright.__file__).parent / "driver") or "node"
+    module = Path(__file__).with_name("playback_driver.js")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([program, module], encoding="utf-8", **pipes) as process:
+    with subprocess.Popen([node_path(), module], encoding="utf-8", **pipes) as process:
 
         def evaluate(expression):
             print(expression, file=process.stdin, flush=True)

@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -83,7 +82,7 @@ def render() -> None:
             name = t(f"data_set.{state.experiment().data.name}.name")
             st.caption(t("shell.meanwhile", name=name))
     with pad:
-        components.component("thetalab_pad", Path(__file__).parent / "pad")(
+        components.component("thetalab_pad", "data/pad/pad.js", "data/pad")(
             key=KEY,
             data=_message(drawing, run),
             on_points_change=lambda: _use(st.session_state[KEY]["points"]["all"]),

@@ -5,7 +5,6 @@ draw the fit.
 """
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,6 @@ from ..session.visitor import Memo
 from ..web import components
 from . import choices
 
-VIEW = Path(__file__).parent / "view"
 KEY = "descent_picture"
 PATH_COLORS = (palette.TRAIN, *(palette.class_color(k) for k in (4, 2, 3, 1, 5, 7, 8)))
 _LANDSCAPE = Memo[dict[str, Any]]()
@@ -36,7 +34,7 @@ def show(
     by_hand: bool = False,
 ) -> None:
     """`paths` are keyed by their names. By hand there is no player, and one step is drawn."""
-    components.component(KEY, VIEW)(
+    components.component(KEY, "descent/view/picture.js", "descent/view")(
         key=KEY,
         data=_payload(examples, problem, paths) | {"byHand": by_hand},
         on_start_change=lambda: choices.set_start(st.session_state[KEY]["start"]["point"]),

@@ -1,10 +1,7 @@
 """Answers marked and put into words, on screen and in the file that a student hands in."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Literal
-
-import streamlit as st
 
 from thetalab.words import number, t
 
@@ -19,7 +16,6 @@ from .notebook import Entry
 
 Mark = Literal["open", "seen", "skipped", "right", "wrong"]
 HEADINGS = ("student", "lesson", "step", "title", "question", "answer", "right", "mark", "note")
-DOWNLOAD = components.script(*components.with_imports(Path(__file__).with_name("download.js")))
 
 AnswerRow = dict[str, object]
 
@@ -44,7 +40,7 @@ def download_button(
     A file made here would lack whatever was typed just before the click.
     """
     rows = [row for steps in lessons for row in _lesson_rows(steps)] + list(_hunt_rows())
-    st.components.v2.component("thetalab_answers", js=DOWNLOAD, css=components.style())(
+    components.component("thetalab_answers", "lessons/download.js")(
         key=f"download_{name}",
         width="content",
         data={

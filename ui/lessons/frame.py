@@ -16,7 +16,6 @@ from ..server.streamlit_private import SCROLLING_PANES
 from ..web import components
 from . import card, navigation
 
-SCRIPT = Path(__file__).with_suffix(".js")
 STYLE = Path(__file__).with_name("lessons.css")
 
 
@@ -43,7 +42,7 @@ def render(page: str) -> bool:
     # Once loaded it stays mounted, to hear of what other tabs do.
     if is_hunt or page == "lessons" or navigation.is_opening() or ANSWERS.is_loaded():
         ANSWERS.mount()
-        st.components.v2.component("lesson_frame", js=components.script(SCRIPT))(
+        components.component("lesson_frame", "lessons/frame.js")(
             key="lesson_frame", data={"step": numbered and numbered.key, "panes": SCROLLING_PANES}
         )
         st.html(STYLE)

@@ -3,7 +3,6 @@
 The engine's figures for every stop of the slider are sent ahead, so dragging needs no server.
 """
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,6 @@ from ..display.text import section
 from ..session import current_run
 from ..web import components
 
-VIEW = Path(__file__).parent / "threshold_view"
 KEY = "threshold_picture"
 # Finer at both ends, which is where a rare class's threshold tends to lie.
 STOPS = [n / 1000 for n in (*range(1, 10), *range(10, 991, 10), *range(991, 1000))]
@@ -62,7 +60,7 @@ def show(
         "rocArea": number(curves.roc_area),
         **_scene(run, getattr(run.split, part), trade_off),
     }
-    components.component(KEY, VIEW)(
+    components.component(KEY, "mistakes/threshold_view/threshold.js", "mistakes/threshold_view")(
         key=KEY,
         data=data,
         on_chosen_change=lambda: current_run.change_scoring(threshold=_request().get("threshold")),

@@ -1,6 +1,5 @@
 """The component that every tab draws in. It follows a drag by itself, and reports the result."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -9,10 +8,6 @@ from ..controls.neurons import BELONGS_TO, HEAVIEST, NeuronControls
 from ..display import spoilers
 from ..display.text import section
 from ..web import components
-
-VIEW = Path(__file__).parent / "view"
-_SCRIPT = components.script(*components.with_imports(VIEW / "mount.js"))
-_STYLE = components.style(VIEW / "neurons.css")
 
 
 def toolbar() -> st.delta_generator.DeltaGenerator:
@@ -35,7 +30,7 @@ def show(view: str, held: dict[str, Any], **scene: Any) -> None:
         if edit().get("subject") == subject():
             NeuronControls.change(**{name: edit()["held"][name] for name in held})
 
-    st.components.v2.component("neurons", js=_SCRIPT, css=_STYLE)(
+    components.component("neurons", "neurons/view/mount.js", "neurons/view")(
         key=key,
         data=scene
         | {

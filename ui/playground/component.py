@@ -1,7 +1,5 @@
 """Mounts the live view, and carries messages between it and `protocol.Responder`."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from thetalab.words import language
@@ -12,12 +10,12 @@ from ..session import current_run, state
 from ..session.visitor import Slot
 from ..sharing import link
 from ..web import components
+from ..web.modules import MODULES
 from . import wire
 from .protocol import Message, Responder, is_a_move
 from .shortcut import Door
 
 KEY, LINE_KEY = "player", "player_line"
-FOLDER = Path(__file__).parent
 _PAGE_RUN = "page run"
 
 
@@ -53,7 +51,7 @@ def render() -> None:
     board = _BOARD.get()
     board.drawn_for = _PAGE_RUN
     with st.container(gap=None):
-        components.component("thetalab_view", FOLDER)(key=KEY)
+        components.component("thetalab_view", "playground/js/mount.js", "playground")(key=KEY)
         _line()
 
 
@@ -80,7 +78,7 @@ def _line() -> None:
     if "words" in message:
         message["plotly"] = streamlit_private.plotly_address()
         message["whileRerunning"] = streamlit_private.WHILE_RERUNNING
-    script = components.script(FOLDER / "line" / "main.js")
+    script = MODULES.sources["playground/line/main.js"]
     mount = st.components.v2.component("thetalab_player", js=script)
     mount(key=LINE_KEY, data=wire.pack(message), on_request_change=_ignore)
     if is_mid_drag:  # a whole drag is one step to undo, one address and one attempt

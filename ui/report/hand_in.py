@@ -1,7 +1,6 @@
 """The student's name and notes, the look at the test rows, and "Download report"."""
 
 import secrets
-from pathlib import Path
 
 import streamlit as st
 
@@ -20,7 +19,6 @@ from ..session.visitor import OptionalSlot
 from ..web import components
 from . import curves, document
 
-HAND_OVER = components.script(*components.with_imports(Path(__file__).with_name("hand_over.js")))
 FILE_NAME = "thetalab_report.html"
 _WANTED_FOR = OptionalSlot[Experiment]()
 FILE = OptionalSlot[dict[str, str]]()
@@ -82,5 +80,5 @@ def download(run: Run) -> None:
         FILE.set({"id": secrets.token_hex(4), "html": html})
     _WANTED_FOR.set(None)
     if made := FILE.get():
-        hand_over = st.components.v2.component("thetalab_hand_over", js=HAND_OVER)
+        hand_over = components.component("thetalab_hand_over", "report/hand_over.js")
         hand_over(key="hand_over", data=made | {"name": FILE_NAME})

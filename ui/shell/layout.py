@@ -10,7 +10,7 @@ from thetalab.figures import palette
 from thetalab.words import language, t
 
 from ..controls.data import DataControls
-from ..display import presenting, routes, saving, text, uploads
+from ..display import presenting, routes, text, uploads
 from ..display.text import error_text
 from ..display.widgets import button
 from ..lessons import frame, navigation
@@ -67,7 +67,7 @@ def run() -> None:
 def _top_buttons(page: str) -> None:
     """The stylesheet lifts them into the top bar."""
     with st.container(horizontal=True, gap="xxsmall", width="content", key="top_buttons"):
-        script = components.script(ASSETS / "shell.js", ASSETS / "present.js") + saving.script()
+        script = components.page_script(text.section("save"))
         st.html(f"<script>{script}</script>", width="content", unsafe_allow_javascript=True)
         if presenting.is_on():
             stage.buttons(page, turns_pages=navigation.current() is None)

@@ -1,1 +1,1 @@
-"""What the browser components share: the plotting kit, styles, and the bundling of scripts."""
+"""The browser code that features share, and the Python that delivers it to the browser."""

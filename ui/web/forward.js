@@ -1,6 +1,6 @@
 // The engine's forward pass, for drawing. A layer is one Float64Array of points for each unit.
 
-const sigmoid = (z) => 1 / (1 + Math.exp(-z));
+export const sigmoid = (z) => 1 / (1 + Math.exp(-z));
 
 // The twins of the engine's tables. A test fails if one lacks a name, or gives another value.
 // `bounds` scales a neuron's colours; without it, its largest value does.
@@ -21,14 +21,16 @@ export const OUTPUTS = {
 export const newLayer = (units, points) =>
   Array.from({ length: units }, () => new Float64Array(points));
 
-// Feature j of one example, whose inputs are given relative to scene.centre.
-export function feature(scene, j, row) {
-  const raw = (column) => row[column] + scene.centre[column];
-  const value =
-    j < scene.terms.length
-      ? scene.terms[j].reduce((product, column) => product * raw(column), 1)
-      : Math.sin(raw(scene.sines[j - scene.terms.length]));
-  return (value - scene.mean[j]) / scene.scale[j];
+// From the unrolled θ, a typed array, to the Θ matrices: lists of rows, each with its bias first.
+// The rows share θ's memory, so changing one changes θ.
+export function roll(sizes, theta) {
+  let end = 0;
+  return sizes.slice(1).map((units, layer) =>
+    Array.from({ length: units }, () => {
+      end += sizes[layer] + 1;
+      return theta.subarray(end - sizes[layer] - 1, end);
+    }),
+  );
 }
 
 // Fills layers[1…] from layers[0]. The last gets z, not h.
@@ -76,21 +78,3 @@ function weigh(inputs, v, w, y, z) {
 function activate(g, z) {
   for (let i = 0; i < z.length; i++) z[i] = g(z[i]);
 }
-
-// h of one output unit at point i, in the user's units.
-export const hypothesis = (scene, z, unit, i) =>
-  OUTPUTS[scene.output](z, unit, i) * scene.targetScale + scene.targetMean;
-
-// What the classes are ranked by. A single unit speaks for class 1, which must reach the cut.
-export const classScore = ({ cut }, z, k, i) => (z.length === 1 ? k * z[0][i] : z[k][i]) - k * cut;
-
-export function predictedClass(scene, z, i) {
-  if (z.length === 1) return z[0][i] >= scene.cut ? 1 : 0;
-  let best = 0;
-  for (let k = 1; k < z.length; k++)
-    if (classScore(scene, z, k, i) > classScore(scene, z, best, i)) best = k;
-  return best;
-}
-
-export const probability = (scene, z, k, i) =>
-  z.length === 1 ? sigmoid(k ? z[0][i] : -z[0][i]) : hypothesis(scene, z, k, i);

@@ -1,11 +1,11 @@
-// The main picture's test id, and the keys of the view for a projector. The shell sends this with
-// every run, and it acts once. docs/presenting.md lists the keys.
+// The main picture's test id, and the keys of the view for a projector, which docs/presenting.md
+// lists. A tab that stays open across an upgrade loads this twice, and it must act only once.
 if (!window.thetaLabPresent) {
   window.thetaLabPresent = true;
 
   // Streamlit's elements take no test id from Python.
   let marked = null;
-  new MutationObserver(() => {
+  const markPicture = () => {
     const box = document.querySelector('[class*="st-key-main_picture_"], .st-key-lesson_list');
     const node = box?.querySelector(".js-plotly-plot") ?? box;
     if (node === marked?.node) return;
@@ -13,9 +13,11 @@ if (!window.thetaLabPresent) {
     else delete marked?.node.dataset.testid;
     marked = node && { node, id: node.dataset.testid };
     if (node) node.dataset.testid = "picture";
-  }).observe(document.body, { childList: true, subtree: true });
+  };
+  new MutationObserver(markPicture).observe(document.body, { childList: true, subtree: true });
+  markPicture();
 
-  // In the order of the page, and inside components too.
+  // The visible, enabled matches in the page's order, including those inside components.
   const within = (root, selector) =>
     [...root.querySelectorAll("*")].flatMap((node) => {
       if (node.shadowRoot) return within(node.shadowRoot, selector);
@@ -26,7 +28,7 @@ if (!window.thetaLabPresent) {
   const withRole = (role, widget = "button") =>
     within(document, `[data-present~="${role}"], [class*="st-key-present_${role}_"] ${widget}`)[0];
 
-  // What the page has to show comes first, then its next tab, then the next page.
+  // Presses the page's own Next or Back button or, failing that, turns the tab, or else the page.
   const turn = (by, skips) => {
     const tabs = within(document, '.st-key-stage [class*="_tab-"] [role="radio"]');
     const tab = tabs[tabs.findIndex((node) => node.ariaChecked === "true") + by];
@@ -77,7 +79,7 @@ if (!window.thetaLabPresent) {
     Escape: leave,
   };
 
-  // What has the focus keeps the keys that it has a use for.
+  // Whether the focused element needs this key for itself.
   const isTakenBy = (node, key) => {
     if (node.matches('[role="combobox"][aria-expanded="true"], [role="dialog"] *')) return true;
     if (key.startsWith("Page")) return false;

@@ -1,9 +1,9 @@
 // A gate's network, its truth table and its lines, all from the same weights.
-import { ACTIVATIONS } from "../../web/forward.js";
+import { ACTIVATIONS, roll } from "../../web/forward.js";
 import { element, marker, Plot } from "../../web/plot.js";
 import { Diagram } from "./diagram.js";
 import { onArrows } from "./dragging.js";
-import { brief, column, dot, fixed, layersAt, rolled, SUBSCRIPTS, sumText } from "./network.js";
+import { brief, column, dot, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
 import { Boundary, outputTint, ring, shade, tintOf } from "./plane.js";
 import { CLASS_KEY, figure, View, write } from "./view.js";
 
@@ -86,7 +86,7 @@ export class GatesView extends View {
   draw() {
     const { sizes, activation, rows, targets, start, withholds } = this.data;
     const theta = this.held.gate_weights;
-    const thetas = rolled(sizes, theta);
+    const thetas = roll(sizes, Float64Array.from(theta));
     const layers = layersAt(thetas, activation, rows);
     const h = layers.pop()[0].map(ACTIVATIONS.sigmoid.g);
     layers.push([h]);

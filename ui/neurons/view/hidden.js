@@ -1,8 +1,8 @@
 // Owns the playhead of a run that the engine has trained, and shows one epoch from both sides.
-import { ACTIVATIONS } from "../../web/forward.js";
+import { ACTIVATIONS, roll } from "../../web/forward.js";
 import { extent, marker, Plot } from "../../web/plot.js";
 import { Handle, onArrows, onDrag } from "./dragging.js";
-import { column, fixed, layersAt, rolled, SUBSCRIPTS } from "./network.js";
+import { column, fixed, layersAt, SUBSCRIPTS } from "./network.js";
 import { drawBoundary, haloed, inBox, nearestOn, outputTint, ring, shade } from "./plane.js";
 import { cubeSpace, inCube, squareSpace, unitRanges } from "./space.js";
 import { CLASS_KEY, clamp, figure, snapped, View, write } from "./view.js";
@@ -104,7 +104,7 @@ export class HiddenView extends View {
   // The network at an epoch, and what it makes of the examples.
   at(epoch) {
     const { sizes, theta, activation, points, labels } = this.data;
-    const thetas = rolled(sizes, theta[epoch]);
+    const thetas = roll(sizes, Float64Array.from(theta[epoch]));
     const [, hidden, [z]] = layersAt(thetas, activation, points);
     const isWrong = labels.map((y, i) => Number(z[i] >= 0) !== y);
     const right = isWrong.filter((wrong) => !wrong).length;

@@ -1,19 +1,11 @@
-// A small network's values, from the live view's forward pass, and how they are written.
+// A small network's values, and how they are written.
 import { forward, newLayer } from "../../web/forward.js";
 
 export const SUBSCRIPTS = "₀₁₂₃";
 
-// The Θ matrices of the unrolled θ.
-export function rolled(sizes, theta) {
-  const rest = [...theta];
-  return sizes
-    .slice(1)
-    .map((units, l) => Array.from({ length: units }, () => rest.splice(0, sizes[l] + 1)));
-}
-
 // Every layer's values at `points`, a row for each unit. The last layer has z, not h.
 export function layersAt(thetas, activation, points) {
-  const inputs = thetas[0][0].slice(1).map((_, j) => Float64Array.from(points, (x) => x[j]));
+  const inputs = points[0].map((_, j) => Float64Array.from(points, (x) => x[j]));
   const layers = [inputs, ...thetas.map((theta) => newLayer(theta.length, points.length))];
   forward(thetas, activation, layers);
   return layers;

@@ -1,6 +1,7 @@
 // A model with no hidden layers, written out in the user's own units, as formula.py does in full.
+
+import { roll } from "../../web/forward.js";
 import { fill, formatNumber } from "../../web/text.js";
-import { roll } from "./scene.js";
 
 const MOST_TERMS = 12;
 const MOST_LINES = 5;

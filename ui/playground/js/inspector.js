@@ -1,7 +1,9 @@
 // The neuron or weight under the pointer or the arrow keys. A click or Enter opens it for editing.
+
+import { roll } from "../../web/forward.js";
 import { element } from "../../web/plot.js";
 import { formatNumber } from "../../web/text.js";
-import { ARROWS, isOff, roll } from "./scene.js";
+import { ARROWS, isOff } from "./scene.js";
 import { holding } from "./sliders.js";
 
 const DRAG_FROM = 4; // pixels; less is a click

@@ -66,7 +66,8 @@ export default function mount({ parentElement }) {
   globalThis.thetaLabLine ??= { inbox: [] };
   const root = parentElement.querySelector(".player");
   if (!root.view) {
-    root.view = new View(root, globalThis.thetaLabPlayback);
+    const worker = new Worker(new URL("../worker/main.js", import.meta.url), { type: "module" });
+    root.view = new View(root, globalThis.thetaLabPlayback, worker);
     root.stop = animate(root.view, globalThis.thetaLabLine);
   }
   root.view.readTheme();

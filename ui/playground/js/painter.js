@@ -1,18 +1,15 @@
 // The page's side of the worker that paints. It sends what has changed since the last order, and
 // gets back a bitmap for each canvas that this affects.
 import { webFonts } from "../../web/snapshot.js";
-import WORKER from "../worker/main.js" with { type: "text" };
 import { paintSheets } from "../worker/sheets.js";
 
 const SHEETS_OF_WEIGHTS = ["surface", "diagram", "reading", "gallery", "mistakes"];
 
 export class Painter {
-  // `canvases` are named as in worker/sheets.js. `whenPainted` is given the label of each order.
-  constructor(canvases, whenPainted) {
-    Object.assign(this, { canvases, sent: {}, bitmaps: {}, notes: {}, sizes: {}, label: null });
-    // From a Blob, so that the live view is one script, which also runs from a file on disk.
-    this.url = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
-    this.worker = new Worker(this.url);
+  // `worker` runs worker/main.js, and `canvases` are named as in worker/sheets.js.
+  // `whenPainted` is given the label of each order.
+  constructor(worker, canvases, whenPainted) {
+    Object.assign(this, { worker, canvases, sent: {}, bitmaps: {}, notes: {}, sizes: {} });
     this.worker.postMessage({ fonts: webFonts(getComputedStyle(canvases.costs).fontFamily) });
     this.worker.onmessage = ({ data: { bitmaps, notes } }) => {
       for (const [name, bitmap] of Object.entries(bitmaps)) this.keep(name, bitmap, notes[name]);
@@ -80,6 +77,5 @@ export class Painter {
   close() {
     this.worker.terminate();
     this.observer.disconnect();
-    URL.revokeObjectURL(this.url);
   }
 }

@@ -1,7 +1,8 @@
 // The playhead, and the requests that keep frames coming ahead of it. It knows nothing of the page.
 // protocol.py is the other side.
+
+import { roll } from "../../web/forward.js";
 import { FrameStore } from "./frames.js";
-import { roll } from "./scene.js";
 
 const RETRY_MS = 2500;
 const SHORTCUT_RETRY_MS = 30_000; // it reports its own failures, and nothing merges its requests

@@ -22,17 +22,6 @@ export function targetRange(scene) {
   return scene.targetRange;
 }
 
-// The Θ matrices, as lists of rows with the bias first.
-export function roll(sizes, theta) {
-  let end = 0;
-  return sizes.slice(1).map((units, layer) =>
-    Array.from({ length: units }, () => {
-      end += sizes[layer] + 1;
-      return theta.subarray(end - sizes[layer] - 1, end);
-    }),
-  );
-}
-
 // From a frame's sparse cells: a row for each actual class, and a column for each predicted one.
 export function confusionRows({ classes }, cells) {
   const counts = Array(classes.length ** 2).fill(0);

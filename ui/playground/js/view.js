@@ -15,7 +15,7 @@ import { Sliders } from "./sliders.js";
 const REFINE_MS = 150; // of standing still, before the picture is drawn on a finer grid
 
 export class View {
-  constructor(root, playback) {
+  constructor(root, playback, worker) {
     Object.assign(this, { root, playback, panel: new Panel(root, playback) });
     const { $ } = this.panel;
     const [surface, points] = $.picture.children;
@@ -23,7 +23,7 @@ export class View {
     const { diagram, neuron, gallery, reading, mistakes, costs } = $;
     const pictures = { surface, points, pinnedSurface, pinnedPoints };
     const canvases = { ...pictures, diagram, neuron, gallery, reading, mistakes, costs };
-    this.painter = new Painter(canvases, (painted) => {
+    this.painter = new Painter(worker, canvases, (painted) => {
       if (this.isStillWanted(painted)) this.show(painted);
       else this.version = null;
       this.paint();

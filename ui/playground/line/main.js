@@ -1,5 +1,5 @@
-// The component that carries the live view's messages through Streamlit. It is apart from the view,
-// whose code would otherwise travel with every answer. js/mount.js is at the other end.
+// The component that carries the live view's messages through Streamlit. It is sent whole, since
+// no message may be lost while a script loads. js/mount.js is at the other end.
 export default function connect({ data, setStateValue }) {
   globalThis.thetaLabLine ??= { inbox: [] };
   const line = globalThis.thetaLabLine;

@@ -8,11 +8,9 @@ const byId = (id) => document.getElementById(id);
 const saved = unpack(Uint8Array.from(atob(byId("run").textContent), (byte) => byte.charCodeAt(0)));
 const replay = new Replay();
 const player = document.querySelector(".player");
-const view = new View(player, replay);
-player.view = view;
 
 // Each language has a message of its own, since names and notices are worded in Python.
-function speak(language) {
+function setLanguage(language) {
   const { clock, playing, store } = replay;
   const { heading, about, otherLanguage, themeName, ...message } = saved[language];
   replay.receive(message);
@@ -21,14 +19,14 @@ function speak(language) {
   document.title = byId("heading").textContent = heading;
   byId("about").textContent = about;
   byId("language").textContent = otherLanguage.name;
-  byId("language").onclick = () => speak(otherLanguage.code);
+  byId("language").onclick = () => setLanguage(otherLanguage.code);
   byId("theme").ariaLabel = byId("theme").title = themeName;
 }
 
-function wear(isDark) {
+function setTheme(isDark) {
   page.dataset.theme = isDark ? "dark" : "light";
-  byId("theme").onclick = () => wear(!isDark);
-  view.readTheme();
+  byId("theme").onclick = () => setTheme(!isDark);
+  player.view.readTheme();
 }
 
 let lastTick = null;
@@ -36,9 +34,12 @@ function loop(now) {
   requestAnimationFrame(loop);
   replay.tick(Math.min(now - (lastTick ?? now), 100) / 1000);
   lastTick = now;
-  view.paint();
+  player.view.paint();
 }
 
-speak(page.lang);
-wear(matchMedia("(prefers-color-scheme: dark)").matches);
-requestAnimationFrame(loop);
+export default function start(worker) {
+  player.view = new View(player, replay, worker);
+  setLanguage(page.lang);
+  setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
+  requestAnimationFrame(loop);
+}

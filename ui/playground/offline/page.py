@@ -1,6 +1,7 @@
 """Writes the file: the live view's own markup, styles and scripts, and a run's frames."""
 
 import base64
+import json
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -18,6 +19,7 @@ from ...server import cpu_queue
 from ...session import current_run, own_data
 from ...session.live_run import Chunk, LiveRun
 from ...web import components
+from ...web.modules import MODULES, Modules
 from .. import protocol, scene, wire, wording
 from ..protocol import Message
 
@@ -62,8 +64,8 @@ def page(
             messages[code]["about"] += f" · {warnings[code]}"
     # In base64, so that nothing in a column's or a class's name can be read as markup.
     packed = base64.b64encode(wire.pack(messages)).decode()
-    _, css, markup = components.sources(FOLDER.parent)
-    script = components.script(*components.with_imports(FOLDER.resolve() / "main.js"))
+    css, markup = components.style_and_markup("playground")
+    script = linked(MODULES, "playground/offline/main.js", "playground/worker/main.js")
     frame = _read("page.html").replace('lang="en"', f'lang="{language}"')
     return Template(frame.replace("<!-- ", "").replace(" -->", "")).substitute(
         style=f"<style>{css}{_read('page.css')}{_themes()}</style>",
@@ -71,6 +73,13 @@ def page(
         scripts=f'<script id="run" type="text/plain">{packed}</script>\n'
         f'<script type="module">{script}</script>',
     )
+
+
+def linked(modules: Modules, page: str, worker: str) -> str:
+    """A script that holds two modules with all they import, and starts them with linker.js."""
+    arguments = json.dumps([modules.gather(page, worker), page, worker], ensure_ascii=False)
+    # In HTML, "</script" would end the script even inside a string.
+    return _read("linker.js") + "start(..." + arguments.replace("<", r"\u003c") + ");"
 
 
 def _message(run: LiveRun, chunk: Chunk, held: bool) -> Message:

@@ -1,7 +1,8 @@
 // θ as bars, on an axis that is logarithmic away from 0.
+
+import { roll } from "../../web/forward.js";
 import { begin, label, tickText } from "../../web/plot.js";
 import { BarLayout } from "../js/bars.js";
-import { roll } from "../js/scene.js";
 
 export function drawBars(canvas, scene, theta, reach, target, look) {
   const { ctx, width, height } = begin(canvas, look);

@@ -1,12 +1,13 @@
 // The network: a heat map in each neuron, and edges drawn by sign and size.
 
-import { ACTIVATIONS, hypothesis } from "../../web/forward.js";
+import { ACTIVATIONS } from "../../web/forward.js";
 import { begin, HeatMap, label } from "../../web/plot.js";
 import { Layout } from "../js/layout.js";
 import { remembering } from "../js/remembering.js";
 import { imageSide, isOff, pixelInput } from "../js/scene.js";
 import { largest } from "./gallery.js";
 import { signedTarget } from "./picture.js";
+import { hypothesis } from "./predictions.js";
 import { TILE } from "./probes.js";
 
 const ENLARGED = 80; // pixels across

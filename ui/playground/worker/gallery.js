@@ -1,10 +1,10 @@
 // For pictures such as digits: the first layer's weights as images, and the misread examples.
 
-import { predictedClass } from "../../web/forward.js";
 import { begin, HeatMap, label } from "../../web/plot.js";
 import { fill } from "../../web/text.js";
 import { remembering } from "../js/remembering.js";
 import { imageSide, pixelInput, rowOf } from "../js/scene.js";
+import { predictedClass } from "./predictions.js";
 
 const PER_ROW = 8;
 const ROWS = { weights: 4, misread: 2 };

@@ -1,8 +1,8 @@
 // For data with more than two inputs: a confusion matrix, or predicted against actual.
 
-import { hypothesis } from "../../web/forward.js";
 import { begin, label, Plot, upwardLabel } from "../../web/plot.js";
 import { confusionRows, targetRange } from "../js/scene.js";
+import { hypothesis } from "./predictions.js";
 
 export function drawConfusion(canvas, scene, cells, look, words) {
   const { classes } = scene;

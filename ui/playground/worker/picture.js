@@ -1,10 +1,10 @@
 // The decision boundary, fitted surface or fitted curve. Points and axes lie on a canvas of their
 // own above it, which is drawn only when they change.
 
-import { classScore, hypothesis, predictedClass, probability } from "../../web/forward.js";
 import { HeatMap, marker, Plot } from "../../web/plot.js";
 import { remembering } from "../js/remembering.js";
 import { targetRange } from "../js/scene.js";
+import { classScore, hypothesis, predictedClass, probability } from "./predictions.js";
 import { columnOf, rangeOf } from "./probes.js";
 
 const shadingOf = remembering((width, height) => new HeatMap(width, height));

@@ -1,8 +1,9 @@
 // The two sets of points at which a frame's network is evaluated.
 
-import { feature, forward, newLayer } from "../../web/forward.js";
+import { forward, newLayer } from "../../web/forward.js";
 import { extent } from "../../web/plot.js";
 import { examplesPart, rowOf } from "../js/scene.js";
+import { feature } from "./predictions.js";
 
 export const TILE = 20; // pixels across a neuron's heat map
 // Multiplications for a frame, or thereabouts, and the bounds on the points along a side.

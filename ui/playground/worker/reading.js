@@ -1,17 +1,10 @@
 // One picture going through the network: each hidden unit's value, and each class's probability.
 
-import {
-  ACTIVATIONS,
-  feature,
-  forward,
-  newLayer,
-  predictedClass,
-  probability,
-} from "../../web/forward.js";
+import { ACTIVATIONS, forward, newLayer, roll } from "../../web/forward.js";
 import { begin, label } from "../../web/plot.js";
 import { percent } from "../../web/text.js";
-import { roll } from "../js/scene.js";
 import { largest } from "./gallery.js";
+import { feature, predictedClass, probability } from "./predictions.js";
 
 const MOST_CLASSES = 12;
 

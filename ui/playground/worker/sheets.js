@@ -1,7 +1,9 @@
 // One sheet for each canvas of the page. A sheet is painted again only when what it shows changes.
+
+import { roll } from "../../web/forward.js";
 import { hasBars } from "../js/bars.js";
 import { remembering } from "../js/remembering.js";
-import { hasImages, isWide, roll } from "../js/scene.js";
+import { hasImages, isWide } from "../js/scene.js";
 import { drawBars } from "./bars.js";
 import { drawCosts } from "./costs.js";
 import { drawDiagram, drawNeuron } from "./diagram.js";
