@@ -4,7 +4,7 @@ import streamlit as st
 
 from thetalab.words import t
 from ui.data import fit
-from ui.display import presenting
+from ui.display import parts, presenting
 from ui.jobs import trained
 from ui.notices import findings
 from ui.records import logbook
@@ -26,7 +26,7 @@ with right:
 logbook.keep_up()
 with warning:
     findings.beside_verdict("toolbar", logbook.behind_test_score())
-with left, presenting.picture():
+with left, parts.picture():
     experiments.render()
 with right:
     if run and hands_in:

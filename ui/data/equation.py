@@ -14,7 +14,7 @@ from engine.training.run import Run
 from thetalab.figures import names
 from thetalab.words import t
 
-from ..display import downloads, presenting, widgets
+from ..display import downloads, parts, presenting, widgets
 from ..display.scoring import threshold_rule
 from ..display.text import plain
 from ..jobs import trained
@@ -50,7 +50,7 @@ def _show(run: Run) -> None:
             lines = written(run, learnt, target, labels, _PRESENTED_WIDTH)
             st.code(lines, language=None, wrap_lines=True)
         return
-    with presenting.picture():
+    with parts.picture():
         st.code(written(run, learnt, target, labels), language=None)
 
     remarks = [threshold_rule(run), t("data.formula.units")]

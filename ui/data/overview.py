@@ -14,7 +14,7 @@ from engine.experiment import SplitSettings
 from thetalab.figures import drawing, names, palette
 from thetalab.words import percent, t
 
-from ..display import plotting, presenting, scatter
+from ..display import parts, plotting, scatter
 from ..display.text import plain
 from ..session import own_data, state
 from . import pictures, wording
@@ -61,7 +61,7 @@ def render(rings: Mapping[str, Array] | None = None) -> None:
     )
     labels = names.class_names(experiment, data)
     if data.image_order:
-        with presenting.picture():
+        with parts.picture():
             pictures.render(data, split_rows(data, experiment.split).train, labels, target)
         return
     rows, training_rows, columns, share = glimpse(data, experiment.split)
@@ -85,5 +85,5 @@ def render(rings: Mapping[str, Array] | None = None) -> None:
     for (ring, own), (size, color) in zip(rings.items(), looks, strict=False):
         marker = {"symbol": "circle-open", "size": size, "color": color, "line": {"width": 3}}
         drawing.points(chart, data.X[own, plotted[0]], heights[own], ring, marker)
-    with presenting.picture():
+    with parts.picture():
         plotting.show(chart, "data_overview", None if rings else sentence)

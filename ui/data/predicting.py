@@ -23,7 +23,7 @@ from thetalab.figures import names
 from thetalab.words import language, number, percent, t
 
 from ..controls.data import DataControls
-from ..display import downloads, presenting, widgets
+from ..display import downloads, parts, presenting, widgets
 from ..display.scoring import threshold_rule
 from ..display.text import error_text, plain
 from ..display.uploads import uploader
@@ -62,7 +62,7 @@ def render() -> None:
         way = DataControls.tabs("predict_from")
         run = trained.model("data_train")
     if run is not None:
-        with caution.if_failed(run), presenting.picture():
+        with caution.if_failed(run), parts.picture():
             _ask(run, way)
 
 

@@ -14,7 +14,7 @@ from engine.training.optimizers import gradient_descent
 from thetalab.words import number, t
 
 from ..controls.descent import DescentControls
-from ..display import presenting, source_code, spoilers, tex
+from ..display import parts, presenting, source_code, spoilers, tex
 from ..display.measurements import Measurements, real
 from ..display.text import error_text
 from ..display.widgets import button
@@ -58,7 +58,7 @@ def _work_by_hand(view: StepByHand) -> None:
             lambda: choices.set_start(problem.centre),
             disabled=not problem.has_minimum,
         )
-        with presenting.driven("play", "descent_take"):
+        with parts.driven("play", "descent_take"):
             button("descent_take", lambda: choices.set_start(step.points[-1]), type="primary")
 
     try:

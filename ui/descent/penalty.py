@@ -7,7 +7,7 @@ from engine.inspection.problem import weight_size
 from engine.model.objective import Objective
 from thetalab.words import number, t
 
-from ..display import plotting, presenting, source_code
+from ..display import parts, plotting, presenting, source_code
 from ..display.measurements import Measurements, real
 from . import choices, plane_charts
 
@@ -28,7 +28,7 @@ def render() -> None:
     trail = np.array(list(minima.values()))
 
     left, right = st.columns(2, gap="medium")
-    with left, presenting.picture():
+    with left, parts.picture():
         names = choices.parameter_names(problem)
         # Framed on the least penalised problem, so that the axes hold still as λ moves.
         chart = plane_charts.contours(problem, names, *trail[:, -2:], frame=problems[min(minima)])
@@ -47,7 +47,7 @@ def render() -> None:
         plotting.show(chart, "penalty_plane", None if presenting.is_on() else sentence)
     if presenting.is_on():  # one sentence, across both pictures
         st.markdown(sentence)
-    with right, presenting.picture("beside"):
+    with right, parts.picture("beside"):
         first, last = trail[[0, -1], 0]
         still = np.isclose(first, last, rtol=1e-6, atol=1e-9)
         sentence = t(

@@ -10,7 +10,7 @@ from engine.inspection.descent import Path, fair_descent
 from engine.inspection.problem import Problem
 from thetalab.words import number, t
 
-from ..display import plotting, presenting, source_code, tex
+from ..display import parts, plotting, presenting, source_code, tex
 from ..display.measurements import Measurements, real
 from . import choices, plane_charts, verdicts
 
@@ -46,7 +46,7 @@ def render() -> None:
             shape = t("descent.scaling.shape", stretch=stretch, alpha=number(path.alpha))
             sentence = verdicts.outcome(problem, path)
             sentence = f"{title} · {sentence}" if presenting.is_on() else f"{shape} {sentence}"
-            with presenting.picture(name):
+            with parts.picture(name):
                 plotting.show(chart, f"scaling_{name}", sentence)
     if presenting.is_on():
         return

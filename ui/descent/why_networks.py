@@ -7,7 +7,7 @@ from engine.inspection.growth import break_even, network_weights
 from thetalab.words import number, t
 
 from ..controls.descent import INPUTS, DescentControls
-from ..display import plotting, presenting, source_code
+from ..display import parts, plotting, presenting, source_code
 from ..display.measurements import Measurements, real
 from . import choices, growth_chart
 
@@ -36,7 +36,7 @@ def render() -> None:
         even=break_even(degree, hidden),
     )
     left, right = st.columns([3, 1], gap="medium")
-    with left, presenting.picture():
+    with left, parts.picture():
         chart = growth_chart.chart(INPUTS, inputs, degree, hidden)
         plotting.show(chart, "growth", None if presenting.is_on() else sentence)
     if presenting.is_on():  # across the page, so that it takes one line

@@ -22,7 +22,7 @@ from thetalab.figures.labels import amount, held_out, short_of_guessing
 from thetalab.words import t
 
 from ..controls.diagnostics import DiagnosticControls
-from ..display import plotting, presenting, spoilers
+from ..display import parts, plotting, presenting, spoilers
 from ..display.controls import offered
 from ..display.measurements import Measurements, code, exact, texts
 from ..display.phrases import sentences
@@ -114,7 +114,7 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
     cv, measure, sizes = view.cv, view.measure, list(map(int, curve.models))
     size = offered(view.controls.curve_size, sizes, sizes[len(sizes) // 2])
     if len(sizes) > 1:
-        with right, presenting.driven("arrows", "size") if presenting.is_on() else nullcontext():
+        with right, parts.driven("arrows", "size") if presenting.is_on() else nullcontext():
             width = 480 if presenting.is_on() else "stretch"
             DiagnosticControls.draw(
                 st.select_slider, "curve_size", size, options=sizes, width=width

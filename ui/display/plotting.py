@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ..server import cpu_queue
-from . import presenting, spoilers
+from . import parts, presenting, spoilers
 
 
 def show(
@@ -24,7 +24,7 @@ def show(
     is_held = bool(sentence) and spoilers.held()
     sentence = None if is_held else sentence
     cpu_queue.let_clicks_pass()  # a page of charts is a long turn
-    with presenting.picture(key) if main else nullcontext():
+    with parts.picture(key) if main else nullcontext():
         st.plotly_chart(
             presenting.enlarged(chart), key=key, config={"displayModeBar": False}, alt=sentence
         )

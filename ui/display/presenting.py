@@ -8,7 +8,6 @@ from typing import Literal
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from .controls import Controls
 
@@ -16,8 +15,6 @@ TYPE = 20  # pixels, as `--type` is in web/app.css
 _LARGER = 1.4  # a chart with larger words needs more room for the same data
 _TALLEST = 560
 _MARKER = 6  # Plotly's own size
-
-Role = Literal["next", "previous", "play", "arrows"]
 
 
 class ViewControls(Controls):
@@ -31,19 +28,6 @@ def is_on() -> bool:
 def is_brief() -> bool:
     """Whether to leave out what would fall below the screen. A lesson may point to any of it."""
     return is_on() and "lesson" not in st.query_params
-
-
-def picture(name: str = "") -> DeltaGenerator:
-    """A container for the page's main picture. If it holds a chart, the first one is the picture.
-
-    `name` tells apart two that one run draws in turn, such as a preview and the result.
-    """
-    return st.container(key=f"main_picture_{name}")
-
-
-def driven(role: Role, name: str) -> DeltaGenerator:
-    """A container for the widget that a key works. A component's markup says `data-present`."""
-    return st.container(key=f"present_{role}_{name}", width="content")
 
 
 def enlarged(chart: go.Figure) -> go.Figure:

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.errors import InputError
 from thetalab.words import language, t
 
-from ..display import presenting
+from ..display import parts, presenting
 from ..display.widgets import bound, button
 from . import answers, lesson_files, navigation, notebook, results
 from .lesson_files import NumberedStep
@@ -30,7 +30,7 @@ def render(numbered: NumberedStep, page: str) -> None:
         button("lesson_restore", partial(navigation.go_to, numbered), icon=":material/replay:")
         if not navigation.is_revealed(numbered):
             return
-        with presenting.driven("next", "step"):
+        with parts.driven("next", "step"):
             if following := navigation.find(numbered.name, numbered.number + 1):
                 button("lesson_continue", partial(navigation.go_to, following), type="primary")
             else:
@@ -51,7 +51,7 @@ def _header(numbered: NumberedStep, page: str) -> None:
         gap=None,
         key="lesson_header",
     ):
-        with presenting.driven("previous", "step"):
+        with parts.driven("previous", "step"):
             arrow("lesson_back", -1)
         position = t(
             "lessons.position", step=numbered.number, steps=steps, minutes=numbered.step.minutes
@@ -98,7 +98,7 @@ def _question(numbered: NumberedStep) -> None:
             explanation = t("lessons.choice_help")
             st.radio(label, list(names), None, names.__getitem__, help=explanation, key=key)
         with st.container(horizontal=True, vertical_alignment="center"):
-            with presenting.driven("next", "result"):
+            with parts.driven("next", "result"):
                 _form_button("lesson_check", on_click=submit, type="primary")
             _form_button(
                 "lesson_skip", on_click=partial(navigation.reveal, numbered, None), type="tertiary"

@@ -15,7 +15,7 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, percent, t
 
-from ..display import presenting, scatter, spoilers
+from ..display import parts, presenting, scatter, spoilers
 from ..display.text import plain
 from ..session import own_data
 from .common import HEIGHT, Exhibit, rows_name, with_current_model
@@ -33,7 +33,7 @@ def render() -> None:
 def _draw(run: Run, answers: HeldOutAnswers) -> None:
     data, worst = run.dataset, worst_rows(run, answers)
     if data.image_order:
-        with presenting.picture():
+        with parts.picture():
             _gallery(run, worst)
     elif data.X.shape[1] == (2 if data.is_classification else 1):
         left, right = st.columns(2) if len(worst.rows) else (st.container(), st.empty())
@@ -44,7 +44,7 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
             _table(run, worst)
         return
     else:
-        with presenting.picture():
+        with parts.picture():
             _table(run, worst)
     if spoilers.held():
         spoilers.note()

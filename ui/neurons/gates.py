@@ -6,7 +6,7 @@ from engine.inspection.gates import GATES
 from engine.model.propagation import forward
 
 from ..controls.neurons import NeuronControls
-from ..display import presenting, source_code, widgets
+from ..display import parts, presenting, source_code, widgets
 from ..display.measurements import Measurements, exact
 from . import picture
 from .tab import NeuronsTab, to_places
@@ -54,10 +54,10 @@ def render() -> None:
     source_code.show(forward)
 
 
-def _clicker_button(role: presenting.Role, name: str, by: int, icon: str) -> None:
+def _clicker_button(role: parts.Role, name: str, by: int, icon: str) -> None:
     names = list(GATES)
     at = names.index(name) + by
-    with presenting.driven(role, "gate"):
+    with parts.driven(role, "gate"):
         widgets.button(
             f"{role}_gate",
             lambda: NeuronControls.change(gate=names[at % len(names)]),
