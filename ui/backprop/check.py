@@ -16,7 +16,7 @@ from engine.model.objective import Objective
 from thetalab.words import number, t
 
 from ..controls.backprop import BackpropControls
-from ..display import plotting, presenting, source_code, spoilers, symbols, tex, widgets
+from ..display import parts, plotting, source_code, symbols, tex, widgets
 from ..display.measurements import Measurements, code, exact, real
 from ..display.widgets import button
 from ..session import memo
@@ -67,20 +67,10 @@ def render() -> None:
     _toolbar(view)
     (inspected, report, errors), measured = view.checked, view.measurements()
     objective, weights = inspected.objective, inspected.network.weight_count
-    timing = partial(checking.seconds, objective, inspected.theta)
-    backprop, numerical = memo.latest(_SECONDS, objective, inspected.theta, timing)
-
     above = st.container()
     left, right = st.columns(2, gap="medium")
-    if not spoilers.held():
-        with right if presenting.is_on() else above:
-            _verdict(report, measured)
-    if presenting.is_brief():
-        with left:
-            plotting.show(check_charts.by_weight(report), "check_weights", main=True)
-        with right:
-            _against_epsilon(objective, report, errors)
-        return
+    with parts.on_projector(right) or above:
+        _verdict(report, measured)
     with left:
         sentence = t(
             "backprop.check.all" if len(report.indices) == weights else "backprop.check.sample",
@@ -89,25 +79,33 @@ def render() -> None:
             examples=report.examples,
             gap=number(np.abs(report.numerical - report.backprop).max(), 2),
         )
-        plotting.show(check_charts.by_weight(report), "check_weights", sentence, main=True)
-        st.table(_layer_table(report), hide_index=True, border="horizontal")
+        chart = check_charts.by_weight(report)
+        plotting.show(chart, "check_weights", parts.detail.text(sentence), main=True)
+        _layer_table(report)
     with right:
-        if not spoilers.held("epsilon_curve"):
-            _against_epsilon(objective, report, errors)
-        st.markdown(
-            t(
-                "backprop.check.speed",
-                passes=measured["passes"].value,
-                numerical=number(1000 * numerical, 2),
-                backprop=number(1000 * backprop, 2),
-                ratio=number(numerical / backprop, 2),
-            )
-        )
+        _against_epsilon(objective, report, errors)
+        _speed(inspected, measured)
     if fold := widgets.fold(st.expander, "every_weight", t("backprop.check.every_weight")):
         fold.dataframe(_weight_table(report), hide_index=True)
     source_code.show(numerical_gradient, relative_error, checking.crosses_kink)
 
 
+@parts.detail
+def _speed(inspected: InspectedNetwork, measured: Measurements) -> None:
+    timing = partial(checking.seconds, inspected.objective, inspected.theta)
+    backprop, numerical = memo.latest(_SECONDS, inspected.objective, inspected.theta, timing)
+    st.markdown(
+        t(
+            "backprop.check.speed",
+            passes=measured["passes"].value,
+            numerical=number(1000 * numerical, 2),
+            backprop=number(1000 * backprop, 2),
+            ratio=number(numerical / backprop, 2),
+        )
+    )
+
+
+@parts.verdict
 def _verdict(report: Report, measured: Measurements) -> None:
     verdict = measured["verdict"].text
     {"agree": st.success, "disagree": st.error}.get(verdict, st.warning)(
@@ -122,6 +120,7 @@ def _verdict(report: Report, measured: Measurements) -> None:
     )
 
 
+@parts.verdict_on("epsilon_curve")
 def _against_epsilon(objective: Objective, report: Report, errors: Array) -> None:
     best = checking.best_epsilon(errors)
     notice = "no_truncation" if best == checking.EPSILONS[-1] else "epsilon_notice"
@@ -132,7 +131,7 @@ def _against_epsilon(objective: Objective, report: Report, errors: Array) -> Non
 
 
 def _toolbar(view: CheckedNetwork) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with parts.controls():
         BackpropControls.draw(st.select_slider, "backprop_epsilon", format_func=number, width=230)
         choices.rate("backprop_l2", choices.PENALTIES, view.inspected.l2)
         BackpropControls.draw(st.toggle, "backprop_kink", disabled=not view.has_kinks)
@@ -142,7 +141,8 @@ def _toolbar(view: CheckedNetwork) -> None:
             tex.show(FORMULA)
 
 
-def _layer_table(report: Report) -> pd.DataFrame:
+@parts.detail
+def _layer_table(report: Report) -> None:
     layers = report.entries[0]
     rows = [
         (
@@ -154,7 +154,7 @@ def _layer_table(report: Report) -> pd.DataFrame:
         for layer, error in report.layer_errors().items()
     ]
     headers = [t(f"backprop.check.{name}") for name in ("layer", "checked", "kinked", "error")]
-    return pd.DataFrame(rows, columns=headers)
+    widgets.table(headers, rows)
 
 
 def _weight_table(report: Report) -> pd.DataFrame:

@@ -10,16 +10,17 @@ from engine.inspection.planted_bugs import BUGS
 from thetalab.words import t
 
 from ..controls.backprop import BackpropControls
-from ..display import plotting, presenting, source_code, spoilers, symbols
+from ..display import parts, plotting, source_code, symbols
 from ..display.measurements import Measurements, code, real, texts
 from ..display.widgets import bound, named
 from ..records import worksheet
 from . import check_charts
 
-# Not the order of the cases, which would give the answers away.
+# They are sorted by name, because the order of the cases would give the answers away.
 ANSWERS = sorted(BUGS, key=lambda bug: (bug == "none", bug))
 CASES = {bug: case for case, bug in enumerate(BUGS, 1)}
 MOST_GUESSES = 20
+names_bugs = parts.verdict_on("bug_names")
 
 
 class BugHunt:
@@ -37,20 +38,18 @@ class BugHunt:
 
 
 def render() -> None:
-    if not spoilers.held("bug_names"):
-        st.sidebar.markdown(t("backprop.hunt.about"))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    names_bugs(st.sidebar.markdown)(t("backprop.hunt.about"))
+    with parts.controls():
         bug = BackpropControls.choose("backprop_bug", format_func=lambda bug: str(CASES[bug]))
         l2 = BackpropControls.choose("backprop_hunt_l2")
         view = BugHunt(BackpropControls.current())
         evidence, said = view.evidence, texts(view.measurements())
-        if not spoilers.held():
-            st.markdown(t(f"backprop.hunt.{said['check']}", **said))
+        parts.verdict(st.markdown)(t(f"backprop.hunt.{said['check']}", **said))
 
     left, middle, right = st.columns([5, 3.4, 4], gap="medium")
     with left:
         st.markdown(f"**{t('backprop.hunt.ratios')}**")
-        words = None if presenting.is_brief() else pattern(evidence)
+        words = parts.detail(pattern)(evidence)
         plotting.show(check_charts.ratios(evidence.ratios), "hunt_ratios", words, main=True)
     with middle:
         st.markdown(f"**{t('backprop.hunt.descent')}**")
@@ -58,11 +57,10 @@ def render() -> None:
         sentence = t(f"backprop.hunt.{trend}", first=said["first_cost"], last=said["last_cost"])
         chart = check_charts.descent(evidence.costs, investigate("none", l2).costs)
         plotting.show(chart, "hunt_costs", sentence)
-    if not spoilers.held("bug_names"):  # a wrong guess is told what that bug would look like
-        with right:
-            is_found = _name_the_bug(bug, evidence, l2)
-        if is_found and bug != "none":
-            source_code.show(BUGS[bug])
+    with right:
+        is_found = _name_the_bug(bug, evidence, l2)
+    if is_found and bug != "none":
+        source_code.show(BUGS[bug])
 
 
 def guesses() -> dict[str, list[str]]:
@@ -75,6 +73,7 @@ def guesses() -> dict[str, list[str]]:
     }
 
 
+@names_bugs  # a wrong guess is told what that bug would look like
 def _name_the_bug(bug: str, evidence: BugEvidence, l2: float) -> bool:
     def record(answer: str) -> None:
         earlier = guesses().get(bug, [])[: MOST_GUESSES - 1]

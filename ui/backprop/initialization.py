@@ -1,6 +1,5 @@
 """Five kinds of starting weights, side by side on the experiment's data."""
 
-import pandas as pd
 import streamlit as st
 
 from engine.data.dataset import Dataset
@@ -11,7 +10,7 @@ from engine.model.initialization import initial_theta
 from thetalab.words import number, t
 
 from ..controls.backprop import BackpropControls
-from ..display import plotting, presenting, source_code, spoilers
+from ..display import parts, plotting, source_code, widgets
 from ..display.measurements import Measurements, code, exact, real
 from ..jobs import compute
 from ..settings import data_picker
@@ -63,8 +62,12 @@ def render() -> None:
     alike = [name for name, start in found.items() if start.distinct_units == 1]
     sentence = t("backprop.starts.units_notice", count=len(alike), units=starts.UNITS)
     plotting.show(initialization_charts.first_layers(found), "start_units", sentence, main=True)
-    if presenting.is_on():
-        return
+    _training(found)
+    source_code.show(starts.starting_thetas, initial_theta)
+
+
+@parts.desk_only
+def _training(found: dict[str, Start]) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         sizes = {name: number(start.gradient_sizes[0], 2) for name, start in found.items()}
@@ -78,12 +81,11 @@ def render() -> None:
             cost=number(found[best].final_cost),
         )
         plotting.show(initialization_charts.costs(found), "start_costs", sentence)
-    if not spoilers.held():
-        st.table(_findings(found), hide_index=True, border="horizontal")
-    source_code.show(starts.starting_thetas, initial_theta)
+    _findings(found)
 
 
-def _findings(found: dict[str, Start]) -> pd.DataFrame:
+@parts.verdict
+def _findings(found: dict[str, Start]) -> None:
     rows = [
         (
             t(f"backprop.starts.name.{name}"),
@@ -94,4 +96,4 @@ def _findings(found: dict[str, Start]) -> pd.DataFrame:
         for name, start in found.items()
     ]
     headers = [t(f"backprop.starts.{name}") for name in ("start", "weights", "final", "what")]
-    return pd.DataFrame(rows, columns=headers)
+    widgets.table(headers, rows)

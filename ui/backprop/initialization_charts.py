@@ -9,7 +9,7 @@ from engine.inspection.starts import Start
 from thetalab.figures import drawing, palette
 from thetalab.words import t
 
-from ..display import presenting, symbols
+from ..display import parts, symbols
 
 COLUMNS = 12  # of Θ⁽¹⁾; enough to see whether its rows are alike
 HEIGHT = 235
@@ -17,7 +17,7 @@ HEIGHT = 235
 
 def first_layers(found: Mapping[str, Start]) -> go.Figure:
     """Θ⁽¹⁾ after training, each on its own colour scale. Identical units make plain stripes."""
-    margin = {"t": 64 if presenting.is_on() else 44}
+    margin = {"t": parts.size(44, projected=64)}
     figure = drawing.figure("", t("backprop.starts.unit"), 200, margin=margin)
     scale = [[0, palette.NEGATIVE], [0.5, palette.PALE], [1, palette.POSITIVE]]
     axes, titles = {}, []

@@ -9,7 +9,7 @@ from engine.model.outputs import OUTPUTS
 from thetalab.words import number, t
 
 from ..controls.backprop import REACH, BackpropControls
-from ..display import plotting, presenting, source_code, spoilers, tex
+from ..display import parts, plotting, source_code, tex
 from ..display.measurements import Measurements, real
 from . import formulas, output_charts
 
@@ -21,7 +21,7 @@ class OutputLayers:
         self.readings = {name: read_classes(name, self.z, self.k) for name in formulas.CHAIN}
 
     def measurements(self) -> Measurements:
-        """`h` and `delta` are the true class's."""
+        """`h` and `delta` are those of the true class."""
         measured: Measurements = {}
         for name, (h, loss, delta) in self.readings.items():
             values = {"h": h[self.k], "sum": h.sum(), "loss": loss, "delta": delta[self.k]}
@@ -39,22 +39,10 @@ def render() -> None:
                 st.slider, f"backprop_z{k}", words="backprop_z", label=name, step=0.5, format="%.1f"
             )
         label = BackpropControls.choose("backprop_label")
-    first, second = st.container(), st.container()
-    charts, tables = (first, second) if presenting.is_on() else (second, first)
-    boxes = [] if presenting.is_brief() else tables.columns(3, border=True)
-    for column, (name, reading) in zip(boxes, readings.items(), strict=False):
-        with column:
-            st.markdown(f"**{t(f'backprop.outputs.{name}.title')}**")
-            cells = [list(map(number, values)) for values in (reading.h, reading.delta)]
-            headers = [f"k = {k}" + " (y = 1)" * (k == label) for k in classes]
-            st.table(pd.DataFrame(cells, index=["h", "δ"], columns=headers), border="horizontal")
-            tex.show(
-                rf"\textstyle\sum h = {tex.number(reading.h.sum())}, \quad"
-                rf" \ell = {tex.number(float(reading.loss))}",
-                formulas.CHAIN[name],
-            )
-            if not spoilers.held():
-                st.markdown(t(f"backprop.outputs.{name}.why"))
+    above = st.container()
+    left, right = st.columns(2)
+    with parts.on_projector(st.container()) or above:
+        _readings(view)
 
     entropy, squared = (readings[name] for name in output_charts.LOSSES)
     pushes = entropy.delta[label - 1], squared.delta[label - 1]
@@ -69,15 +57,26 @@ def render() -> None:
             ratio=number(pushes[0] / pushes[1]),
         ),
     }
-    left, right = charts.columns(2)
     for column, (field, sentence) in zip((left, right), sentences.items(), strict=True):
+        chart, beside = output_charts.chart(field, z[label - 1], REACH), parts.on_projector(right)
         with column:
-            plotting.show(
-                output_charts.chart(field, z[label - 1], REACH),
-                f"output_{field}",
-                sentence,
-                beside=right if presenting.is_on() else None,  # the main one leaves no room below
-                main=field == "loss",
-            )
+            plotting.show(chart, f"output_{field}", sentence, beside, main=field == "loss")
     shown = (function for name in formulas.CHAIN for function in OUTPUTS[name])
     source_code.show(*dict.fromkeys(shown))
+
+
+@parts.detail
+def _readings(view: OutputLayers) -> None:
+    headers = [f"k = {k + 1}" + " (y = 1)" * (k == view.k) for k in range(len(view.z))]
+    boxes = st.columns(3, border=True)
+    for box, (name, reading) in zip(boxes, view.readings.items(), strict=True):
+        with box:
+            st.markdown(f"**{t(f'backprop.outputs.{name}.title')}**")
+            cells = [list(map(number, values)) for values in (reading.h, reading.delta)]
+            st.table(pd.DataFrame(cells, index=["h", "δ"], columns=headers), border="horizontal")
+            tex.show(
+                rf"\textstyle\sum h = {tex.number(reading.h.sum())}, \quad"
+                rf" \ell = {tex.number(float(reading.loss))}",
+                formulas.CHAIN[name],
+            )
+            parts.verdict(st.markdown)(t(f"backprop.outputs.{name}.why"))

@@ -10,7 +10,7 @@ from engine.inspection.trace import Trace, steps, trace
 from thetalab.words import t
 
 from ..controls.backprop import BackpropControls
-from ..display import presenting, source_code, tex
+from ..display import parts, source_code, tex
 from ..display.controls import offered
 from ..display.measurements import Measurements, real
 from ..display.widgets import bound, button
@@ -69,25 +69,21 @@ def render() -> None:
     original, inspected, places = view.original, view.inspected, view.places()
     example, examples = places.pop("backprop_example")
     top = st.container()
-    left, right = st.columns([3, 2] if presenting.is_on() else [4, 5], gap="medium")
+    left, right = st.columns([parts.size(8, projected=15), 10], gap="medium")
     drawing = left.container()
-    scale = 1.5 if presenting.is_on() else 1
     layer, i, j = (value for value, _ in places.values())
     with (row := left.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")):
-        if not presenting.is_brief():  # a click on an edge chooses a weight too
-            for name, (value, options) in places.items():
-                BackpropControls.draw(
-                    st.selectbox, name, value, options=options, width=round(66 * scale)
-                )
+        _weight_pickers(places)
         _weight_editor(view, layer, i, j)
-    with row if presenting.is_brief() else left.container(horizontal=True, gap="xsmall"):
+    # Without the pickers, the first row has room for these controls too.
+    with parts.detail(left.container)(horizontal=True, gap="xsmall") or row:
         BackpropControls.draw(
             st.number_input,
             "backprop_example",
             example,
             min_value=1,
             max_value=len(examples),
-            width=round(140 * scale),
+            width=parts.size(140, projected=210),
         )
         choices.rate("backprop_l2", choices.PENALTIES, inspected.l2)
         choices.rate("backprop_alpha", choices.RATES, inspected.alpha)
@@ -117,6 +113,13 @@ def render() -> None:
 
     _MUST_REDRAW.set(False)
     show_step()
+
+
+@parts.detail  # a click on an edge chooses a weight too
+def _weight_pickers(places: dict[str, tuple[int, range]]) -> None:
+    width = parts.size(66, projected=99)
+    for name, (value, options) in places.items():
+        BackpropControls.draw(st.selectbox, name, value, options=options, width=width)
 
 
 def _weight_editor(view: Walk, layer: int, i: int, j: int) -> None:

@@ -11,7 +11,7 @@ from engine.files.tables.source import Source
 from thetalab.words import t
 
 from ..controls.data import DataControls
-from ..display import presenting, routes, widgets
+from ..display import parts, routes, widgets
 from ..display.text import error_text
 from ..display.uploads import uploader
 from ..notices import split_choice
@@ -23,9 +23,12 @@ from .course import setting_up, weights
 
 
 def render() -> None:
-    if presenting.is_on():
-        overview.render()
-        return
+    _upload_and_choose()
+    parts.projector_only(overview.render)()
+
+
+@parts.desk_only
+def _upload_and_choose() -> None:
     attempt = own_data.shown()
     with st.container():  # always there, so that what follows keeps its place
         if (exercise := recognise(state.dataset())) and not (attempt and attempt.error):

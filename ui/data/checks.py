@@ -7,7 +7,7 @@ import streamlit as st
 
 from thetalab.words import t
 
-from ..display import spoilers
+from ..display import parts
 from ..display.text import plain
 from ..notices import finding_words, findings
 from ..session import own_data
@@ -15,15 +15,18 @@ from ..session import own_data
 
 def render() -> None:
     with st.container(gap="xsmall"):
-        if spoilers.held():
-            return
-        still_open = findings.still_open()
-        findings.show(still_open[:1], "data")  # more would push the chart off the screen
-        if still_open[1:]:
-            findings.in_a_line(still_open[1:], "data")
-        if not findings.found():
-            st.caption(f":material/check_circle: {findings.all_clear()}")
-        _settled()
+        _findings()
+
+
+@parts.verdict
+def _findings() -> None:
+    still_open = findings.still_open()
+    findings.show(still_open[:1], "data")  # more would push the chart off the screen
+    if still_open[1:]:
+        findings.in_a_line(still_open[1:], "data")
+    if not findings.found():
+        st.caption(f":material/check_circle: {findings.all_clear()}")
+    _settled()
 
 
 def _settled() -> None:

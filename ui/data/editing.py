@@ -16,7 +16,7 @@ from engine.files.tables.table import Table
 from thetalab.figures import names
 from thetalab.words import t
 
-from ..display import presenting, widgets
+from ..display import parts, widgets
 from ..display.text import plain
 from ..notices import findings
 from ..session import own_data, state
@@ -44,10 +44,12 @@ _WINDOW = OptionalSlot[RowRange]()
 
 
 def render() -> None:
-    attempt = own_data.shown()
-    if presenting.is_on():
-        _present(attempt)
-        return
+    _in_a_grid(own_data.shown())
+    _in_fields(own_data.shown())
+
+
+@parts.desk_only
+def _in_a_grid(attempt: Upload | None) -> None:
     bring.show_problems(attempt)
     if attempt is None:
         _offer_a_copy()
@@ -61,7 +63,8 @@ def _offer_a_copy() -> None:
     widgets.button("data_copy", _copy_built_in, type="primary")
 
 
-def _present(attempt: Upload | None) -> None:
+@parts.projector_only
+def _in_fields(attempt: Upload | None) -> None:
     left, right = st.columns(2, gap="medium")
     rings = {}
     with right:

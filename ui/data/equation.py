@@ -14,7 +14,7 @@ from engine.training.run import Run
 from thetalab.figures import names
 from thetalab.words import t
 
-from ..display import downloads, parts, presenting, widgets
+from ..display import downloads, parts, widgets
 from ..display.scoring import threshold_rule
 from ..display.text import plain
 from ..jobs import trained
@@ -29,27 +29,46 @@ _PRESENTED_WIDTH = 37
 
 
 def render() -> None:
-    has_layers = bool(state.experiment().model.hidden)
-    run = trained.model("data_train") if presenting.is_on() or not has_layers else None
-    with fit.beside(run) if run and presenting.is_on() else nullcontext():
-        if has_layers:
-            st.markdown(t("data.formula.needs_no_layers"))
-            remove = partial(state.change, model={"hidden": []})
-            widgets.button("data_no_layers", remove, type="primary")
-        elif run is not None:
-            with caution.if_failed(run):
-                _show(run)
+    _in_full()
+    _beside_the_fit()
 
 
-def _show(run: Run) -> None:
+@parts.desk_only
+def _in_full() -> None:
+    if state.experiment().model.hidden:
+        _offer_no_layers()
+    elif run := trained.model("data_train"):
+        with caution.if_failed(run):
+            _with_remarks(run)
+
+
+@parts.projector_only
+def _beside_the_fit() -> None:
+    run = trained.model("data_train")
+    with fit.beside(run) if run else nullcontext():
+        if state.experiment().model.hidden:
+            _offer_no_layers()
+        elif run:
+            with caution.if_failed(run), st.container(key="large_formula"):
+                lines = written(run, *_named_formula(run), _PRESENTED_WIDTH)
+                st.code(lines, language=None, wrap_lines=True)
+
+
+def _offer_no_layers() -> None:
+    st.markdown(t("data.formula.needs_no_layers"))
+    widgets.button("data_no_layers", partial(state.change, model={"hidden": []}), type="primary")
+
+
+def _named_formula(run: Run) -> tuple[Formula, str, Sequence[str]]:
+    """The formula, the target's name and the classes' names."""
     experiment, data = run.experiment, run.dataset
     learnt = formula(run, names.feature_names(experiment, data))
-    target, labels = names.target_name(experiment, data), names.class_names(experiment, data)
-    if presenting.is_on():
-        with st.container(key="large_formula"):
-            lines = written(run, learnt, target, labels, _PRESENTED_WIDTH)
-            st.code(lines, language=None, wrap_lines=True)
-        return
+    return learnt, names.target_name(experiment, data), names.class_names(experiment, data)
+
+
+def _with_remarks(run: Run) -> None:
+    experiment, data = run.experiment, run.dataset
+    learnt, target, labels = _named_formula(run)
     with parts.picture():
         st.code(written(run, learnt, target, labels), language=None)
 

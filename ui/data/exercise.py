@@ -5,7 +5,7 @@ import streamlit as st
 from engine.course.exercises import recognise
 
 from ..controls.data import DataControls
-from ..display import presenting
+from ..display import parts
 from ..display.controls import offered
 from ..jobs import trained
 from ..session import state
@@ -27,7 +27,7 @@ def render() -> None:
         setting_up.train_if_asked()
     with st.container(horizontal=True, vertical_alignment="center"):
         run = trained.model("data_train")
-        if run is not None and not presenting.is_on():
-            DataControls.draw(st.toggle, "course_digits")
+        if run is not None:
+            parts.desk_only(DataControls.draw)(st.toggle, "course_digits")
     if run is not None:
         printout.render(exercise, run, DataControls.current().course_digits)

@@ -23,7 +23,7 @@ from thetalab.figures import names
 from thetalab.words import language, number, percent, t
 
 from ..controls.data import DataControls
-from ..display import downloads, parts, presenting, widgets
+from ..display import downloads, parts, widgets
 from ..display.scoring import threshold_rule
 from ..display.text import error_text, plain
 from ..display.uploads import uploader
@@ -53,10 +53,12 @@ _UPLOADED = OptionalSlot[Table | InputError]()
 
 
 def render() -> None:
-    if presenting.is_on():
-        if run := trained.model("data_train"):
-            _present(run)
-        return
+    _many_rows()
+    _one_row()
+
+
+@parts.desk_only
+def _many_rows() -> None:
     top = st.container(horizontal=True, vertical_alignment="center")
     with top:
         way = DataControls.tabs("predict_from")
@@ -72,8 +74,11 @@ def _inputs(run: Run) -> Sequence[Input]:
     return mine.encoded.inputs if mine else built_in
 
 
-def _present(run: Run) -> None:
-    """One row, in fields, because Streamlit's grid has one size of type."""
+@parts.projector_only
+def _one_row() -> None:
+    """The row is typed into fields, because the type of Streamlit's grid cannot be enlarged."""
+    if (run := trained.model("data_train")) is None:
+        return
     experiment, data, inputs = run.experiment, run.dataset, _inputs(run)
     left, right = st.columns(2, gap="medium")
     below = st.container()

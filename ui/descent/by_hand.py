@@ -14,7 +14,7 @@ from engine.training.optimizers import gradient_descent
 from thetalab.words import number, t
 
 from ..controls.descent import DescentControls
-from ..display import parts, presenting, source_code, spoilers, tex
+from ..display import parts, source_code, tex
 from ..display.measurements import Measurements, real
 from ..display.text import error_text
 from ..display.widgets import button
@@ -38,10 +38,9 @@ class StepByHand(choices.DescentView):
 
 def render() -> None:
     view = StepByHand.from_sidebar()
-    if not presenting.is_on():
-        with st.sidebar:
-            choices.scaled_and_l2()
-            choices.alpha(view)
+    with st.sidebar:
+        choices.scaled_and_l2()
+        parts.desk_only(choices.alpha)(view)
     _work_by_hand(view)
 
 
@@ -49,8 +48,7 @@ def render() -> None:
 def _work_by_hand(view: StepByHand) -> None:
     view.controls, problem = DescentControls.current(), view.problem
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if presenting.is_on():
-            choices.typed_alpha(view)
+        parts.projector_only(choices.typed_alpha)(view)
         choices.start_inputs(view)
         step = descend(problem, view.start, view.controls.descent_alpha, max_steps=1)
         button(
@@ -63,27 +61,21 @@ def _work_by_hand(view: StepByHand) -> None:
 
     try:
         traced = view.traced()
-    except InputError as error:  # the shell does not see a fragment's errors
+    except InputError as error:  # the shell cannot catch an error in a fragment
         st.error(error_text(error))
         return
 
     left, right = st.container(key="by_hand").columns([1.25, 1], gap="medium")
     with left:
         picture.show(view.examples, problem, {"θ": step}, by_hand=True)
-        change = "falls" if traced.new_cost <= traced.cost * (1 + 1e-12) else "rises"
-        change = "plain" if spoilers.held() else change
-        costs = {"old": number(traced.cost, DIGITS), "new": number(traced.new_cost, DIGITS)}
-        sentence = t(f"descent.hand.{change}", **costs)
-    if presenting.is_on():
-        right.markdown(f"{tex.markdown(*written_out(problem, traced)['update'])}\n\n{sentence}")
-        return
-    left.markdown(sentence)
-    right.markdown(
-        "\n\n".join(
-            f"**{t(f'descent.hand.{title}')}**\n\n{tex.markdown(*lines)}"
-            for title, lines in written_out(problem, traced).items()
-        )
-    )
+    change = "falls" if traced.new_cost <= traced.cost * (1 + 1e-12) else "rises"
+    costs = {"old": number(traced.cost, DIGITS), "new": number(traced.new_cost, DIGITS)}
+    sentence = t(f"descent.hand.{parts.verdict.text(change) or 'plain'}", **costs)
+    working = {title: tex.markdown(*lines) for title, lines in written_out(problem, traced).items()}
+    titled = (f"**{t(f'descent.hand.{title}')}**\n\n{lines}" for title, lines in working.items())
+    parts.desk_only(left.markdown)(sentence)
+    parts.desk_only(right.markdown)("\n\n".join(titled))
+    parts.projector_only(right.markdown)(f"{working['update']}\n\n{sentence}")
     loss = OUTPUTS[problem.objective.network.output].loss
     source_code.show(
         loss, Objective.backpropagate, Objective.average_and_penalize, gradient_descent

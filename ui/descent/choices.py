@@ -21,7 +21,7 @@ from thetalab.figures import names
 from thetalab.words import number, t
 
 from ..controls.descent import DescentControls
-from ..display import presenting, spoilers
+from ..display import parts
 from ..display.controls import offered
 from ..display.widgets import bound, button, numbered
 from ..session import state
@@ -122,42 +122,44 @@ def _pick_columns(examples: Examples) -> None:
         st.caption(t("descent.held_bias"))
 
 
-def toolbar() -> st.delta_generator.DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+@parts.desk_only
+def scaled() -> None:
+    DescentControls.draw(st.toggle, "descent_scaled")
 
 
+@parts.desk_only
 def scaled_and_l2() -> None:
-    """A projector has room for the tab's main control only."""
-    if not presenting.is_on():
-        DescentControls.draw(st.toggle, "descent_scaled")
-        l2()
+    scaled()
+    l2()
 
 
 def l2() -> None:
     options = sorted({*PENALTIES, DescentControls.current().descent_l2})
     DescentControls.draw(
-        st.select_slider, "descent_l2", options=options, format_func="{:g}".format, width=wide(190)
+        st.select_slider,
+        "descent_l2",
+        options=options,
+        format_func="{:g}".format,
+        width=parts.size(190),
     )
-
-
-def wide(pixels: int) -> int:
-    """A control's width, which grows with its type."""
-    return round(1.3 * pixels) if presenting.is_on() else pixels
 
 
 def typed_alpha(view: DescentView) -> None:
     step = 10.0 ** floor(log10(view.controls.descent_alpha) - 1)
     DescentControls.draw(
-        st.number_input, "descent_alpha", step=step, format="%.4g", width=wide(150)
+        st.number_input, "descent_alpha", step=step, format="%.4g", width=parts.size(150)
     )
 
 
 def alpha(view: DescentView) -> None:
-    """Typed in, or set to a share of the limit."""
-    rate, limit = view.controls.descent_alpha, rate_limit(view.problem)
+    """α can be typed in, or set to a share of the largest α that is stable."""
     typed_alpha(view)
-    if spoilers.held():  # the limit says which α will diverge
-        return
+    _share_of_limit(view)
+
+
+@parts.verdict  # the limit tells which α will diverge
+def _share_of_limit(view: DescentView) -> None:
+    rate, limit = view.controls.descent_alpha, rate_limit(view.problem)
     bound(
         st.segmented_control,
         "descent_share",
@@ -171,11 +173,11 @@ def alpha(view: DescentView) -> None:
 
 
 def steps(view: DescentView) -> None:
-    """Only the course's exercises count their steps."""
+    """The number of steps. It is offered for the course's exercises, which prescribe one."""
     if view.controls.descent_steps or recognise(view.examples.dataset):
         hint = t("control.descent_steps.automatic")
         DescentControls.draw(
-            st.number_input, "descent_steps", step=100, placeholder=hint, width=wide(130)
+            st.number_input, "descent_steps", step=100, placeholder=hint, width=parts.size(130)
         )
 
 
@@ -203,6 +205,6 @@ def start_inputs(view: DescentView) -> None:
             help=t("control.descent_theta.help"),
             step=10.0 ** floor(log10((high - low)[j] / 20)),
             format="%.4g",
-            width=wide(122),
+            width=parts.size(122),
         )
     button("descent_zero", lambda: set_start((0, 0)))

@@ -2,7 +2,6 @@
 
 from functools import cached_property, partial
 
-import pandas as pd
 import streamlit as st
 
 from engine.experiment import OptimizerName
@@ -12,8 +11,9 @@ from engine.training import loop, optimizers
 from thetalab.words import number, t
 
 from ..controls.descent import RACE_SHARES, DescentControls
-from ..display import presenting, source_code, spoilers
+from ..display import parts, source_code, widgets
 from ..display.measurements import Measurements, code
+from ..display.phrases import sentences
 from . import choices, picture, verdicts
 
 RACE_OPTIMIZERS: tuple[OptimizerName, ...] = ("gd", "momentum", "adam", "lbfgs")
@@ -50,33 +50,23 @@ class Race(choices.DescentView):
 
 def single() -> None:
     view = Descent.from_sidebar()
-    with (bar := choices.toolbar()):
+    with (bar := parts.controls()):
         choices.scaled_and_l2()
         choices.alpha(view)
         choices.steps(view)
     _start_in_sidebar(view)
     problem, path = view.problem, view.path
     picture.show(view.examples, problem, {f"α = {number(path.alpha, 4)}": path})
-    if spoilers.held():
-        spoilers.note()
-    else:
-        tell = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
-        sentences = [verdicts.outcome(problem, path)]
-        if view.controls.descent_steps:
-            sentences.append(verdicts.last_theta(problem, path))
-        if presenting.is_on():
-            bar.container().markdown(" ".join(sentences))
-        else:
-            tell(" ".join([*sentences, verdicts.limit(problem, path)]))
-    if presenting.is_on():
-        return
-    st.markdown(verdicts.minimum(problem))
+    box = {"converged": st.success, "diverged": st.error}.get(path.outcome, st.warning)
+    with parts.on_projector(bar.container()) or st.container():
+        parts.tell(partial(_outcome, view), box)
+    parts.desk_only(st.markdown)(verdicts.minimum(problem))
     source_code.show(optimizers.gradient_descent, loop.descend, hessian, largest_stable_rate)
 
 
 def race() -> None:
     view = Race.from_sidebar()
-    with (bar := choices.toolbar()):
+    with (bar := parts.controls()):
         of_rates = DescentControls.choose("descent_race", size="large") == "rates"
         choices.scaled_and_l2()
         (_shares if of_rates else choices.alpha)(view)
@@ -92,17 +82,25 @@ def race() -> None:
         st.info(t("descent.race.nobody"))
         return
     picture.show(view.examples, view.problem, paths)
-    if spoilers.held():
-        spoilers.note()
-        return
-    if presenting.is_on():
-        bar.container().markdown(_winner(paths))
-        return
-    st.markdown(_winner(paths))
-    rows = [(name, verdicts.outcome(view.problem, path)) for name, path in paths.items()]
-    headers = [t("descent.race.runner"), t("descent.race.result")]
-    st.table(pd.DataFrame(rows, columns=headers), hide_index=True, border="horizontal")
+    with parts.on_projector(bar.container()) or st.container():
+        parts.tell(partial(_winner, paths))
+    _results(view, paths)
     source_code.show(*(optimizer.update for optimizer in optimizers.OPTIMIZERS.values()))
+
+
+def _outcome(view: Descent) -> str:
+    return sentences(
+        verdicts.outcome(view.problem, view.path),
+        verdicts.last_theta(view.problem, view.path) if view.controls.descent_steps else "",
+        parts.desk_only(verdicts.limit)(view.problem, view.path),
+    )
+
+
+@parts.verdict
+@parts.desk_only
+def _results(view: Race, paths: dict[str, Path]) -> None:
+    rows = [(name, verdicts.outcome(view.problem, path)) for name, path in paths.items()]
+    widgets.table([t("descent.race.runner"), t("descent.race.result")], rows)
 
 
 def _shares(view: choices.DescentView) -> None:

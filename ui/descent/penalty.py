@@ -7,7 +7,7 @@ from engine.inspection.problem import weight_size
 from engine.model.objective import Objective
 from thetalab.words import number, t
 
-from ..display import parts, plotting, presenting, source_code
+from ..display import parts, plotting, source_code
 from ..display.measurements import Measurements, real
 from . import choices, plane_charts
 
@@ -19,8 +19,9 @@ class Minimum(choices.DescentView):
 
 def render() -> None:
     view = Minimum.from_sidebar()
-    with choices.toolbar():
-        (choices.l2 if presenting.is_on() else choices.scaled_and_l2)()
+    with parts.controls():
+        choices.scaled()
+        choices.l2()
     problem, scaled, l2 = view.problem, view.controls.descent_scaled, view.controls.descent_l2
     problems = {each: view.examples.problem(scaled, each) for each in choices.PENALTIES}
     problems[l2] = problem
@@ -28,7 +29,8 @@ def render() -> None:
     trail = np.array(list(minima.values()))
 
     left, right = st.columns(2, gap="medium")
-    with left, parts.picture():
+    across = parts.on_projector(st.container())
+    with left:
         names = choices.parameter_names(problem)
         # Framed on the least penalised problem, so that the axes hold still as λ moves.
         chart = plane_charts.contours(problem, names, *trail[:, -2:], frame=problems[min(minima)])
@@ -44,10 +46,8 @@ def render() -> None:
                 most=number(max(minima)),
                 smallest=number(weight_size(trail[-1])),
             )
-        plotting.show(chart, "penalty_plane", None if presenting.is_on() else sentence)
-    if presenting.is_on():  # one sentence, across both pictures
-        st.markdown(sentence)
-    with right, parts.picture("beside"):
+        plotting.show(chart, "penalty_plane", sentence, across, main=True)
+    with right:
         first, last = trail[[0, -1], 0]
         still = np.isclose(first, last, rtol=1e-6, atol=1e-9)
         sentence = t(
@@ -56,5 +56,5 @@ def render() -> None:
             last=number(last),
         )
         chart = plane_charts.shrinkage(minima, l2)
-        plotting.show(chart, "penalty_weights", None if presenting.is_on() else sentence)
+        plotting.show(chart, "penalty_weights", parts.desk_only.text(sentence), main=True)
     source_code.show(Objective.__init__, Objective.penalty, Objective.average_and_penalize)

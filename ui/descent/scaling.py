@@ -10,7 +10,7 @@ from engine.inspection.descent import Path, fair_descent
 from engine.inspection.problem import Problem
 from thetalab.words import number, t
 
-from ..display import parts, plotting, presenting, source_code, tex
+from ..display import parts, plotting, source_code, tex
 from ..display.measurements import Measurements, real
 from . import choices, plane_charts, verdicts
 
@@ -31,28 +31,25 @@ class Scaling(choices.DescentView):
 
 def render() -> None:
     view = Scaling.from_sidebar()
-    with choices.toolbar():
+    with parts.controls():
         choices.l2()
         st.caption(t("descent.scaling.rule"))
     columns = st.columns(2, gap="medium")
     for column, (name, problem, path) in zip(columns, view.sides(), strict=True):
         with column:
             title = f"**{t(f'descent.scaling.{name}')}**"
-            if not presenting.is_on():
-                st.markdown(title)
+            parts.desk_only(st.markdown)(title)
             chart = plane_charts.contours(problem, choices.parameter_names(problem), square=True)
             plane_charts.add_trail(chart, path.points, t("descent.scaling.path"))
             stretch = number(surface.stretch(problem))
             shape = t("descent.scaling.shape", stretch=stretch, alpha=number(path.alpha))
-            sentence = verdicts.outcome(problem, path)
-            sentence = f"{title} · {sentence}" if presenting.is_on() else f"{shape} {sentence}"
+            lead = parts.desk_only.text(shape) or f"{title} ·"  # a projector shows no heading
+            sentence = f"{lead} {verdicts.outcome(problem, path)}"
             with parts.picture(name):
                 plotting.show(chart, f"scaling_{name}", sentence)
-    if presenting.is_on():
-        return
     scaling = zip(problem.features.mean, problem.features.scale, strict=True)
     with column:
-        tex.show(
+        parts.desk_only(tex.show)(
             r",\quad ".join(
                 rf"x_{j} := (x_{j} - {tex.factor(mean)}) / {tex.number(scale)}"
                 for j, (mean, scale) in enumerate(scaling, 1)

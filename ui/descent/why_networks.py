@@ -7,7 +7,7 @@ from engine.inspection.growth import break_even, network_weights
 from thetalab.words import number, t
 
 from ..controls.descent import INPUTS, DescentControls
-from ..display import parts, plotting, presenting, source_code
+from ..display import parts, plotting, source_code
 from ..display.measurements import Measurements, real
 from . import choices, growth_chart
 
@@ -22,7 +22,7 @@ class Growth(choices.DescentView):
 
 
 def render() -> None:
-    with choices.toolbar():
+    with parts.controls():
         inputs = DescentControls.draw(st.select_slider, "descent_inputs")
         degree = DescentControls.draw(st.slider, "descent_degree")
         hidden = DescentControls.draw(st.slider, "descent_hidden")
@@ -36,14 +36,12 @@ def render() -> None:
         even=break_even(degree, hidden),
     )
     left, right = st.columns([3, 1], gap="medium")
-    with left, parts.picture():
+    across = parts.on_projector(st.container())
+    with left:
         chart = growth_chart.chart(INPUTS, inputs, degree, hidden)
-        plotting.show(chart, "growth", None if presenting.is_on() else sentence)
-    if presenting.is_on():  # across the page, so that it takes one line
-        st.markdown(sentence)
+        plotting.show(chart, "growth", sentence, across, main=True)
     with right:
         st.metric(t("descent.why.terms"), terms.text, border=True)
         st.metric(t("descent.why.weights"), weights.text, border=True)
-        if not presenting.is_on():
-            st.markdown(t("descent.why.reason"))
+        parts.desk_only(st.markdown)(t("descent.why.reason"))
     source_code.show(polynomial_count, network_weights)

@@ -7,7 +7,7 @@ from engine.experiment import Experiment
 from thetalab.words import number, t
 
 
-def sentences(*parts: str) -> str:
+def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
 

@@ -7,32 +7,31 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ..server import cpu_queue
-from . import parts, presenting, spoilers
+from . import parts, presenting
 
 
 def show(
     chart: go.Figure,
     key: str,
-    sentence: str | None = None,
+    sentence: parts.Sentence = None,
     beside: DeltaGenerator | None = None,
     main: bool = False,
 ) -> None:
-    """`sentence` is Markdown that says what to notice, computed from what the chart shows.
+    """`sentence` says what to notice in the chart. It is a verdict, so a lesson may hold it back.
 
     It goes under the chart, or else in the container `beside` it. A view has one `main` picture.
     """
-    is_held = bool(sentence) and spoilers.held()
-    sentence = None if is_held else sentence
-    cpu_queue.let_clicks_pass()  # a page of charts is a long turn
+    words = parts.worded(sentence)
+    cpu_queue.let_clicks_pass()  # drawing many charts must not keep other visitors waiting
     with parts.picture(key) if main else nullcontext():
         st.plotly_chart(
-            presenting.enlarged(chart), key=key, config={"displayModeBar": False}, alt=sentence
+            presenting.enlarged(chart), key=key, config={"displayModeBar": False}, alt=words or None
         )
     with beside or nullcontext():
-        if sentence:
-            st.markdown(sentence)
-        if is_held:
-            spoilers.note()
+        if words:
+            st.markdown(words)
+        elif sentence:
+            parts.note_held()
 
 
 def keep_for_saving(chart: go.Figure, **traces: str) -> None:

@@ -10,7 +10,10 @@ import streamlit as st
 
 from thetalab.words import t
 
+from . import parts
 
+
+@parts.desk_only
 def show(*definitions: Callable[..., Any]) -> None:
     fold = st.expander(
         t("algorithms.source"), key="source", icon=":material/code:", on_change="rerun"

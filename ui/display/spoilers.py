@@ -1,6 +1,6 @@
 """What a page keeps back while a lesson waits for the student's prediction.
 
-Pictures and raw figures stay. Verdicts, hints, cures, "best" marks and Apply buttons ask `held()`.
+Pages do not ask here. They mark their verdicts, and `parts.py` asks.
 """
 
 from collections.abc import Collection
@@ -18,19 +18,19 @@ HELD = Slot[tuple[bool, Collection[Spoiler]]](lambda: (False, ()))
 _IS_NOTED = Slot(bool)
 
 
-def hold(everything: bool, parts: Collection[Spoiler] = ()) -> None:
-    """Once in each run, before the page."""
-    HELD.set((everything, parts))
+def hold(everything: bool, topics: Collection[Spoiler] = ()) -> None:
+    """The lesson calls this once in each run, before the page is drawn."""
+    HELD.set((everything, topics))
     _IS_NOTED.set(False)
 
 
-def held(part: Spoiler | None = None) -> bool:
-    everything, parts = HELD.get()
-    return everything or part in parts
+def held(topic: Spoiler | None = None) -> bool:
+    everything, topics = HELD.get()
+    return everything or topic in topics
 
 
 def note() -> None:
-    """In place of a verdict. A page says it once."""
+    """Say, once on a page, that a verdict is waiting for the prediction."""
     if not _IS_NOTED.get():
         _IS_NOTED.set(True)
         st.caption(f":material/visibility_off: {t('lessons.held')}")

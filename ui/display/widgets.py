@@ -4,9 +4,10 @@ A control named `key` takes its text from `[control.<key>]` in the catalogue: `l
 for named options one entry each.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -88,6 +89,17 @@ def numbered(names: Sequence[str]) -> dict[str, Any]:
 def button(key: str, on_click: Callable[[], None] | None = None, **options: Any) -> bool:
     label, explanation = t(f"control.{key}.label"), t(f"control.{key}.help")
     return st.button(label, key=key, help=explanation, on_click=on_click, **options)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    st.table(pd.DataFrame(rows, columns=headings), hide_index=True, border="horizontal")
+
+
+def folded(key: str, label: str, draw: Callable[[], object]) -> None:
+    """A small expander. `draw` fills it, and runs only while it is open."""
+    if box := fold(st.expander, key, label, type="compact"):
+        with box:
+            draw()
 
 
 def fold(kind: Callable[..., Any], key: str, label: str, **options: Any) -> DeltaGenerator | None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from thetalab.words import t
 
-from ..display import presenting
+from ..display import parts
 from ..display.widgets import button
 from ..settings import data_picker
 from . import navigation
@@ -13,8 +13,12 @@ from . import navigation
 def render() -> None:
     """Always one element, so that the live view below keeps its place."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="welcome"):
-        if presenting.is_on():
-            data_picker.menu()
-        elif navigation.current() is None:
-            st.markdown(t("welcome.about"), width="stretch")
-            button("first_lesson", navigation.begin, icon=":material/school:")
+        data_picker.menu()
+        if navigation.current() is None:
+            _invitation()
+
+
+@parts.desk_only
+def _invitation() -> None:
+    st.markdown(t("welcome.about"), width="stretch")
+    button("first_lesson", navigation.begin, icon=":material/school:")

@@ -1,35 +1,32 @@
 """What the views of the current model's mistakes share."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine.mistakes.grouping import Span
+from engine.mistakes.groups import GroupError
 from engine.mistakes.held_out import HeldOutAnswers, held_out_answers
+from engine.mistakes.reliance import InputReliance
+from engine.mistakes.residuals import ResidualRange
 from engine.training.run import Run
 from thetalab.figures import drawing
 from thetalab.words import number, t
 
-from ..display import plotting, spoilers
+from ..display import parts, plotting
 from ..jobs import trained
 
 HEIGHT = 370
-
-
-class Judged(Protocol):
-    @property
-    def is_flagged(self) -> bool: ...
 
 
 class Exhibit(NamedTuple):
     chart: go.Figure
     sentence: str  # Markdown
 
-    def show(self, key: str, main: bool = True, beside: DeltaGenerator | None = None) -> None:
-        plotting.show(self.chart, key, self.sentence, beside, main=main)
+    def show(self, key: str, main: bool = True) -> None:
+        plotting.show(self.chart, key, self.sentence, main=main)
 
 
 def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:
@@ -43,19 +40,15 @@ def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:
             draw(run, answers)
 
 
-def is_marked(finding: Judged) -> bool:
-    """A mark is a verdict, so it waits for a lesson's prediction."""
-    return finding.is_flagged and not spoilers.held()
+def is_marked(finding: GroupError | InputReliance | ResidualRange) -> bool:
+    """Whether to mark a finding that chance does not explain. Such a mark is a verdict."""
+    return bool(parts.verdict(lambda: finding.is_flagged)())
 
 
 def chance_legend(is_flagged: bool) -> dict[str, Any]:
-    """A trace's entry in the legend."""
-    if spoilers.held():
-        return {"showlegend": False, "name": ""}
-    return {
-        "showlegend": True,
-        "name": t(f"mistakes.{'beyond' if is_flagged else 'within'}_chance"),
-    }
+    """A trace's entry in the legend, which is a verdict too."""
+    name = parts.verdict.text(t(f"mistakes.{'beyond' if is_flagged else 'within'}_chance"))
+    return {"showlegend": bool(name), "name": name}
 
 
 def rows_name(answers: HeldOutAnswers) -> str:

@@ -9,7 +9,7 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, percent, t
 
-from ..display import plotting, presenting, spoilers, widgets
+from ..display import parts, plotting, widgets
 from ..display.text import plain
 from .common import (
     Exhibit,
@@ -36,19 +36,15 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
     first, *inputs = found.breakdowns
     inputs.sort(key=lambda each: each.clearest.chance)
     left, right = st.columns(2) if inputs else (st.container(), st.empty())
-    is_brief = presenting.is_brief()
     with left:
         chart, sentence = exhibit(run, found, first)
-        if not is_brief:
-            st.container(height=40, border=False, vertical_alignment="center").markdown(
-                f"**{t(f'mistakes.groups.by_{first.by}')}**"
-            )
-        plotting.show(chart, "error_by_target", None if is_brief else sentence, main=True)
+        _heading(first)
+        plotting.show(chart, "error_by_target", parts.detail.text(sentence), main=True)
     if inputs:
         with right:
+            flag = parts.verdict.text(" ▲")
             titles = {
-                each.name: _name(run, each) + " ▲" * (each in found.flagged and not spoilers.held())
-                for each in inputs
+                each.name: _name(run, each) + flag * (each in found.flagged) for each in inputs
             }
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{t('control.mistakes_input.label')}**", width="content")
@@ -62,8 +58,15 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
                 )
             shown = next(each for each in inputs if each.name == chosen)
             exhibit(run, found, shown).show("error_by_input", main=False)
-    if not spoilers.held():
-        (right.markdown if is_brief else st.info)(summary(run, answers, found))
+    with parts.on_projector(right) or st.container():
+        parts.tell(lambda: summary(run, answers, found), st.info)
+
+
+@parts.detail
+def _heading(breakdown: Breakdown) -> None:
+    """It is as high as the menu over the other chart, so that the two charts line up."""
+    with st.container(height=40, border=False, vertical_alignment="center"):
+        st.markdown(f"**{t(f'mistakes.groups.by_{breakdown.by}')}**")
 
 
 def summary(run: Run, answers: HeldOutAnswers, found: GroupErrors) -> str:

@@ -12,7 +12,7 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, t
 
-from ..display import presenting
+from ..display import parts
 from ..display.scoring import measure_control, measure_text
 from ..display.text import plain
 from ..jobs import compute
@@ -38,8 +38,8 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
     found = compute.cached(reliance_at, run.experiment, run.dataset, theta=theta)
     exhibit(run, found).show("reliance")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if run.dataset.is_classification and not presenting.is_brief():
-            measure_control(width=200)
+        if run.dataset.is_classification:
+            parts.detail(measure_control)(width=200)
         st.caption(
             t("mistakes.reliance.method", times=SHUFFLES, rows=found.rows, part=rows_name(answers))
         )

@@ -18,7 +18,7 @@ from thetalab.figures import names
 from thetalab.words import t
 
 from ..controls.mistakes import MistakesControls
-from ..display import presenting, spoilers, widgets
+from ..display import parts, widgets
 from ..display.measurements import Measurement, Measurements, exact, real, share
 from ..display.scoring import measure_control, measure_text
 from ..display.text import plain
@@ -101,24 +101,25 @@ def render() -> None:
         threshold_picture.show(
             run, view.part, view.trade_off, view.curves, view.measure, view.threshold, view.best
         )
-        is_brief = presenting.is_brief()  # and then this row has no room for labels
-        with st.container(horizontal=True, vertical_alignment="center" if is_brief else "bottom"):
-            if not is_brief:
-                measure_control(width=200)
-            if not spoilers.held("best_threshold"):
-                use_best = partial(current_run.change_scoring, threshold=view.best)
-                is_in_use = view.best == view.threshold
-                widgets.button("best_threshold", use_best, type="primary", disabled=is_in_use)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            parts.detail(measure_control)(width=200)
+            _best_button(view)
             reset = partial(current_run.change_scoring, threshold=0.5)
             widgets.button("usual_threshold", reset, disabled=view.threshold == 0.5)
             if view.chosen_on == "validation":
-                (MistakesControls.tabs if is_brief else MistakesControls.choose)("threshold_rows")
-        if spoilers.held():
-            spoilers.note()
-        elif not (spoilers.held("best_threshold") or is_brief):
-            st.markdown(_advice(view))
+                label = parts.detail.text("visible") or "collapsed"
+                MistakesControls.choose("threshold_rows", label_visibility=label)
+        parts.tell(partial(_advice, view))
 
 
+@parts.verdict_on("best_threshold")
+def _best_button(view: Threshold) -> None:
+    use_best = partial(current_run.change_scoring, threshold=view.best)
+    widgets.button("best_threshold", use_best, type="primary", disabled=view.best == view.threshold)
+
+
+@parts.verdict_on("best_threshold")
+@parts.detail
 def _advice(view: Threshold) -> str:
     run, measure = view.run, view.measure
     rows = getattr(run.split, view.chosen_on)

@@ -1,5 +1,6 @@
 """The held-out rows that the model gets most wrong, as the user's table has them."""
 
+from functools import partial
 from math import isqrt
 
 import numpy as np
@@ -15,10 +16,10 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, percent, t
 
-from ..display import parts, presenting, scatter, spoilers
+from ..display import parts, plotting, scatter
 from ..display.text import plain
 from ..session import own_data
-from .common import HEIGHT, Exhibit, rows_name, with_current_model
+from .common import HEIGHT, rows_name, with_current_model
 
 MOST_POINTS = 1_500
 MOST_COLUMNS = 100
@@ -32,24 +33,18 @@ def render() -> None:
 
 def _draw(run: Run, answers: HeldOutAnswers) -> None:
     data, worst = run.dataset, worst_rows(run, answers)
-    if data.image_order:
+    words = partial(sentence, run, answers, worst)
+    if data.image_order or data.X.shape[1] != (2 if data.is_classification else 1):
         with parts.picture():
-            _gallery(run, worst)
-    elif data.X.shape[1] == (2 if data.is_classification else 1):
-        left, right = st.columns(2) if len(worst.rows) else (st.container(), st.empty())
-        with left:
-            exhibit = Exhibit(_ringed(run, answers, worst), sentence(run, answers, worst))
-            exhibit.show("worst", beside=right if presenting.is_on() and len(worst.rows) else None)
-        with right:
-            _table(run, worst)
+            (_gallery if data.image_order else _table)(run, worst)
+        parts.tell(words)
         return
-    else:
-        with parts.picture():
-            _table(run, worst)
-    if spoilers.held():
-        spoilers.note()
-    else:
-        st.markdown(sentence(run, answers, worst))
+    left, right = st.columns(2) if len(worst.rows) else (st.container(), st.empty())
+    with left:
+        beside = parts.on_projector(right) if len(worst.rows) else None
+        plotting.show(_ringed(run, answers, worst), "worst", words, beside, main=True)
+    with right:
+        _table(run, worst)
 
 
 def sentence(run: Run, answers: HeldOutAnswers, worst: WorstRows) -> str:
@@ -118,17 +113,21 @@ def _table(run: Run, worst: WorstRows) -> None:
     if not len(worst.rows):
         return
     cells = table(run, worst, own_data.in_use())
-    if presenting.is_on():  # a scrolling table has one size of type, and a plain one reads Markdown
-        few = cells.iloc[:PRESENTED_ROWS, :PRESENTED_COLUMNS].fillna("")
-        st.table(few.map(plain).rename(columns=plain), border="horizontal")
-    else:
-        st.dataframe(cells, placeholder="")
+    parts.desk_only(st.dataframe)(cells, placeholder="")
+    _large_table(cells)
+
+
+@parts.projector_only
+def _large_table(cells: pd.DataFrame) -> None:
+    """A scrolling table's type cannot be enlarged. A plain table's can, but it reads Markdown."""
+    few = cells.iloc[:PRESENTED_ROWS, :PRESENTED_COLUMNS].fillna("")
+    st.table(few.map(plain).rename(columns=plain), border="horizontal")
 
 
 def _gallery(run: Run, worst: WorstRows) -> None:
     store = st.container(horizontal=True, key="picture_worst") if len(worst.rows) else st.empty()
     actual, predicted = _answer_texts(run, worst)
-    size = PRESENTED_PIXELS if presenting.is_on() else PICTURE_PIXELS
+    size = parts.size(PICTURE_PIXELS, PRESENTED_PIXELS)
     for i, picture in enumerate(pictures(run.dataset, worst.rows, size)):
         caption = t("mistakes.worst.picture", actual=plain(actual[i]), guess=plain(predicted[i]))
         store.image(picture, caption, output_format="PNG")

@@ -6,7 +6,7 @@ from engine.inspection.gates import GATES
 from engine.model.propagation import forward
 
 from ..controls.neurons import NeuronControls
-from ..display import parts, presenting, source_code, widgets
+from ..display import parts, source_code, widgets
 from ..display.measurements import Measurements, exact
 from . import picture
 from .tab import NeuronsTab, to_places
@@ -36,9 +36,8 @@ def render() -> None:
             "gate", wrap=True, label_visibility="collapsed", **widgets.named("gate", list(GATES))
         )
         mode = NeuronControls.choose("gate_mode", label_visibility="collapsed")
-        if presenting.is_on():
-            _clicker_button("previous", name, -1, ":material/chevron_left:")
-            _clicker_button("next", name, 1, ":material/chevron_right:")
+        _clicker_button("previous", name, -1, ":material/chevron_left:")
+        _clicker_button("next", name, 1, ":material/chevron_right:")
     gate, view = GATES[name], LogicGate(*NeuronControls.on_screen())
     picture.show(
         "gates",
@@ -54,6 +53,7 @@ def render() -> None:
     source_code.show(forward)
 
 
+@parts.projector_only
 def _clicker_button(role: parts.Role, name: str, by: int, icon: str) -> None:
     names = list(GATES)
     at = names.index(name) + by

@@ -9,7 +9,7 @@ from engine.data.real import CREDITS
 from engine.errors import InputError
 from thetalab.words import t
 
-from ..display import routes
+from ..display import parts, routes
 from ..display.widgets import bound, fold
 from ..session import state
 
@@ -53,8 +53,9 @@ def _tiles(group: str, names: Iterable[str]) -> None:
                 st.switch_page(routes.file("data"))
 
 
+@parts.projector_only
 def menu() -> None:
-    """For presenting, which has no sidebar."""
+    """The data sets as a drop-down list, because a projector has no sidebar."""
     names = [name for names in GROUPS.values() for name in names]
     if state.own_data() is None and not state.lacks_data():
         names.remove("own")

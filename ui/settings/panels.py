@@ -15,7 +15,7 @@ from engine.training.target_scale import needs_target_scale
 from thetalab.figures.names import feature_names
 from thetalab.words import t
 
-from ..display import presenting
+from ..display import parts, widgets
 from ..display.widgets import bound, button, fold, named
 from ..notices import split_choice
 from ..session import presets, state
@@ -32,10 +32,10 @@ SHARES = (0, 0.1, 0.2, 0.3, 0.4)
 def toolbar() -> None:
     """The playground has these in its live view, where they rerun no page."""
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
-        if presenting.is_on():
-            data_picker.menu()
-        elif _uses_rate():
-            _number("training", "learning_rate", SLIDERS["learning_rate"], st.select_slider)
+        data_picker.menu()
+        if _uses_rate():
+            rates = SLIDERS["learning_rate"]
+            parts.desk_only(_number)("training", "learning_rate", rates, st.select_slider)
         _number("model", "l2", SLIDERS["l2"], st.select_slider)
         _number("features", "degree", SLIDERS["degree"], st.select_slider)
         _layers()
@@ -43,19 +43,19 @@ def toolbar() -> None:
 
 def sidebar(with_layers: bool = False) -> None:
     """`with_layers` is for the playground, which has no toolbar and no row of examples."""
-    if not presenting.is_on():
-        with st.sidebar:
-            data_picker.render()
-            _shortcuts(can_overfit=with_layers)
-            if is_skewed(state.dataset()):
-                _class_weights()
-            if box := fold(st.expander, "data", t("settings.data"), type="compact"):
-                with box:
-                    _data_settings()
-            if box := fold(st.expander, "model", t("settings.model"), type="compact"):
-                with box:
-                    _model_settings(with_layers)
+    with st.sidebar:
+        _all_settings(with_layers)
     solving.render()
+
+
+@parts.desk_only
+def _all_settings(with_layers: bool) -> None:
+    data_picker.render()
+    _shortcuts(can_overfit=with_layers)
+    if is_skewed(state.dataset()):
+        _class_weights()
+    widgets.folded("data", t("settings.data"), _data_settings)
+    widgets.folded("model", t("settings.model"), partial(_model_settings, with_layers))
 
 
 def _uses_rate() -> bool:
@@ -107,10 +107,8 @@ def _model_settings(with_layers: bool) -> None:
             format_func=partial(_batch_name, t("control.batch_size.all")),
             filter_mode=None,
         )
-    for key, draw in (("features", _features), ("more", _rare_settings)):
-        if box := fold(st.expander, key, t(f"settings.{key}"), type="compact"):
-            with box:
-                draw()
+    widgets.folded("features", t("settings.features"), _features)
+    widgets.folded("more", t("settings.more"), _rare_settings)
 
 
 def _toy_settings() -> None:

@@ -14,7 +14,7 @@ from engine.course.printed import Printed
 from engine.training.run import Run
 from thetalab.words import t
 
-from ...display import presenting, routes, widgets
+from ...display import parts, routes, widgets
 from ...jobs import compute
 from ...records import logbook, look_counts
 from ...session import current_run, state
@@ -36,14 +36,11 @@ def render(exercise: CourseData, run: Run, all_digits: bool) -> None:
         _table("model", [printed.of_test_rows(run), *lines] if is_unsealed else lines, all_digits)
         if len(run.split.test):
             _test_look(is_unsealed)
-        if not presenting.is_on():
-            _table("probes", printed.of_probes(part, run), all_digits)
-            _remarks(part, all_digits)
+        _probes_and_remarks(part, run, all_digits)
     with right:
-        has_curve = part.curve and not presenting.is_on()
-        chart.show(exercise, run, height=280 if has_curve else 380)
-        if has_curve:
-            (_by_penalty if part.curve == "l2" else _by_size)(all_digits)
+        chart.show(exercise, run, height=parts.size(280, projected=380) if part.curve else 380)
+        if part.curve:
+            parts.desk_only(_by_penalty if part.curve == "l2" else _by_size)(all_digits)
 
 
 def written(value: float, all_digits: bool) -> str:
@@ -59,11 +56,7 @@ def _table(title: str, lines: Iterable[Printed], all_digits: bool) -> None:
         for line in lines
     ]
     if rows:
-        _show(pd.DataFrame(rows, columns=[t(f"course.table.{title}"), t("course.table.value")]))
-
-
-def _show(table: pd.DataFrame) -> None:
-    st.table(table, hide_index=True, border="horizontal")
+        widgets.table([t(f"course.table.{title}"), t("course.table.value")], rows)
 
 
 def _name(line: Printed) -> str:
@@ -95,7 +88,9 @@ def _test_look(is_unsealed: bool) -> None:
         look_counts.show()
 
 
-def _remarks(part: CoursePart, all_digits: bool) -> None:
+@parts.desk_only
+def _probes_and_remarks(part: CoursePart, run: Run, all_digits: bool) -> None:
+    _table("probes", printed.of_probes(part, run), all_digits)
     if part.training["optimizer"] == "gd":
         page = routes.file("gradient_descent")
         st.page_link(page, label=t("course.watch"), icon=":material/play_arrow:")
@@ -104,9 +99,12 @@ def _remarks(part: CoursePart, all_digits: bool) -> None:
     if part.self_test:
         if not part.needs_weights:
             st.caption(t("course.stopped_early"))
-        if box := widgets.fold(st.expander, "self_test", t("course.self_test"), type="compact"):
-            with box:
-                _table(part.self_test, printed.of_self_test(part), all_digits)
+        title = part.self_test
+        widgets.folded(
+            "self_test",
+            t("course.self_test"),
+            lambda: _table(title, printed.of_self_test(part), all_digits),
+        )
 
 
 def _by_size(all_digits: bool) -> None:
@@ -135,4 +133,4 @@ def _costs(curve: pd.DataFrame, by: str, heading: str, all_digits: bool) -> None
     for part in ("train", "validation"):
         costs = curve[f"{part}_cost"] if all_digits else curve[f"{part}_cost"].round(6)
         columns[t(f"course.curve.{part}")] = [written(cost, all_digits) for cost in costs]
-    _show(pd.DataFrame(columns))
+    widgets.table(list(columns), zip(*columns.values(), strict=True))
