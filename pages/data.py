@@ -1,8 +1,11 @@
 """Bring your own data, and use the model on new rows."""
 
+from engine.course.exercises import recognise
+from ui.controls.data import DataControls
 from ui.data import bring, drawing, editing, equation, exercise, predicting
-from ui.display import presenting
+from ui.display import parts
 from ui.notices import findings
+from ui.session import state
 from ui.settings import panels
 
 TABS = {
@@ -15,10 +18,13 @@ TABS = {
 }
 
 panels.sidebar()
-tab = exercise.tabs(list(TABS))
-# On a projector, the pad and the exercise have a row of buttons in its place.
-if tab in ("predict", "formula") or (tab in ("draw", "course") and not presenting.is_on()):
+if not recognise(state.dataset()):
+    del TABS["course"]
+tab = DataControls.tabs("data_tab", list(TABS))
+if tab in ("predict", "formula"):
     panels.toolbar()
+elif tab in ("draw", "course"):  # on a projector, their own buttons take the toolbar's row
+    parts.desk_only(panels.toolbar)()
 if tab in ("predict", "formula", "course"):
     findings.beside_verdict("toolbar")
 TABS[tab]()

@@ -1,9 +1,10 @@
 """Where the current model goes wrong."""
 
-from ui.controls.mistakes import choose_tab
-from ui.display import presenting
+from ui.controls.mistakes import MistakesControls
+from ui.display import parts
 from ui.mistakes import groups, reliance, residuals, threshold, worst
 from ui.notices import findings
+from ui.session import state
 from ui.settings import panels
 
 TABS = {
@@ -15,8 +16,12 @@ TABS = {
 }
 
 panels.sidebar()
-tab = choose_tab(list(TABS))
-if not (presenting.is_on() and tab == "threshold"):  # whose slider takes the one row
+if state.dataset().is_classification:
+    del TABS["residuals"]
+tab = MistakesControls.tabs("mistakes_tab", list(TABS))
+if tab == "threshold":  # on a projector, its slider takes the toolbar's row
+    parts.desk_only(panels.toolbar)()
+else:
     panels.toolbar()
 findings.beside_verdict("toolbar")
 TABS[tab]()

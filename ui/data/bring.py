@@ -79,12 +79,9 @@ def show_problems(attempt: Upload | None) -> None:
 
 def way_back() -> None:
     if source := own_data.previous():
-        st.button(
-            t("control.data_back.label", name=wording.source_name(source)),
-            key="data_back",
-            help=t("control.data_back.help"),
-            icon=":material/undo:",
-            on_click=partial(own_data.submit, source),
+        words = widgets.worded("data_back", name=wording.source_name(source))
+        widgets.button(
+            "data_back", partial(own_data.submit, source), icon=":material/undo:", **words
         )
 
 
@@ -116,25 +113,11 @@ def _paste_box() -> None:
         own_data.submit(source.changed(reading={"encoding": "utf-8"}))
         st.session_state["data_paste"] = False
 
-    box = st.popover(
-        t("control.data_paste.label"),
-        help=t("control.data_paste.help"),
-        icon=":material/content_paste:",
-        key="data_paste",
-        on_change="rerun",
-    )
+    words, icon = widgets.worded("data_paste"), ":material/content_paste:"
+    box = st.popover(**words, icon=icon, key="data_paste", on_change="rerun")
     with box, st.form("data_paste_form", border=False, width=420):
+        hint = t("control.data_pasted.example")
         st.text_area(
-            t("control.data_pasted.label"),
-            help=t("control.data_pasted.help"),
-            placeholder=t("control.data_pasted.example"),
-            key="data_pasted",
-            height=200,
+            **widgets.worded("data_pasted"), placeholder=hint, key="data_pasted", height=200
         )
-        st.form_submit_button(
-            t("control.data_use_pasted.label"),
-            help=t("control.data_use_pasted.help"),
-            key="data_use_pasted",
-            type="primary",
-            on_click=use_pasted,
-        )
+        widgets.submit_button("data_use_pasted", use_pasted, type="primary")

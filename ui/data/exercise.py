@@ -6,21 +6,14 @@ from engine.course.exercises import recognise
 
 from ..controls.data import DataControls
 from ..display import parts
-from ..display.controls import offered
 from ..jobs import trained
 from ..session import state
 from .course import printout, setting_up, weights
 
 
-def tabs(names: list[str]) -> str:
-    names = [name for name in names if name != "course" or recognise(state.dataset())]
-    tab = offered(DataControls.current().data_tab, names, names[0])
-    return DataControls.choose("data_tab", tab, options=names, label_visibility="collapsed")
-
-
 def render() -> None:
     exercise = recognise(state.dataset())
-    assert exercise  # or `tabs` would not have offered it
+    assert exercise  # the page offers this tab only with an exercise's data
     setting_up.offer(exercise)
     with st.container():
         weights.status()

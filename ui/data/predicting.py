@@ -239,10 +239,8 @@ def _uploaded(run: Run, inputs: Sequence[Input]) -> Table | None:
 
 def _pasted(run: Run, inputs: Sequence[Input]) -> Table | None:
     with st.form("predict_paste_form", border=False):
-        label, hint = (t(f"control.data_pasted.{part}") for part in ("label", "help"))
-        text = st.text_area(label, help=hint, key="predict_pasted")
-        label, hint = (t(f"control.predict_use_pasted.{part}") for part in ("label", "help"))
-        st.form_submit_button(label, help=hint, key="predict_use_pasted")
+        text = st.text_area(**widgets.worded("data_pasted"), key="predict_pasted")
+        widgets.submit_button("predict_use_pasted")
     if text.strip():
         return read_new_rows(text.encode(errors="replace"), inputs)
     _say_columns(run, inputs)

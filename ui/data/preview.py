@@ -6,7 +6,6 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from engine.errors import InputError
 from engine.files.tables import limits
 from engine.files.tables.columns import Column, Kind
 from engine.files.tables.numbers import as_text
@@ -123,10 +122,8 @@ def _second_thoughts(attempt: Upload, table: Table) -> None:
 def _override(attempt: Upload, field: str, value: Any) -> None:
     source, given = attempt.source, attempt.source.recipe.reading
     if field == "encoding" and attempt.table:
-        try:
+        with state.reporting():
             own_data.submit(source.decoded_as(value, list(attempt.table.cells)))
-        except InputError as error:
-            state.report(error)
     elif field in ("sheet", "separator", "header"):  # other columns, so choices start afresh
         lasting = {"encoding", "separator", "decimal", "header", "sheet", "not_missing"}
         reading = {} if field == "sheet" else given.model_dump(include=lasting)
@@ -194,9 +191,7 @@ def _column_list(table: Table, attempt: Upload) -> None:
             column_config=config,
             disabled=[name for name in frame if name not in ("input", "kind", "mark")],
         )
-        st.form_submit_button(
-            t("control.data_apply.label"), help=t("control.data_apply.help"), on_click=apply
-        )
+        widgets.submit_button("data_apply", apply)
 
 
 def _examples(column: Column) -> str:

@@ -23,7 +23,7 @@ from thetalab.words import number, t
 from ..controls.descent import DescentControls
 from ..display import parts
 from ..display.controls import offered
-from ..display.widgets import bound, button, numbered
+from ..display.widgets import bound, button, numbered, worded
 from ..session import state
 from ..settings import data_picker
 
@@ -201,8 +201,7 @@ def start_inputs(view: DescentView) -> None:
             f"descent_theta_{j}",
             float(view.start[j]),
             partial(set_one, j),
-            label=t("control.descent_theta.label", name=name),
-            help=t("control.descent_theta.help"),
+            **worded("descent_theta", name=name),
             step=10.0 ** floor(log10((high - low)[j] / 20)),
             format="%.4g",
             width=parts.size(122),

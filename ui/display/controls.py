@@ -111,9 +111,11 @@ class Controls(Section):
         return cls.draw(st.segmented_control, name, value, required=True, **more)
 
     @classmethod
-    def tabs(cls, name: str) -> Any:
-        """Tabs whose choice is a control like any other, so links and lessons can set it."""
-        return cls.choose(name, label_visibility="collapsed")
+    def tabs(cls, name: str, available: Sequence[str] = ()) -> Any:
+        """Tabs that links and lessons can set. `available` may narrow them to a few."""
+        options = list(available or get_args(cls.model_fields[name].annotation))
+        tab = offered(getattr(cls.current(), name), options, options[0])
+        return cls.choose(name, tab, options=options, label_visibility="collapsed")
 
 
 def offered(value: Any, options: Sequence[Any], otherwise: Any) -> Any:

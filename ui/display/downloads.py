@@ -1,11 +1,14 @@
-"""Tables as CSV files that a spreadsheet opens as text, never as formulas."""
+"""Download buttons, and CSV files whose cells a spreadsheet never runs as formulas."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from thetalab.words import t
+
+from .widgets import worded
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -17,19 +20,24 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return safe.to_csv(index=False).encode("utf-8-sig")  # Excel needs the BOM to read UTF-8
 
 
+def button(key: str, file_name: str, make: Callable[[], bytes], **words: Any) -> None:
+    """`make` runs only on the click, in a thread that cannot use `t` or `state`."""
+    words, icon = words or worded(key), ":material/download:"
+    st.download_button(
+        data=make, file_name=file_name, key=key, icon=icon, on_click="ignore", **words
+    )
+
+
 def csv_button(
     table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str | None = None
 ) -> None:
-    """A callable runs only on the click, in a thread that cannot use `t` or `state`."""
-    st.download_button(
-        label or t("shell.download_csv"),
+    button(
+        f"download_{name}",
+        f"{name}.csv",
         lambda: csv_bytes(table if isinstance(table, pd.DataFrame) else table()),
-        file_name=f"{name}.csv",
-        mime="text/csv",
-        key=f"download_{name}",
+        label=label or t("shell.download_csv"),
         help=t("shell.download_csv_help"),
-        icon=":material/download:",
-        on_click="ignore",
+        mime="text/csv",
     )
 
 

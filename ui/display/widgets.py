@@ -86,9 +86,18 @@ def numbered(names: Sequence[str]) -> dict[str, Any]:
     return {"options": range(len(names)), "format_func": dict(enumerate(names)).get}
 
 
-def button(key: str, on_click: Callable[[], None] | None = None, **options: Any) -> bool:
-    label, explanation = t(f"control.{key}.label"), t(f"control.{key}.help")
-    return st.button(label, key=key, help=explanation, on_click=on_click, **options)
+def worded(key: str, **values: object) -> dict[str, Any]:
+    """A control's `label` and `help`, from the catalogue. `values` fill the gaps in the label."""
+    return {"label": t(f"control.{key}.label", **values), "help": t(f"control.{key}.help")}
+
+
+def button(key: str, on_click: Callable[[], object] | None = None, **options: Any) -> bool:
+    words = {} if "label" in options else worded(key)
+    return st.button(key=key, on_click=on_click, **words, **options)
+
+
+def submit_button(key: str, on_click: Callable[[], object] | None = None, **options: Any) -> None:
+    st.form_submit_button(key=key, on_click=on_click, **worded(key), **options)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,7 +1,6 @@
 """One step's card: its text, then the prediction, then the result."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -9,7 +8,7 @@ from engine.errors import InputError
 from thetalab.words import language, t
 
 from ..display import parts, presenting
-from ..display.widgets import bound, button
+from ..display.widgets import bound, button, submit_button
 from . import answers, lesson_files, navigation, notebook, results
 from .lesson_files import NumberedStep
 
@@ -99,15 +98,10 @@ def _question(numbered: NumberedStep) -> None:
             st.radio(label, list(names), None, names.__getitem__, help=explanation, key=key)
         with st.container(horizontal=True, vertical_alignment="center"):
             with parts.driven("next", "result"):
-                _form_button("lesson_check", on_click=submit, type="primary")
-            _form_button(
-                "lesson_skip", on_click=partial(navigation.reveal, numbered, None), type="tertiary"
+                submit_button("lesson_check", submit, type="primary")
+            submit_button(
+                "lesson_skip", partial(navigation.reveal, numbered, None), type="tertiary"
             )
-
-
-def _form_button(key: str, **options: Any) -> None:
-    label, explanation = t(f"control.{key}.label"), t(f"control.{key}.help")
-    st.form_submit_button(label, explanation, key=key, **options)
 
 
 def _result(numbered: NumberedStep) -> None:

@@ -12,10 +12,10 @@ from engine.mistakes.held_out import HeldOutAnswers, held_out_answers
 from engine.mistakes.reliance import InputReliance
 from engine.mistakes.residuals import ResidualRange
 from engine.training.run import Run
-from thetalab.figures import drawing
+from thetalab.figures import drawing, palette
 from thetalab.words import number, t
 
-from ..display import parts, plotting
+from ..display import parts
 from ..jobs import trained
 
 HEIGHT = 370
@@ -25,19 +25,20 @@ class Exhibit(NamedTuple):
     chart: go.Figure
     sentence: str  # Markdown
 
-    def show(self, key: str, main: bool = True) -> None:
-        plotting.show(self.chart, key, self.sentence, main=main)
 
+def of_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> Callable[[], None]:
+    """Makes a tab of `draw`. Its picture goes above the note that says which model it is."""
 
-def with_current_model(draw: Callable[[Run, HeldOutAnswers], None]) -> None:
-    """The picture goes above the note on which model it is."""
-    above = st.container()
-    if run := trained.model("data_train"):
-        with above:
-            answers = held_out_answers(run)
-            if answers.part == "train":
-                st.warning(t("mistakes.none_held_out"))
-            draw(run, answers)
+    def render() -> None:
+        above = st.container()
+        if run := trained.model("data_train"):
+            with above:
+                answers = held_out_answers(run)
+                if answers.part == "train":
+                    st.warning(t("mistakes.none_held_out"))
+                draw(run, answers)
+
+    return render
 
 
 def is_marked(finding: GroupError | InputReliance | ResidualRange) -> bool:
@@ -49,6 +50,12 @@ def chance_legend(is_flagged: bool) -> dict[str, Any]:
     """A trace's entry in the legend, which is a verdict too."""
     name = parts.verdict.text(t(f"mistakes.{'beyond' if is_flagged else 'within'}_chance"))
     return {"showlegend": bool(name), "name": name}
+
+
+def add_bars(chart: go.Figure, is_flagged: bool, **bars: Any) -> None:
+    """Bars in colour if they are beyond chance, and otherwise in grey."""
+    color = palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6)
+    chart.add_bar(**bars, **chance_legend(is_flagged), marker_color=color, width=0.7)
 
 
 def rows_name(answers: HeldOutAnswers) -> str:

@@ -11,15 +11,7 @@ from thetalab.words import number, percent, t
 
 from ..display import parts, plotting, widgets
 from ..display.text import plain
-from .common import (
-    Exhibit,
-    chance_legend,
-    is_marked,
-    rows_name,
-    shortened,
-    span_texts,
-    with_current_model,
-)
+from .common import Exhibit, add_bars, is_marked, of_current_model, rows_name, shortened, span_texts
 
 HEIGHT = 290
 LABEL_HEIGHT = 0.13
@@ -27,11 +19,8 @@ MOST_BARS = 12
 MOST_NAMED = 6
 
 
-def render() -> None:
-    with_current_model(_draw)
-
-
-def _draw(run: Run, answers: HeldOutAnswers) -> None:
+@of_current_model
+def render(run: Run, answers: HeldOutAnswers) -> None:
     found = group_errors(run.dataset, answers)
     first, *inputs = found.breakdowns
     inputs.sort(key=lambda each: each.clearest.chance)
@@ -57,7 +46,8 @@ def _draw(run: Run, answers: HeldOutAnswers) -> None:
                     label_visibility="collapsed",
                 )
             shown = next(each for each in inputs if each.name == chosen)
-            exhibit(run, found, shown).show("error_by_input", main=False)
+            chart, sentence = exhibit(run, found, shown)
+            plotting.show(chart, "error_by_input", sentence)
     with parts.on_projector(right) or st.container():
         parts.tell(lambda: summary(run, answers, found), st.info)
 
@@ -89,14 +79,8 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
     chart = drawing.figure(shortened(name, 60), measure, HEIGHT, barmode="overlay")
     for is_flagged in (False, True):
         bars = {x: groups[i] for x, i in enumerate(shown) if is_marked(groups[i]) == is_flagged}
-        chart.add_bar(
-            x=list(bars),
-            y=[group.error for group in bars.values()],
-            **chance_legend(is_flagged),
-            marker_color=palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6),
-            hoverinfo="skip",
-            width=0.7,
-        )
+        errors = [group.error for group in bars.values()]
+        add_bars(chart, is_flagged, x=list(bars), y=errors, hoverinfo="skip")
     chart.add_scatter(
         x=list(range(len(shown))),
         y=[top * _label_foot(groups[i].error / top, found.overall / top) for i in shown],

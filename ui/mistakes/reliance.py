@@ -12,31 +12,30 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, t
 
-from ..display import parts
+from ..display import parts, plotting
 from ..display.scoring import measure_control, measure_text
 from ..display.text import plain
 from ..jobs import compute
 from .common import (
     HEIGHT,
     Exhibit,
+    add_bars,
     chance_legend,
     is_marked,
+    of_current_model,
     rows_name,
     shortened,
-    with_current_model,
 )
 
 MOST_BARS = 14
 
 
-def render() -> None:
-    with_current_model(_draw)
-
-
-def _draw(run: Run, answers: HeldOutAnswers) -> None:
+@of_current_model
+def render(run: Run, answers: HeldOutAnswers) -> None:
     theta = run.theta.astype(float).tobytes()
     found = compute.cached(reliance_at, run.experiment, run.dataset, theta=theta)
-    exhibit(run, found).show("reliance")
+    chart, sentence = exhibit(run, found)
+    plotting.show(chart, "reliance", sentence, main=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if run.dataset.is_classification:
             parts.detail(measure_control)(width=200)
@@ -74,14 +73,8 @@ def _bars(run: Run, found: Reliance, axis: str) -> go.Figure:
     chart = drawing.figure(axis, t("mistakes.reliance.input"), height, barmode="overlay")
     for is_flagged in (True, False):
         bars = {y: each.rise for y, each in enumerate(shown) if is_marked(each) == is_flagged}
-        chart.add_bar(
-            x=list(bars.values()),
-            y=list(bars),
-            **chance_legend(is_flagged),
-            marker_color=palette.VALIDATION if is_flagged else palette.faded(palette.NEUTRAL, 0.6),
-            orientation="h",
-            hoverinfo="x",
-            width=0.7,
+        add_bars(
+            chart, is_flagged, x=list(bars.values()), y=list(bars), orientation="h", hoverinfo="x"
         )
     ticks = [
         shortened(names.column_name(run.experiment, each.name)) + " ▲" * is_marked(each)

@@ -8,15 +8,16 @@ from engine.training.run import Run
 from thetalab.figures import drawing, names, palette
 from thetalab.words import number, t
 
-from .common import HEIGHT, Exhibit, is_marked, rows_name, span_texts, with_current_model
+from ..display import plotting
+from .common import HEIGHT, Exhibit, is_marked, of_current_model, rows_name, span_texts
 
 MOST_POINTS = 1_500
 
 
-def render() -> None:
-    with_current_model(
-        lambda run, answers: exhibit(run, answers, residual_ranges(answers)).show("residuals")
-    )
+@of_current_model
+def render(run: Run, answers: HeldOutAnswers) -> None:
+    chart, sentence = exhibit(run, answers, residual_ranges(answers))
+    plotting.show(chart, "residuals", sentence, main=True)
 
 
 def exhibit(run: Run, answers: HeldOutAnswers, ranges: list[ResidualRange]) -> Exhibit:

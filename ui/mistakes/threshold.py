@@ -23,7 +23,8 @@ from ..display.measurements import Measurement, Measurements, exact, real, share
 from ..display.scoring import measure_control, measure_text
 from ..display.text import plain
 from ..jobs import compute, trained
-from ..session import current_run, state
+from ..session import current_run
+from ..settings import data_picker
 from . import threshold_picture
 
 
@@ -90,7 +91,7 @@ def render() -> None:
     controls, experiment, data = MistakesControls.on_screen()
     if len(data.classes) != 2:
         st.markdown(t("threshold.needs_two_classes"))
-        widgets.button("try_rare", _try_rare, type="primary")
+        widgets.button("try_rare", partial(data_picker.pick, "rare"), type="primary")
         return
     above = st.container()
     run = trained.model("data_train")
@@ -134,10 +135,3 @@ def _advice(view: Threshold) -> str:
         positives=counts[yes],
         positive=plain(names.class_names(run.experiment, run.dataset)[yes]),
     )
-
-
-def _try_rare() -> None:
-    try:
-        state.switch_data("rare")
-    except InputError as error:
-        state.report(error)

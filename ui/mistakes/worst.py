@@ -19,7 +19,7 @@ from thetalab.words import number, percent, t
 from ..display import parts, plotting, scatter
 from ..display.text import plain
 from ..session import own_data
-from .common import HEIGHT, rows_name, with_current_model
+from .common import HEIGHT, of_current_model, rows_name
 
 MOST_POINTS = 1_500
 MOST_COLUMNS = 100
@@ -27,11 +27,8 @@ PICTURE_PIXELS, PRESENTED_PIXELS = 84, 136
 PRESENTED_ROWS, PRESENTED_COLUMNS = 11, 5
 
 
-def render() -> None:
-    with_current_model(_draw)
-
-
-def _draw(run: Run, answers: HeldOutAnswers) -> None:
+@of_current_model
+def render(run: Run, answers: HeldOutAnswers) -> None:
     data, worst = run.dataset, worst_rows(run, answers)
     words = partial(sentence, run, answers, worst)
     if data.image_order or data.X.shape[1] != (2 if data.is_classification else 1):

@@ -1,6 +1,7 @@
 """The visitor's one experiment, which every page reads and edits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from engine.data.dataset import Dataset
@@ -56,10 +57,8 @@ def use(new: Experiment, own: Dataset | None = None) -> None:
 
 def change(**sections: Mapping[str, Any]) -> None:
     """For callbacks: `change(model={"l2": 1})`. A refusal is shown, and changes nothing."""
-    try:
+    with reporting():
         use(presets.adjusted(experiment(), sections))
-    except InputError as error:
-        report(error)
 
 
 def carry_on(new: Experiment) -> None:
@@ -89,6 +88,15 @@ def leave_own_data() -> None:
 def report(error: InputError) -> None:
     """Have the shell show this error on the next run."""
     _PROBLEM.set(error)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """For callbacks, which cannot draw: a refusal ends the block, and the shell then shows it."""
+    try:
+        yield
+    except InputError as error:
+        report(error)
 
 
 def has_problem() -> bool:

@@ -6,7 +6,6 @@ from pathlib import Path
 import streamlit as st
 
 from engine.data.real import CREDITS
-from engine.errors import InputError
 from thetalab.words import t
 
 from ..display import parts, routes
@@ -46,7 +45,7 @@ def _tiles(group: str, names: Iterable[str]) -> None:
                 key=f"pick_{name}",
                 help=about,
                 type="primary" if name == state.experiment().data.name else "secondary",
-                on_click=None if needs_upload else _pick,
+                on_click=None if needs_upload else pick,
                 args=(name,),
             )
             if clicked and needs_upload:
@@ -63,7 +62,7 @@ def menu() -> None:
         st.selectbox,
         "data_set",
         state.experiment().data.name,
-        _pick,
+        pick,
         options=names,
         format_func={name: t(f"data_set.{name}.name") for name in names}.get,
         filter_mode=None,
@@ -72,8 +71,6 @@ def menu() -> None:
     )
 
 
-def _pick(name: str) -> None:
-    try:
+def pick(name: str) -> None:
+    with state.reporting():
         state.switch_data(name)
-    except InputError as error:
-        state.report(error)

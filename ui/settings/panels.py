@@ -159,8 +159,7 @@ def _layers(**options: Any) -> None:
                 f"units_{layer}",
                 units,
                 partial(resize, layer),
-                label=t("control.units.label", layer=layer + 1),
-                help=t("control.units.help"),
+                **widgets.worded("units", layer=layer + 1),
                 min_value=1,
                 max_value=limits.MAX_UNITS,
             )

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.export import frames
 from engine.export.saved import open_with_logbook, save
@@ -45,13 +44,10 @@ def put_to_use(experiment: Experiment, data: OwnData | None) -> None:
 
 def open_saved_file(name: str, content: bytes) -> None:
     """For callbacks. A refusal is shown, and changes nothing."""
-    try:
+    with state.reporting():
         (run, data), book = open_with_logbook(content)
         put_to_use(without_unreached_changes(run.experiment), data)
-    except InputError as error:
-        state.report(error)
-        return
-    current_run.restore(run)
-    logbook.take_in(book)
-    old_looks.take_in(book)
-    st.toast(t("sharing.opened", name=plain(name), epoch=run.epoch), icon=":material/check:")
+        current_run.restore(run)
+        logbook.take_in(book)
+        old_looks.take_in(book)
+        st.toast(t("sharing.opened", name=plain(name), epoch=run.epoch), icon=":material/check:")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.export import link
 from engine.export.document import DataRecord
@@ -71,16 +70,13 @@ def awaits_data() -> bool:
 
 
 def _follow(token: str) -> None:
-    try:
+    with state.reporting():
         experiment, record, data = link.unpack(token)
         if experiment.data.name == "own" and data is None:
             data = _from_loaded_file(record)
             if data is None:
                 state.drop_own_data()  # it is not what the link was made from
         files.put_to_use(experiment, data)
-    except InputError as error:
-        state.report(error)
-    else:
         _AWAITED.set((token, record))
 
 
@@ -99,10 +95,8 @@ def ask_for_data() -> None:
         if record is None or looks_saved(content):
             files.open_saved_file(name, content)
             return
-        try:
+        with state.reporting():
             files.put_to_use(state.experiment(), record.load(content))
-        except InputError as error:
-            state.report(error)
 
     with st.container(width=640):
         st.subheader(t("sharing.asks.title"), anchor=False)

@@ -38,8 +38,8 @@ def render(
         files = downloads_of_model()
         name = state.experiment().data.name
         with st.container(horizontal=True, gap="xsmall"):
-            _download("save_file", f"{name}.thetalab.json", files["saved"])
-            _download("save_playable", f"{name}.thetalab.html", playable())
+            downloads.button("save_file", f"{name}.thetalab.json", files["saved"])
+            downloads.button("save_playable", f"{name}.thetalab.html", playable())
         uploader("open_file", open_saved_file)
         st.markdown(f"**{t('sharing.export')}**")
         _exports(files)
@@ -60,27 +60,15 @@ def _link() -> None:
     st.caption(t(f"sharing.carries.{carries}", name=plain(mine.source.name) if mine else ""))
     if mine and carries == "fingerprint" and mine.source.origin != "file":
         content = mine.source.content
-        _download("export_source", mine.source.name, lambda: content)
+        downloads.button("export_source", mine.source.name, lambda: content)
     qr_code.show(url)
 
 
 def _exports(files: dict[str, Callable[[], Any]]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        _download("export_script", "thetalab_model.py", files["script"])
+        downloads.button("export_script", "thetalab_model.py", files["script"])
         for name in ("weights", "history", "predictions"):
             downloads.csv_button(files[name], f"thetalab_{name}", t(f"sharing.{name}"))
     looks = look_counts.looks()
     if looks.rows and not looks.saw_all:
         st.caption(t("sharing.test_stays_hidden"))
-
-
-def _download(key: str, file_name: str, make: Callable[[], bytes]) -> None:
-    st.download_button(
-        t(f"control.{key}.label"),
-        make,
-        file_name=file_name,
-        key=key,
-        help=t(f"control.{key}.help"),
-        icon=":material/download:",
-        on_click="ignore",
-    )
