@@ -208,7 +208,7 @@ def test_visitors_do_not_share_data_or_results(open_page):
 def test_big_data_is_plotted_as_a_sample():
     X = np.random.default_rng(0).normal(size=(10_000, 3))
     y = 2 * X[:, 1] + X[:, 2]
-    rows, training_rows, columns, share = overview.glimpse(
+    rows, training_rows, columns, share = overview.plotted_sample(
         Dataset(X, y, "regression"), SplitSettings()
     )
     assert (len(rows), training_rows, columns) == (overview.MOST_POINTS, 6_000, [1, 2])

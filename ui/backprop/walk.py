@@ -106,7 +106,7 @@ def render() -> None:
             if step.kind == "J":
                 button(
                     "backprop_keep",
-                    lambda: _go_round(original, traced.new_theta),
+                    lambda: _keep_update(original, traced.new_theta),
                     disabled=not np.isfinite(traced.new_cost),
                 )
         source_code.show(*working.source)
@@ -142,7 +142,7 @@ def _choose(entry: WeightIndex) -> None:
     _MUST_REDRAW.set(True)
 
 
-def _go_round(original: InspectedNetwork, theta: Array) -> None:
+def _keep_update(original: InspectedNetwork, theta: Array) -> None:
     choices.set_weights(original, theta)
     BackpropControls.change(backprop_step=BackpropControls().backprop_step)
     _MUST_REDRAW.set(True)

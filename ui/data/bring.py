@@ -39,7 +39,7 @@ def _upload_and_choose() -> None:
         uploader("data_file", _receive)
         with st.container(horizontal=True, gap="xsmall"):
             _paste_box()
-            way_back()
+            previous_table_button()
         if attempt and attempt.table:
             choices.render(attempt, attempt.table)
         else:
@@ -77,7 +77,7 @@ def show_problems(attempt: Upload | None) -> None:
             widgets.button("data_discard", own_data.discard_draft)
 
 
-def way_back() -> None:
+def previous_table_button() -> None:
     if source := own_data.previous():
         words = widgets.worded("data_back", name=wording.source_name(source))
         widgets.button(

@@ -65,7 +65,7 @@ def render(attempt: Upload, table: Table) -> None:
         elif new != target:
             set_target(new)
 
-    asked = _asked_about(attempt.source)
+    asked = _unconfirmed_target(attempt.source)
     with st.container(horizontal=True, gap="xsmall"):
         columns = list(table.columns)
         widgets.bound(st.selectbox, "data_target", asked or target, ask_or_set, options=columns)
@@ -126,7 +126,7 @@ def _log_scale(attempt: Upload, table: Table, used: list[str]) -> None:
         )
 
 
-def _asked_about(source: Source) -> str | None:
+def _unconfirmed_target(source: Source) -> str | None:
     """A target that waits to be confirmed. Any change to the data ends the question."""
     asked_of, name = _ODD_TARGET.get() or (None, None)
     return name if asked_of is source else None

@@ -73,7 +73,7 @@ def _in_fields(attempt: Upload | None) -> None:
             _offer_a_copy()
         elif attempt.table:
             data, edits = state.dataset(), attempt.source.recipe.edits
-            telling = overview.glimpse(data, state.experiment().split).columns
+            telling = overview.plotted_sample(data, state.experiment().split).columns
             plotted = [] if data.image_order else overview.plotted_features(data, telling)
             first = [data.log_of or data.target_name, *(data.from_columns[j] for j in plotted)]
             line = _line_editor(attempt, attempt.table, first)

@@ -49,7 +49,7 @@ def show(run: Run, table: Table, inputs: Sequence[Input], X: Array) -> None:
         _figures(run, new)
     if len(new.rows) and target.log:
         st.caption(t("new_score.of_logs", target=plain(target.name)))
-    if said := _doubts(new, targets):
+    if said := _warnings(new, targets):
         st.warning("  \n".join(said), icon=":material/warning:")
 
 
@@ -73,7 +73,7 @@ def _figures(run: Run, new: Labelled) -> None:
         st.markdown(" ".join([*said, t("new_score.interval", span=span)]))
 
 
-def _doubts(new: Labelled, targets: NewTargets) -> list[str]:
+def _warnings(new: Labelled, targets: NewTargets) -> list[str]:
     said, fresh = [], new.rows[~new.is_trained_on]
     if trained_on := int(new.is_trained_on.sum()):
         said.append(t("new_score.trained_on", count=trained_on, rows=len(new.rows)))

@@ -22,21 +22,21 @@ from . import pictures, wording
 MOST_POINTS = 1_500
 
 
-class Glimpse(NamedTuple):
+class PlottedSample(NamedTuple):
     rows: Array  # a sample of the training rows
     training_rows: int
     columns: list[int]  # the most telling first
     share: float  # of the variance, which the first column has in common with the target
 
 
-def glimpse(data: Dataset, split: SplitSettings) -> Glimpse:
+def plotted_sample(data: Dataset, split: SplitSettings) -> PlottedSample:
     train = split_rows(data, split).train
     rows = np.sort(np.random.default_rng(0).permutation(train)[:MOST_POINTS])
     X, y = data.X[rows], data.y[rows]
     shares = shared_variance(X, y, data.is_classification)
     is_flag = (np.isnan(X) | (X == 0) | (X == 1)).all(axis=0)  # whose points would all overlap
     columns = np.lexsort((-shares, is_flag))[:2].tolist()
-    return Glimpse(rows, len(train), columns, float(shares[columns[0]]))
+    return PlottedSample(rows, len(train), columns, float(shares[columns[0]]))
 
 
 def plotted_features(data: Dataset, columns: list[int]) -> list[int]:
@@ -64,7 +64,7 @@ def render(rings: Mapping[str, Array] | None = None) -> None:
         with parts.picture():
             pictures.render(data, split_rows(data, experiment.split).train, labels, target)
         return
-    rows, training_rows, columns, share = glimpse(data, experiment.split)
+    rows, training_rows, columns, share = plotted_sample(data, experiment.split)
     inputs = names.feature_names(experiment, data)
     sentence = t(
         f"data.telling.{data.task}",

@@ -65,7 +65,7 @@ def _many_rows() -> None:
         run = trained.model("data_train")
     if run is not None:
         with caution.if_failed(run), parts.picture():
-            _ask(run, way)
+            _read_and_predict(run, way)
 
 
 def _inputs(run: Run) -> Sequence[Input]:
@@ -153,7 +153,7 @@ def _far_outside(run: Run, X: Array, inputs: Sequence[Input]) -> list[Note]:
     return notes
 
 
-def _ask(run: Run, way: str) -> None:
+def _read_and_predict(run: Run, way: str) -> None:
     inputs = _inputs(run)
     try:
         table = {"typed": _typed, "file": _uploaded, "pasted": _pasted}[way](run, inputs)

@@ -39,7 +39,7 @@ def render(attempt: Upload) -> None:
             _overrides(attempt)
         if table:
             with st.container(horizontal=True, gap="xsmall"):
-                _second_thoughts(attempt, table)
+                _skipped_lines_and_words(attempt, table)
     if table is None:
         return
     if DataControls.tabs("data_view") == "columns":
@@ -96,7 +96,7 @@ def _overrides(attempt: Upload) -> None:
     )
 
 
-def _second_thoughts(attempt: Upload, table: Table) -> None:
+def _skipped_lines_and_words(attempt: Upload, table: Table) -> None:
     """Offered only where a line was skipped, or a word was taken for a gap."""
     reading, skipped = table.settled, table.skipped
     lines = skipped[skipped.index.isin(reading.keep) | skipped.index.isin(skipped.index[:_ROWS])]

@@ -17,13 +17,13 @@ from ..session.visitor import OptionalSlot
 from . import widgets
 
 
-class _InHand(NamedTuple):
+class _PendingUpload(NamedTuple):
     take_in: Callable[[], object]
     experiment: Experiment  # this and the data are as they were when the file came
     own_data: Dataset | None
 
 
-_IN_HAND = OptionalSlot[_InHand]()
+_PENDING = OptionalSlot[_PendingUpload]()
 
 
 def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | None = None) -> None:
@@ -32,7 +32,7 @@ def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | Non
     def received() -> None:
         if file := st.session_state[key]:
             take_in = partial(on_file, file.name, file.getvalue())
-            _IN_HAND.set(_InHand(take_in, state.experiment(), state.own_data()))
+            _PENDING.set(_PendingUpload(take_in, state.experiment(), state.own_data()))
 
     hint, choose = (
         json.dumps(t(f"data.{word}"), ensure_ascii=False) for word in ("drop", "choose")
@@ -49,7 +49,7 @@ def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | Non
 def finish() -> None:
     """The shell reads the file. A click ends that run of the script, and the next takes it up."""
     slot = st.empty()  # always there, so that what follows keeps its place
-    if not (upload := _IN_HAND.get()):
+    if not (upload := _PENDING.get()):
         return
     row = slot.container(horizontal=True, vertical_alignment="center", key="reading")
     try:
@@ -57,15 +57,15 @@ def finish() -> None:
             widgets.button("stop_reading", _stop)
             upload.take_in()
     except Exception:  # which Streamlit's way of stopping a run is not
-        _IN_HAND.set(None)
+        _PENDING.set(None)
         raise
-    _IN_HAND.set(None)
+    _PENDING.set(None)
     slot.empty()
 
 
 def _stop() -> None:
     """Once the file has begun to take effect it is too late: half of it would be left in use."""
-    upload = _IN_HAND.get()
+    upload = _PENDING.get()
     if upload and upload.experiment == state.experiment() and upload.own_data is state.own_data():
-        _IN_HAND.set(None)
+        _PENDING.set(None)
         st.toast(t("data.stopped_reading"))

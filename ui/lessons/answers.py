@@ -62,7 +62,7 @@ def _lesson_rows(steps: list[NumberedStep]) -> Iterator[AnswerRow]:
         entry = kept.of(numbered)
         now = {"lesson": lesson, "step": numbered.number, "title": str(numbered.step.title)}
         yield _row(entry) | now | {"question": str(entry.question or results.asked(numbered))}
-    for entry in kept.strays():
+    for entry in kept.orphans():
         if entry.answer is not None or entry.note:
             yield _row(entry) | {"lesson": lesson}
 

@@ -18,7 +18,7 @@ from ..controls.diagnostics import DiagnosticControls
 from ..controls.mistakes import MistakesControls
 from ..controls.neurons import NeuronControls
 from ..display.spoilers import Spoiler
-from . import conditions, mistakes
+from . import conditions, file_errors
 
 PAGE_CONTROLS = (
     DescentControls,
@@ -95,12 +95,12 @@ class Changes(Section):
 
     def applied_to(self, base: Setup) -> Setup:
         """Sections are tried one at a time, since `Experiment` does not tell the valid choices."""
-        mistakes.validated(StepControls, self.controls, "controls.")
+        file_errors.validated(StepControls, self.controls, "controls.")
         for name, fields in self.experiment.items():
             if name not in Experiment.model_fields:
-                raise mistakes.unknown_field(f"experiment.{name}", Experiment)
+                raise file_errors.unknown_field(f"experiment.{name}", Experiment)
             section = getattr(base.experiment, name)
-            mistakes.validated(type(section), dict(section) | fields, f"experiment.{name}.")
+            file_errors.validated(type(section), dict(section) | fields, f"experiment.{name}.")
         controls = StepControls(**base.controls.model_dump(exclude_unset=True) | self.controls)
         return Setup(self.page or base.page, base.experiment.changed(**self.experiment), controls)
 

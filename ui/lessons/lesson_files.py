@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.training.setup import network_for
 
 from ..display.measurements import Measurements
-from . import mistakes
+from . import file_errors
 from .lesson import Lesson, Setup, Step
 
 LIBRARY = Path(__file__).parent / "library"
@@ -79,9 +79,9 @@ def _read(file: Path, version: int) -> list[NumberedStep] | Fault:
     except OSError:
         return Fault(file.name, None, InputError("lesson_unreadable", "cannot be opened"))
     except tomllib.TOMLDecodeError as error:
-        return Fault(file.name, *mistakes.of_syntax(source, error))
+        return Fault(file.name, *file_errors.of_syntax(source, error))
     except ValidationError as error:
-        return Fault(file.name, *mistakes.of_value(Lesson, error))
+        return Fault(file.name, *file_errors.of_value(Lesson, error))
     except InputError as error:
         return Fault(file.name, number, error)
     return steps

@@ -51,7 +51,7 @@ class LessonEntries(NamedTuple):
         key = self.keys.get(numbered.number)
         return self.stored[key] if key else Entry(**_identity(numbered), title=numbered.step.title)
 
-    def strays(self) -> list[Entry]:
+    def orphans(self) -> list[Entry]:
         """Those whose step has been removed, or changed beyond recognition."""
         return [entry for key, entry in self.stored.items() if key not in self.keys.values()]
 

@@ -21,7 +21,7 @@ from ..jobs import trained
 HEIGHT = 370
 
 
-class Exhibit(NamedTuple):
+class CaptionedChart(NamedTuple):
     chart: go.Figure
     sentence: str  # Markdown
 

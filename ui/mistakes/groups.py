@@ -11,7 +11,15 @@ from thetalab.words import number, percent, t
 
 from ..display import parts, plotting, widgets
 from ..display.text import plain
-from .common import Exhibit, add_bars, is_marked, of_current_model, rows_name, shortened, span_texts
+from .common import (
+    CaptionedChart,
+    add_bars,
+    is_marked,
+    of_current_model,
+    rows_name,
+    shortened,
+    span_texts,
+)
 
 HEIGHT = 290
 LABEL_HEIGHT = 0.13
@@ -26,7 +34,7 @@ def render(run: Run, answers: HeldOutAnswers) -> None:
     inputs.sort(key=lambda each: each.clearest.chance)
     left, right = st.columns(2) if inputs else (st.container(), st.empty())
     with left:
-        chart, sentence = exhibit(run, found, first)
+        chart, sentence = captioned_chart(run, found, first)
         _heading(first)
         plotting.show(chart, "error_by_target", parts.detail.text(sentence), main=True)
     if inputs:
@@ -46,7 +54,7 @@ def render(run: Run, answers: HeldOutAnswers) -> None:
                     label_visibility="collapsed",
                 )
             shown = next(each for each in inputs if each.name == chosen)
-            chart, sentence = exhibit(run, found, shown)
+            chart, sentence = captioned_chart(run, found, shown)
             plotting.show(chart, "error_by_input", sentence)
     with parts.on_projector(right) or st.container():
         parts.tell(lambda: summary(run, answers, found), st.info)
@@ -68,7 +76,7 @@ def summary(run: Run, answers: HeldOutAnswers, found: GroupErrors) -> str:
     return t("mistakes.groups.some", names=t("mistakes.comma").join(named), **counts)
 
 
-def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
+def captioned_chart(run: Run, found: GroupErrors, breakdown: Breakdown) -> CaptionedChart:
     data, groups, labels = run.dataset, breakdown.groups, _labels(run, breakdown)
     write = percent if data.is_classification else number
     measure = t(f"mistakes.measure.{'error' if data.is_classification else 'absolute_error'}")
@@ -111,7 +119,7 @@ def exhibit(run: Run, found: GroupErrors, breakdown: Breakdown) -> Exhibit:
     )
     if len(shown) < len(groups):
         sentence += " " + t("mistakes.shown", shown=len(shown), total=len(groups))
-    return Exhibit(chart, sentence)
+    return CaptionedChart(chart, sentence)
 
 
 def _label_foot(bar: float, line: float) -> float:

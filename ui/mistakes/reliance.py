@@ -18,7 +18,7 @@ from ..display.text import plain
 from ..jobs import compute
 from .common import (
     HEIGHT,
-    Exhibit,
+    CaptionedChart,
     add_bars,
     chance_legend,
     is_marked,
@@ -34,7 +34,7 @@ MOST_BARS = 14
 def render(run: Run, answers: HeldOutAnswers) -> None:
     theta = run.theta.astype(float).tobytes()
     found = compute.cached(reliance_at, run.experiment, run.dataset, theta=theta)
-    chart, sentence = exhibit(run, found)
+    chart, sentence = captioned_chart(run, found)
     plotting.show(chart, "reliance", sentence, main=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if run.dataset.is_classification:
@@ -44,7 +44,7 @@ def render(run: Run, answers: HeldOutAnswers) -> None:
         )
 
 
-def exhibit(run: Run, found: Reliance) -> Exhibit:
+def captioned_chart(run: Run, found: Reliance) -> CaptionedChart:
     is_picture, axis = run.dataset.image_order, t(f"mistakes.reliance.axis_{found.measure}")
     chart = _pixels(run, found, axis) if is_picture else _bars(run, found, axis)
     flagged = [each for each in found.inputs if each.is_flagged]
@@ -64,7 +64,7 @@ def exhibit(run: Run, found: Reliance) -> Exhibit:
     )
     if not is_picture and len(found.inputs) > MOST_BARS:
         sentence += " " + t("mistakes.shown", shown=MOST_BARS, total=len(found.inputs))
-    return Exhibit(chart, sentence)
+    return CaptionedChart(chart, sentence)
 
 
 def _bars(run: Run, found: Reliance, axis: str) -> go.Figure:

@@ -9,18 +9,20 @@ from thetalab.figures import drawing, names, palette
 from thetalab.words import number, t
 
 from ..display import plotting
-from .common import HEIGHT, Exhibit, is_marked, of_current_model, rows_name, span_texts
+from .common import HEIGHT, CaptionedChart, is_marked, of_current_model, rows_name, span_texts
 
 MOST_POINTS = 1_500
 
 
 @of_current_model
 def render(run: Run, answers: HeldOutAnswers) -> None:
-    chart, sentence = exhibit(run, answers, residual_ranges(answers))
+    chart, sentence = captioned_chart(run, answers, residual_ranges(answers))
     plotting.show(chart, "residuals", sentence, main=True)
 
 
-def exhibit(run: Run, answers: HeldOutAnswers, ranges: list[ResidualRange]) -> Exhibit:
+def captioned_chart(
+    run: Run, answers: HeldOutAnswers, ranges: list[ResidualRange]
+) -> CaptionedChart:
     target = drawing.chart_text(names.target_name(run.experiment, run.dataset))
     chart = drawing.figure(
         t("mistakes.predicted_target", target=target), t("mistakes.residuals.axis"), HEIGHT
@@ -54,4 +56,4 @@ def exhibit(run: Run, answers: HeldOutAnswers, ranges: list[ResidualRange]) -> E
     )
     if len(shown) < len(answers.rows):
         sentence += " " + t("mistakes.shown", shown=len(shown), total=len(answers.rows))
-    return Exhibit(chart, sentence)
+    return CaptionedChart(chart, sentence)

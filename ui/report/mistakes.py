@@ -83,9 +83,11 @@ def _confusion(run: Run, answers: HeldOutAnswers) -> Html:
 def _patterns(run: Run, answers: HeldOutAnswers) -> Iterator[str]:
     found = group_errors(run.dataset, answers)
     yield groups.summary(run, answers, found)
-    yield from (groups.exhibit(run, found, each).sentence for each in found.flagged[:MOST_GROUPS])
+    yield from (
+        groups.captioned_chart(run, found, each).sentence for each in found.flagged[:MOST_GROUPS]
+    )
     if not run.dataset.is_classification:
-        yield residuals.exhibit(run, answers, residual_ranges(answers)).sentence
+        yield residuals.captioned_chart(run, answers, residual_ranges(answers)).sentence
     theta = run.theta.astype(float).tobytes()
     relied_on = compute.cached(reliance_at, run.experiment, run.dataset, theta=theta)
-    yield reliance.exhibit(run, relied_on).sentence
+    yield reliance.captioned_chart(run, relied_on).sentence

@@ -51,7 +51,7 @@ def of_value(
         step, where = int(where[1]) + 1, where[2:]
     field = prefix + ".".join(str(part + 1 if isinstance(part, int) else part) for part in where)
     if problem["type"] == "extra_forbidden":
-        return step, unknown_field(field, _holder(model, problem["loc"][:-1]))
+        return step, unknown_field(field, _model_at(model, problem["loc"][:-1]))
     return step, _refusal(problem, field.rstrip("."))
 
 
@@ -84,7 +84,7 @@ def _refusal(problem: Any, field: str) -> InputError:
     return InputError(f"lesson_wants_{code}", problem["msg"], **details)
 
 
-def _holder(model: type[BaseModel], where: tuple[int | str, ...]) -> type[BaseModel]:
+def _model_at(model: type[BaseModel], where: tuple[int | str, ...]) -> type[BaseModel]:
     """The model at that place. Positions in lists and names of comparisons are passed over."""
     is_key = False
     for part in where:
