@@ -65,7 +65,7 @@ def ratios(matrices: Sequence[Array]) -> go.Figure:
         names += [f"{symbols.theta(layer)} i = {i + 1}" for i in range(len(matrix))]
         rows += [np.pad(row, (0, width - len(row)), constant_values=np.nan) for row in matrix]
     values = np.array(rows)
-    right = np.abs(values - 1) < 100 * RIGHT  # one tiny gradient is noisier than a whole layer
+    right = np.abs(values - 1) < 100 * RIGHT  # a single weight is noisier, so it gets more room
     text = [["" if np.isnan(value) else number(value) for value in row] for row in values]
     figure = drawing.figure(t("backprop.hunt.column"), "", 330)
     figure.add_heatmap(

@@ -50,7 +50,7 @@ class NetworkView:
 
     @classmethod
     def from_sidebar(cls) -> Self:
-        """With the visitor's edits, which last as long as the network that they were made to."""
+        """Draw the sidebar, and return its network with any weights that were set by hand."""
         with st.sidebar:
             name = BackpropControls.draw(st.radio, "backprop_network")
             if name in ("xor", "data"):

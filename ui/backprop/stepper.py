@@ -11,7 +11,7 @@ from . import clickable
 
 
 def show(order: list[TraceStep]) -> TraceStep:
-    """The present step, which `backprop_step` names: "delta2", say."""
+    """Draw the buttons and return the current step, which has a name such as "delta2"."""
     names = [f"{kind}{layer}" for kind, layer in order]
     current = BackpropControls.current().backprop_step
     at = names.index(current) if current in names else 0

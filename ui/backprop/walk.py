@@ -23,7 +23,7 @@ _MUST_REDRAW = Slot(bool)
 
 class Walk(choices.NetworkView):
     def places(self) -> dict[str, tuple[int, range]]:
-        """The chosen layer, row, column and example, each with what the ones before it allow."""
+        """The chosen layer, row, column and example, each with the range that it can take."""
 
         def place(name: str, options: range) -> dict[str, tuple[int, range]]:
             return {name: (offered(getattr(self.controls, name), options, 1), options)}
@@ -39,7 +39,7 @@ class Walk(choices.NetworkView):
         return trace(self.inspected.objective, self.inspected.theta, self.inspected.alpha)
 
     def measurements(self) -> Measurements:
-        """Around the chosen weight, for the chosen example. `z` and `delta` are at its end."""
+        """Values for the chosen weight and example. `z` and `delta` are of the unit it feeds."""
         chosen = {name: value for name, (value, _) in self.places().items()}
         if any(getattr(self.controls, name) != value for name, value in chosen.items()):
             raise InputError("lesson_weight", "the network has no such weight or example")
@@ -90,7 +90,7 @@ def render() -> None:
     traced = view.traced()
     sheet = Sheet(traced, example - 1, (layer, i, j))
 
-    # A step redraws only this much, and reuses the trace.
+    # Taking a step reruns only this function, so the trace is not computed again.
     @st.fragment
     def show_step() -> None:
         if _MUST_REDRAW.take():  # a click here changed the weights shown

@@ -28,7 +28,7 @@ class Working(NamedTuple):
 
 
 class Sheet:
-    """One example's way through a trace. Wide layers are cut short, but `focus` is kept."""
+    """One example's arithmetic. Wide layers are cut short, but always show the weight `focus`."""
 
     def __init__(self, trace: Trace, example: int, focus: WeightIndex) -> None:
         self.trace, self.example, self.focus = trace, example, focus
@@ -62,7 +62,7 @@ class Sheet:
         return tex.matrix(values, self.units(layer + 1), self.biased(layer), name, digits)
 
     def _entry(self, layer: int) -> tuple[tuple[int, int], str]:
-        """An index into Θ⁽ˡ⁾, and the scripts that name it."""
+        """An index into Θ⁽ˡ⁾, and the superscript and subscripts that name it."""
         i, j = self.focus[1:] if layer == self.focus[0] else (1, 1)
         return (i - 1, j), f"^{{({layer})}}_{{{i},{j}}}"
 

@@ -34,12 +34,12 @@ class DiagnosticControls(Controls):
         return self.sweep_rows if 0 < self.sweep_rows < len(data) else None
 
     def baseline(self, data: Dataset, measure: Measure) -> float | None:
-        """A baseline belongs to the data and the measure that it was typed for."""
+        """The baseline that the visitor typed, if it was typed for this data and this measure."""
         is_possible = not data.is_classification or (self.known_baseline or 0) <= 1
         is_its_own = self.baseline_data == tag(data, measure)
         return self.known_baseline if is_possible and is_its_own else None
 
 
 def tag(data: Dataset, measure: Measure) -> str:
-    """Version 1 knew only the error and the cost, and did not name them."""
+    """Says what a baseline was typed for. As in version 1 links, error and cost go unnamed."""
     return data.fingerprint[:12] + ("" if measure in ("error", "cost") else measure)

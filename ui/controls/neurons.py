@@ -10,14 +10,14 @@ from engine.inspection.hidden_layer import EPOCHS, PATTERNS
 
 from ..display.controls import LISTED, Controls, OneOf
 
-HEAVIEST = 50.0  # weight
-FARTHEST = 3.0  # input
+HEAVIEST = 50.0  # the largest size of a weight that is set by hand
+FARTHEST = 3.0  # the same for an input
 DRAWN_UNITS = (2, 3)
 
 HandWeight = Annotated[float, Field(ge=-HEAVIEST, le=HEAVIEST)]
 HandInput = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 
-# Each of these goes back to the page's own choice when one that it belongs to changes.
+# Each control at the left is reset to its default when one of those at its right changes.
 BELONGS_TO = {
     "gate_weights": {"gate", "gate_mode"},
     "hidden_units": {"hidden_data"},

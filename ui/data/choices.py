@@ -49,7 +49,7 @@ def render(attempt: Upload, table: Table) -> None:
         # Inputs that the user chose stay chosen, and the old target takes the new one's place.
         swapped = [target if name == new else name for name in inputs]
         is_default = inputs == default_inputs(table, target, split)
-        # Likewise a split that the user chose, unless it is by the new target.
+        # A split that the user chose stays too, unless it is by the new target.
         is_guess = split == table.default_split(target, task, recipe.kinds)
         own_data.revise(
             target=new,
@@ -113,7 +113,7 @@ def _log_scale(attempt: Upload, table: Table, used: list[str]) -> None:
     amounts = [
         name for name in used if recipe.kinds.get(name, table.columns[name].kind) == "number"
     ]
-    # A draft may have several faults, so it takes a change that does not cure them all.
+    # Data that is not usable yet may have several faults, so it accepts a partial cure.
     apply = own_data.use_or_report if attempt.data else own_data.submit
     if options := in_order(table, [*amounts, *recipe.log]):
         widgets.bound(

@@ -24,13 +24,13 @@ from ..session.visitor import OptionalSlot
 from ..session.work import Upload
 from . import bring, overview, wording
 
-_CELLS = 20_000  # in one window on the table
+_CELLS = 20_000  # the most that the editor shows at once
 _MOST_ROWS = 500
 _MOST_FIELDS = 12
 
 
 class RowRange(NamedTuple):
-    """The editor reports all changes since it was drawn, so what it was drawn from is kept."""
+    """The rows given to the editor. They are kept because it reports changes against them."""
 
     key: str
     first_line: int
@@ -84,7 +84,7 @@ def _in_fields(attempt: Upload | None) -> None:
                 row = data.X[mine.encoded.lines == line][:, plotted]
                 if not len(row) or np.isnan(row).any():
                     st.markdown(t("data.no_ring" if len(row) else "data.line_unused", line=line))
-            touched = {name for _, name, _ in edits}  # whose warnings are the news
+            touched = {name for _, name, _ in edits}  # the warnings on these come first
             wording.show_warnings(
                 sorted(attempt.notes, key=lambda note: note.details.get("column") not in touched)
             )
@@ -94,7 +94,7 @@ def _in_fields(attempt: Upload | None) -> None:
 
 
 def _line_editor(attempt: Upload, table: Table, first: Sequence[str]) -> int:
-    """One line, in fields, because Streamlit's grid has one size of type. Returns the line.
+    """Edit one line in fields, since a grid's type cannot be enlarged. Returns its number.
 
     If there are more columns than fields, those named in `first` lead.
     """
@@ -137,7 +137,7 @@ def _edited(attempt: Upload, window: RowRange, changes: Mapping[str, Any]) -> So
     except InputError as error:
         state.report(error)
         return None
-    if attempt.data:  # or an edit could change the guess at the target, the inputs or the split
+    if attempt.data:  # fix the guessed target, inputs and split, or an edit could change them
         settled = attempt.data.with_choices_settled().recipe
         changed = changed.changed(
             **settled.model_dump(include={"target", "inputs", "task", "kinds", "split"})

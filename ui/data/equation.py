@@ -91,7 +91,7 @@ def _with_remarks(run: Run) -> None:
 
 
 def _scores(labels: Sequence[str]) -> list[str]:
-    """Each class's z. Counting from 1 would give the digit 0 a z₁."""
+    """A name for each class's z. Digits keep their own numbers, so that 0 has z₀ and not z₁."""
     if all(label.isdecimal() for label in labels):
         return [f"z{subscript(int(label))}" for label in labels]
     if max(map(len, labels)) <= _SHORT_NAME:

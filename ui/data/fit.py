@@ -12,7 +12,7 @@ from ..display import plotting
 
 
 def beside(run: Run) -> DeltaGenerator:
-    """Draws it at the left, and returns the column at its right."""
+    """Draw the fit in the left half of the page, and return the right half."""
     left, right = st.columns(2, gap="medium")
     below = st.container()
     with left:

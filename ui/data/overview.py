@@ -34,13 +34,13 @@ def plotted_sample(data: Dataset, split: SplitSettings) -> PlottedSample:
     rows = np.sort(np.random.default_rng(0).permutation(train)[:MOST_POINTS])
     X, y = data.X[rows], data.y[rows]
     shares = shared_variance(X, y, data.is_classification)
-    is_flag = (np.isnan(X) | (X == 0) | (X == 1)).all(axis=0)  # whose points would all overlap
+    is_flag = (np.isnan(X) | (X == 0) | (X == 1)).all(axis=0)  # 0/1 inputs plot badly
     columns = np.lexsort((-shares, is_flag))[:2].tolist()
     return PlottedSample(rows, len(train), columns, float(shares[columns[0]]))
 
 
 def plotted_features(data: Dataset, columns: list[int]) -> list[int]:
-    """Of a glimpse's columns. In regression the target takes the second axis."""
+    """Which of a sample's columns get an axis. In regression the target takes the second."""
     return sorted(columns if data.is_classification else columns[:1])
 
 

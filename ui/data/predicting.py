@@ -42,7 +42,7 @@ _FAR = 0.25  # of the training rows' range, beyond either end
 class TypedRows(NamedTuple):
     """Streamlit forgets an editor's edits once it is off screen, so they are kept here too."""
 
-    data: object  # what they are rows of
+    data: object  # identifies the data that they were typed for
     key: str
     start: pd.DataFrame  # what the editor was drawn from
     latest: pd.DataFrame
@@ -138,7 +138,7 @@ def _fields(run: Run, inputs: Sequence[Input]) -> list[str]:
 
 
 def _far_outside(run: Run, X: Array, inputs: Sequence[Input]) -> list[Note]:
-    """A model is as sure of itself there as anywhere, with nothing to go on."""
+    """Warn of inputs far outside the training rows, where a model is sure without evidence."""
     known = run.dataset.X[run.split.train]
     lows, highs = np.fmin.reduce(known), np.fmax.reduce(known)
     margins = _FAR * (highs - lows)
@@ -175,7 +175,7 @@ def typical_row(run: Run, inputs: Sequence[Input]) -> list[str]:
             row.append(dates.iloc[len(dates) // 2])
         else:
             values = run.dataset.X[run.split.train, own[0]]
-            known = np.sort(values[~np.isnan(values)])  # unlike a mean, each of these occurs
+            known = np.sort(values[~np.isnan(values)])  # a median is a value that occurs
             middle = known[len(known) // 2] if len(known) else means[own[0]]
             typical = np.exp(middle) if spec.log else middle
             rounded = np.round(typical) if abs(typical) >= 1e5 else float(f"{typical:.5g}")

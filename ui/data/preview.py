@@ -97,7 +97,7 @@ def _overrides(attempt: Upload) -> None:
 
 
 def _skipped_lines_and_words(attempt: Upload, table: Table) -> None:
-    """Offered only where a line was skipped, or a word was taken for a gap."""
+    """Let the user take back a line that was skipped, or a word that was read as missing."""
     reading, skipped = table.settled, table.skipped
     lines = skipped[skipped.index.isin(reading.keep) | skipped.index.isin(skipped.index[:_ROWS])]
     starts = {
@@ -124,7 +124,7 @@ def _override(attempt: Upload, field: str, value: Any) -> None:
     if field == "encoding" and attempt.table:
         with state.reporting():
             own_data.submit(source.decoded_as(value, list(attempt.table.cells)))
-    elif field in ("sheet", "separator", "header"):  # other columns, so choices start afresh
+    elif field in ("sheet", "separator", "header"):  # these change the columns, so start afresh
         lasting = {"encoding", "separator", "decimal", "header", "sheet", "not_missing"}
         reading = {} if field == "sheet" else given.model_dump(include=lasting)
         own_data.revise(**dict(Recipe()) | {"reading": reading | {field: value}})

@@ -30,25 +30,25 @@ _OF_ONE_ROW = {
 
 
 def source_name(source: Source) -> str:
-    """Markdown."""
+    """Where the data came from, as Markdown."""
     return plain(source.name) if source.origin == "file" else t(f"data.origin.{source.origin}")
 
 
 def note_text(note: Note) -> str:
-    """Markdown."""
+    """The note's sentence, as Markdown."""
     details = {k: plain(v[:200]) if isinstance(v, str) else v for k, v in note.details.items()}
     return t(f"note.{note.code}", **details)
 
 
 def of_one_row(notes: Sequence[Note]) -> list[Note]:
-    """A lone typed row has no lines to name, and one notice is enough for an unread cell."""
+    """Reword notes for a single typed row: no line numbers, and one note for an unread cell."""
     notes = [Note(_OF_ONE_ROW.get(note.code, note.code), note.details) for note in notes]
     is_unread = any(note.code == "row_unread" for note in notes)
     return [note for note in notes if not (is_unread and note.code == "row_filled")]
 
 
 def _sentences(notes: Sequence[Note]) -> dict[str, bool]:
-    """Each with whether it is a warning."""
+    """Each note's sentence, and whether it is a warning."""
     targets = [note.details["column"] for note in notes if note.code == "no_target"]
     return {  # in the target, a word for missing costs rows and perhaps a whole class
         note_text(note): note.code in _WARNINGS
@@ -58,7 +58,7 @@ def _sentences(notes: Sequence[Note]) -> dict[str, bool]:
 
 
 def show_warnings(notes: Sequence[Note]) -> None:
-    """As many as a projector has room for."""
+    """Show the first few warnings, which is all that a projector has room for."""
     lines = [text for text, is_warning in _sentences(notes).items() if is_warning]
     if more := len(lines[_MOST_PRESENTED:]):
         lines[_MOST_PRESENTED - 1] += f" ({t('data.more_notes', count=more)})"

@@ -41,7 +41,7 @@ class Examples:
     columns: Sequence[int]
     input_names: Sequence[str]
     target_name: str
-    class_names: Sequence[str] = ()  # of y = 0 and y = 1
+    class_names: Sequence[str] = ()  # the names of y = 0 and y = 1
     positive: int = -1
     available: int = 0  # training rows, of which `rows` may be a sample
 
@@ -190,7 +190,7 @@ def set_start(point: Sequence[float] | Array) -> None:
 
 
 def start_inputs(view: DescentView) -> None:
-    low, high = surface.window(view.problem)  # the picture's sides set how far a click moves θ
+    low, high = surface.window(view.problem)  # + and − move θ by a share of this range
 
     def set_one(j: int, value: float) -> None:
         set_start(np.where(np.arange(2) == j, value, DescentControls.current().descent_start))

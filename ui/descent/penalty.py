@@ -32,7 +32,7 @@ def render() -> None:
     across = parts.on_projector(st.container())
     with left:
         names = choices.parameter_names(problem)
-        # Framed on the least penalised problem, so that the axes hold still as λ moves.
+        # The axes are those of the smallest λ, so that they hold still as λ moves.
         chart = plane_charts.contours(problem, names, *trail[:, -2:], frame=problems[min(minima)])
         plane_charts.add_trail(chart, trail[:, -2:], t("descent.penalty.trail"))
         sentence = t("descent.no_minimum")

@@ -47,16 +47,16 @@ class Controls(Section):
 
     @classmethod
     def on_screen(cls) -> tuple[Self, Experiment, Dataset]:
-        """All that a view is computed from. A lesson gives a view its step's three instead."""
+        """The controls, experiment and data in use, which are all that a view is computed from."""
         return cls.current(), state.experiment(), state.dataset()
 
     def use(self) -> None:
-        """Also in the address bar, because a fragment's rerun does not reach the shell."""
+        """Keep these values and put them in the address, which a fragment's rerun would not."""
         self._keep()
         show_in_address()
 
     def use_with_change(self) -> None:
-        """As part of the change just made, so that its Undo takes these back too."""
+        """Use these as part of the change just made, so that one Undo takes back both."""
         history = session().history
         history.controls[history.now] = self.current(), self
         self.use()
@@ -66,7 +66,7 @@ class Controls(Section):
 
     @classmethod
     def change(cls, **fields: Any) -> None:
-        """For callbacks. A refusal is shown, and changes nothing."""
+        """Change some fields, from a callback. A refused value is reported and changes nothing."""
         cls._with(fields).use()
 
     @classmethod
@@ -80,7 +80,7 @@ class Controls(Section):
 
     @classmethod
     def follow(cls, link: Mapping[str, str], afresh: bool = False) -> None:
-        """One at a time, so that a bad value spoils no other. `afresh` resets all the others."""
+        """Take a link's values one by one, so a bad one spoils none. `afresh` resets the rest."""
         (cls() if afresh else cls.current())._keep()
         for name in cls.model_fields.keys() & link.keys():
             cls._with({name: link[name]})._keep()
@@ -119,7 +119,7 @@ class Controls(Section):
 
 
 def offered(value: Any, options: Sequence[Any], otherwise: Any) -> Any:
-    """For a choice that the present data or network may not have."""
+    """`value` if it is among the options, which the data may limit. If not, `otherwise`."""
     chosen = value if isinstance(value, list) else [value]
     return value if all(item in options for item in chosen) else otherwise
 
@@ -134,7 +134,7 @@ def query() -> dict[str, str]:
 
 
 def show_in_address(**more: str | None) -> None:
-    """In one write, with `more` parameters, of which the empty ones are taken out."""
+    """Write the controls and `more` into the address at once. Empty parameters are removed."""
     names = {name for controls in session().controls.values() for name, _ in controls} | set(more)
     shown = st.query_params.to_dict()
     wanted = {key: value for key, value in shown.items() if key not in names} | query()

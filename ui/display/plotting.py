@@ -35,5 +35,5 @@ def show(
 
 
 def keep_for_saving(chart: go.Figure, **traces: str) -> None:
-    """Takes these traces out of a small chart's legend. web/save_charts.js puts them back."""
+    """Leave these traces out of a small chart's legend on screen, but not in a saved picture."""
     chart.update_traces(showlegend=False, meta="saved", selector={"showlegend": True, **traces})

@@ -45,12 +45,12 @@ def interval_text(run: Run, rows: Array) -> str:
 
 
 def part_name(part: str) -> str:
-    """One split's score is named apart from a mean over folds."""
+    """The name of a part of the split. It must differ from that of a mean over folds."""
     return t("held_out.split_name") if part == "validation" else t(f"part.{part}")
 
 
 def threshold_rule(run: Run) -> str:
-    """Markdown, for wherever a prediction need not be the likelier class. Otherwise empty."""
+    """A Markdown sentence on how the class is chosen. It is empty at the usual threshold."""
     threshold = run.experiment.scoring.threshold
     if len(run.dataset.classes) != 2 or threshold == 0.5:
         return ""

@@ -47,7 +47,7 @@ def uploader(key: str, on_file: Callable[[str, bytes], object], label: str | Non
 
 
 def finish() -> None:
-    """The shell reads the file. A click ends that run of the script, and the next takes it up."""
+    """Read the pending file. If a click interrupts this run, the next run starts it again."""
     slot = st.empty()  # always there, so that what follows keeps its place
     if not (upload := _PENDING.get()):
         return
@@ -56,7 +56,7 @@ def finish() -> None:
         with row, st.spinner(t("data.reading")), pausing_with(state.stop_if_left):
             widgets.button("stop_reading", _stop)
             upload.take_in()
-    except Exception:  # which Streamlit's way of stopping a run is not
+    except Exception:  # Streamlit stops a run with a BaseException, which keeps the upload
         _PENDING.set(None)
         raise
     _PENDING.set(None)
@@ -64,7 +64,7 @@ def finish() -> None:
 
 
 def _stop() -> None:
-    """Once the file has begun to take effect it is too late: half of it would be left in use."""
+    """Drop the pending file, unless it has begun to take effect and would be left half used."""
     upload = _PENDING.get()
     if upload and upload.experiment == state.experiment() and upload.own_data is state.own_data():
         _PENDING.set(None)

@@ -17,7 +17,7 @@ from ..session.visitor import Slot
 
 Value = TypeVar("Value")
 
-EDITIONS = 4  # used in turn, because Streamlit never forgets a widget's key
+EDITIONS = 4  # keys are reused in turn, because Streamlit never forgets one
 _EDITIONS_IN_USE, _VALUES_SHOWN = Slot(dict[str, int]), Slot(dict[str, Any])
 _REMEMBERED = Slot(dict[str, Any])
 OPEN_FOLDS, _FOLD_LABELS = Slot(set[str]), Slot(dict[str, str])
@@ -60,12 +60,12 @@ def bound(
 
 
 def _same(a: object, b: object) -> bool:
-    """Several options may have been picked in any order."""
+    """Lists are the same in any order, since options can be picked in any order."""
     return set(a) == set(b) if isinstance(a, list) and isinstance(b, list) else a == b
 
 
 def remembered(widget: Callable[..., Any], key: str, default: Value, **options: Any) -> Value:
-    """A passing choice, which is no part of a link or a lesson. See `Controls` for those."""
+    """A choice that is kept for the visit only. One for links and lessons is in `Controls`."""
     kept = _REMEMBERED.get()
     value = kept.get(key, default)
     if value not in (
@@ -82,7 +82,7 @@ def named(key: str, options: Sequence[str]) -> dict[str, Any]:
 
 
 def numbered(names: Sequence[str]) -> dict[str, Any]:
-    """The same, for options that are known by their positions."""
+    """Like `named`, for options whose values are their positions in `names`."""
     return {"options": range(len(names)), "format_func": dict(enumerate(names)).get}
 
 
@@ -91,12 +91,12 @@ def worded(key: str, **values: object) -> dict[str, Any]:
     return {"label": t(f"control.{key}.label", **values), "help": t(f"control.{key}.help")}
 
 
-def button(key: str, on_click: Callable[[], object] | None = None, **options: Any) -> bool:
+def button(key: str, on_click: Callable[[], None] | None = None, **options: Any) -> bool:
     words = {} if "label" in options else worded(key)
     return st.button(key=key, on_click=on_click, **words, **options)
 
 
-def submit_button(key: str, on_click: Callable[[], object] | None = None, **options: Any) -> None:
+def submit_button(key: str, on_click: Callable[[], None] | None = None, **options: Any) -> None:
     st.form_submit_button(key=key, on_click=on_click, **worded(key), **options)
 
 
@@ -114,7 +114,7 @@ def folded(key: str, label: str, draw: Callable[[], object]) -> None:
 def fold(kind: Callable[..., Any], key: str, label: str, **options: Any) -> DeltaGenerator | None:
     """An `st.expander` or `st.popover`, or None while it is shut, so that its contents are not run.
 
-    Streamlit takes another label for another fold, which starts shut. This one stays as it was.
+    Streamlit shuts a fold whose label changes, as with the language. This one stays open.
     """
     opened, labels = OPEN_FOLDS.get(), _FOLD_LABELS.get()
     name = f"fold_{key}"

@@ -45,7 +45,7 @@ def render() -> None:
         _my_answers(list(readable.values()))
     with st.expander(t("lessons.teachers"), type="compact"):
         _for_teachers(readable)
-    for steps, slot in unchecked:  # last, so that the page is there to be used meanwhile
+    for steps, slot in unchecked:  # checking is slow, so the rest of the page is drawn first
         if fault := next(filter(None, map(soundness.fault, steps)), None):
             slot.error(answers.fault_text(fault), icon=":material/error:")
         else:

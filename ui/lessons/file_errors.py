@@ -24,7 +24,7 @@ _BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 
 
 def of_syntax(source: str, error: tomllib.TOMLDecodeError) -> tuple[int | None, InputError]:
-    """With the number of the step, if it is in one."""
+    """The number of the step that holds the fault, if any does, and the error to show."""
     lines = source.rstrip().split("\n")
     at = re.search(r"at line (\d+)", str(error))
     line = min(int(at[1]), len(lines)) if at else len(lines)
@@ -43,7 +43,7 @@ def validated(model: type[BaseModel], fields: dict[str, Any], prefix: str) -> No
 def of_value(
     model: type[BaseModel], error: ValidationError, prefix: str = ""
 ) -> tuple[int | None, InputError]:
-    """With the number of the step, if it is in one."""
+    """The number of the step that holds the fault, if any does, and the error to show."""
     # A misspelt field is reported as missing too, but the misspelling is the better clue.
     problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
     where, step = problem["loc"], None

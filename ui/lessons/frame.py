@@ -22,7 +22,7 @@ STYLE = Path(__file__).with_name("lessons.css")
 def render(page: str) -> bool:
     """Whether the page may run.
 
-    This takes the same slots in and out of a lesson, or the live view below would be remounted.
+    It draws as many elements outside a lesson as inside, or the live view would be remounted.
     """
     numbered = None if page == "lessons" else navigation.current()
     # A phone's sidebar covers the whole page, and a projector has none.
@@ -39,7 +39,7 @@ def render(page: str) -> bool:
     is_open = numbered is not None and not navigation.is_revealed(numbered)
     spoilers.hold(is_open, numbered.step.hide if numbered else ())
     is_hunt = page == "backpropagation" and BackpropControls.current().backprop_tab == "hunt"
-    # Once loaded it stays mounted, to hear of what other tabs do.
+    # Once loaded, the store of answers stays mounted to learn of changes in other browser tabs.
     if is_hunt or page == "lessons" or navigation.is_opening() or ANSWERS.is_loaded():
         ANSWERS.mount()
         components.component("lesson_frame", "lessons/frame.js")(
@@ -66,7 +66,7 @@ def render(page: str) -> bool:
     }
     rules += [f"--{name}: hidden;" for name, is_hidden in hidden.items() if is_hidden]
     st.html(f"<style>:root {{ {' '.join(rules)} }}</style>")
-    if waits and page != "playground":  # whose first frame gives nothing away
+    if waits and page != "playground":  # the playground's first frame gives nothing away
         st.info(t("lessons.waits"), icon=":material/visibility_off:")
         if "before" in numbered.setups or page != numbered.setups[""].page:
             button("lesson_return", partial(navigation.go_to, numbered), type="primary")

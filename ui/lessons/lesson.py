@@ -42,10 +42,10 @@ PageName = Literal[
 class StepControls(
     DescentControls, BackpropControls, DiagnosticControls, MistakesControls, NeuronControls
 ):
-    """A step sets them all, so nothing that a student did earlier can change its result."""
+    """Every page's controls. A step sets them all, so earlier clicks cannot change its result."""
 
     backprop_network: Literal["xor", "data", "course"] = "xor"  # not the student's own run
-    sweep_parameter: Parameter = "degree"  # whatever the model
+    sweep_parameter: Parameter = "degree"  # the default must not depend on the model
     known_baseline: None = None  # it belongs to the data that a student typed it for
 
     def use(self) -> None:
@@ -141,7 +141,7 @@ class Step(Changes):
         return self.text, self.question, self.result, self.explore, self.discuss
 
     def setups(self, base: Setup) -> dict[str, Setup]:
-        """The step's own is under "", and the others under the names that its text uses."""
+        """The step's own setup is under "". The others are under the names that its text uses."""
         own = self.applied_to(base)
         others = self.compare | ({"before": self.before} if self.before else {})
         setups = {"": own} | {name: changes.applied_to(own) for name, changes in others.items()}
@@ -151,7 +151,7 @@ class Step(Changes):
         }
 
     def offered(self, answer: Answer) -> Answer | None:
-        """An earlier answer as this step has it now: by its words, or else by its condition."""
+        """Find an earlier answer among today's options, by its words or else by its condition."""
         if isinstance(answer, float):
             return answer if self.estimate else None
         by_words = [o for o in self.options if (o.en or o.zh) == (answer.en or answer.zh)]
@@ -176,7 +176,7 @@ class Lesson(Changes):
 
     @cached_property
     def traits(self) -> list[Traits]:
-        """What each step is known by, wherever it stands. Adding a translation changes none."""
+        """What identifies each step, even after it has been moved or translated."""
 
         def digest(text: str) -> int:
             return zlib.crc32(text.encode())
@@ -191,6 +191,6 @@ class Lesson(Changes):
         ]
 
     def base(self) -> Setup:
-        """A lesson's claims rest on its costs, so its defaults never change."""
+        """What every step starts from. Lessons quote their costs, so these defaults are fixed."""
         start = Experiment(training={"scale_to_target": False})
         return self.applied_to(Setup("playground", start, StepControls()))

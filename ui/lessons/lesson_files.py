@@ -67,7 +67,7 @@ def _read(file: Path, version: int) -> list[NumberedStep] | Fault:
     try:
         source = file.read_text("utf-8-sig")
         lesson = Lesson(**tomllib.loads(source))
-        base = lesson.base()  # a fault at the top of the file is no step's
+        base = lesson.base()  # a fault here is reported without a step's number
         for number, step in enumerate(lesson.steps, 1):
             setups = step.setups(base)
             for _, experiment, _ in setups.values():

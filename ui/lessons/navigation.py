@@ -28,7 +28,7 @@ class LessonPlace:
 
     step: tuple[str, int] | None = None  # the lesson's name and the step's number
     stage: tuple[bool, Setup] | None = None  # whether it was answered, and what was set up
-    page: str | None = None  # that is yet to be opened
+    page: str | None = None  # a page that has yet to be opened
     link: dict[str, str] | None = None  # a link to a step, yet to be followed. None until read
 
 
@@ -50,7 +50,7 @@ def is_revealed(numbered: NumberedStep) -> bool:
 
 
 def setup(numbered: NumberedStep) -> Setup:
-    """The one that belongs on screen now."""
+    """The setup that belongs on screen now, before or after the prediction."""
     own = numbered.setups[""]
     return own if is_revealed(numbered) else numbered.setups.get("before", own)
 
@@ -58,7 +58,7 @@ def setup(numbered: NumberedStep) -> Setup:
 def waits(numbered: NumberedStep, page: str) -> bool:
     """Whether even the page's pictures would be the answer.
 
-    With nothing to show `before`, the experiment in use is the one asked about, on every page.
+    If the step has no `before`, every page would show the very experiment that it asks about.
     """
     if is_revealed(numbered):
         return False
@@ -71,9 +71,9 @@ def waits(numbered: NumberedStep, page: str) -> bool:
 
 
 def go_to(numbered: NumberedStep) -> None:
-    """For callbacks.
+    """Open a step, from a callback.
 
-    A click in the same instant as a request from the live view would rerun only that fragment.
+    It asks for a full run, or a click during a request from the live view would rerun only that.
     """
     _set_up(numbered)
     st.rerun()
@@ -103,7 +103,7 @@ def _stage(numbered: NumberedStep) -> tuple[bool, Setup]:
 
 
 def reveal(numbered: NumberedStep, answer: Answer | None) -> None:
-    """The first answer stands."""
+    """Record the prediction and show the result. Only the first answer counts."""
     if not is_revealed(numbered):
         question, title = results.asked(numbered), numbered.step.title
         notebook.write(numbered, done=True, title=title, question=question, answer=answer)
@@ -148,7 +148,7 @@ def sync(page: str) -> None:
     numbered = None if page == "lessons" else current()
     if numbered and _stage(numbered) != place.stage:
         _set_up(numbered)  # another tab has answered or cleared it, or its file has changed
-    # Kept until we arrive, because a request from the live view can cancel a switch.
+    # The wanted page is kept until it opens, since a request from the live view can cancel that.
     if (wanted := place.page or page) != page:
         st.switch_page(routes.file(wanted))
     place.page = None
@@ -172,7 +172,7 @@ def _named_in(query: dict[str, str]) -> NumberedStep | None:
 
 
 def _go_back() -> bool:
-    """Undo has put back the address's settings and run. False if its step must be set up afresh."""
+    """After Back, resume the address's step. False means that it must be set up afresh."""
     query, left = st.query_params.to_dict(), current()
     numbered = _named_in(query)
     _arrive(None)

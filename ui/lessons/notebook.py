@@ -52,7 +52,7 @@ class LessonEntries(NamedTuple):
         return self.stored[key] if key else Entry(**_identity(numbered), title=numbered.step.title)
 
     def orphans(self) -> list[Entry]:
-        """Those whose step has been removed, or changed beyond recognition."""
+        """The entries whose step has been removed, or changed beyond recognition."""
         return [entry for key, entry in self.stored.items() if key not in self.keys.values()]
 
 

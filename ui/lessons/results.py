@@ -12,7 +12,7 @@ from .lesson import Answer, Words
 from .lesson_files import NumberedStep
 from .views import measure
 
-# Braces between dollar signs are TeX's.
+# Braces between dollar signs belong to TeX, and are not placeholders.
 PLACEHOLDER = re.compile(rf"\$[^$]*\$|\{{({conditions.NAME})\}}")
 
 

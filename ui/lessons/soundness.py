@@ -36,7 +36,7 @@ def fault(numbered: NumberedStep) -> Fault | None:
 
 
 def _check_braces(numbered: NumberedStep) -> None:
-    """Those that would reach the student as they stand."""
+    """Refuse braces that look like a placeholder but would reach the student unfilled."""
     step, lesson = numbered.step, numbered.lesson
     for words in (lesson.title, lesson.summary, step.title, *step.options):
         for name in _braced(f"{words.en}\n{words.zh}"):

@@ -11,7 +11,7 @@ from . import navigation
 
 
 def render() -> None:
-    """Always one element, so that the live view below keeps its place."""
+    """This is one container even when empty, so that the live view below is not remounted."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="welcome"):
         data_picker.menu()
         if navigation.current() is None:

@@ -63,7 +63,7 @@ def rows_name(answers: HeldOutAnswers) -> str:
 
 
 def span_texts(spans: list[Span]) -> list[str]:
-    """With as many digits as it takes to tell them apart, and each one's two ends."""
+    """Write the ranges with just enough digits to tell all their ends apart."""
     for digits in range(3, 18):
         ends = [tuple(number(end, digits) for end in dict.fromkeys(span)) for span in spans]
         if len(set(ends)) == len(ends) and all(len(set(each)) == len(each) for each in ends):
@@ -72,5 +72,5 @@ def span_texts(spans: list[Span]) -> list[str]:
 
 
 def shortened(name: str, most: int = 28) -> str:
-    """For an axis, where a long name would squeeze the chart."""
+    """Cut a name short for an axis, where a long one would squeeze the chart."""
     return drawing.chart_text(name if len(name) <= most else f"{name[: most - 1]}…")

@@ -123,7 +123,7 @@ def captioned_chart(run: Run, found: GroupErrors, breakdown: Breakdown) -> Capti
 
 
 def _label_foot(bar: float, line: float) -> float:
-    """Out of the way of the dashed line. Both heights are shares of the chart's."""
+    """Where a bar's label stands, clear of the dashed line. Heights are shares of the chart's."""
     return line if bar < line < bar + LABEL_HEIGHT else bar
 
 

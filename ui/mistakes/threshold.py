@@ -29,7 +29,7 @@ from . import threshold_picture
 
 
 class Threshold:
-    """Its page draws it for the current model. A lesson, which gives no `run`, trains its own."""
+    """The page passes the current model as `run`. A lesson passes none, and one is trained."""
 
     def __init__(
         self,

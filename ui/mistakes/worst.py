@@ -67,7 +67,7 @@ def sentence(run: Run, answers: HeldOutAnswers, worst: WorstRows) -> str:
 
 
 def table(run: Run, worst: WorstRows, mine: OwnData | None) -> pd.DataFrame:
-    """Plain text: the answers, then each row's cells. Own data's rows go by their line."""
+    """The answers and then each row's cells, as plain text. Own data keeps its line numbers."""
     data = run.dataset
     actual, predicted = _answer_texts(run, worst)
     answers = {t("mistakes.actual"): actual, t("mistakes.predicted"): predicted}
@@ -90,7 +90,7 @@ def table(run: Run, worst: WorstRows, mine: OwnData | None) -> pd.DataFrame:
 
 
 def pictures(data: Dataset, rows: Array, size: int = PICTURE_PIXELS) -> list[Array]:
-    """Dark on white, with each pixel enlarged so that no browser blurs it."""
+    """The rows as pictures, dark on white. Each pixel is enlarged so that no browser blurs it."""
     side, pixels = isqrt(data.X.shape[1]), np.nan_to_num(data.X[rows])
     low, span = pixels.min(axis=1, keepdims=True), np.ptp(pixels, axis=1, keepdims=True)
     shades = (255 * (1 - (pixels - low) / np.where(span > 0, span, 1))).astype(np.uint8)

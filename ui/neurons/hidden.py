@@ -11,7 +11,7 @@ from ..display.measurements import Measurements, exact
 from . import picture
 from .tab import NeuronsTab, to_places
 
-# A run this small is over before a worker could have been asked for it.
+# These runs are so small that asking a worker would take longer than training here.
 _trained = lru_cache(maxsize=32)(train_hidden_layer)
 
 

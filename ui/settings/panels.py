@@ -30,7 +30,7 @@ SHARES = (0, 0.1, 0.2, 0.3, 0.4)
 
 
 def toolbar() -> None:
-    """The playground has these in its live view, where they rerun no page."""
+    """α, λ, the degree and the layers. The playground has its own, inside the live view."""
     with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
         data_picker.menu()
         if _uses_rate():
@@ -73,7 +73,7 @@ def _shortcuts(can_overfit: bool) -> None:
 
 
 def _overfit() -> None:
-    """For a curve: five settings at once, after which the sliders tell the story."""
+    """A button that sets up an overfitted curve, for the sliders then to cure."""
     name = state.experiment().data.name
     if name in FUNCTIONS and state.dataset().X.shape[1] == 1:
         wiggly = EXAMPLES["regression"]["overfit"].changed(data={"name": name}, model={"l2": 0})
@@ -195,7 +195,7 @@ def _split() -> None:
     split_choice.column_picker()
     for part in ("validation", "test"):
         _number("split", part, SHARES, st.select_slider, format_func="{:.0%}".format)
-    if state.dataset().split_kind != "time":  # a series has one order
+    if state.dataset().split_kind != "time":  # a split by time is not shuffled
         _setting(
             st.number_input, "split", "seed", key="split_seed", min_value=0, max_value=2**32 - 1
         )

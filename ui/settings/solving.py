@@ -22,7 +22,7 @@ from . import search_result
 
 
 class SolveRequest(NamedTuple):
-    """It lapses as soon as the experiment or the data is no longer this one."""
+    """A click on "Solve it". It is dropped as soon as the experiment or the data changes."""
 
     experiment: Experiment
     dataset: Dataset
@@ -34,17 +34,17 @@ _REQUEST = OptionalSlot[SolveRequest]()
 
 
 def ask() -> None:
-    """For callbacks."""
-    waiting.let_go()  # of the page's own work, which may have been stopped
+    """Have the next run of the page start the search. This is a callback."""
+    waiting.let_go()  # forget the page's own job, which may have been stopped
     _REQUEST.set(SolveRequest(state.experiment(), state.dataset()))
 
 
 def render() -> None:
-    """Its bar and its dialog float over the page, so the live view keeps its place."""
+    """Search, or show the result. Both float over the page, so the live view is not moved."""
     request = _REQUEST.get()
     if request is None or request[:2] != (state.experiment(), state.dataset()):
         _close()
-    elif request.result is None and waiting.was_stopped():  # Stop gives the page back
+    elif request.result is None and waiting.was_stopped():  # the visitor pressed Stop
         waiting.let_go()
         _close()
     elif request.result is None:

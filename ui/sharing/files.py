@@ -19,7 +19,7 @@ from ..session.live_run import has_unreached_change, without_unreached_changes
 
 
 def downloads_of_model() -> dict[str, Callable[[], Any]]:
-    """Each makes its file when called, from the frame then on screen, and needs no session."""
+    """Functions that each make a file from the frame then on screen. They need no session."""
     recording, mine = current_run.recording(), own_data.in_use()
     run, stop_at = recording.run_at_playhead, recording.experiment.training.epochs
     with_test, lines = look_counts.looks().saw_all, mine.encoded.lines if mine else None
@@ -35,7 +35,7 @@ def downloads_of_model() -> dict[str, Callable[[], Any]]:
 
 def put_to_use(experiment: Experiment, data: OwnData | None) -> None:
     """Raises InputError, and changes nothing, if the two do not fit."""
-    if has_unreached_change(experiment):  # as a change at the end of a run does, start again
+    if has_unreached_change(experiment):  # the run cannot be continued, so it starts again
         experiment = experiment.changed(training={"earlier": (), "edits": ()})
     state.use(experiment, data.encoded.dataset if data else None)
     if data:
@@ -43,7 +43,7 @@ def put_to_use(experiment: Experiment, data: OwnData | None) -> None:
 
 
 def open_saved_file(name: str, content: bytes) -> None:
-    """For callbacks. A refusal is shown, and changes nothing."""
+    """Open a saved file, from a callback. A refused one is reported and changes nothing."""
     with state.reporting():
         (run, data), book = open_with_logbook(content)
         put_to_use(without_unreached_changes(run.experiment), data)

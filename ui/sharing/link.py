@@ -30,7 +30,7 @@ def encode(experiment: Experiment) -> str:
 
 
 def current() -> tuple[str, link.Carries]:
-    """Worked out again only when the experiment or the data changes, not on every run."""
+    """The link's token and what it carries, kept until the experiment or the data changes."""
     experiment, mine = state.experiment(), own_data.in_use()
     return _LINK.get((experiment, mine and mine.source), lambda: link.fullest(experiment, mine))
 
@@ -57,7 +57,7 @@ def read(kinds: Iterable[type[controls.Controls]]) -> None:
 def sync() -> None:
     """Show the present state in the address, which ends one action of the visitor's."""
     session().history.is_settled = True
-    # The address of arrival leads here already. Another would leave Back a step that does nothing.
+    # The first address is left as it is. Rewriting it would give Back a step that does nothing.
     if _IS_ARRIVING.get():
         _IS_ARRIVING.set(False)
         return
@@ -88,7 +88,7 @@ def _from_loaded_file(record: DataRecord | None) -> OwnData | None:
 
 
 def ask_for_data() -> None:
-    """In place of the page, since no page can show anything without the data."""
+    """Ask for the link's data file in place of the page, which can show nothing without it."""
     record = _AWAITED.get()[1]
 
     def receive(name: str, content: bytes) -> None:

@@ -29,7 +29,7 @@ def show(link: str) -> None:
 
 
 def _enlargeable(code: segno.QRCode) -> str:
-    """The browser's own popover, since Streamlit gives an image in a menu no full-screen button."""
+    """A picture that a click enlarges. Streamlit has no full-screen button inside a menu."""
     # Black on white in either theme: not every camera reads an inverted code.
     source = code.png_data_uri(scale=8, dark="#000", light="#fff")
     image = f'<img src="{source}" alt="{escape(t("classroom.qr_code"))}">'

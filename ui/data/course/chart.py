@@ -31,7 +31,7 @@ def show(exercise: CourseData, run: Run, height: int) -> None:
 
 
 def _name_axes(chart: go.Figure, exercise: CourseData, data: Dataset) -> None:
-    """The course's files have only letters for their columns, so its own names stand in."""
+    """The course's files name their columns with letters, so the axes get the course's words."""
     columns = [*data.feature_names, data.target_name]
     meanings = t(f"course.columns.{exercise.name}").split(" | ")
     names = {old: new for old, new in zip(columns, meanings, strict=False) if len(old) == 1}

@@ -116,7 +116,7 @@ def _by_size(all_digits: bool) -> None:
 def _by_penalty(all_digits: bool) -> None:
     st.markdown(t("course.curve.l2"))
     experiment = state.experiment()
-    any_penalty = experiment.changed(model={"l2": 0})  # so that choosing one repeats no work
+    any_penalty = experiment.changed(model={"l2": 0})  # so that a new λ reuses the curve
     curve = compute.cached(validation_curve, any_penalty, state.dataset(), values=LAMBDAS)
     costs = curve[curve.status != "diverged"].set_index("value").validation_cost.dropna()
     if len(costs):

@@ -17,7 +17,7 @@ from ...session import current_run, state
 from ...session.visitor import OptionalSlot
 from . import weights
 
-_RUN_TO_TRAIN = OptionalSlot[int]()  # its number
+_RUN_TO_TRAIN = OptionalSlot[int]()  # the number of the run that a part has just set up
 
 
 def offer(exercise: CourseData, then: Callable[[], None] = lambda: None) -> None:
@@ -49,14 +49,14 @@ def changes_for(part: CoursePart) -> str:
 
 
 def train_if_asked() -> None:
-    """The click on a part is also the leave to train it, however long that takes."""
+    """Train the part that was just clicked without asking again, however long it takes."""
     is_asked = _RUN_TO_TRAIN.get() == state.run_number()
     if is_asked and current_run.recording().playhead == 0:
         trained.train_to_the_end()
 
 
 def descent_controls(experiment: Experiment) -> DescentControls:
-    """With which the gradient descent page takes this experiment's steps."""
+    """The controls that make the gradient descent page repeat this experiment's steps."""
     return DescentControls(
         descent_data="experiment",
         descent_scaled=experiment.features.standardize,
