@@ -11,5 +11,5 @@ TABS = {
     "networks": networks.render,
 }
 
-tab = header.render(lambda: DiagnosticControls.tabs("bias_tab"), has_own_controls=True)
-TABS[tab]()
+header.render(lambda: DiagnosticControls.tabs("bias_tab"), has_own_controls=True)
+TABS[DiagnosticControls.current().bias_tab]()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from thetalab.words import t
 from ui.data import fit
-from ui.display import parts, presenting
+from ui.display import parts
 from ui.jobs import trained
 from ui.notices import findings
 from ui.records import logbook
@@ -14,13 +14,10 @@ from ui.settings import panels
 panels.sidebar()
 panels.toolbar()
 warning = st.container()  # filled once the model is there, whose test score it may explain
-hands_in = not presenting.is_on()
-left, right = st.columns((5, 2) if hands_in else (3, 2), gap="medium")
+left, right = st.columns((parts.size(5, projected=3), 2), gap="medium")
 left.subheader(t("report.experiments"), anchor=False)
 with right:
-    if hands_in:
-        st.subheader(t("report.hand_in"), anchor=False)
-        hand_in.write_up()
+    hand_in.write_up()
     with st.container():
         run = trained.model("report_train")
 logbook.keep_up()
@@ -29,8 +26,7 @@ with warning:
 with left, parts.picture():
     experiments.render()
 with right:
-    if run and hands_in:
+    if run:
         hand_in.test_score(run)
         hand_in.download(run)
-    elif run:
-        fit.show(run)
+        parts.projector_only(fit.show)(run)

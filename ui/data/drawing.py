@@ -17,7 +17,7 @@ from engine.training.run import SCORES, Run
 from thetalab.figures import palette
 from thetalab.words import percent, t
 
-from ..display import presenting, text
+from ..display import parts, text, widgets
 from ..display.text import error_text
 from ..jobs import trained
 from ..session import own_data, state
@@ -61,8 +61,8 @@ def render() -> None:
     pad, side = st.columns([3, 2], gap="medium")
     mine, run = own_data.in_use(), None
     with side:
-        if not (presenting.is_on() and drawing.points):
-            st.markdown(t("data.draw.how", most=MOST_POINTS))
+        explain = parts.desk_only(st.markdown) if drawing.points else st.markdown
+        explain(t("data.draw.how", most=MOST_POINTS))
         if drawing.error and drawing.points:
             is_early = drawing.error.code in ("single_class", "too_few_rows")
             st.info(t("data.draw.more") if is_early else error_text(drawing.error))
@@ -71,13 +71,7 @@ def render() -> None:
                 _scores(run)
             bring.next_steps()
         elif drawing.points:
-            st.button(
-                t("control.data_use_drawing.label"),
-                key="data_use_drawing",
-                help=t("control.data_use_drawing.help"),
-                type="primary",
-                on_click=lambda: _use(drawing.points),
-            )
+            widgets.button("data_use_drawing", lambda: _use(drawing.points), type="primary")
         if state.experiment().data.name != "own":
             name = t(f"data_set.{state.experiment().data.name}.name")
             st.caption(t("shell.meanwhile", name=name))

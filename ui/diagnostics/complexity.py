@@ -17,15 +17,14 @@ from thetalab.figures.fits import Canvas
 from thetalab.figures.labels import amount, held_out, short_of_guessing
 from thetalab.words import t
 
-from ..controls.diagnostics import DiagnosticControls
-from ..display import plotting, presenting, spoilers
+from ..display import parts, plotting
 from ..display.measurements import Measurements, exact
 from ..display.phrases import sentences
 from . import header, history, jobs, pictures, split_picture
 from .view import DiagnosticView, errors
 from .wording import divergence_note, download, setting
 
-# Together they fit a projector's first screen.
+# At these heights, the curve and the fits are all on the first screen at 1366×768.
 CURVE_HEIGHT, FIT_HEIGHT = 275, 265
 
 
@@ -48,11 +47,14 @@ class Complexity(DiagnosticView):
 
 
 def render() -> None:
-    view = Complexity(*DiagnosticControls.on_screen())
+    view = Complexity.on_screen()
+    _with_three_fits(view)
+    _with_one_fit(view)
+
+
+@parts.desk_only
+def _with_three_fits(view: Complexity) -> None:
     cv, parameter = view.cv, view.parameter
-    if presenting.is_on():
-        _present(view)
-        return
     left, right = st.columns((4, 3), gap="medium")
     with right.container(horizontal=True, gap="xsmall"):
         header.parameter_control(view)
@@ -74,7 +76,8 @@ def render() -> None:
         jobs.show(*view.sweep(), draw, partial(_preview, view))
 
 
-def _present(view: Complexity) -> None:
+@parts.projector_only
+def _with_one_fit(view: Complexity) -> None:
     """Three fits would be too small for a projector, so a slider walks one along the curve."""
     cv, picked = view.cv, view.picked
     with st.container(horizontal=True, gap="large"):
@@ -83,7 +86,7 @@ def _present(view: Complexity) -> None:
 
     def draw(curve: Curve) -> None:
         left, right = st.columns(2, gap="medium")
-        below = None if presenting.is_brief() else st.container()
+        below = parts.detail(st.container)()  # with its details, the sentence needs the full width
         with left:
             reading = show_curve(view, curve, beside=below, picked=picked)
         roles: dict[float, str] = {}
@@ -97,7 +100,7 @@ def _present(view: Complexity) -> None:
 
 
 def regardless_of(cv: CrossValidation, parameter: Parameter) -> CrossValidation:
-    """A sweep does not depend on the value that it varies, so Apply need not start it again."""
+    """`cv` with the varied setting fixed, so that the sweep is still cached after Apply."""
     if parameter == "depth":
         return cv
     return cv.of(with_value(cv.experiment, parameter, 1))
@@ -112,10 +115,9 @@ def show_curve(
 ) -> CurveSides | None:
     cv, parameter, measure = view.cv, view.parameter, view.measure
     summary = summarize(curve.table, "value", measure)
-    reading = read_sides(cv, curve, parameter, measure, view.baseline(cv.measure))
+    reading = _reading(view, curve)
     current = current_value(cv.experiment, parameter)
     words = sentences(_sides(view, summary, reading), divergence_note(curve.table))
-    reading = None if spoilers.held() else reading
     chart = validation_chart(
         cv, summary, parameter, measure, reading, None if picked is not None else current, height
     )
@@ -123,6 +125,11 @@ def show_curve(
         mark(chart, list(summary.index).index(picked), t("curve.picked"))
     plotting.show(chart, "validation_curve", words, beside, main=True)
     return reading
+
+
+@parts.verdict
+def _reading(view: Complexity, curve: Curve) -> CurveSides | None:
+    return read_sides(view.cv, curve, view.parameter, view.measure, view.baseline(view.cv.measure))
 
 
 def apply_best(cv: CrossValidation, parameter: Parameter, best: float) -> None:
@@ -161,10 +168,7 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
         error, level = summary.validation[best], guess.cost if measure == "cost" else guess.level
         short = short_of_guessing(error, guess._replace(level=level), measure)
         return sentences(about("best", best), t("complexity.only_guesses", short=short))
-    if presenting.is_brief():  # the chart shades the rest
-        return about("best", best)
-    return sentences(
-        about("best", best),
+    either_side = sentences(
         t("complexity.best_underfits") if at_best.bias else "",
         t("complexity.best_overfits") if at_best.variance else "",
         about("underfits", under[0]) if under else "",
@@ -172,6 +176,7 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
         "" if under or at_best.bias else t("complexity.none_underfit"),
         "" if over or at_best.variance else t("complexity.none_overfit"),
     )
+    return sentences(about("best", best), parts.detail.text(either_side))
 
 
 def _panels(view: Complexity, curve: Curve, reading: CurveSides) -> list[tuple[str, float]]:

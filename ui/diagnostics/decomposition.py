@@ -12,7 +12,7 @@ from thetalab.figures.fits import MOST_POINTS, Canvas
 from thetalab.words import number, t
 
 from ..controls.diagnostics import DiagnosticControls
-from ..display import plotting, presenting
+from ..display import parts, plotting
 from ..display.measurements import Measurements, real
 from ..display.phrases import sentences
 from . import header, jobs
@@ -39,7 +39,7 @@ class ManyFits(DiagnosticView):
 
 
 def render() -> None:
-    view = ManyFits(*DiagnosticControls.on_screen())
+    view = ManyFits.on_screen()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         header.parameter_control(view)
         DiagnosticControls.choose("decomposition_repeats")
@@ -52,16 +52,13 @@ def _draw(view: ManyFits, results: list[Decomposition]) -> None:
     kind = "toy" if cv.dataset.toy else "bootstrap"
     table, result = _table(values, results, kind), results[values.index(picked)]
     left, right = st.columns(2, gap="medium")
-    canvas, beside = Canvas(cv), None
+    canvas = Canvas(cv)
     with right:
         measured = table.copy()
         measured.iloc[[result.bias_is_hidden for result in results], 0] = float("nan")
         chart = decomposition_chart(measured, parameter, picked)
-        if presenting.is_brief():  # the main picture's sentence goes under this one
-            plotting.show(chart.update_layout(height=330), "decomposition")
-            beside = right
-        else:
-            plotting.show(chart, "decomposition", _trade_off(measured, parameter))
+        chart.update_layout(height=parts.size(400, projected=330))
+        plotting.show(chart, "decomposition", parts.detail(_trade_off)(measured, parameter))
     with left:
         if len(result.models) < 2:
             st.warning(t("decomposition.all_diverged"), icon=":material/warning:")
@@ -77,9 +74,8 @@ def _draw(view: ManyFits, results: list[Decomposition]) -> None:
                 noise=number(result.noise),
                 total=number(result.total),
             )
-            plotting.show(
-                canvas.many_fits(result.models, 400), "many_fits", words, beside, main=True
-            )
+            chart = canvas.many_fits(result.models, 400)
+            plotting.show(chart, "many_fits", words, parts.on_projector(right), main=True)
     st.caption(_notes(canvas, kind))
     download(table.reset_index(), "decomposition")
 

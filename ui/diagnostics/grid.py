@@ -11,8 +11,7 @@ from thetalab.figures.curves import grid_chart
 from thetalab.figures.labels import amount, held_out
 from thetalab.words import t
 
-from ..controls.diagnostics import DiagnosticControls
-from ..display import plotting, spoilers
+from ..display import parts, plotting
 from ..display.phrases import listed, sentences
 from . import header, history, jobs, split_picture
 from .complexity import regardless_of
@@ -24,9 +23,9 @@ PENALTIES = (0, 0.01, 0.1, 1, 10, 100)
 
 
 def render() -> None:
-    view = DiagnosticView(*DiagnosticControls.on_screen())
+    view = DiagnosticView.on_screen()
     cv, measure = view.cv, view.measure
-    # With the present degree and λ, so that the best cell is never worse than what is in use.
+    # The degree and λ in use are included, so that the best cell is never worse than they are.
     offered = {*DEGREES, cv.experiment.features.degree}
     degrees = [degree for degree in usual_values(cv, "degree") if degree in offered]
     penalties = sorted({*PENALTIES, cv.experiment.model.l2})
@@ -41,7 +40,7 @@ def render() -> None:
 
     def draw(table: pd.DataFrame) -> None:
         summary = summarize(table, ["degree", "l2"], measure)
-        best, words = None if spoilers.held() else best_pair(summary), t("complexity.no_best")
+        best, words = parts.verdict(best_pair)(summary), t("complexity.no_best")
         if best:
             degree, l2 = best
             both = listed([setting("degree", degree), setting("l2", l2)])

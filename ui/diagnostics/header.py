@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from thetalab.figures.labels import parameter_axis
 from thetalab.words import t
 
 from ..controls.diagnostics import LARGEST_BASELINE, SAMPLES, DiagnosticControls, tag
-from ..display import presenting, scoring, spoilers, widgets
+from ..display import parts, scoring, widgets
 from ..display.phrases import differences, sentences
 from ..notices import findings
 from ..records import logbook
@@ -23,41 +22,33 @@ from ..settings import panels
 from . import history
 from .view import DiagnosticView
 
-Lead = TypeVar("Lead")
+_row = partial(st.container, horizontal=True, vertical_alignment="center")
 
 
-def render(lead: Callable[[], Lead], has_own_controls: bool = False) -> Lead:
-    """`lead` draws the page's title or tabs, at the left of the row of shared controls.
-
-    A projector has room for one row of controls: the page's own, or else the toolbar.
-    """
+def render(lead: Callable[[], object], has_own_controls: bool = False) -> None:
+    """`lead` draws the page's title or tabs, at the left of the row of shared controls."""
     panels.sidebar()
-    if presenting.is_on():
-        chosen = lead()
-        if not has_own_controls:
-            panels.toolbar()
-        logbook.note_settings()
-        findings.beside_verdict()
-        return chosen
-    panels.toolbar()
     logbook.note_settings()
-    row = st.container(
-        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
-    )
-    with row:
-        chosen = lead()
-        with st.container(
-            horizontal=True, gap="xsmall", width="content", vertical_alignment="center"
-        ):
-            if not spoilers.held():  # the one in use is marked, which names its fault
-                with st.container(
-                    horizontal=True,
-                    gap="xsmall",
-                    width="content",
-                    vertical_alignment="center",
-                    key="examples",
-                ):
-                    _examples()
+    _in_full(lead)
+    _in_brief(lead, has_own_controls)
+
+
+@parts.projector_only
+def _in_brief(lead: Callable[[], object], has_own_controls: bool) -> None:
+    """A projector has room for one row of controls: the page's own, or else the toolbar."""
+    lead()
+    if not has_own_controls:
+        panels.toolbar()
+    findings.beside_verdict()
+
+
+@parts.desk_only
+def _in_full(lead: Callable[[], object]) -> None:
+    panels.toolbar()
+    with _row(horizontal_alignment="distribute"):
+        lead()
+        with _row(gap="xsmall", width="content"):
+            _examples()
             with st.popover(t("diagnostics.options"), help=t("diagnostics.options_help")):
                 _options()
     if is_skewed(state.dataset()):
@@ -69,12 +60,11 @@ def render(lead: Callable[[], Lead], has_own_controls: bool = False) -> Lead:
             findings.beside_verdict()
     else:
         findings.beside_verdict()
-    view = DiagnosticView(*DiagnosticControls.on_screen())
+    view = DiagnosticView.on_screen()
     if view.controls.sweep_converge:
         _convergence_notice(view.cv)
     if any(finding.code == "duplicates" for finding in findings.found()) and view.cv.copies:
         st.caption(t("sweep.copies", copies=view.cv.copies))
-    return chosen
 
 
 def title(page: str) -> Callable[[], object]:
@@ -105,18 +95,20 @@ def pictured_control(view: DiagnosticView) -> None:
         )
 
 
+@parts.verdict  # the example in use is marked, which names its fault
 def _examples() -> None:
-    st.markdown(t("diagnostics.examples"), width="content")
-    for name, example in EXAMPLES[state.dataset().task].items():
-        kind = "primary" if example == state.experiment() else "secondary"
-        widgets.button(f"example_{name}", partial(history.apply, example), type=kind)
+    with _row(gap="xsmall", width="content", key="examples"):
+        st.markdown(t("diagnostics.examples"), width="content")
+        for name, example in EXAMPLES[state.dataset().task].items():
+            kind = "primary" if example == state.experiment() else "secondary"
+            widgets.button(f"example_{name}", partial(history.apply, example), type=kind)
 
 
 def _judge_by() -> None:
-    """In view where a class is rare, and otherwise under Options."""
+    """The choice of measure. It is in view if a class is rare, and otherwise under Options."""
     is_f1 = state.experiment().scoring.measure == "f1"
     why = "why_skewed" if is_skewed(state.dataset()) else "why_even"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with _row(gap="xsmall"):
         st.markdown(t("control.measure.label"), width="content")
         scoring.measure_control(label_visibility="collapsed", width=210)
         words = sentences(t(f"control.measure.{why}"), t("measure.f1_is_a_loss") if is_f1 else "")
@@ -126,7 +118,7 @@ def _judge_by() -> None:
 def _convergence_notice(cv: CrossValidation) -> None:
     changes = differences(state.experiment(), cv.as_trained(cv.experiment))
     words = t("convergence.differs", changes=changes) if changes else t("convergence.same")
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with _row(gap="xsmall"):
         st.markdown(f":orange-badge[{t('convergence.on')}] {words}", width="stretch")
         if changes:
             history.apply_button("convergence", cv, cv.experiment, named=None)

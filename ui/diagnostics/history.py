@@ -1,4 +1,4 @@
-"""Apply. The shell's Undo takes it back."""
+"""The Apply button, which puts suggested settings to use. Undo takes them back."""
 
 from collections.abc import Collection
 from functools import partial
@@ -7,21 +7,20 @@ from typing import Any
 import streamlit as st
 
 from engine.advice.judge.cross_validation import CrossValidation
-from engine.errors import InputError
 from engine.experiment import Experiment
 from thetalab.words import t
 
+from ..display import parts, widgets
 from ..display.phrases import differences
 from ..session import state
 
 
 def apply(new: Experiment) -> None:
-    try:
+    with state.reporting():
         state.use(new)
-    except InputError as error:
-        state.report(error)
 
 
+@parts.verdict
 def apply_button(
     key: str,
     cv: CrossValidation,
@@ -30,16 +29,11 @@ def apply_button(
     named: Collection[str] | None = (),
     **options: Any,
 ) -> None:
-    """Sets `new` as `cv` trained it. Lists each change not `named` already; None means all are."""
+    """Applies `new` as `cv` trained it. A caption lists the changes not `named`; None omits it."""
     new = cv.as_trained(new)
     with st.container(gap=None, width=options.get("width", "content")):
-        st.button(
-            label or t("control.apply.label"),
-            key=f"apply_{key}",
-            help=t("control.apply.help"),
-            on_click=partial(apply, new),
-            disabled=new == state.experiment(),
-            **options,
-        )
+        words = widgets.worded("apply") | ({"label": label} if label else {})
+        is_in_use = new == state.experiment()
+        widgets.button(f"apply_{key}", partial(apply, new), disabled=is_in_use, **words, **options)
         if named is not None and (more := differences(state.experiment(), new, named)):
             st.caption(t("control.apply.also" if named else "control.apply.sets", changes=more))

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -12,7 +13,7 @@ from thetalab.figures import drawing
 from thetalab.words import t
 
 from ..controls.diagnostics import SAMPLES, DiagnosticControls
-from ..display import plotting
+from ..display import plotting, widgets
 from ..display.phrases import duration
 from ..jobs.fold_jobs import Job
 from ..session.visitor import Slot
@@ -85,17 +86,10 @@ def _ask(job: Job[Any], cost: str) -> None:
     name, sample = job.task.__name__, SAMPLES[0]
     st.info(cost, icon=":material/hourglass_top:")
     with st.container(horizontal=True):
-        st.button(
-            t("control.start_sweep.label"),
-            key=f"start_{name}",
-            help=t("control.start_sweep.help"),
-            on_click=lambda: _STARTED.get().append(job.identity),
-            type="primary",
-        )
+        start = partial(_STARTED.get().append, job.identity)
+        widgets.button(f"start_{name}", start, type="primary", **widgets.worded("start_sweep"))
         if len(job.cv.rows) > 1.5 * sample:
-            st.button(
-                t("control.use_sample.label", rows=sample),
-                key=f"sample_{name}",
-                help=t("control.use_sample.help"),
-                on_click=lambda: DiagnosticControls.change(sweep_rows=sample),
+            use_sample = partial(DiagnosticControls.change, sweep_rows=sample)
+            widgets.button(
+                f"sample_{name}", use_sample, **widgets.worded("use_sample", rows=sample)
             )

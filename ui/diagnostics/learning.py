@@ -1,6 +1,5 @@
 """The learning curve, and the model fitted at one size on it."""
 
-from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -22,7 +21,7 @@ from thetalab.figures.labels import amount, held_out, short_of_guessing
 from thetalab.words import t
 
 from ..controls.diagnostics import DiagnosticControls
-from ..display import parts, plotting, presenting, spoilers
+from ..display import parts, plotting
 from ..display.controls import offered
 from ..display.measurements import Measurements, code, exact, texts
 from ..display.phrases import sentences
@@ -64,7 +63,7 @@ class LearningCurve(DiagnosticView):
 
 
 def render() -> None:
-    view = LearningCurve(*DiagnosticControls.on_screen())
+    view = LearningCurve.on_screen()
     jobs.show(*view.sweep(), partial(_draw, view), partial(_preview, view))
 
 
@@ -75,14 +74,17 @@ def _preview(view: LearningCurve, curve: Curve) -> None:
 
 
 def _advice(view: LearningCurve, curve: Curve) -> str:
-    """Every figure in it is on the chart."""
     doubled = view.doubling()[view.measure]
     if np.isnan(doubled):
-        return t("prospect.no_curve")
-    prospect, evidence = view.prospect(), view.evidence().run()
-    headline = f"**{t(f'prospect.{prospect}')}**"
-    if presenting.is_on():  # there is room for one line
-        return headline
+        return sentences(t("prospect.no_curve"), divergence_note(curve.table))
+    headline = f"**{t(f'prospect.{view.prospect()}')}**"
+    return sentences(headline, _reasons(view, curve, doubled), divergence_note(curve.table))
+
+
+@parts.desk_only
+def _reasons(view: LearningCurve, curve: Curve, doubled: float) -> str:
+    """Every figure that they quote is on the chart."""
+    evidence = view.evidence().run()
     figures = texts(view.figures(curve, view.measure))
     reading = t(f"gaps.{BY_GAPS[evidence.gaps]}", **figures)
     short = short_of_guessing(evidence.validation.value, evidence.baseline.guess, evidence.measure)
@@ -93,12 +95,11 @@ def _advice(view: LearningCurve, curve: Curve) -> str:
         reading = t("gaps.other_measure", measure=t(f"measure.{view.cv.measure}"))
     elif evidence.wild_targets:
         reading = t("evidence.wild_targets")
-    elif prospect == "no_signal":
+    elif view.prospect() == "no_signal":
         reading = guesses
     elif evidence.only_guesses:
         reading = sentences(reading, guesses)
     return sentences(
-        headline,
         t(
             "prospect.doubled" if view.data.toy else "prospect.projected",
             error=held_out(view.cv, view.measure),
@@ -114,31 +115,25 @@ def _draw(view: LearningCurve, curve: Curve) -> None:
     cv, measure, sizes = view.cv, view.measure, list(map(int, curve.models))
     size = offered(view.controls.curve_size, sizes, sizes[len(sizes) // 2])
     if len(sizes) > 1:
-        with right, parts.driven("arrows", "size") if presenting.is_on() else nullcontext():
-            width = 480 if presenting.is_on() else "stretch"
-            DiagnosticControls.draw(
-                st.select_slider, "curve_size", size, options=sizes, width=width
-            )
+        with right, parts.driven("arrows", "size"):
+            DiagnosticControls.draw(st.select_slider, "curve_size", size, options=sizes)
     with left:
         top = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            if not presenting.is_brief():
-                header.measure_control(view)
+            parts.detail(header.measure_control)(view)
             download(curve.table, "learning_curve")
         summary = summarize(curve.table, "size", measure)
         with top:
-            doubled = np.nan if spoilers.held() else view.doubling()[measure]
-            chart = learning_chart(
-                cv, summary, measure, view.level(summary, measure), size, doubled
-            )
-            words = sentences(_advice(view, curve), divergence_note(curve.table))
-            plotting.show(chart, "learning_curve", words, main=True)
+            doubling = parts.verdict(view.doubling)()
+            level, doubled = view.level(summary, measure), doubling[measure] if doubling else np.nan
+            chart = learning_chart(cv, summary, measure, level, size, doubled)
+            plotting.show(chart, "learning_curve", partial(_advice, view, curve), main=True)
         if len(cv.folds) > 1:
             st.caption(t("curve.bands", folds=len(cv.folds), subsets=MOST_SUBSETS))
     with right:
         canvas, rows = Canvas(cv), cv.folds[0].train[:size]
         words = _fit_sentence(curve.table, size, measure)
-        height = 310 if presenting.is_on() else 350  # presenting enlarges it
+        height = parts.size(350, projected=310)  # which presenting then enlarges
         pictures.show_fit(canvas, curve.models[size], rows, "learning_fit", height, words)
         pictures.explain(canvas, rows)
 

@@ -12,7 +12,6 @@ from engine.advice.judge.guessing import guessing
 from thetalab.figures.labels import amount, held_out, short_of_guessing
 from thetalab.words import number, t
 
-from ..controls.diagnostics import DiagnosticControls
 from ..display import plotting
 from ..display.phrases import sentences
 from . import history, jobs
@@ -22,7 +21,7 @@ from .wording import download
 
 
 def render() -> None:
-    cv = DiagnosticView(*DiagnosticControls.on_screen()).cv
+    cv = DiagnosticView.on_screen().cv
     job = jobs.Job(compare_networks, cv.of(network(cv.experiment, SMALL)))
     jobs.show(job, time_estimates.of_networks(cv), partial(_draw, cv))
 

@@ -7,7 +7,7 @@ from engine.training.fitted import Model
 from thetalab.figures.fits import MOST_POINTS, Canvas
 from thetalab.words import t
 
-from ..display import plotting, presenting
+from ..display import parts, plotting
 from ..display.phrases import sentences
 
 
@@ -22,7 +22,7 @@ def show_fit(
     if title:
         top = {"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 4, "l": 4}}
         chart.update_layout(title={"text": title, "font_size": 16, **top})
-        margin, dot = (90, 9) if presenting.is_on() else (48, 5.5)
+        margin, dot = parts.size(48, projected=90), parts.size(5.5, projected=9)
         if len(canvas.labels) not in (2, 3):
             plotting.keep_for_saving(chart, mode="markers")
         chart.update_layout(margin_t=margin, xaxis_title_standoff=0, yaxis_title_standoff=0)

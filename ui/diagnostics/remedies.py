@@ -21,7 +21,7 @@ from thetalab.figures.labels import amount, guess_words, held_out
 from thetalab.figures.verdict import FINDINGS, remedies_chart, remedy_name
 from thetalab.words import t
 
-from ..display import plotting, presenting
+from ..display import parts, plotting
 from ..display.phrases import differences, listed, sentences
 from ..display.text import plain
 from ..session import state
@@ -43,23 +43,27 @@ def render(cv: CrossValidation, evidence: Evidence, beside: DeltaGenerator) -> D
     with beside:
         expected = time_estimates.of_remedies(cv, evidence)
         diagnosis = jobs.show(job(cv, evidence), expected, partial(_overview, cv))
-    if diagnosis and not presenting.is_on():
-        st.subheader(t("remedies.title"), anchor=False)
-        for attempt in diagnosis.attempts:
-            _row(cv, attempt, _textbook(diagnosis, attempt))
-        st.caption(t("remedies.method"))
-        download(_table(cv, diagnosis), "remedies")
+    if diagnosis:
+        _full_list(cv, diagnosis)
     return diagnosis
+
+
+@parts.desk_only
+def _full_list(cv: CrossValidation, diagnosis: Diagnosis) -> None:
+    st.subheader(t("remedies.title"), anchor=False)
+    for attempt in diagnosis.attempts:
+        _row(cv, attempt, _textbook(diagnosis, attempt))
+    st.caption(t("remedies.method"))
+    download(_table(cv, diagnosis), "remedies")
 
 
 def _overview(cv: CrossValidation, diagnosis: Diagnosis) -> None:
     best, attempts = diagnosis.recommended, diagnosis.attempts
     words = _recommendation(cv, diagnosis, best)
-    if any(attempt.finding in FINDINGS for attempt in attempts) and not presenting.is_on():
-        chart = remedies_chart(diagnosis)
-        plotting.show(
-            chart, "remedies", sentences(words, _unapplied(attempts), _against_textbook(diagnosis))
-        )
+    has_bars = any(attempt.finding in FINDINGS for attempt in attempts)
+    if has_bars and (chart := parts.desk_only(remedies_chart)(diagnosis)):
+        words = sentences(words, _unapplied(attempts), _against_textbook(diagnosis))
+        plotting.show(chart, "remedies", words)
     else:
         st.markdown(words)
     if best and best.experiment:

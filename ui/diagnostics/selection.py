@@ -20,7 +20,7 @@ from thetalab.figures.labels import amount
 from thetalab.words import t
 
 from ..controls.diagnostics import DiagnosticControls
-from ..display import plotting, presenting, spoilers, widgets
+from ..display import parts, plotting, widgets
 from ..display.measurements import Measurements
 from ..notices import findings
 from ..records import look_counts
@@ -73,16 +73,16 @@ class Selection(complexity.Complexity):
 
 
 def render() -> None:
-    view = Selection(*DiagnosticControls.on_screen())
+    view = Selection.on_screen()
     # In a lesson on a projector, half of the page is too narrow for the controls.
-    top = st.container() if presenting.is_on() and not presenting.is_brief() else None
+    top = parts.detail(parts.on_projector)(st.container())
     left, right = st.columns(2, gap="medium")
     with (top or left).container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         header.parameter_control(view)
         DiagnosticControls.choose("selection_scheme", disabled=view.data.given_split is not None)
     with left:
         curve = jobs.show(*view.sweep(), partial(_draw, view, right))
-    if curve and not (spoilers.held("optimism") or presenting.is_brief()):
+    if curve:
         _optimism(view)
 
 
@@ -114,10 +114,10 @@ def _draw(view: Selection, right: DeltaGenerator, curve: Curve) -> None:
         st.markdown(t("selection.refit"))
         label = t("control.selection_refit.label", rows=len(cv.rows))
         DiagnosticControls.draw(st.toggle, "selection_refit", label=label)
-        if not spoilers.held("test_score"):
-            _test_set(view.test(reading.best))
+        _test_set(view.test(reading.best))
 
 
+@parts.verdict_on("test_score")
 def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
     def unseal() -> None:
         _UNSEALED.set(job.identity)
@@ -141,6 +141,8 @@ def _test_set(job: jobs.Job[selection.Unsealed]) -> None:
     look_counts.show(cv.experiment.split)
 
 
+@parts.verdict_on("optimism")
+@parts.detail
 def _optimism(view: Selection) -> None:
     cv = view.whole
 

@@ -34,9 +34,7 @@ def show(cv: CrossValidation, refit: bool | None = None) -> None:
 
 
 def folded(cv: CrossValidation) -> None:
-    if fold := widgets.fold(st.expander, "rows", t("split.title"), type="compact"):
-        with fold:
-            show(cv)
+    widgets.folded("rows", t("split.title"), lambda: show(cv))
 
 
 def chart(rounds: dict[str, Round], data: Dataset) -> go.Figure:

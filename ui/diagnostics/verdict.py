@@ -13,8 +13,7 @@ from thetalab.figures.labels import amount, guess_words, short_of_guessing
 from thetalab.figures.verdict import evidence_chart, levels, remedy_name
 from thetalab.words import t
 
-from ..controls.diagnostics import DiagnosticControls
-from ..display import plotting, presenting, spoilers
+from ..display import parts, plotting
 from ..display.measurements import Measurements, code
 from ..display.phrases import differences, listed, sentences
 from ..display.text import plain
@@ -48,35 +47,42 @@ class WhatNext(DiagnosticView):
 
 
 def render() -> None:
-    view = WhatNext(*DiagnosticControls.on_screen())
-    cv = view.cv
+    view = WhatNext.on_screen()
 
     def draw(evidence: Evidence) -> None:
-        # The folds' own figures come first. Most verdicts must wait for the remedies.
-        untried = Diagnosis(**vars(evidence))
-        if spoilers.held():
-            _evidence(cv, untried)
-            spoilers.note()
-            return
-        left, right = st.columns((5, 6), gap="medium")
-        banner = (right if presenting.is_on() else left).empty()
-        bars, beside = left.empty(), right.empty() if presenting.is_on() else None
-        diverged = view.diverged_as_set()
-        with banner:
-            if diverged or settled_verdict(evidence):
-                _banner(cv, untried, diverged)
-            else:
-                st.info(f"### {t('verdict.waiting')}\n{t('reason.waiting')}")
-        with bars.container():
-            _evidence(cv, untried, beside)
-        if diagnosis := remedies.render(cv, evidence, right):
-            with banner:
-                _banner(cv, diagnosis, diverged)
-            if diagnosis.verdict == "not_converged":  # which has one more bar
-                with bars.container():
-                    _evidence(cv, diagnosis, beside, "evidence_retrained")
+        _evidence_alone(view.cv, evidence)
+        _verdict_and_remedies(view, evidence)
 
-    jobs.show(view.evidence(), time_estimates.of_evidence(cv), draw)
+    jobs.show(view.evidence(), time_estimates.of_evidence(view.cv), draw)
+
+
+@parts.before_verdict
+def _evidence_alone(cv: CrossValidation, evidence: Evidence) -> None:
+    _evidence(cv, Diagnosis(**vars(evidence)), telling=False)
+    parts.note_held()
+
+
+@parts.verdict
+def _verdict_and_remedies(view: WhatNext, evidence: Evidence) -> None:
+    """The evidence is drawn at once. Most verdicts must wait until the remedies have been tried."""
+    cv, untried = view.cv, Diagnosis(**vars(evidence))
+    left, right = st.columns((5, 6), gap="medium")
+    banner = (parts.on_projector(right) or left).empty()
+    bars, beside = left.empty(), parts.projector_only(right.empty)()
+    diverged = view.diverged_as_set()
+    with banner:
+        if diverged or settled_verdict(evidence):
+            _banner(cv, untried, diverged)
+        else:
+            st.info(f"### {t('verdict.waiting')}\n{t('reason.waiting')}")
+    with bars.container():
+        _evidence(cv, untried, beside)
+    if diagnosis := remedies.render(cv, evidence, right):
+        with banner:
+            _banner(cv, diagnosis, diverged)
+        if diagnosis.verdict == "not_converged":  # its chart has one more bar
+            with bars.container():
+                _evidence(cv, diagnosis, beside, "evidence_retrained")
 
 
 def _banner(cv: CrossValidation, diagnosis: Diagnosis, diverged: int) -> None:
@@ -156,10 +162,11 @@ def _evidence(
     diagnosis: Diagnosis,
     beside: DeltaGenerator | None = None,
     key: str = "evidence",
+    telling: bool = True,
 ) -> None:
     if diagnosis.trial.diverged:
         return
-    baseline, telling = diagnosis.baseline, not spoilers.held()
+    baseline = diagnosis.baseline
     chart = evidence_chart(diagnosis, telling)
     plotting.show(chart, key, _gaps(diagnosis), beside, main=True)
     source = t(f"baseline.{baseline.source}")
@@ -172,7 +179,7 @@ def _evidence(
 
 
 def _caution(cv: CrossValidation, diagnosis: Diagnosis) -> str:
-    """What a low error can hide."""
+    """Warn of what a low error can hide, such as a class that is never predicted."""
     if diagnosis.verdict not in ("good_fit", "can_improve", "borderline", "no_signal"):
         return ""
     missed = [f"“{plain(names.label_name(cv.experiment, c))}”" for c in diagnosis.missed_classes]

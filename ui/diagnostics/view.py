@@ -1,6 +1,7 @@
 """What each diagnostic view computes from."""
 
 from functools import cached_property
+from typing import Self
 
 from engine.advice.judge.baseline import Baseline, find_baseline
 from engine.advice.judge.cross_validation import CrossValidation, Measure, plan_cross_validation
@@ -18,7 +19,7 @@ from . import jobs
 
 
 class DiagnosticView:
-    """Its page draws it, and a lesson asks for its `measurements`. They share its cached jobs."""
+    """A page draws a view and a lesson asks for its `measurements`, from the same cached jobs."""
 
     def __init__(self, controls: DiagnosticControls, experiment: Experiment, data: Dataset) -> None:
         self.controls, self.experiment, self.data = controls, experiment, data
@@ -26,6 +27,10 @@ class DiagnosticView:
         self.measure: Measure = "cost" if controls.curve_measure == "cost" else judged_by
         usual: Parameter = "width" if experiment.model.hidden else "degree"
         self.parameter = controls.sweep_parameter or usual
+
+    @classmethod
+    def on_screen(cls) -> Self:
+        return cls(*DiagnosticControls.on_screen())
 
     def plan(self, experiment: Experiment) -> CrossValidation:
         folds, converge = self.controls.sweep_folds, self.controls.sweep_converge
@@ -42,14 +47,14 @@ class DiagnosticView:
 
     @property
     def picked(self) -> float:
-        """Unless another is chosen, the experiment's own value of the setting that varies."""
+        """The value whose fit is pictured. At first it is the experiment's own."""
         current, middle = current_value(self.experiment, self.parameter), len(self.values) // 2
         usual = offered(current, self.values, self.values[middle])
         picked = offered(self.controls.decomposition_value, self.values, usual)
         return self.values[self.values.index(picked)]
 
     def baseline(self, measure: Measure) -> Baseline:
-        """Found for a plain model, so that a change of settings need not find it again."""
+        """The baseline does not depend on the model, so it is cached under a plain one."""
         given, mine = self.controls.baseline(self.data, self.cv.measure), self.cv.experiment
         plain = Experiment(
             data=mine.data,

@@ -23,6 +23,7 @@ from . import presenting, spoilers
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Length = TypeVar("Length", int, float)
 Sentence = str | Callable[[], str | None] | None  # Markdown, or a function that works it out
 Role = Literal["next", "previous", "play", "arrows"]
 
@@ -97,6 +98,6 @@ def on_projector(place: DeltaGenerator) -> DeltaGenerator:
     return place
 
 
-def size(usual: int, projected: int | None = None) -> int:
+def size(usual: Length, projected: Length | None = None) -> Length:
     """A length that differs on a projector. Unless `projected` is given, it grows with the type."""
     return (projected or round(1.3 * usual)) if presenting.is_on() else usual

@@ -17,7 +17,7 @@ from engine.training.thresholds import Rates, TradeOff, TradeOffCurves, log_odds
 from thetalab.figures import names
 from thetalab.words import number, percent, t
 
-from ..display import spoilers
+from ..display import parts
 from ..display.scoring import measure_text
 from ..display.text import section
 from ..session import current_run
@@ -40,10 +40,10 @@ def show(
     best: float,
 ) -> None:
     stops = np.unique([*STOPS, threshold, best])
-    hints = ("notice", "notice_none") if spoilers.held("best_threshold") else ()
+    words, hint = section("threshold.view"), parts.verdict_on("best_threshold").text
     data = {
-        "text": section("threshold.view")
-        | dict.fromkeys(hints, "")
+        "text": words
+        | {name: hint(words[name]) for name in ("notice", "notice_none")}
         | {part: t(f"control.threshold.{part}") for part in ("label", "help")}
         | {name: t(f"measure_name.{name}") for name in ("balanced_error", "f1")},
         "saveText": section("save"),

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from ..controls.neurons import BELONGS_TO, HEAVIEST, NeuronControls
-from ..display import spoilers
+from ..display import parts, spoilers
 from ..display.text import section
 from ..web import components
 
@@ -45,5 +45,4 @@ def show(view: str, held: dict[str, Any], **scene: Any) -> None:
         },
         on_edit_change=receive,
     )
-    if spoilers.held():
-        spoilers.note()
+    parts.note_held()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.training.run import Run
 
-from ..display import spoilers
+from ..display import parts
 from ..session import state
 from . import failures
 
@@ -17,12 +17,14 @@ def if_failed(run: Run) -> Iterator[None]:
     """Trying the cures takes a moment, so what is inside is drawn first."""
     place = st.container()
     yield
-    planned = state.experiment().training.epochs
-    if spoilers.held():
-        return
     with place:
-        notice, cure = failures.explained_notice(run, planned)
-        if notice:
-            st.warning(notice["text"], icon=":material/warning:")
-        if notice and cure:
-            st.button(notice["label"], key="data_cure", on_click=state.use, args=(cure,))
+        _explain(run)
+
+
+@parts.verdict
+def _explain(run: Run) -> None:
+    notice, cure = failures.explained_notice(run, state.experiment().training.epochs)
+    if notice:
+        st.warning(notice["text"], icon=":material/warning:")
+    if notice and cure:
+        st.button(notice["label"], key="data_cure", on_click=state.use, args=(cure,))

@@ -12,7 +12,7 @@ from engine.data_checks.findings import DataFinding, DependentRows, RareClass, W
 from engine.files.tables.fixes import fixed
 from thetalab.words import t
 
-from ..display import spoilers
+from ..display import parts
 from ..display.text import plain
 from ..display.widgets import fold
 from ..server.cpu_queue import CpuSlot
@@ -91,7 +91,7 @@ def in_full(finding: DataFinding) -> str:
 def beside_verdict(place: str = "verdict", in_test: WildTestCells | None = None) -> None:
     """One line, if the data undermines the scores near it. `place` tells two on a page apart."""
     slot = st.empty()  # always there, so that what follows keeps its position
-    if not spoilers.held() and (findings := still_open(in_test)):
+    if findings := parts.verdict(still_open)(in_test):
         with slot:
             in_a_line(findings, place)
 

@@ -57,10 +57,8 @@ def column_picker() -> None:
 
     def choose(position: int) -> None:
         name = names[position]
-        try:
+        with state.reporting():
             _use(AT_RANDOM if name is None else split_named(table, name, target))
-        except InputError as error:
-            state.report(error)
 
     labels = [name or t("splitting.offer.random") for name in names]
     position = names.index(mine.encoded.split.name)

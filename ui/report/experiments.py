@@ -17,7 +17,7 @@ from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import OwnData
 from thetalab.words import t
 
-from ..display import presenting, scoring, widgets
+from ..display import parts, scoring, widgets
 from ..display.phrases import duration
 from ..display.text import plain
 from ..jobs import compute
@@ -38,10 +38,9 @@ def render() -> None:
     if not table:
         st.info(t("report.empty"))
         return
-    if presenting.is_on():
-        st.markdown(t(f"report.measure.{scoring.measure()}", name=scoring.measure_name()))
-    else:
-        st.caption(plain(rows.caveat(table)))
+    measure = t(f"report.measure.{scoring.measure()}", name=scoring.measure_name())
+    parts.projector_only(st.markdown)(measure)
+    parts.desk_only(st.caption)(plain(rows.caveat(table)))
     with st.container(gap=None, key="experiments"):
         with _line():
             _cells("", *(f":gray[{name}]" for name in (t("report.change"), *rows.headings())))
@@ -64,13 +63,11 @@ def render() -> None:
 def restore(attempt: LoggedAttempt) -> None:
     """The page then trains it. A refusal is shown, and changes nothing."""
     scoring = {"measure": state.experiment().scoring.measure}  # so the table keeps its units
-    try:
+    with state.reporting():
         own, _ = _data_of(attempt)
         put_to_use(
             attempt.experiment.changed(scoring=scoring), None if own is own_data.in_use() else own
         )
-    except InputError as error:
-        state.report(error)
 
 
 def _line() -> DeltaGenerator:

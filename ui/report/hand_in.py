@@ -10,7 +10,7 @@ from engine.training.run import Run
 from thetalab.words import t
 
 from ..diagnostics.jobs import ASK_SECONDS
-from ..display import scoring, widgets
+from ..display import parts, scoring, widgets
 from ..display.phrases import duration, sentences
 from ..display.text import plain
 from ..notices import finding_words, findings
@@ -24,7 +24,9 @@ _WANTED_FOR = OptionalSlot[Experiment]()
 FILE = OptionalSlot[dict[str, str]]()
 
 
+@parts.desk_only
 def write_up() -> None:
+    st.subheader(t("report.hand_in"), anchor=False)
     mine = logbook.write_up()
     widgets.bound(
         st.text_input,
@@ -44,6 +46,7 @@ def write_up() -> None:
     )
 
 
+@parts.desk_only
 def test_score(run: Run) -> None:
     if len(run.split.test) == 0:
         st.caption(t("report.no_test_rows"))
@@ -62,19 +65,20 @@ def test_score(run: Run) -> None:
     look_counts.show()
 
 
+@parts.desk_only
 def download(run: Run) -> None:
     """The file is made after the click, so it has the notes that were typed just before it."""
     seconds, with_curve = curves.learning_curve_seconds(), True
     if seconds > ASK_SECONDS:
-        label = t("control.report_curve.label", time=duration(seconds))
-        with_curve = st.checkbox(label, key="report_curve", help=t("control.report_curve.help"))
+        words = widgets.worded("report_curve", time=duration(seconds))
+        with_curve = st.checkbox(key="report_curve", **words)
     widgets.button(
         "download_report",
         lambda: _WANTED_FOR.set(run.experiment),
         icon=":material/download:",
         type="primary",
     )
-    # The wish outlasts the click, because long work is interrupted by every rerun.
+    # The request is remembered after the click, because any rerun interrupts long work.
     if _WANTED_FOR.get() == run.experiment:
         html = document.write(run, with_curve)
         FILE.set({"id": secrets.token_hex(4), "html": html})
