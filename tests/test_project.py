@@ -119,6 +119,36 @@ def test_every_import_of_a_script_is_found_as_a_real_parser_finds_it():
         assert found == [(UI / name).parent.joinpath(path).resolve() for path in paths], name
 
 
+# Outside ui/display, only these may ask what shows. Every other file marks its parts.
+MAY_ASK = {
+    "presenting": {
+        "ui/shell/layout.py",  # builds the stage
+        "ui/shell/stage.py",  # switches it on and off
+        "ui/lessons/frame.py",  # places the lesson's card
+        "ui/lessons/card.py",  # lets a clicker go on without an answer
+    },
+    "spoilers": {
+        "ui/lessons/frame.py",  # says what is held back
+        "ui/lessons/lesson.py",  # checks a step's `hide` list
+        # These tell a picture that is worded in the browser to say nothing.
+        "ui/neurons/picture.py",
+        "ui/playground/offline/page.py",
+        "ui/playground/protocol.py",
+        "ui/playground/resting.py",
+    },
+}
+
+
+@pytest.mark.parametrize("module", MAY_ASK)
+def test_pages_leave_it_to_one_place_to_decide_what_shows(module):
+    asking = {
+        file.as_posix()
+        for file, name in [*imports("ui"), *imports("pages")]
+        if name.startswith(f"ui.display.{module}.") and file.parts[1] != "display"
+    }
+    assert asking <= MAY_ASK[module]
+
+
 def module_of(name):
     """The parts of the file that an imported name comes from, or none if it is a library's."""
     parts = name.strip(".").split(".")
