@@ -13,7 +13,7 @@ def main() -> None:
     """Streamlit calls this to draw a page, and again after each click."""
     with cpu_queue.CpuSlot():
         layout.run()
-    waiting.let_go()
+    waiting.release()
 
 
 # Streamlit does not put its base URL path in front of an app's own routes.

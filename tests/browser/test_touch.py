@@ -134,7 +134,7 @@ def test_moves_take_the_shortcut_or_else_go_through_streamlit(visit):
         harness.slide(page, "l2", 3)
     assert (move.value.status, hand.run().experiment.model.l2) == (200, 3)
 
-    key, sent = page.evaluate("thetaLabPlayback.door.key"), move.value.request.post_data_json
+    key, sent = page.evaluate("thetaLabPlayback.endpoint.key"), move.value.request.post_data_json
     for status, its_key, data in (
         (403, "another", sent),
         (400, key, "not JSON"),

@@ -2,7 +2,7 @@ import threading
 import time
 
 from engine.training.pauses import before_pass
-from ui.server import cpu_queue, errands
+from ui.server import cpu_queue, pausable
 
 
 def queue_up(kind, served):
@@ -53,7 +53,7 @@ def test_a_turn_that_never_ends_does_not_hold_up_the_room():
 
 def test_a_click_interrupts_frames_which_then_keep_their_place(monkeypatch):
     monkeypatch.setattr(cpu_queue, "LONGEST_SECONDS", 60)
-    monkeypatch.setattr(errands, "SLICES", 2000)
+    monkeypatch.setattr(pausable, "SLICES", 2000)
     served = []
 
     def until_the_click():
@@ -63,7 +63,7 @@ def test_a_click_interrupts_frames_which_then_keep_their_place(monkeypatch):
 
     with cpu_queue.CpuSlot(60):
         threads = [queue_up(kind, served) for kind in (61, cpu_queue.CLICK)]
-        served.append(errands.Errands().result("pull", until_the_click))
+        served.append(pausable.PausableTasks().result("pull", until_the_click))
     for thread in threads:
         thread.join()
     assert served == [cpu_queue.CLICK, "frames", 61]

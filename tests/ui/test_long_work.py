@@ -11,7 +11,7 @@ from engine.data.named import load
 from thetalab.words import t
 from ui.jobs import compute, waiting
 from ui.server import workers
-from ui.server.workers import Assignment
+from ui.server.workers import WorkerJob
 
 BUILT_IN = Experiment()
 calls = []
@@ -69,7 +69,7 @@ def test_a_crash_gives_a_message_and_is_repeated_only_on_request():
 def test_jobs_behind_another_are_told_their_places():
     worker, go_on = workers.POOL.workers[0], threading.Event()
     worker._caller.submit(go_on.wait)
-    tasks = [Assignment(total, BUILT_IN, load(BUILT_IN.data), {}) for _ in range(3)]
+    tasks = [WorkerJob(total, BUILT_IN, load(BUILT_IN.data), {}) for _ in range(3)]
     turns = [task.next_turn() for task in tasks]
     shown = [waiting.status(task) for task in tasks]
     go_on.set()

@@ -10,7 +10,7 @@ from engine import Experiment
 from engine.data.named import load
 from engine.training import recording
 from engine.training.optimizers import OPTIMIZERS
-from ui.server import errands
+from ui.server import pausable
 from ui.session.live_run import LiveRun
 
 
@@ -106,13 +106,13 @@ def test_an_epoch_can_be_held_up_carried_on_or_dropped_part_way(steps, monkeypat
         data={"name": "own"}, training={"optimizer": "gd", "batch_size": 1, "epochs": 1}
     )
     data = load(Experiment(data={"size": 1000}).data)
-    waiting = errands.Errands()
-    monkeypatch.setattr(errands, "SLICE_SECONDS", 0.002 / errands.SLICES)
+    waiting = pausable.PausableTasks()
+    monkeypatch.setattr(pausable, "SLICE_SECONDS", 0.002 / pausable.SLICES)
 
     def ask(key):
         try:
             return waiting.result(key, lambda: LiveRun(experiment, data).pull(0, 1))
-        except errands.Unfinished:
+        except pausable.Unfinished:
             return None
 
     while not steps:

@@ -11,7 +11,7 @@ from engine import Dataset, Experiment, limits, train
 from engine.data.named import load
 from engine.errors import InputError
 from ui.server import worker_side, workers
-from ui.server.workers import Assignment
+from ui.server.workers import WorkerJob
 
 SMALL = Experiment(training={"epochs": 20})
 ENDLESS = Experiment(data={"size": 5000}, training={"epochs": limits.MAX_EPOCHS})
@@ -26,7 +26,7 @@ def worker():
 
 
 def training(experiment, data=None):
-    return Assignment(train, experiment, data or load(experiment.data), {})
+    return WorkerJob(train, experiment, data or load(experiment.data), {})
 
 
 def finish(task):
@@ -83,7 +83,7 @@ class Fatal:
 def test_a_crash_costs_one_job(worker):
     bystander = training(ENDLESS)
     bystander.next_turn().result()
-    fatal = Assignment(train, SMALL, load(SMALL.data), {"poison": Fatal()})
+    fatal = WorkerJob(train, SMALL, load(SMALL.data), {"poison": Fatal()})
     with pytest.raises(workers.WorkerCrashed):
         finish(fatal)
     bystander.next_turn().result()

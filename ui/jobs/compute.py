@@ -13,8 +13,8 @@ from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.experiment import Experiment
 
-from ..server import cpu_queue, errands
-from ..server.workers import Assignment
+from ..server import cpu_queue, pausable
+from ..server.workers import WorkerJob
 from ..session.visitor import Memo, session
 from . import waiting
 
@@ -27,24 +27,24 @@ OWN_RESULTS = 12
 class _Results:
     def __init__(self, capacity: int) -> None:
         self.done: OrderedDict[Hashable, Any] = OrderedDict()
-        # A task lasts as long as the session of somebody who asked for it holds it.
-        self.under_way: WeakValueDictionary[Hashable, Assignment] = WeakValueDictionary()
+        # A job lasts as long as the session of somebody who asked for it holds it.
+        self.under_way: WeakValueDictionary[Hashable, WorkerJob] = WeakValueDictionary()
         self._capacity = capacity
 
     def __len__(self) -> int:
         return len(self.done)
 
     def find_or_begin(self, key: Hashable, *order: Any) -> Any:
-        """The result, or else the Assignment that will give it."""
+        """The result, or else the WorkerJob that will give it."""
         with _bookkeeping:
             if key in self.done:
                 self.done.move_to_end(key)
                 return self.done[key]
-            task = self.under_way.get(key)
+            job = self.under_way.get(key)
             # One that failed stays its owner's until they try again: no rerun repeats a crash.
-            if task is None or (task.has_failed() and not waiting.is_mine(task)):
-                task = self.under_way[key] = Assignment(*order)
-        return task
+            if job is None or (job.has_failed() and not waiting.is_mine(job)):
+                job = self.under_way[key] = WorkerJob(*order)
+        return job
 
     def remember(self, key: Hashable, result: object) -> None:
         with _bookkeeping:
@@ -71,7 +71,7 @@ def cached(
     key, results = _place(function, experiment, dataset, keywords)
     slot = st.empty()  # whether it is needed or not, so that what follows keeps its place
     result = results.find_or_begin(key, function, experiment, dataset, keywords)
-    if isinstance(result, Assignment):
+    if isinstance(result, WorkerJob):
         result = waiting.result_of(result, slot)
         results.remember(key, result)
         slot.empty()
@@ -90,13 +90,13 @@ def polled(
     found = results.find_or_begin(key, function, experiment, dataset, keywords)
 
     def ask() -> Result:
-        if not isinstance(found, Assignment):
+        if not isinstance(found, WorkerJob):
             return found
-        with cpu_queue.standing_aside():
-            wait([found.next_turn()], errands.SLICES * errands.SLICE_SECONDS)
+        with cpu_queue.released():
+            wait([found.next_turn()], pausable.SLICES * pausable.SLICE_SECONDS)
         if not found.outcome.done():
             found.next_turn()  # it works on while the browser is answered
-            raise errands.Unfinished(waiting.status(found, "job.looking"))
+            raise pausable.Unfinished(waiting.status(found, "job.looking"))
         results.remember(key, found.outcome.result())
         return found.outcome.result()
 

@@ -14,81 +14,81 @@ from streamlit.delta_generator import DeltaGenerator
 from thetalab.words import t
 
 from ..server import cpu_queue, streamlit_private
-from ..server.workers import Assignment, WorkerCrashed
+from ..server.workers import WorkerCrashed, WorkerJob
 from ..session.visitor import OptionalSlot
 
 PROGRESS_SECONDS = 0.25
 
 
 @dataclass
-class _Claim:
-    """A page waits for one task at a time. The session holds it through reruns and drops."""
+class _AwaitedJob:
+    """A page waits for one job at a time. The session holds it through reruns and drops."""
 
-    task: Assignment
+    job: WorkerJob
     is_stopped: bool = False
 
 
-_CLAIM = OptionalSlot[_Claim]()
+_AWAITED = OptionalSlot[_AwaitedJob]()
 
 
-def result_of(task: Assignment, slot: DeltaGenerator) -> Any:
-    if (claim := _CLAIM.get()) is None or claim.task is not task:
-        _CLAIM.set(claim := _Claim(task))
-    if claim.is_stopped:
+def result_of(job: WorkerJob, slot: DeltaGenerator) -> Any:
+    if (awaited := _AWAITED.get()) is None or awaited.job is not job:
+        _AWAITED.set(awaited := _AwaitedJob(job))
+    if awaited.is_stopped:
         row = _row(slot)
-        row.progress(_share(task), t("job.stopped", share=_share(task)))
-        _button(row, "resume_job", task, partial(_set_stopped, False))
+        row.progress(_share(job), t("job.stopped", share=_share(job)))
+        _button(row, "resume_job", job, partial(_set_stopped, False))
         st.stop()
-    if not task.outcome.done():
-        with cpu_queue.standing_aside(cpu_queue.REST_OF_PAGE):
-            _watch(task, slot)
+    if not job.outcome.done():
+        with cpu_queue.released(cpu_queue.REST_OF_PAGE):
+            _watch(job, slot)
     try:
-        return task.outcome.result()
+        return job.outcome.result()
     except WorkerCrashed:
-        _report_crash(task, slot)
+        _report_crash(job, slot)
 
 
-def is_mine(task: Assignment | None) -> bool:
-    claim = _CLAIM.get()
-    return claim is not None and claim.task is task
+def is_mine(job: WorkerJob | None) -> bool:
+    awaited = _AWAITED.get()
+    return awaited is not None and awaited.job is job
 
 
 def was_stopped() -> bool:
-    claim = _CLAIM.get()
-    return claim is not None and claim.is_stopped
+    awaited = _AWAITED.get()
+    return awaited is not None and awaited.is_stopped
 
 
-def let_go() -> None:
+def release() -> None:
     """For when a page has run to its end, and so waits for nothing."""
-    _CLAIM.set(None)
+    _AWAITED.set(None)
 
 
-def _watch(task: Assignment, slot: DeltaGenerator) -> None:
+def _watch(job: WorkerJob, slot: DeltaGenerator) -> None:
     """Drawing the bar is also where Streamlit ends a run that was left or overtaken."""
     # A quick job needs no bar. One that had a bar before this rerun must not be seen without.
-    bar, drawn = None, time.monotonic() if task.share is None else -math.inf
-    while not task.outcome.done():
-        turn = task.next_turn()
+    bar, drawn = None, time.monotonic() if job.share is None else -math.inf
+    while not job.outcome.done():
+        turn = job.next_turn()
         if time.monotonic() - drawn > PROGRESS_SECONDS:
             drawn = time.monotonic()
             if bar is None:
                 row = _row(slot)
-                bar = row.progress(_share(task), status(task))
-                _button(row, "stop_job", task, partial(_set_stopped, True))
+                bar = row.progress(_share(job), status(job))
+                _button(row, "stop_job", job, partial(_set_stopped, True))
             else:
-                bar.progress(_share(task), status(task))
+                bar.progress(_share(job), status(job))
         wait([turn], PROGRESS_SECONDS)
 
 
 def _set_stopped(is_stopped: bool) -> None:
-    if claim := _CLAIM.get():
-        claim.is_stopped = is_stopped
+    if awaited := _AWAITED.get():
+        awaited.is_stopped = is_stopped
 
 
-def _report_crash(task: Assignment, slot: DeltaGenerator) -> NoReturn:
+def _report_crash(job: WorkerJob, slot: DeltaGenerator) -> NoReturn:
     row = _row(slot)
     row.error(t("job.crashed"), icon=":material/error:")
-    _button(row, "retry_job", task, let_go)
+    _button(row, "retry_job", job, release)
     st.stop()
 
 
@@ -96,17 +96,17 @@ def _row(slot: DeltaGenerator) -> DeltaGenerator:
     return slot.container(horizontal=True, vertical_alignment="center")
 
 
-def _button(row: DeltaGenerator, name: str, task: Assignment, on_click: Callable[[], None]) -> None:
+def _button(row: DeltaGenerator, name: str, job: WorkerJob, on_click: Callable[[], None]) -> None:
     label, explanation = t(f"control.{name}.label"), t(f"control.{name}.help")
     draw = row.form_submit_button if streamlit_private.is_in_a_form(row) else row.button
-    draw(label, key=f"{name}_{task.number}", help=explanation, on_click=on_click)
+    draw(label, key=f"{name}_{job.number}", help=explanation, on_click=on_click)
 
 
-def _share(task: Assignment) -> float:
-    return min(max(task.share or 0.0, 0.0), 1.0)
+def _share(job: WorkerJob) -> float:
+    return min(max(job.share or 0.0, 0.0), 1.0)
 
 
-def status(task: Assignment, working: str = "job.working") -> str:
-    if task.share is None and (place := task.place()) > 1:
+def status(job: WorkerJob, working: str = "job.working") -> str:
+    if job.share is None and (place := job.place()) > 1:
         return t("job.queued", place=place)
-    return t(working, share=_share(task))
+    return t(working, share=_share(job))

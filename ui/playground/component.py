@@ -13,17 +13,17 @@ from ..web import components
 from ..web.modules import MODULES
 from . import wire
 from .protocol import Message, Responder, is_a_move
-from .shortcut import Door
+from .shortcut import MoveEndpoint
 
 KEY, LINE_KEY = "player", "player_line"
 _PAGE_RUN = "page run"
 
 
-class Switchboard:
+class Dispatcher:
     """Requests come through Streamlit or by the shortcut, and only the first can touch the page."""
 
     def __init__(self) -> None:
-        self.responder, self.door = Responder(), Door()
+        self.responder, self.endpoint = Responder(), MoveEndpoint()
         self.drawn_for: object = _PAGE_RUN
         self.owes_page = self.owes_address = False
 
@@ -44,12 +44,12 @@ class Switchboard:
             return wire.pack(self.responder.answer())
 
 
-_BOARD = Slot(Switchboard)
+_DISPATCHER = Slot(Dispatcher)
 
 
 def render() -> None:
-    board = _BOARD.get()
-    board.drawn_for = _PAGE_RUN
+    dispatcher = _DISPATCHER.get()
+    dispatcher.drawn_for = _PAGE_RUN
     with st.container(gap=None):
         components.component("thetalab_view", "playground/js/mount.js", "playground")(key=KEY)
         _line()
@@ -61,20 +61,20 @@ def _page_state() -> tuple[object, ...]:
 
 @st.fragment
 def _line() -> None:
-    board = _BOARD.get()
+    dispatcher = _DISPATCHER.get()
     with cpu_queue.CpuSlot(cpu_queue.FRAMES):
-        is_page_run = board.drawn_for == _PAGE_RUN
+        is_page_run = dispatcher.drawn_for == _PAGE_RUN
         # Streamlit may send a click together with a pull, and then rerun nothing but this fragment.
-        if not is_page_run and board.drawn_for != _page_state():
+        if not is_page_run and dispatcher.drawn_for != _page_state():
             st.rerun()
-        has_changed = board.receive((st.session_state.get(LINE_KEY) or {}).get("request"))
-        is_mid_drag = board.responder.is_mid_drag
+        has_changed = dispatcher.receive((st.session_state.get(LINE_KEY) or {}).get("request"))
+        is_mid_drag = dispatcher.responder.is_mid_drag
         # What this run has drawn above, such as the link in an open menu, is already out of date.
-        if (board.owes_page and not is_mid_drag) or (has_changed and is_page_run):
-            board.owes_page = False
+        if (dispatcher.owes_page and not is_mid_drag) or (has_changed and is_page_run):
+            dispatcher.owes_page = False
             st.rerun()
-        message = board.responder.answer()
-    message["door"] = board.door.open(board.answer_move)
+        message = dispatcher.responder.answer()
+    message["endpoint"] = dispatcher.endpoint.open(dispatcher.answer_move)
     if "words" in message:
         message["plotly"] = streamlit_private.plotly_address()
         message["whileRerunning"] = streamlit_private.WHILE_RERUNNING
@@ -83,8 +83,8 @@ def _line() -> None:
     mount(key=LINE_KEY, data=wire.pack(message), on_request_change=_ignore)
     if is_mid_drag:  # a whole drag is one step to undo, one address and one attempt
         return
-    if board.owes_address:
-        board.owes_address = False
+    if dispatcher.owes_address:
+        dispatcher.owes_address = False
         link.sync()
     logbook.keep_up()
     if not current_run.recording().is_playing:

@@ -18,7 +18,7 @@ from thetalab.words import language, t
 
 from ..display import spoilers, text
 from ..records import logbook, look_counts
-from ..server.errands import Errands, Unfinished
+from ..server.pausable import PausableTasks, Unfinished
 from ..session import current_run, state
 from ..session.live_run import Chunk, LiveRun
 from ..settings.stops import SLIDERS
@@ -47,7 +47,7 @@ class Responder:
         self._cue: tuple[str, bool] | None = None
         self._revealed: Message | None = None
         self._resting: Resting | None = None
-        self._errands = Errands()
+        self._tasks = PausableTasks()
 
     @property
     def is_mid_drag(self) -> bool:
@@ -112,7 +112,7 @@ class Responder:
         if is_new:
             if request["resting"] and request["run"] == current.id:
                 self._look_at_playhead(current)
-            self._errands.drop_the_rest()
+            self._tasks.drop_the_rest()
         rest = self._resting
         message = {
             "answers": request.get("id"),
@@ -148,7 +148,7 @@ class Responder:
         elif pull:
             with suppress(Unfinished):
                 key = run.id, pull["after"], pull["stride"], stop
-                chunks.append(self._errands.result(key, partial(run.pull, **pull, stop=stop)))
+                chunks.append(self._tasks.result(key, partial(run.pull, **pull, stop=stop)))
         # Looking for a symptom can wait for the end of a drag, unless the run has ended early.
         is_silent = spoilers.held() or (self.is_mid_drag and not run.is_playing and not run.end)
         sent = [frames_message(run, chunk, is_silent) for chunk in chunks if chunk.frames]
@@ -157,7 +157,7 @@ class Responder:
     def _look_at_playhead(self, current: LiveRun) -> None:
         if not (self._resting and self._resting.is_of(current)):
             self._resting = Resting(current)
-        self._resting.work(self._errands)
+        self._resting.work(self._tasks)
 
 
 def _are_linear(*runs: LiveRun | None) -> bool:

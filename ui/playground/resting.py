@@ -12,7 +12,7 @@ from thetalab.words import language, t
 from ..display import spoilers
 from ..jobs import compute
 from ..notices import failures
-from ..server.errands import Errands, Unfinished
+from ..server.pausable import PausableTasks, Unfinished
 from ..server.workers import WorkerCrashed
 from ..session.live_run import LiveRun
 from . import wording
@@ -37,16 +37,16 @@ class Resting:
     def is_of(self, live: LiveRun) -> bool:
         return self._key == _key_of(live)
 
-    def work(self, errands: Errands) -> None:
+    def work(self, tasks: PausableTasks) -> None:
         try:
             if self._run is None:
-                self._measure(errands)
+                self._measure(tasks)
             elif not self.message["isComplete"]:
                 self._explain(self._run)
         except Unfinished as progress:
             self.message["progress"] = str(progress)
 
-    def _measure(self, errands: Errands) -> None:
+    def _measure(self, tasks: PausableTasks) -> None:
         live, epoch = self._live, self.message["epoch"]
         planned = live.experiment.training.epochs
 
@@ -59,7 +59,7 @@ class Resting:
                 may_overfit(run, planned),
             )
 
-        frame, self._run, spread, is_suspect = errands.result(("measure", self._key), measure)
+        frame, self._run, spread, is_suspect = tasks.result(("measure", self._key), measure)
         symptom = None if spoilers.held() else symptom_at(live, frame)
         is_complete = spoilers.held() or not (symptom or is_suspect)
         self.message |= {"spread": spread, "failure": symptom, "isComplete": is_complete}

@@ -21,10 +21,10 @@ from ..server import streamlit_private
 PATH = "_thetalab/move"
 MOST_BYTES = 10_000  # of a request
 
-_doors: WeakValueDictionary[str, "Door"] = WeakValueDictionary()
+_endpoints: WeakValueDictionary[str, "MoveEndpoint"] = WeakValueDictionary()
 
 
-class Door:
+class MoveEndpoint:
     """One visitor's way in. It closes when their session lets go of it."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Door:
     def open(self, answer: Callable[[dict[str, Any]], bytes | None]) -> dict[str, str]:
         """What the browser needs to reach `answer`, which runs in this session and may refuse."""
         self.answer = streamlit_private.in_this_session(answer)
-        _doors[self._key] = self
+        _endpoints[self._key] = self
         return {"path": PATH, "key": self._key}
 
 
@@ -43,8 +43,8 @@ def route(base: str) -> Route:
 
 
 async def _serve(request: Request) -> Response:
-    door = _doors.get(request.headers.get("Thetalab-Key", ""))
-    if door is None:
+    endpoint = _endpoints.get(request.headers.get("Thetalab-Key", ""))
+    if endpoint is None:
         return Response(status_code=HTTPStatus.FORBIDDEN)
     try:
         is_short = int(request.headers["Content-Length"]) <= MOST_BYTES
@@ -55,7 +55,7 @@ async def _serve(request: Request) -> Response:
         return Response(status_code=HTTPStatus.BAD_REQUEST)
     # A thread of its own, since it may wait long for its turn, and takes on the visitor's session.
     thread = ThreadPoolExecutor(1, "move")
-    answer = asyncio.wrap_future(thread.submit(door.answer, asked))
+    answer = asyncio.wrap_future(thread.submit(endpoint.answer, asked))
     thread.shutdown(wait=False)
     if (content := await answer) is None:
         return Response(status_code=HTTPStatus.CONFLICT)

@@ -84,7 +84,7 @@ class CpuSlot:
 
 
 @contextmanager
-def standing_aside(patience: float = FRAMES) -> Iterator[None]:
+def released(patience: float = FRAMES) -> Iterator[None]:
     """For waiting. The rest of the turn joins the queue afterwards."""
     if ticket := getattr(_this_thread, "ticket", None):
         _queue.leave(ticket)
@@ -101,7 +101,7 @@ def fair_seconds(most: float) -> float:
 def give_way() -> None:
     """Call this often in long work that cannot go to a worker."""
     if time.monotonic() - _this_thread.since > LONGEST_SECONDS / 6:
-        with standing_aside():
+        with released():
             pass
 
 

@@ -21,7 +21,7 @@ from engine.data.dataset import Dataset
 from engine.training.pauses import before_pass
 
 from . import maths_threads
-from .errands import Errand, Unfinished
+from .pausable import PausableTask, Unfinished
 
 TURN_SECONDS = 0.2
 PATIENCE_SECONDS = 600  # a job that has had no turn for this long is forgotten
@@ -29,7 +29,7 @@ PATIENCE_SECONDS = 600  # a job that has had no turn for this long is forgotten
 NICENESS = 10
 
 
-class _Visit:
+class _RunningJob:
     def __init__(self, order: bytes) -> None:
         self.share = 0.0
         function, experiment, dataset, keywords = pickle.loads(order)
@@ -38,37 +38,37 @@ class _Visit:
             result = function(experiment, dataset, on_progress=self._report, **keywords)
             return _pack(result, dataset)
 
-        self.errand = Errand(work, TURN_SECONDS, PATIENCE_SECONDS)
+        self.task = PausableTask(work, TURN_SECONDS, PATIENCE_SECONDS)
 
     def _report(self, share: float) -> None:
         self.share = share
         before_pass.get()()
 
 
-_visits: dict[int, _Visit] = {}
+_jobs: dict[int, _RunningJob] = {}
 
 
 def take_turn(number: int, order: bytes | None) -> float | bytes | None:
     """The share done, or the packed result, or None if the job is unknown and needs its order."""
     if order:
-        _visits[number] = _Visit(order)
-    visit = _visits.get(number)
-    if visit is None or visit.errand.is_dropped:
+        _jobs[number] = _RunningJob(order)
+    job = _jobs.get(number)
+    if job is None or job.task.is_dropped:
         return None
     try:
-        visit.errand.run_a_slice()
+        job.task.run_a_slice()
     except Unfinished:
-        return visit.share
-    return _visits.pop(number).errand.outcome.result()
+        return job.share
+    return _jobs.pop(number).task.outcome.result()
 
 
 def forget(numbers: Collection[int]) -> None:
     for number in numbers:
-        if visit := _visits.pop(number, None):
-            visit.errand.drop()
+        if job := _jobs.pop(number, None):
+            job.task.drop()
 
 
-def settle_in() -> None:
+def initialize() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends its workers
     maths_threads.limit_to_one()
     me = psutil.Process()

@@ -34,8 +34,8 @@ class WorkerCrashed(Exception):
     """The job's process died, or ran out of memory."""
 
 
-class Assignment:
-    """`function(experiment, dataset, on_progress=..., **keywords)`. Many may wait for one task."""
+class WorkerJob:
+    """`function(experiment, dataset, on_progress=..., **keywords)`. Many may wait for one job."""
 
     def __init__(
         self,
@@ -75,27 +75,27 @@ class Worker:
     """A pool of one process: in a larger pool, a crash would fail every job."""
 
     def __init__(self, is_a_process: bool) -> None:
-        self.line: list[int] = []  # the numbers of the tasks that wait for a turn
-        self.tasks: weakref.WeakValueDictionary[int, Assignment] = weakref.WeakValueDictionary()
+        self.line: list[int] = []  # the numbers of the jobs that wait for a turn
+        self.jobs: weakref.WeakValueDictionary[int, WorkerJob] = weakref.WeakValueDictionary()
         self._sent: set[int] = set()
         self._is_a_process = is_a_process
         self._process: ProcessPoolExecutor | None = None
         self._caller = ThreadPoolExecutor(1, "worker")  # one call at a time, in order
 
-    def queue(self, task: Assignment) -> Future[None]:
-        self.line.append(task.number)
+    def queue(self, job: WorkerJob) -> Future[None]:
+        self.line.append(job.number)
         try:
-            return self._caller.submit(self._give_turn, task)
+            return self._caller.submit(self._give_turn, job)
         except RuntimeError:  # the server is shutting down
-            self.line.remove(task.number)
-            task.outcome.set_exception(WorkerCrashed())
-            return task.outcome
+            self.line.remove(job.number)
+            job.outcome.set_exception(WorkerCrashed())
+            return job.outcome
 
     def load(self) -> int:
-        """How many of its tasks somebody is waiting for."""
+        """How many of its jobs somebody is waiting for."""
         recently = time.monotonic() - 5 * worker_side.TURN_SECONDS
-        tasks = filter(None, (reference() for reference in self.tasks.valuerefs()))
-        return sum(task.asked > recently and not task.outcome.done() for task in tasks)
+        jobs = filter(None, (reference() for reference in self.jobs.valuerefs()))
+        return sum(job.asked > recently and not job.outcome.done() for job in jobs)
 
     def tidy(self) -> Future[None] | None:
         try:
@@ -111,38 +111,38 @@ class Worker:
         if self._process:
             self._process.shutdown()
 
-    def _give_turn(self, task: Assignment) -> None:
+    def _give_turn(self, job: WorkerJob) -> None:
         try:
             self._forget_the_unwanted()
-            answer = self._carry_on(task)
+            answer = self._carry_on(job)
             if isinstance(answer, bytes):
-                task.outcome.set_result(worker_side.unpack(answer, task.order[2]))
+                job.outcome.set_result(worker_side.unpack(answer, job.order[2]))
             else:
-                task.share = answer
+                job.share = answer
         except (BrokenProcessPool, MemoryError):
-            task.outcome.set_exception(WorkerCrashed())
+            job.outcome.set_exception(WorkerCrashed())
         except Exception as error:
-            task.outcome.set_exception(error)
+            job.outcome.set_exception(error)
         finally:
-            self.line.remove(task.number)
+            self.line.remove(job.number)
 
-    def _carry_on(self, task: Assignment) -> float | bytes:
+    def _carry_on(self, job: WorkerJob) -> float | bytes:
         answer = None
-        if task.number in self._sent:
-            answer = self._call(worker_side.take_turn, task.number, None)
+        if job.number in self._sent:
+            answer = self._call(worker_side.take_turn, job.number, None)
         if answer is None:  # it is new, or it slept too long, or its process has been replaced
-            task.starts += 1
-            if task.starts > MOST_STARTS:
+            job.starts += 1
+            if job.starts > MOST_STARTS:
                 raise WorkerCrashed
-            order = pickle.dumps(task.order, pickle.HIGHEST_PROTOCOL)
-            answer = self._call(worker_side.take_turn, task.number, order)
-            self._sent.add(task.number)
+            order = pickle.dumps(job.order, pickle.HIGHEST_PROTOCOL)
+            answer = self._call(worker_side.take_turn, job.number, order)
+            self._sent.add(job.number)
         if isinstance(answer, bytes):
-            self._sent.discard(task.number)
+            self._sent.discard(job.number)
         return answer or 0.0
 
     def _forget_the_unwanted(self) -> None:
-        if unwanted := {number for number in self._sent if number not in self.tasks}:
+        if unwanted := {number for number in self._sent if number not in self.jobs}:
             self._sent -= unwanted
             self._call(worker_side.forget, unwanted)
 
@@ -159,7 +159,7 @@ class Worker:
 
     def _new_process(self) -> ProcessPoolExecutor:
         spawn = multiprocessing.get_context("spawn")  # a fork would hold every visitor's data
-        self._process = ProcessPoolExecutor(1, spawn, worker_side.settle_in)
+        self._process = ProcessPoolExecutor(1, spawn, worker_side.initialize)
         return self._process
 
 
@@ -170,10 +170,10 @@ class Pool:
         self.workers = [Worker(is_a_process=size > 0) for _ in range(max(size, 1))]
         self._lock = threading.Lock()
 
-    def least_busy(self, task: Assignment) -> Worker:
+    def least_busy(self, job: WorkerJob) -> Worker:
         with self._lock:
             worker = min(self.workers, key=Worker.load)
-            worker.tasks[task.number] = task
+            worker.jobs[job.number] = job
         return worker
 
 

@@ -35,7 +35,7 @@ _REQUEST = OptionalSlot[SolveRequest]()
 
 def ask() -> None:
     """Have the next run of the page start the search. This is a callback."""
-    waiting.let_go()  # forget the page's own job, which may have been stopped
+    waiting.release()  # forget the page's own job, which may have been stopped
     _REQUEST.set(SolveRequest(state.experiment(), state.dataset()))
 
 
@@ -45,7 +45,7 @@ def render() -> None:
     if request is None or request[:2] != (state.experiment(), state.dataset()):
         _close()
     elif request.result is None and waiting.was_stopped():  # the visitor pressed Stop
-        waiting.let_go()
+        waiting.release()
         _close()
     elif request.result is None:
         try:

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from ..server import maths_threads, streamlit_private, workers
-from . import housekeeping
+from . import session_cleanup
 
 
 @asynccontextmanager
@@ -15,7 +15,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     maths_threads.limit_to_one()
     streamlit_private.stop_copying_sessions()
     workers.POOL.workers[0].start()  # so that the first job need not wait for a process
-    housekeeping.start()
+    session_cleanup.start()
     if not st.get_option("server.headless"):
         asyncio.get_running_loop().run_in_executor(None, streamlit_private.open_browser)
     yield

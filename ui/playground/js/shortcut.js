@@ -14,7 +14,7 @@ export class Shortcut {
   }
 
   get isOpen() {
-    return Boolean(this.playback.door) && performance.now() - this.failedAt > DETOUR_MS;
+    return Boolean(this.playback.endpoint) && performance.now() - this.failedAt > DETOUR_MS;
   }
 
   get isResting() {
@@ -35,7 +35,7 @@ export class Shortcut {
   }
 
   async ask(request) {
-    const { path, key } = this.playback.door;
+    const { path, key } = this.playback.endpoint;
     const response = await fetch(new URL(path, document.baseURI), {
       method: "POST",
       headers: { "Thetalab-Key": key },

@@ -20,7 +20,7 @@ WITHOUT_OWN_DATA_SECONDS = 150
 MOST_BYTES = 400_000_000  # for all who are away. Past this, those longest away are let go
 
 
-class Absences:
+class DisconnectedSessions:
     def __init__(self) -> None:
         self._since: dict[str, float] = {}  # longest away first
 
@@ -44,14 +44,14 @@ class Absences:
 
 
 def start() -> None:
-    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+    threading.Thread(target=_clean_up_forever, name="session_cleanup", daemon=True).start()
 
 
-def _keep_house() -> None:
-    absences = Absences()
+def _clean_up_forever() -> None:
+    disconnected = DisconnectedSessions()
     while True:
         time.sleep(EVERY_SECONDS)
-        if (sessions := session_manager()) and absences.review(sessions, time.monotonic()):
+        if (sessions := session_manager()) and disconnected.review(sessions, time.monotonic()):
             gc.collect()  # a session refers to itself, so nothing sooner frees it
             if platform.libc_ver()[0] == "glibc":  # which keeps freed pages until it is asked
                 ctypes.CDLL(None).malloc_trim(0)

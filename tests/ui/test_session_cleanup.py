@@ -10,7 +10,7 @@ from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 from benchmarks.harness import ROOT
 from ui.session import visitor
 from ui.session.work import Work
-from ui.shell import housekeeping
+from ui.shell import session_cleanup
 
 
 class Session:
@@ -32,20 +32,20 @@ def test_a_session_past_its_time_is_let_go_without_anyone_else_leaving():
     storage.save(SessionInfo(client=None, session=session))
     del session
     assert kept() is not None
-    housekeeping.Absences().review(sessions, 0)
+    session_cleanup.DisconnectedSessions().review(sessions, 0)
     assert kept() is None
 
 
 def test_an_upload_outlasts_a_closed_lid_until_newer_ones_need_its_memory(monkeypatch):
-    monkeypatch.setattr(housekeeping, "MOST_BYTES", 25_000)
+    monkeypatch.setattr(session_cleanup, "MOST_BYTES", 25_000)
     config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
     assert config["server"]["disconnectedSessionTTL"] > 3600
-    (sessions, storage), absences = manager(3600), housekeeping.Absences()
+    (sessions, storage), disconnected = manager(3600), session_cleanup.DisconnectedSessions()
 
     def still_there(now, *leaving):
         for session in leaving:
             storage.save(SessionInfo(client=None, session=session))
-        absences.review(sessions, now)
+        disconnected.review(sessions, now)
         return {info.session.id for info in storage.list()}
 
     assert still_there(0, Session("toy"), Session("first", 10_000)) == {"toy", "first"}

@@ -25,14 +25,14 @@ class Unfinished(Exception):
     """Ask again."""
 
 
-class Errand:
+class PausableTask:
     def __init__(self, work: Callable[[], Any], seconds: float, patience: float) -> None:
         self._seconds, self._patience = seconds, patience
         self.outcome: Future[Any] = Future()
         self.is_dropped = False
         self._woken = threading.Condition()
         self._until = time.monotonic() + self._seconds
-        threading.Thread(target=self._run, args=[work], name="errand", daemon=True).start()
+        threading.Thread(target=self._run, args=[work], name="pausable task", daemon=True).start()
 
     def run_a_slice(self) -> None:
         with self._woken:
@@ -62,15 +62,15 @@ class Errand:
             raise CancelledError
 
 
-class Errands:
+class PausableTasks:
     def __init__(self) -> None:
-        self._under_way: dict[Hashable, Errand] = {}
+        self._under_way: dict[Hashable, PausableTask] = {}
         self._asked: set[Hashable] = set()
 
     def result(self, key: Hashable, work: Callable[[], Result]) -> Result:
         """`work()`, started or carried on for a few slices. Raises Unfinished if it needs more."""
         if key not in self._under_way or self._under_way[key].is_dropped:
-            self._under_way[key] = Errand(work, SLICE_SECONDS, PATIENCE_SECONDS)
+            self._under_way[key] = PausableTask(work, SLICE_SECONDS, PATIENCE_SECONDS)
         self._asked.add(key)
         for _ in range(SLICES):
             try:
