@@ -193,7 +193,7 @@ def test_a_saved_file_restores_weights_and_history(page):
 
 
 def test_visitors_do_not_share_data_or_results(open_page):
-    shared = len(compute._shared)
+    shared = len(compute._shared.done)
     first, second = (open_page("data", experiment=QUICK) for _ in range(2))
     upload(first, HOUSES)
     upload(second, HOUSES.replace("\n1;40", "\n1;400").replace("Ely", "Bath"))
@@ -202,7 +202,7 @@ def test_visitors_do_not_share_data_or_results(open_page):
     ]
     assert "Ely" in formulas[0] and "Bath" not in formulas[0]
     assert "Bath" in formulas[1] and "Ely" not in formulas[1]
-    assert len(compute._shared) == shared
+    assert len(compute._shared.done) == shared
 
 
 def test_big_data_is_plotted_as_a_sample():

@@ -1,13 +1,13 @@
 """Long computations on a shared server: cached, done by a worker, with progress and Stop."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import streamlit as st
+from cachetools import LRUCache
 
 from engine.data.dataset import Dataset
 from engine.data.named import load
@@ -25,37 +25,32 @@ OWN_RESULTS = 12
 
 
 class _Results:
+    """The latest results, and the jobs that are still working on others."""
+
     def __init__(self, capacity: int) -> None:
-        self.done: OrderedDict[Hashable, Any] = OrderedDict()
-        # A job lasts as long as the session of somebody who asked for it holds it.
+        self.done: LRUCache[Hashable, Any] = LRUCache(capacity)
+        # A job disappears from here once no visitor's session refers to it.
         self.under_way: WeakValueDictionary[Hashable, WorkerJob] = WeakValueDictionary()
-        self._capacity = capacity
 
-    def __len__(self) -> int:
-        return len(self.done)
-
-    def find_or_begin(self, key: Hashable, *order: Any) -> Any:
+    def find_or_begin(self, key: Hashable, *call: Any) -> Any:
         """The result, or else the WorkerJob that will give it."""
-        with _bookkeeping:
+        with _lock:
             if key in self.done:
-                self.done.move_to_end(key)
                 return self.done[key]
             job = self.under_way.get(key)
-            # One that failed stays its owner's until they try again: no rerun repeats a crash.
+            # Its owner keeps a failed job until they press Try again, so no rerun repeats a crash.
             if job is None or (job.has_failed() and not waiting.is_mine(job)):
-                job = self.under_way[key] = WorkerJob(*order)
+                job = self.under_way[key] = WorkerJob(*call)
         return job
 
     def remember(self, key: Hashable, result: object) -> None:
-        with _bookkeeping:
+        with _lock:
             self.done[key] = result
-            if len(self.done) > self._capacity:
-                self.done.popitem(last=False)
 
 
-_bookkeeping = threading.Lock()
+_lock = threading.Lock()
 _shared = _Results(SHARED_RESULTS)
-_OWN = Memo[_Results]()  # results on earlier data are let go, since each holds on to that data
+_OWN = Memo[_Results]()  # emptied by a new upload, since each result keeps its data in memory
 
 
 def cached(
