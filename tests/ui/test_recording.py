@@ -118,7 +118,7 @@ def test_an_epoch_can_be_held_up_carried_on_or_dropped_part_way(steps, monkeypat
     while not steps:
         ask("left")
     for _ in range(2):  # the first call only notes that it was asked for
-        waiting.drop_the_rest()
+        waiting.cancel_the_rest()
     steps[0].join()
     assert len(steps) < 600
 

@@ -30,9 +30,9 @@ def training(experiment, data=None):
 
 
 def finish(task):
-    while not task.outcome.done():
+    while not task.future.done():
         task.next_turn().result()
-    return task.outcome.result()
+    return task.future.result()
 
 
 def process_of(worker):
@@ -69,8 +69,9 @@ def test_a_small_job_passes_huge_ones_which_go_on_from_where_they_stood(worker):
     number = huge[0].number
     del huge
     gc.collect()
-    worker.tidy().result()
-    assert worker._call(worker_side.take_turn, number, None) is None
+    worker.cancel_abandoned_jobs()
+    turn = worker._caller.submit(worker._call, worker_side.take_turn, number, None, {number})
+    assert turn.result() is None
 
 
 class Fatal:
@@ -87,7 +88,7 @@ def test_a_crash_costs_one_job(worker):
     with pytest.raises(workers.WorkerCrashed):
         finish(fatal)
     bystander.next_turn().result()
-    assert not bystander.outcome.done()
+    assert not bystander.future.done()
     assert finish(training(SMALL)).epoch == 20
 
 
@@ -107,12 +108,12 @@ def test_a_job_on_a_server_that_is_shutting_down_ends_as_a_crash_does(closed, mo
     getattr(worker, closed).shutdown()
     task = training(SMALL)
     task.next_turn().exception()
-    assert isinstance(task.outcome.exception(0), workers.WorkerCrashed)
-    assert not worker.line
+    assert isinstance(task.future.exception(0), workers.WorkerCrashed)
+    assert not worker.queue
     worker.close()
 
 
-def test_tidying_while_the_server_shuts_down_does_nothing():
+def test_cleaning_up_while_the_server_shuts_down_does_nothing():
     worker = workers.Worker(is_a_process=False)
     worker.close()
-    assert worker.tidy() is None
+    worker.cancel_abandoned_jobs()

@@ -89,11 +89,11 @@ def polled(
             return found
         with cpu_queue.released():
             wait([found.next_turn()], pausable.SLICES * pausable.SLICE_SECONDS)
-        if not found.outcome.done():
+        if not found.future.done():
             found.next_turn()  # it works on while the browser is answered
             raise pausable.Unfinished(waiting.status(found, "job.looking"))
-        results.remember(key, found.outcome.result())
-        return found.outcome.result()
+        results.remember(key, found.future.result())
+        return found.future.result()
 
     return ask
 

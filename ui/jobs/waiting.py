@@ -39,11 +39,11 @@ def result_of(job: WorkerJob, slot: DeltaGenerator) -> Any:
         row.progress(_share(job), t("job.stopped", share=_share(job)))
         _button(row, "resume_job", job, partial(_set_stopped, False))
         st.stop()
-    if not job.outcome.done():
+    if not job.future.done():
         with cpu_queue.released(cpu_queue.REST_OF_PAGE):
             _watch(job, slot)
     try:
-        return job.outcome.result()
+        return job.future.result()
     except WorkerCrashed:
         _report_crash(job, slot)
 
@@ -67,7 +67,7 @@ def _watch(job: WorkerJob, slot: DeltaGenerator) -> None:
     """Drawing the bar is also where Streamlit ends a run that was left or overtaken."""
     # A quick job needs no bar. One that had a bar before this rerun must not be seen without.
     bar, drawn = None, time.monotonic() if job.share is None else -math.inf
-    while not job.outcome.done():
+    while not job.future.done():
         turn = job.next_turn()
         if time.monotonic() - drawn > PROGRESS_SECONDS:
             drawn = time.monotonic()

@@ -112,7 +112,7 @@ class Responder:
         if is_new:
             if request["resting"] and request["run"] == current.id:
                 self._look_at_playhead(current)
-            self._tasks.drop_the_rest()
+            self._tasks.cancel_the_rest()
         rest = self._resting
         message = {
             "answers": request.get("id"),

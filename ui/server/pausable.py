@@ -1,7 +1,7 @@
-"""Work that is done a slice at a time, so that no request holds the server for long.
+"""Work that can be paused part way, even in the middle of an epoch.
 
-Each errand has a thread, which runs only while somebody waits for it and sleeps in between, even
-in the middle of an epoch. It must not use Streamlit. One that nobody asks for any more is dropped.
+Each task has a thread, which runs only while somebody waits for it. The thread pauses in the
+engine's `before_pass` hook. A task must not use Streamlit.
 """
 
 import threading
@@ -18,71 +18,72 @@ Result = TypeVar("Result")
 
 SLICE_SECONDS = 0.015  # the longest that a click waits for somebody's frames
 SLICES = 10  # for one request
-PATIENCE_SECONDS = 20
+IDLE_SECONDS = 20
 
 
 class Unfinished(Exception):
-    """Ask again."""
+    """The work needs more time. Ask again, and it goes on from where it paused."""
 
 
 class PausableTask:
-    def __init__(self, work: Callable[[], Any], seconds: float, patience: float) -> None:
-        self._seconds, self._patience = seconds, patience
-        self.outcome: Future[Any] = Future()
-        self.is_dropped = False
+    """`work()`, which cancels itself if it is left paused for `idle_seconds`."""
+
+    def __init__(self, work: Callable[[], Any], idle_seconds: float) -> None:
+        self.future: Future[Any] = Future()
+        self.is_cancelled = False
+        self._idle_seconds = idle_seconds
         self._woken = threading.Condition()
-        self._until = time.monotonic() + self._seconds
-        threading.Thread(target=self._run, args=[work], name="pausable task", daemon=True).start()
+        self._runs_until = 0.0
+        threading.Thread(target=self._run, args=[work], name="pausable", daemon=True).start()
 
-    def run_a_slice(self) -> None:
+    def run_for(self, seconds: float) -> bool:
+        """Whether it has finished."""
         with self._woken:
-            self._until = time.monotonic() + self._seconds
+            self._runs_until = time.monotonic() + seconds
             self._woken.notify()
-        if not wait([self.outcome], self._seconds).done or self.is_dropped:
-            raise Unfinished
+        return bool(wait([self.future], seconds).done) and not self.is_cancelled
 
-    def drop(self) -> None:
+    def cancel(self) -> None:
         with self._woken:
-            self.is_dropped = True
+            self.is_cancelled = True
             self._woken.notify()
 
     def _run(self, work: Callable[[], Any]) -> None:
-        before_pass.set(self._wait_for_a_slice)
+        before_pass.set(self._pause_if_out_of_time)
         try:
-            self.outcome.set_result(work())
+            self.future.set_result(work())
         except Exception as error:
-            self.outcome.set_exception(error)
+            self.future.set_exception(error)
 
-    def _wait_for_a_slice(self) -> None:
+    def _pause_if_out_of_time(self) -> None:
         with self._woken:
-            while not self.is_dropped and time.monotonic() > self._until:
-                if not self._woken.wait(self._patience):
-                    self.is_dropped = True
-        if self.is_dropped:
+            while not self.is_cancelled and time.monotonic() > self._runs_until:
+                if not self._woken.wait(self._idle_seconds):
+                    self.is_cancelled = True
+        if self.is_cancelled:
             raise CancelledError
 
 
 class PausableTasks:
+    """One visitor's unfinished work for the live view."""
+
     def __init__(self) -> None:
-        self._under_way: dict[Hashable, PausableTask] = {}
+        self._tasks: dict[Hashable, PausableTask] = {}
         self._asked: set[Hashable] = set()
 
     def result(self, key: Hashable, work: Callable[[], Result]) -> Result:
-        """`work()`, started or carried on for a few slices. Raises Unfinished if it needs more."""
-        if key not in self._under_way or self._under_way[key].is_dropped:
-            self._under_way[key] = PausableTask(work, SLICE_SECONDS, PATIENCE_SECONDS)
+        """Start or resume `work()` for a few time slices. Raises Unfinished if it needs more."""
+        if key not in self._tasks or self._tasks[key].is_cancelled:
+            self._tasks[key] = PausableTask(work, IDLE_SECONDS)
         self._asked.add(key)
         for _ in range(SLICES):
-            try:
-                self._under_way[key].run_a_slice()
-            except Unfinished:
-                cpu_queue.let_clicks_pass()
-            else:
-                return self._under_way.pop(key).outcome.result()
+            if self._tasks[key].run_for(SLICE_SECONDS):
+                return self._tasks.pop(key).future.result()
+            cpu_queue.let_clicks_pass()
         raise Unfinished
 
-    def drop_the_rest(self) -> None:
-        """Those that have not been asked for since the last call."""
-        for key in self._under_way.keys() - self._asked:
-            self._under_way.pop(key).drop()
+    def cancel_the_rest(self) -> None:
+        """Cancel the tasks that have not been asked for since the last call."""
+        for key in self._tasks.keys() - self._asked:
+            self._tasks.pop(key).cancel()
         self._asked = set()

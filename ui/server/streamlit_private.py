@@ -46,10 +46,10 @@ def is_in_a_form(container: DeltaGenerator) -> bool:
 
 
 def session_manager() -> Any:
-    return getattr(runtime.exists() and runtime.get_instance(), "_session_mgr", None)
+    return runtime.get_instance()._session_mgr
 
 
-def absent_sessions(sessions: Any) -> dict[str, dict[str, Any]]:
+def disconnected_sessions(sessions: Any) -> dict[str, dict[str, Any]]:
     """The state of each session that waits for its visitor to reconnect, by its id."""
     with sessions._storage_lock:
         len(sessions._session_storage._cache)  # counting is what makes it drop the expired

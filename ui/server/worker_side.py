@@ -1,7 +1,7 @@
-"""What runs in a worker process: several jobs, of which one is awake at a time.
+"""What runs in a worker process. It holds several jobs, and runs one of them at a time.
 
-Each is an errand, so it goes on only while the server asks for turns. Nothing here, and nothing
-that a job calls, may use Streamlit.
+Each job is a `PausableTask`, so it goes on only while the server asks for turns. Nothing here, and
+nothing that a job calls, may use Streamlit.
 """
 
 import io
@@ -11,7 +11,6 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -21,51 +20,49 @@ from engine.data.dataset import Dataset
 from engine.training.pauses import before_pass
 
 from . import maths_threads
-from .pausable import PausableTask, Unfinished
+from .pausable import PausableTask
 
 TURN_SECONDS = 0.2
-PATIENCE_SECONDS = 600  # a job that has had no turn for this long is forgotten
-# The server goes first, but on a single core a worker still gets a tenth of the time.
+IDLE_SECONDS = 600  # a job that has had no turn for this long is cancelled
+# The server has priority, but on a single core a worker still gets a tenth of the time.
 NICENESS = 10
 
 
 class _RunningJob:
-    def __init__(self, order: bytes) -> None:
+    def __init__(self, call: bytes) -> None:
         self.share = 0.0
-        function, experiment, dataset, keywords = pickle.loads(order)
+        function, experiment, dataset, keywords = pickle.loads(call)
 
         def work() -> bytes:
             result = function(experiment, dataset, on_progress=self._report, **keywords)
             return _pack(result, dataset)
 
-        self.task = PausableTask(work, TURN_SECONDS, PATIENCE_SECONDS)
+        self.task = PausableTask(work, IDLE_SECONDS)
 
     def _report(self, share: float) -> None:
         self.share = share
-        before_pass.get()()
+        before_pass.get()()  # pauses here if the turn is over
 
 
 _jobs: dict[int, _RunningJob] = {}
 
 
-def take_turn(number: int, order: bytes | None) -> float | bytes | None:
-    """The share done, or the packed result, or None if the job is unknown and needs its order."""
-    if order:
-        _jobs[number] = _RunningJob(order)
+def take_turn(number: int, call: bytes | None, wanted: set[int]) -> float | bytes | None:
+    """The share done, or the packed result. None asks the server to send the job's `call`."""
+    cancel_all_but(wanted)
+    if call:
+        _jobs[number] = _RunningJob(call)
     job = _jobs.get(number)
-    if job is None or job.task.is_dropped:
+    if job is None or job.task.is_cancelled:
         return None
-    try:
-        job.task.run_a_slice()
-    except Unfinished:
+    if not job.task.run_for(TURN_SECONDS):
         return job.share
-    return _jobs.pop(number).task.outcome.result()
+    return _jobs.pop(number).task.future.result()
 
 
-def forget(numbers: Collection[int]) -> None:
-    for number in numbers:
-        if job := _jobs.pop(number, None):
-            job.task.drop()
+def cancel_all_but(wanted: set[int]) -> None:
+    for number in _jobs.keys() - wanted:
+        _jobs.pop(number).task.cancel()
 
 
 def initialize() -> None:
@@ -81,14 +78,14 @@ def initialize() -> None:
 
 
 def _end_with_the_server() -> None:
-    """Even if it is killed."""
+    """A server that is killed cannot end its workers, so each one watches for that itself."""
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(0)
 
 
 def _pack(result: object, dataset: Dataset) -> bytes:
-    """Without the data set, so that no result brings the server a second copy of it."""
+    """Pickle a result without its data set, so that the server is not sent a second copy."""
 
     class Packer(pickle.Pickler):
         def persistent_id(self, value: object) -> str | None:

@@ -1,7 +1,7 @@
 """The processes that do long work, and the jobs that take turns in them.
 
-A job has a turn only when somebody who waits for it asks for one. So it stands still as soon as
-its owner stops it, leaves or loses the connection, and goes on from there if they come back.
+A job runs only when a page that waits for it asks for its next turn. So it pauses as soon as its
+owner stops it, leaves or loses the connection, and it resumes if they come back.
 """
 
 import itertools
@@ -10,11 +10,12 @@ import os
 import pickle
 import threading
 import time
-import weakref
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from typing import Any
+from weakref import WeakValueDictionary
 
 import psutil
 
@@ -25,9 +26,10 @@ from . import worker_side
 
 SIZE_VARIABLE = "THETALAB_WORKERS"
 MOST_WORKERS = 4  # each takes about 200 MB
-MOST_STARTS = 3  # a job that is lost this often is taken for the cause
+MOST_STARTS = 3  # a job that has to be started more often is probably what kills its worker
 
 _numbers = itertools.count()
+_lock = threading.Lock()
 
 
 class WorkerCrashed(Exception):
@@ -45,106 +47,100 @@ class WorkerJob:
         keywords: dict[str, Any],
     ) -> None:
         self.number = next(_numbers)
-        self.order = function, experiment, dataset, keywords
-        self.share: float | None = None  # until its first turn
-        self.outcome: Future[Any] = Future()
-        self.asked = time.monotonic()
+        self.call = function, experiment, dataset, keywords
+        self.share: float | None = None  # how much of it is done, once it has had a turn
+        self.future: Future[Any] = Future()
+        self.asked_at = time.monotonic()
         self.starts = 0
-        self.worker: Worker | None = None
+        self._worker: Worker | None = None
         self._turn: Future[None] | None = None
-        self._lock = threading.Lock()
 
     def next_turn(self) -> Future[None]:
-        with self._lock:
-            self.asked = time.monotonic()
-            if self._turn is None or (self._turn.done() and not self.outcome.done()):
-                self.worker = self.worker or POOL.least_busy(self)
-                self._turn = self.worker.queue(self)
+        """Join a worker's queue, unless the job is in it already."""
+        with _lock:
+            self.asked_at = time.monotonic()
+            if self._turn is None or (self._turn.done() and not self.future.done()):
+                self._worker = self._worker or min(POOL.workers, key=Worker.load)
+                self._turn = self._worker.submit(self)
             return self._turn
 
     def has_failed(self) -> bool:
-        return self.outcome.done() and self.outcome.exception() is not None
+        return self.future.done() and self.future.exception() is not None
 
     def place(self) -> int:
-        """In its worker's queue, from 1."""
-        line = list(self.worker.line) if self.worker else []
-        return line.index(self.number) + 1 if self.number in line else 1
+        """Its place in its worker's queue, from 1."""
+        queue = list(self._worker.queue) if self._worker else []
+        return queue.index(self.number) + 1 if self.number in queue else 1
 
 
 class Worker:
-    """A pool of one process: in a larger pool, a crash would fail every job."""
+    """A pool of one process, because in a larger pool a crash would fail every job."""
 
     def __init__(self, is_a_process: bool) -> None:
-        self.line: list[int] = []  # the numbers of the jobs that wait for a turn
-        self.jobs: weakref.WeakValueDictionary[int, WorkerJob] = weakref.WeakValueDictionary()
-        self._sent: set[int] = set()
+        self.queue: list[int] = []  # the numbers of the jobs that wait for a turn
+        # A job disappears from here once no visitor's session refers to it.
+        self._jobs: WeakValueDictionary[int, WorkerJob] = WeakValueDictionary()
         self._is_a_process = is_a_process
         self._process: ProcessPoolExecutor | None = None
-        self._caller = ThreadPoolExecutor(1, "worker")  # one call at a time, in order
+        self._caller = ThreadPoolExecutor(1, "worker")  # calls the process, one turn at a time
 
-    def queue(self, job: WorkerJob) -> Future[None]:
-        self.line.append(job.number)
+    def submit(self, job: WorkerJob) -> Future[None]:
+        self._jobs[job.number] = job
+        self.queue.append(job.number)
         try:
             return self._caller.submit(self._give_turn, job)
         except RuntimeError:  # the server is shutting down
-            self.line.remove(job.number)
-            job.outcome.set_exception(WorkerCrashed())
-            return job.outcome
+            self.queue.remove(job.number)
+            job.future.set_exception(WorkerCrashed())
+            return job.future
 
     def load(self) -> int:
         """How many of its jobs somebody is waiting for."""
         recently = time.monotonic() - 5 * worker_side.TURN_SECONDS
-        jobs = filter(None, (reference() for reference in self.jobs.valuerefs()))
-        return sum(job.asked > recently and not job.outcome.done() for job in jobs)
-
-    def tidy(self) -> Future[None] | None:
-        try:
-            return self._caller.submit(self._forget_the_unwanted)
-        except RuntimeError:  # the server is shutting down
-            return None
+        return sum(job.asked_at > recently and not job.future.done() for job in self._jobs.values())
 
     def start(self) -> None:
-        self._caller.submit(self._call, worker_side.forget, ())
+        self._caller.submit(self._call, os.getpid)
+
+    def cancel_abandoned_jobs(self) -> None:
+        """Every turn does this too, so it matters only to a worker that is idle."""
+        if self._process or not self._is_a_process:
+            with suppress(RuntimeError):  # the server is shutting down
+                self._caller.submit(lambda: self._call(worker_side.cancel_all_but, self._wanted()))
 
     def close(self) -> None:
         self._caller.shutdown()
         if self._process:
             self._process.shutdown()
 
+    def _wanted(self) -> set[int]:
+        with _lock:
+            return {number for number, job in self._jobs.items() if not job.future.done()}
+
     def _give_turn(self, job: WorkerJob) -> None:
         try:
-            self._forget_the_unwanted()
-            answer = self._carry_on(job)
+            answer = self._resume_or_start(job)
             if isinstance(answer, bytes):
-                job.outcome.set_result(worker_side.unpack(answer, job.order[2]))
+                job.future.set_result(worker_side.unpack(answer, job.call[2]))
             else:
                 job.share = answer
         except (BrokenProcessPool, MemoryError):
-            job.outcome.set_exception(WorkerCrashed())
+            job.future.set_exception(WorkerCrashed())
         except Exception as error:
-            job.outcome.set_exception(error)
+            job.future.set_exception(error)
         finally:
-            self.line.remove(job.number)
+            self.queue.remove(job.number)
 
-    def _carry_on(self, job: WorkerJob) -> float | bytes:
-        answer = None
-        if job.number in self._sent:
-            answer = self._call(worker_side.take_turn, job.number, None)
-        if answer is None:  # it is new, or it slept too long, or its process has been replaced
-            job.starts += 1
-            if job.starts > MOST_STARTS:
-                raise WorkerCrashed
-            order = pickle.dumps(job.order, pickle.HIGHEST_PROTOCOL)
-            answer = self._call(worker_side.take_turn, job.number, order)
-            self._sent.add(job.number)
-        if isinstance(answer, bytes):
-            self._sent.discard(job.number)
-        return answer or 0.0
-
-    def _forget_the_unwanted(self) -> None:
-        if unwanted := {number for number in self._sent if number not in self.jobs}:
-            self._sent -= unwanted
-            self._call(worker_side.forget, unwanted)
+    def _resume_or_start(self, job: WorkerJob) -> float | bytes:
+        if job.starts:
+            answer = self._call(worker_side.take_turn, job.number, None, self._wanted())
+            if answer is not None:
+                return answer
+        job.starts += 1  # it is new, or it was paused too long, or its process has been replaced
+        if job.starts > MOST_STARTS:
+            raise WorkerCrashed
+        call = pickle.dumps(job.call, pickle.HIGHEST_PROTOCOL)
+        return self._call(worker_side.take_turn, job.number, call, self._wanted())
 
     def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
         if not self._is_a_process:
@@ -164,17 +160,10 @@ class Worker:
 
 
 class Pool:
-    """Of size 0, it works in the server's own process. A process starts when first needed."""
+    """Each process starts when first needed. A pool of size 0 works in the server's own process."""
 
     def __init__(self, size: int) -> None:
         self.workers = [Worker(is_a_process=size > 0) for _ in range(max(size, 1))]
-        self._lock = threading.Lock()
-
-    def least_busy(self, job: WorkerJob) -> Worker:
-        with self._lock:
-            worker = min(self.workers, key=Worker.load)
-            worker.jobs[job.number] = job
-        return worker
 
 
 def usual_size() -> int:

@@ -1,4 +1,4 @@
-"""What the server does once, before its first visitor."""
+"""What the server does before its first visitor, and after its last."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -15,7 +15,10 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     maths_threads.limit_to_one()
     streamlit_private.stop_copying_sessions()
     workers.POOL.workers[0].start()  # so that the first job need not wait for a process
-    session_cleanup.start()
+    cleanup = asyncio.create_task(session_cleanup.run_forever())
     if not st.get_option("server.headless"):
         asyncio.get_running_loop().run_in_executor(None, streamlit_private.open_browser)
     yield
+    cleanup.cancel()
+    for worker in workers.POOL.workers:
+        worker.close()
