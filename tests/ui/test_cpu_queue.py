@@ -20,7 +20,7 @@ def test_a_click_goes_ahead_of_frames_that_came_first(monkeypatch):
     served, kinds = [], (60 * cpu_queue.FRAMES, cpu_queue.CLICK)
     with cpu_queue.CpuSlot(), cpu_queue.CpuSlot():  # the inner one shares the outer one
         threads = [queue_up(kind, served) for kind in kinds]
-        while len(cpu_queue._queue._waiting) < 2:
+        while len(cpu_queue._cpu.waiting) < 2:
             time.sleep(0.01)
     for thread in threads:
         thread.join()
@@ -33,11 +33,11 @@ def test_frames_that_have_waited_their_time_go_ahead_of_a_new_click(monkeypatch)
     served = []
     with cpu_queue.CpuSlot():
         threads = [queue_up(0.01, served)]
-        while not cpu_queue._queue._waiting:
+        while not cpu_queue._cpu.waiting:
             time.sleep(0.01)
         time.sleep(0.02)
         threads.append(queue_up(cpu_queue.CLICK, served))
-        while len(cpu_queue._queue._waiting) < 2:
+        while len(cpu_queue._cpu.waiting) < 2:
             time.sleep(0.01)
     for thread in threads:
         thread.join()
@@ -75,7 +75,7 @@ def test_turns_of_frames_shorten_as_the_queue_grows(monkeypatch):
     with cpu_queue.CpuSlot():
         assert cpu_queue.fair_seconds(1) == 1
         threads = [queue_up(cpu_queue.FRAMES, []) for _ in range(7)]
-        while len(cpu_queue._queue) < 7:
+        while len(cpu_queue._cpu.waiting) < 7:
             time.sleep(0.01)
         assert cpu_queue.fair_seconds(1) == 0.25
     for thread in threads:

@@ -1,118 +1,105 @@
-"""In the server's own process, one visitor's code runs at a time.
+"""In the server's own process, one visitor's code runs at a time, and clicks go first.
 
-NumPy lets go of the interpreter at almost every call. With other threads busy, getting it back
-takes milliseconds each time, so thirty threads at once do far less than the same thirty in turn.
+NumPy releases Python's global interpreter lock at almost every call. With other threads busy,
+getting it back takes milliseconds, so thirty threads at once do far less than thirty in turn.
 """
 
-import heapq
-import itertools
 import threading
 import time
+from bisect import insort
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# For how many seconds later clicks may go first. Frames wait longest: however many are served,
-# players ask for more, and a hall's queue of them is many seconds long.
+# Each kind of work is due this many seconds after it is asked for, and the earliest due goes first.
+# Frames can wait longest, because a player asks for them ahead of time and never stops asking.
 CLICK, REST_OF_PAGE, FRAMES = 0.0, 1.0, 30.0
-# A turn that lasts longer, such as an upload, no longer holds up the queue.
-LONGEST_SECONDS = 0.3
+LONGEST_SECONDS = 0.3  # after this, the next turn starts even if the present one has not ended
 ROUND_SECONDS = 2.0  # of training, shared among all who wait for frames
 
 
-class _Queue:
+class _PriorityLock:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._waiting: list[tuple[float, int, threading.Event]] = []  # a heap, by when each is due
-        self._numbers = itertools.count()
-        self._holder: threading.Event | None = None
-        self._since = 0.0
+        self.waiting: list[tuple[float, threading.Condition]] = []  # in order of when each is due
+        self._lock = threading.RLock()
+        self._holder: int | None = None  # a thread's id
+        self._expires = 0.0
 
-    def join(self, due: float, giving_up: threading.Event | None = None) -> threading.Event:
-        ticket = threading.Event()
+    def acquire(self, due: float) -> None:
+        woken = threading.Condition(self._lock)
         with self._lock:
-            heapq.heappush(self._waiting, (due, next(self._numbers), ticket))
-            if self._holder is giving_up:
-                self._call_next()
-        while True:
-            with self._lock:
-                if not ticket.is_set() and (self._holder is None or self.is_overdue()):
-                    self._call_next()
-            if ticket.wait(LONGEST_SECONDS):
-                return ticket
+            insort(self.waiting, (due, woken), key=lambda entry: entry[0])
+            while (left := self._expires - time.monotonic()) > 0 or self.waiting[0][1] is not woken:
+                woken.wait(left if left > 0 else LONGEST_SECONDS)
+            del self.waiting[0]
+            self._holder, self._expires = threading.get_ident(), time.monotonic() + LONGEST_SECONDS
 
-    def leave(self, ticket: threading.Event) -> None:
+    def release(self) -> None:
         with self._lock:
-            if self._holder is ticket:
-                self._call_next()
+            if self._holder == threading.get_ident():
+                self._holder, self._expires = None, 0.0
+                if self.waiting:
+                    self.waiting[0][1].notify()
 
-    def has_one_due_before(self, due: float) -> bool:
+    def let_earlier_pass(self, due: float) -> None:
         with self._lock:
-            return bool(self._waiting) and self._waiting[0][0] < due
-
-    def __len__(self) -> int:
-        return len(self._waiting)
-
-    def is_overdue(self) -> bool:
-        return time.monotonic() - self._since > LONGEST_SECONDS
-
-    def _call_next(self) -> None:
-        self._holder, self._since = None, time.monotonic()
-        if self._waiting:
-            self._holder = heapq.heappop(self._waiting)[-1]
-            self._holder.set()
+            if self.waiting and self.waiting[0][0] < due:
+                self.release()
+                self.acquire(due)
 
 
-_queue = _Queue()
-_this_thread = threading.local()
+class _Turn(threading.local):
+    due: float | None = None  # None while this thread is outside any CpuSlot
+    began = 0.0
+
+
+_cpu, _turn = _PriorityLock(), _Turn()
 
 
 class CpuSlot:
-    """Wait for the processor. Inside another CpuSlot, it simply shares that one."""
+    """Wait for a turn on the processor. Inside another CpuSlot, it simply shares that one."""
 
-    def __init__(self, patience: float = CLICK) -> None:
-        self._patience = patience
+    def __init__(self, delay: float = CLICK) -> None:
+        self._delay = delay
 
     def __enter__(self) -> None:
-        self._is_outermost = getattr(_this_thread, "ticket", None) is None
+        self._is_outermost = _turn.due is None
         if self._is_outermost:
-            _take_a_turn(self._patience)
+            _take_a_turn(self._delay)
 
     def __exit__(self, *_: object) -> None:
         if self._is_outermost:
-            _queue.leave(_this_thread.ticket)
-            _this_thread.ticket = None
+            _cpu.release()
+            _turn.due = None
 
 
 @contextmanager
-def released(patience: float = FRAMES) -> Iterator[None]:
-    """For waiting. The rest of the turn joins the queue afterwards."""
-    if ticket := getattr(_this_thread, "ticket", None):
-        _queue.leave(ticket)
+def released(delay: float = FRAMES) -> Iterator[None]:
+    """Let others run while this thread waits for something. It joins the queue again afterwards."""
+    _cpu.release()
     yield
-    if ticket:
-        _take_a_turn(patience)
+    if _turn.due is not None:
+        _take_a_turn(delay)
 
 
 def fair_seconds(most: float) -> float:
-    """For a turn of frames. In a long queue turns are short, so that nobody's picture freezes."""
-    return min(most, ROUND_SECONDS / (1 + len(_queue)))
+    """How long a turn may train. In a long queue turns are short, so that no picture freezes."""
+    return min(most, ROUND_SECONDS / (1 + len(_cpu.waiting)))
 
 
 def give_way() -> None:
-    """Call this often in long work that cannot go to a worker."""
-    if time.monotonic() - _this_thread.since > LONGEST_SECONDS / 6:
+    """Go to the back of the queue now and then. Call it often in long work outside a worker."""
+    if time.monotonic() - _turn.began > LONGEST_SECONDS / 6:
         with released():
             pass
 
 
 def let_clicks_pass() -> None:
-    """A click need not wait for the end of a turn of frames, which keeps its place."""
-    ticket = getattr(_this_thread, "ticket", None)
-    if ticket and _queue.has_one_due_before(_this_thread.due):
-        _this_thread.ticket = _queue.join(_this_thread.due, giving_up=ticket)
+    """Let more urgent work go first, without losing this turn's place in the queue."""
+    if _turn.due is not None:
+        _cpu.let_earlier_pass(_turn.due)
 
 
-def _take_a_turn(patience: float) -> None:
-    _this_thread.due = time.monotonic() + patience
-    _this_thread.ticket = _queue.join(_this_thread.due)
-    _this_thread.since = time.monotonic()
+def _take_a_turn(delay: float) -> None:
+    _turn.due = time.monotonic() + delay
+    _cpu.acquire(_turn.due)
+    _turn.began = time.monotonic()
