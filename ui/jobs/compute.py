@@ -108,7 +108,7 @@ def is_cached(
 def is_awaited(
     function: Callable[..., Any], experiment: Experiment, dataset: Dataset, **keywords: Any
 ) -> bool:
-    """This visitor has begun it. Work that a button starts must outlast the click."""
+    """Whether this visitor has begun it. A button is true for one run, and its job lasts longer."""
     key, results = _place(function, experiment, dataset, keywords)
     return waiting.is_mine(results.under_way.get(key))
 

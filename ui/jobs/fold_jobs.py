@@ -1,4 +1,4 @@
-"""Work on a visitor's folds. Each job is lent the fits of earlier ones, whichever page ran them."""
+"""Cross-validation jobs. Each reuses the models that the visitor's earlier jobs have fitted."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace

@@ -22,7 +22,7 @@ PROGRESS_SECONDS = 0.25
 
 @dataclass
 class _AwaitedJob:
-    """A page waits for one job at a time. The session holds it through reruns and drops."""
+    """A page waits for one job at a time. Keeping it in the session lets it survive a rerun."""
 
     job: WorkerJob
     is_stopped: bool = False
@@ -59,13 +59,13 @@ def was_stopped() -> bool:
 
 
 def release() -> None:
-    """For when a page has run to its end, and so waits for nothing."""
+    """Abandon the job. Called when a page has run to its end, and so waits for nothing."""
     _AWAITED.set(None)
 
 
 def _watch(job: WorkerJob, slot: DeltaGenerator) -> None:
-    """Drawing the bar is also where Streamlit ends a run that was left or overtaken."""
-    # A quick job needs no bar. One that had a bar before this rerun must not be seen without.
+    """Ask for turns until it is done. If the visitor moves on, Streamlit ends this at the bar."""
+    # A new job gets its bar only if it proves slow. One that has begun gets it back at once.
     bar, drawn = None, time.monotonic() if job.share is None else -math.inf
     while not job.future.done():
         turn = job.next_turn()

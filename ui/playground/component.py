@@ -20,20 +20,25 @@ _PAGE_RUN = "page run"
 
 
 class Dispatcher:
-    """Requests come through Streamlit or by the shortcut, and only the first can touch the page."""
+    """Passes requests to the Responder, whether they come through Streamlit or by the shortcut.
+
+    The shortcut cannot redraw the page or change its address, so what is out of date is noted here.
+    """
 
     def __init__(self) -> None:
         self.responder, self.endpoint = Responder(), MoveEndpoint()
         self.drawn_for: object = _PAGE_RUN
-        self.owes_page = self.owes_address = False
+        self.is_page_stale = self.is_address_stale = False
 
     def receive(self, request: Message | None) -> bool:
         """Whether it changed the experiment or the run."""
         before, epochs = _page_state(), state.experiment().training.epochs
-        self.owes_page |= self.responder.receive(request)
-        self.owes_page |= state.experiment().training.epochs != epochs  # the sidebar shows it too
+        self.is_page_stale |= self.responder.receive(request)
+        self.is_page_stale |= (
+            state.experiment().training.epochs != epochs
+        )  # the sidebar shows it too
         self.drawn_for = _page_state()
-        self.owes_address |= self.drawn_for != before
+        self.is_address_stale |= self.drawn_for != before
         return self.drawn_for != before
 
     def answer_move(self, request: Message) -> bytes | None:
@@ -61,6 +66,7 @@ def _page_state() -> tuple[object, ...]:
 
 @st.fragment
 def _line() -> None:
+    """An invisible component that carries the messages. Only this reruns for each request."""
     dispatcher = _DISPATCHER.get()
     with cpu_queue.CpuSlot(cpu_queue.FRAMES):
         is_page_run = dispatcher.drawn_for == _PAGE_RUN
@@ -69,9 +75,9 @@ def _line() -> None:
             st.rerun()
         has_changed = dispatcher.receive((st.session_state.get(LINE_KEY) or {}).get("request"))
         is_mid_drag = dispatcher.responder.is_mid_drag
-        # What this run has drawn above, such as the link in an open menu, is already out of date.
-        if (dispatcher.owes_page and not is_mid_drag) or (has_changed and is_page_run):
-            dispatcher.owes_page = False
+        # After a change, what the page has already drawn, such as a link in a menu, is out of date.
+        if (dispatcher.is_page_stale and not is_mid_drag) or (has_changed and is_page_run):
+            dispatcher.is_page_stale = False
             st.rerun()
         message = dispatcher.responder.answer()
     message["endpoint"] = dispatcher.endpoint.open(dispatcher.answer_move)
@@ -83,8 +89,8 @@ def _line() -> None:
     mount(key=LINE_KEY, data=wire.pack(message), on_request_change=_ignore)
     if is_mid_drag:  # a whole drag is one step to undo, one address and one attempt
         return
-    if dispatcher.owes_address:
-        dispatcher.owes_address = False
+    if dispatcher.is_address_stale:
+        dispatcher.is_address_stale = False
         link.sync()
     logbook.keep_up()
     if not current_run.recording().is_playing:

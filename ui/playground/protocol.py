@@ -92,7 +92,7 @@ class Responder:
                 actions.act(current, kind, value)
 
     def answer(self) -> Message:
-        """All that the browser lacked when it last spoke. Only a new request gets work done."""
+        """Whatever the browser lacked at its last request. A repeated request trains nothing."""
         request, is_new, self._is_answered = self._request, not self._is_answered, True
         current, pinned = current_run.recording(), current_run.pinned()
         playing = current_run.take_cue()
@@ -108,7 +108,7 @@ class Responder:
             runs[run.id] = self._part(run, has, pulls.get(run.id), experiment.training.epochs)
             runs[run.id]["differences"] = wording.differences(run.experiment, other.experiment)
         if pinned and _are_linear(current, pinned) and current.playhead >= current.last_epoch:
-            runs[current.id]["playhead"] = experiment.training.epochs  # each at its own end
+            runs[current.id]["playhead"] = experiment.training.epochs  # compare finished fits
         if is_new:
             if request["resting"] and request["run"] == current.id:
                 self._look_at_playhead(current)
@@ -165,12 +165,15 @@ def _are_linear(*runs: LiveRun | None) -> bool:
 
 
 def _open(current: LiveRun, pinned: LiveRun | None, plays: bool) -> None:
-    """A run stays at its start to be played, to race a pinned network, or for a lesson's guess."""
+    """Move a new run to the epoch at which it is first shown, such as a linear model's last.
+
+    It stays at epoch 0 if it is about to play, races a pinned network, or awaits a student's guess.
+    """
     is_exact = current.experiment.training.optimizer == "normal_equation"
     races = pinned and _are_linear(current) and not _are_linear(pinned)
     if races or (plays and not is_exact):
         current.opens_at = 0
-    if is_exact and pinned is None:  # with no Play, nothing else could take it off its flat line
+    if is_exact and pinned is None:  # it has no Play button, so show its solution at once
         current.opens_at = max(current.opens_at, 1)
     if is_exact or not spoilers.held():
         current.open()

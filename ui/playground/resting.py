@@ -1,4 +1,4 @@
-"""What is worked out only for a frame that stands still: how sure its score is, and any cure."""
+"""What is worked out only while the player is paused: how sure its score is, and any cure."""
 
 from collections.abc import Callable
 from typing import Any
@@ -70,7 +70,7 @@ class Resting:
             return self._ask()
 
         try:
-            if self._ask:  # first, since finding out what the work is takes time of its own
+            if self._ask:  # poll first, since `explained_notice` is slow even to find its job
                 self._ask()
             planned = self._live.experiment.training.epochs
             notice, self.cure = failures.explained_notice(run, planned, in_a_worker)

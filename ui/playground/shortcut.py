@@ -1,6 +1,7 @@
 """An HTTP route beside Streamlit's websocket, for the moves of a drag. See `js/shortcut.js`.
 
-It does nothing that the websocket cannot, so the browser goes that way whenever this one refuses.
+A request through Streamlit makes the browser draw the whole page again, and this route does not.
+It is only a faster way, so the browser falls back on the websocket whenever it refuses.
 """
 
 import asyncio
@@ -25,14 +26,14 @@ _endpoints: WeakValueDictionary[str, "MoveEndpoint"] = WeakValueDictionary()
 
 
 class MoveEndpoint:
-    """One visitor's way in. It closes when their session lets go of it."""
+    """Leads a request with one visitor's secret key to their session, while that exists."""
 
     def __init__(self) -> None:
         self._key = secrets.token_urlsafe()
         self.answer: Callable[[dict[str, Any]], bytes | None]
 
     def open(self, answer: Callable[[dict[str, Any]], bytes | None]) -> dict[str, str]:
-        """What the browser needs to reach `answer`, which runs in this session and may refuse."""
+        """What the browser needs to reach `answer`, which runs in this session. None refuses."""
         self.answer = streamlit_private.in_this_session(answer)
         _endpoints[self._key] = self
         return {"path": PATH, "key": self._key}
@@ -53,7 +54,7 @@ async def _serve(request: Request) -> Response:
         asked = None
     if not isinstance(asked, dict):
         return Response(status_code=HTTPStatus.BAD_REQUEST)
-    # A thread of its own, since it may wait long for its turn, and takes on the visitor's session.
+    # It needs a new thread, because the thread is tied to the visitor's session until it ends.
     thread = ThreadPoolExecutor(1, "move")
     answer = asyncio.wrap_future(thread.submit(endpoint.answer, asked))
     thread.shutdown(wait=False)

@@ -1,1 +1,1 @@
-"""Sharing one server: whose code runs next, the worker processes, and Streamlit's insides."""
+"""Sharing one server: whose code runs next, the worker processes, and Streamlit's internals."""

@@ -1,4 +1,4 @@
-"""What a worker needs of a job. It stands apart so that workers need not import Streamlit."""
+"""The part of a cross-validation job that is sent to a worker. It imports no Streamlit."""
 
 import zlib
 from collections.abc import Callable, Hashable

@@ -1,4 +1,4 @@
-"""Whatever leans on details that Streamlit does not promise. The CSS is in `web/app.css`.
+"""All the Python that uses Streamlit's private details. The CSS is in `web/app.css`.
 
 Check both before raising the cap on Streamlit in requirements.txt.
 """
@@ -71,7 +71,7 @@ def open_browser() -> None:
 
 
 def in_this_session(work: Callable[[Any], Answer]) -> Callable[[Any], Answer]:
-    """For a thread that ends with it. `work` may use the session's state, but not draw."""
+    """Wrap `work` to run in a new thread with this visitor's state. It must not draw."""
     context = copy(get_script_run_ctx())
     assert context is not None
     context.parallel_coordinator = None  # it would stop the thread along with the script's run

@@ -14,7 +14,7 @@ from .visitor import session
 
 
 def recording() -> LiveRun:
-    """The run of `state.experiment()`. Only `carry_on` changes that without starting again."""
+    """The run of `state.experiment()`. New settings start a new one, except through `carry_on`."""
     current = if_begun()
     if current is None:
         current = _use(LiveRun(state.experiment(), state.dataset()))
@@ -39,7 +39,7 @@ def carry_on(run: LiveRun) -> None:
 
 
 def change_rates(learning_rate: float | None = None, l2: float | None = None) -> None:
-    """From the playhead on. Beside a pinned run it starts again, to keep the comparison fair."""
+    """Change α or λ from the playhead on. Beside a pinned run it restarts, to compare fairly."""
     run = recording()
     learning_rate = (
         run.experiment.training.learning_rate if learning_rate is None else learning_rate

@@ -30,8 +30,8 @@ from .shared_training import SharedTrainer
 CHUNK_BYTES = 1_000_000
 CHUNK_SECONDS = 0.06
 LIGHT_EPOCH_SECONDS = 0.001
-UNASKED_SECONDS = 1  # of training, to open a run anywhere but at its start
-RETRACE_SECONDS = 5  # of training, to work out again the frames of a run that is saved
+UNASKED_SECONDS = 1  # the most training that is done to open a run at a later epoch
+RETRACE_SECONDS = 5  # the most training that is repeated to give a saved run all its frames
 EPOCHS_AFTER_AN_EDIT = 500  # added to a run that is edited at its end
 
 
@@ -58,9 +58,9 @@ class LiveRun(Recording):
         self.is_playing = False
         hundred = experiment.changed(training={"epochs": 100})
         seconds = time_estimates.of_training(hundred, dataset).seconds
-        self.is_light = seconds < 100 * LIGHT_EPOCH_SECONDS  # enough to train ahead unasked
-        self._recent = self.scores  # of every epoch, which a long recording does not keep
-        self.opens_at = _telling_epoch(experiment)  # until `open` has gone there
+        self.is_light = seconds < 100 * LIGHT_EPOCH_SECONDS  # cheap enough to train before Play
+        self._recent = self.scores  # the latest epochs' scores, which a long recording thins out
+        self.opens_at = _opening_epoch(experiment)  # 0 once `open` has moved there
 
     def open(self) -> None:
         """Move the playhead from the start to `opens_at`, if training that far is quick."""
@@ -74,7 +74,7 @@ class LiveRun(Recording):
         self.id, self.parent, self.playhead = uuid4().hex, None, last.epoch
 
     def with_rates(self, learning_rate: float, l2: float, afresh: bool = False) -> Self:
-        """Carried on from the playhead. A run with no epoch left to take them starts again."""
+        """A run with a new α and λ from the playhead on. One that has ended starts again."""
         epoch = 0 if afresh or self.playhead >= self.last_epoch else self.playhead
         run = self._child(self.experiment.branched(epoch, learning_rate, l2), epoch)
         refits = not (epoch or self.is_playing or self.experiment.model.hidden)
@@ -128,7 +128,7 @@ class LiveRun(Recording):
         return self.run_at(self.playhead)
 
     def everything(self) -> Chunk:
-        """For a browser that has none of this run. It pulls the playhead's frame if need be."""
+        """The frames that are at hand, for a browser that has none of this run yet."""
         known = self.known_until(self.playhead)
         if self.is_light and known[-1].epoch < self.playhead:
             self.replay(self.playhead, _timer())
@@ -205,8 +205,8 @@ def is_quick(trainer: Trainer, epochs: int, seconds: float = UNASKED_SECONDS) ->
     return time_estimates.of_training(experiment, trainer.dataset).seconds < seconds
 
 
-def _telling_epoch(experiment: Experiment) -> int:
-    """Where it was last edited. Or, with no hidden layers, its fit rather than a flat line."""
+def _opening_epoch(experiment: Experiment) -> int:
+    """The epoch to show first: that of the last edit, or the end for a linear model."""
     if edits := experiment.training.edits:
         return edits[-1].epoch
     return 0 if experiment.model.hidden else limits.MAX_EPOCHS

@@ -36,11 +36,11 @@ def buttons(page: str, turns_pages: bool) -> None:
 
 def _turn_to(page: str) -> None:
     _TURNING_TO.set(page)
-    st.rerun()  # as in _switch
+    st.rerun()  # for the same reason as in _switch
 
 
 def _switch(view: str) -> None:
-    """A click in the same instant as a request from the live view would rerun only that."""
+    """Rerun the whole page: a click that comes with a live view's request reruns only that view."""
     ViewControls.change(view=view)
     _TURNING_TO.set(None)
     st.rerun()

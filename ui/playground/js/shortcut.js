@@ -3,7 +3,7 @@
 import { unpack } from "./wire.js";
 
 const SHORTCUT_GAP_MS = 30; // between requests, since nobody needs more fits than that
-const DETOUR_MS = 10_000; // through Streamlit, after a request has failed
+const DETOUR_MS = 10_000; // how long to go through Streamlit after a request has failed
 
 export class Shortcut {
   sentAt = -Infinity;
