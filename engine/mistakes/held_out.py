@@ -1,13 +1,12 @@
 """A model's answers on its cross-validation rows, and the worst of them."""
 
 from dataclasses import replace
-from math import isqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..advice.judge.estimates import clusters_of
 from ..arrays import Array
-from ..data.dataset import Dataset
 from ..errors import InputError
 from ..training.run import Run
 
@@ -58,14 +57,8 @@ def held_out_answers(run: Run) -> HeldOutAnswers:
     predicted = predictions(run, data.X[rows])
     errors = actual != predicted if data.is_classification else np.abs(actual - predicted)
     errors = errors.astype(float)
-    return HeldOutAnswers(part, rows, actual, predicted, errors, _clusters(data, rows))
-
-
-def _clusters(data: Dataset, rows: Array) -> Array | None:
-    if data.times is None:
-        return None if data.groups is None else data.groups[rows]
-    steps: Array = np.unique(data.times[rows], return_inverse=True)[1]
-    return steps // isqrt(steps.max() + 1)
+    clusters = None if data.split_kind == "random" else clusters_of(data, rows)
+    return HeldOutAnswers(part, rows, actual, predicted, errors, clusters)
 
 
 def predictions(run: Run, X: Array) -> Array:
