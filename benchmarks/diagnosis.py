@@ -19,7 +19,7 @@ from engine.data.toy import FUNCTIONS, SHAPES
 from engine.training.stack import Fit, fit_many
 from ui.server import maths_threads
 
-from .truth import Claim, Losses, advice_for, claims, losses_on, report
+from .truth import Claim, Losses, advice_for, claims, losses_on, noise_floor, report
 
 TIMES_THE_ROWS = 16
 FRESH_POINTS = 20_000
@@ -110,7 +110,7 @@ def bias_and_variance(experiment: Experiment, fresh: Dataset, error: float) -> t
     same_pull = experiment.changed(model={"l2": TIMES_THE_ROWS * experiment.model.l2})  # λ/m
     (model,) = fit_many([Fit(same_pull, many, np.arange(rows))])
     limit = model.score(fresh.X, fresh.y)[1]
-    return limit - toy.noise_floor(), error - limit
+    return limit - noise_floor(toy), error - limit
 
 
 def claims_about(experiment: Experiment) -> Iterator[tuple[str, Claim]]:

@@ -18,6 +18,8 @@ from engine.advice.verdict.evidence import gather
 from engine.advice.verdict.ranking import Attempt
 from engine.advice.verdict.remedies import remedies_for
 from engine.arrays import Array
+from engine.data.dataset import Toy
+from engine.data.toy import ToyRegression
 from engine.training.run import Run
 
 Losses = dict[Experiment, Array]
@@ -26,6 +28,14 @@ Losses = dict[Experiment, Array]
 class Claim(NamedTuple):
     claim: str
     right: bool
+
+
+def noise_floor(toy: Toy) -> float:
+    """The error of the best possible model. For classes it is good to about 0.3 points."""
+    if isinstance(toy, ToyRegression):
+        return toy.noise_floor()
+    X = toy.draw(4000, np.random.default_rng(0)).X
+    return float(1 - toy.truth(X).max(axis=1).mean())
 
 
 def advice_for(experiment: Experiment, dataset: Dataset | None = None, folds: int = 5) -> Diagnosis:

@@ -138,10 +138,6 @@ class TrainingSettings(Section):
     def loaded_weights(self) -> tuple[WeightEdit, ...]:
         return tuple(edit for edit in self.edits if edit.j == "all")
 
-    @property
-    def has_loaded_weights(self) -> bool:
-        return bool(self.loaded_weights)
-
 
 class ScoringSettings(Section):
     """How a classifier's answers are read and judged (see measures.py). Training ignores both."""

@@ -56,7 +56,7 @@ class CoursePart:
             return True
         has_its_layers = current.model.hidden == self.model["hidden"]
         has_its_inputs = current.features.columns is None and not current.features.sines
-        return current.training.has_loaded_weights and has_its_layers and has_its_inputs
+        return bool(current.training.loaded_weights) and has_its_layers and has_its_inputs
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -122,19 +121,9 @@ class ToyClassification:
             density *= [1 - RARE_SHARE, RARE_SHARE]
         return density / density.sum(axis=1, keepdims=True)
 
-    def noise_floor(self) -> float:
-        """The 0/1 error of the best possible classifier, to about 0.3 points."""
-        return _bayes_error(self) if self.noise else 0.0
-
     def _clean(self, u: Array, v: Array, k: Array) -> Array:
         points = HALF_WIDTH * (SHAPES | SKEWED_SHAPES)[self.name](u, v, k, self.classes)
         return np.column_stack([points.real, points.imag])
-
-
-@lru_cache(maxsize=256)
-def _bayes_error(toy: ToyClassification) -> float:
-    X = toy.draw(4000, np.random.default_rng(0)).X
-    return float(1 - toy.truth(X).max(axis=1).mean())
 
 
 def make_toy(name: str, noise: float, classes: int = 2) -> Toy:

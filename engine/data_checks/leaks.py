@@ -137,8 +137,7 @@ def _explaining(left: float, rows: int) -> _Rule | None:
 
 
 def _ranks(values: Array) -> Array:
-    _, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - counts / 2)[codes]
+    return pd.Series(values).rank().to_numpy()
 
 
 def _is_easy(others: Array, y: Array) -> bool:

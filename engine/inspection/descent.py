@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..experiment import OptimizerName, TrainingSettings
 from ..training.divergence import EXPLODES_ABOVE
-from ..training.loop import epochs_after
+from ..training.loop import LOOPS
 from ..training.snapshot import Snapshot
 from .curvature import hessian, largest_stable_rate
 from .problem import IN_VIEW, Problem
@@ -57,7 +57,7 @@ def descend(
     """Step until the steps run out, J has exploded or, if it `stops_early`, J has settled."""
     # Unchecked, because on unscaled data the α of interest may be past the app's limit.
     settings = TrainingSettings.model_construct(optimizer=optimizer, learning_rate=alpha)
-    epochs = epochs_after(Snapshot(0, problem.theta(start)), problem.objective, settings)
+    epochs = LOOPS[optimizer](problem.objective, settings, Snapshot(0, problem.theta(start)))
     epochs = islice(epochs, max_steps)
     points, costs = [start], problem.cost(start[None])
     target, ceiling = _target(problem), EXPLODES_ABOVE * max(costs[0], _constant_cost(problem))

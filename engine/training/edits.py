@@ -17,18 +17,14 @@ from .snapshot import Snapshot
 Edits = Sequence[tuple[int, int, int, Any, Any]]  # as `experiment.WeightEdit`, in order of epoch
 
 
-def units_off(edits: Edits, epoch: int) -> list[tuple[int, int]]:
-    """The layer and the row of Θ of each."""
-    latest = {(layer, i): j for at, layer, i, j, _ in edits if at <= epoch and j in ("off", "on")}
-    return [unit for unit, switch in latest.items() if switch == "off"]
-
-
 def in_use(network: Network, edits: Edits, epoch: int) -> Array:
     """Unrolled like θ: False for the weights of units that are off."""
     mask = np.ones(network.weight_count, bool)
     matrices = network.roll(mask)
-    for layer, i in units_off(edits, epoch):
-        matrices[layer - 1][i - 1, :] = matrices[layer][:, i] = False
+    latest = {(layer, i): j for at, layer, i, j, _ in edits if at <= epoch and j in ("off", "on")}
+    for (layer, i), switch in latest.items():
+        if switch == "off":
+            matrices[layer - 1][i - 1, :] = matrices[layer][:, i] = False
     return mask
 
 

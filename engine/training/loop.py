@@ -50,9 +50,3 @@ LOOPS: dict[str, Callable[[Objective, TrainingSettings, Snapshot], Iterator[Snap
     "lbfgs": lbfgs,
     "normal_equation": normal_equation,
 }
-
-
-def epochs_after(
-    last: Snapshot, objective: Objective, settings: TrainingSettings
-) -> Iterator[Snapshot]:
-    return LOOPS[settings.optimizer](objective, settings, last)

@@ -14,7 +14,7 @@ from ..data.dataset import Dataset
 from ..experiment import Experiment
 from .divergence import Status, has_diverged
 from .fitted import Model
-from .loop import epochs_after
+from .loop import LOOPS
 from .parts import ObjectiveInParts
 from .setup import network_for, training_arrays, untrained_model
 from .snapshot import Snapshot
@@ -29,7 +29,6 @@ class Fit(NamedTuple):
     experiment: Experiment
     dataset: Dataset
     rows: Array
-    start: Array | None = None  # an unrolled θ to carry on from
 
 
 def stack_height(model: Model, rows: int) -> int:
@@ -59,19 +58,19 @@ def fit_many(
 
 def _stacks(fits: Sequence[Fit]) -> Iterator[list[int]]:
     groups: dict[Hashable, list[int]] = defaultdict(list)
-    for i, (experiment, dataset, rows, _) in enumerate(fits):
+    for i, (experiment, dataset, rows) in enumerate(fits):
         network = network_for(experiment, dataset)
         kind = experiment.model.l1 > 0, experiment.model.class_weights
         groups[network, len(rows), experiment.training, kind].append(i)
     for group in groups.values():
         first = fits[group[0]]
-        height = stack_height(untrained_model(*first[:3]), len(first.rows))
+        height = stack_height(untrained_model(*first), len(first.rows))
         for stack in np.array_split(group, ceil(len(group) / height)):
             yield stack.tolist()
 
 
 def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model]:
-    models = [untrained_model(*fit[:3]) for fit in fits]
+    models = [untrained_model(*fit) for fit in fits]
     arrays = [
         training_arrays(m, fit.dataset, fit.rows) for m, fit in zip(models, fits, strict=True)
     ]
@@ -84,10 +83,7 @@ def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model
         l1=[fit.experiment.model.l1 for fit in fits],
         class_weights=np.stack(weights) if weights else None,
     )
-    start = np.stack(
-        [m.theta if fit.start is None else fit.start for m, fit in zip(models, fits, strict=True)],
-        dtype=objective.x.dtype,
-    )
+    start = np.stack([model.theta for model in models])
     settings = fits[0].experiment.training
 
     def costs(theta: Array) -> dict[str, Array]:
@@ -96,7 +92,7 @@ def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model
 
     last = Snapshot(0, start)
     with np.errstate(all="ignore"):
-        for last in islice(epochs_after(Snapshot(0, start), objective, settings), settings.epochs):
+        for last in islice(LOOPS[settings.optimizer](objective, settings, last), settings.epochs):
             report(last.epoch / settings.epochs)
             if np.all(last.converged):
                 break

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import PolynomialFeatures
 
 import engine
+from benchmarks.truth import noise_floor
 from engine import Dataset, Experiment
 from engine.data.features import fit_features
 from engine.data.splits import split_rows
@@ -58,7 +59,7 @@ def test_true_probabilities_are_calibrated_and_give_the_floor(name):
     toy = make_toy(name, 0.2, classes=3)
     fresh = toy.draw(8000, np.random.default_rng(1))
     p = toy.truth(fresh.X)
-    assert np.mean(p.argmax(axis=1) != fresh.y) == pytest.approx(toy.noise_floor(), abs=0.015)
+    assert np.mean(p.argmax(axis=1) != fresh.y) == pytest.approx(noise_floor(toy), abs=0.015)
     unsure = (p[:, 0] > 0.55) & (p[:, 0] < 0.95)
     assert np.mean(fresh.y[unsure] == 0) == pytest.approx(p[unsure, 0].mean(), abs=0.05)
     clean = make_toy(name, 0).draw(500, np.random.default_rng(1))

@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 
 import engine
+from benchmarks.truth import noise_floor
 from engine.data.named import load
 from engine.experiment import DataName, DataSettings
 from engine.measures import is_skewed
@@ -23,9 +24,9 @@ def test_one_click_solves_each_data_set(name):
         X, y = run.dataset.X[run.split.validation], run.dataset.y[run.split.validation]
         assert balanced_accuracy_score(y, run.predict(X)) > 0.85
     elif run.dataset.is_classification:
-        assert error <= (toy.noise_floor() + 0.04 if toy else 0.07)
+        assert error <= (noise_floor(toy) + 0.04 if toy else 0.07)
     else:  # nothing explains much more than half of the diabetes target's variance
-        assert error <= (1.6 * toy.noise_floor() if toy else 0.6 * run.dataset.y.var())
+        assert error <= (1.6 * noise_floor(toy) if toy else 0.6 * run.dataset.y.var())
 
 
 def test_one_click_overfits_each_curve_and_a_penalty_cures_it(open_page):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def feature_names(experiment: Experiment, data: Dataset) -> list[str]:
-    return [_translated(experiment, name) for name in data.feature_names]
+    return [column_name(experiment, name) for name in data.feature_names]
 
 
 def class_names(experiment: Experiment, data: Dataset) -> list[str]:
@@ -21,16 +21,12 @@ def class_names(experiment: Experiment, data: Dataset) -> list[str]:
 
 def label_name(experiment: Experiment, label: object) -> str:
     whole = isinstance(label, float) and label.is_integer()
-    return _translated(experiment, f"{label:.0f}" if whole else str(label))
+    return column_name(experiment, f"{label:.0f}" if whole else str(label))
 
 
 def target_name(experiment: Experiment, data: Dataset) -> str:
-    return _translated(experiment, data.target_name)
+    return column_name(experiment, data.target_name)
 
 
 def column_name(experiment: Experiment, name: str) -> str:
-    return _translated(experiment, name)
-
-
-def _translated(experiment: Experiment, name: str) -> str:
     return words.catalogue(words.language()).get(f"column.{experiment.data.name}.{name}", name)

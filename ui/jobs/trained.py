@@ -21,7 +21,7 @@ def model(button_key: str) -> Run | None:
     Long training waits for a click, and until then this is None.
     """
     is_at_start = current_run.recording().playhead == 0
-    is_as_loaded = is_at_start and state.experiment().training.has_loaded_weights
+    is_as_loaded = is_at_start and state.experiment().training.loaded_weights
     if is_at_start and not is_as_loaded:
         experiment, data = state.experiment(), state.dataset()
         is_quick = time_estimates.of_training(experiment, data).seconds < QUICK_SECONDS

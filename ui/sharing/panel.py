@@ -31,7 +31,7 @@ def render(
             raise InputError("no_source", "only data that was read from a table can be saved")
         recording = current_run.recording()
         is_untrained = recording.playhead == 0 and not recording.is_playing
-        is_untrained &= not recording.experiment.training.has_loaded_weights
+        is_untrained &= not recording.experiment.training.loaded_weights
         if not is_untrained or trained.offer_training("export_train", t("sharing.untrained")):
             st.caption(t("sharing.current_model"))
         logbook.keep_up()

@@ -17,6 +17,7 @@ from ...arrays import Array
 from ...checks import require_whole
 from ...data.dataset import Dataset
 from ...data.splits import split_rows
+from ...data.toy import ToyRegression
 from ...errors import InputError
 from ...experiment import Experiment
 from ...training.fitted import Model
@@ -100,7 +101,7 @@ def decompose(
         X, m = toy.draw(points, rng).X, resampled_size(cv)
         blocks = in_parts(np.array_split(X, points // 500 + 1), part(on_progress, 0, 0.02))
         f = np.concatenate([toy.truth(block) for block, _ in blocks])
-        noise = _mean(f * (1 - f)) if data.is_classification else toy.noise_floor()
+        noise = toy.noise_floor() if isinstance(toy, ToyRegression) else _mean(f * (1 - f))
         sets = [(toy.draw(m, rng), np.arange(m)) for _ in range(repeats)]
 
     results = []

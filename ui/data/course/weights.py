@@ -33,7 +33,7 @@ def status() -> None:
         heading = t("data.refused", name=plain(name))
         st.error(f"{heading} {error_text(error)}", icon=":material/error:")
     experiment = state.experiment()
-    if not experiment.training.has_loaded_weights:
+    if not experiment.training.loaded_weights:
         return
     shape = "-".join(map(str, network_for(experiment, state.dataset()).sizes))
     inputs = "scaled" if experiment.features.standardize else "raw"
