@@ -22,7 +22,7 @@ _MOST_ROWS, _MOST_INPUTS = 2_000, 200
 _FOLDS = 5
 
 
-class Flattery(NamedTuple):
+class SplitComparison(NamedTuple):
     """One model's loss on the same rows, held out in two ways."""
 
     measure: Literal["error", "balanced_error", "rms"]
@@ -75,7 +75,7 @@ def times_matter(
     return is_plain or drifts or any(_follows_itself(inputs[[j]]) for j in inputs)
 
 
-def flattery(data: Dataset, at_random: Dataset, rows: Array) -> Flattery:
+def compare_splits(data: Dataset, at_random: Dataset, rows: Array) -> SplitComparison:
     """By cross-validation, which reads no row outside `rows`.
 
     `at_random` has the same rows with the inputs of a random split, which may include the id.
@@ -102,8 +102,8 @@ def flattery(data: Dataset, at_random: Dataset, rows: Array) -> Flattery:
         loss(_inputs(data, rows), is_hidden),
     )
     if not data.is_classification:
-        return Flattery("rms", *losses)
-    return Flattery("balanced_error" if is_skewed(data) else "error", *losses)
+        return SplitComparison("rms", *losses)
+    return SplitComparison("balanced_error" if is_skewed(data) else "error", *losses)
 
 
 def _sample(order: Array, units: Array, most: int = _MOST_ROWS // 20) -> Array:

@@ -86,7 +86,7 @@ def split_rows(dataset: Dataset, settings: SplitSettings) -> Split:
     if dataset.given_split is not None:
         return dataset.given_split
     if dataset.origin is not None:
-        return _as_before(dataset, dataset.origin, settings)
+        return _split_as_before_edits(dataset, dataset.origin, settings)
     m = len(dataset)
     test, validation = (
         max(1, round(share * m)) if share else 0 for share in (settings.test, settings.validation)
@@ -116,7 +116,7 @@ def _cut(dataset: Dataset, order: Array, ends: Sequence[int]) -> list[Array]:
     return np.split(order, gaps[cuts[1:]])
 
 
-def _as_before(dataset: Dataset, origin: Provenance, settings: SplitSettings) -> Split:
+def _split_as_before_edits(dataset: Dataset, origin: Provenance, settings: SplitSettings) -> Split:
     """Each row stays in its part, and added rows train, so that an edit changes nothing else."""
     _, *held_out = split_rows(origin.dataset, settings)
     validation, test = (np.isin(origin.rows, part) for part in held_out)

@@ -88,7 +88,7 @@ def _class_by_lookup(x: Array, y: Array, chance: float) -> _Rule | None:
         return None
     shares = table.sum(axis=0) / len(y)
     pure = (shares ** table.sum(axis=1, keepdims=True)).sum(axis=1)  # each group, by luck
-    return _judged(mistakes, y, np.log(pure + 1e-300).sum() < log(chance / 10), is_copy=True)
+    return _class_rule(mistakes, y, np.log(pure + 1e-300).sum() < log(chance / 10), is_copy=True)
 
 
 def _class_by_order(x: Array, y: Array, chance: float) -> _Rule | None:
@@ -103,10 +103,10 @@ def _class_by_order(x: Array, y: Array, chance: float) -> _Rule | None:
     is_copy = shared_variance(x[:, None], y, True)[0] >= 1 - VARIANCE_LEFT / 10
     if not is_copy and len(y) < 2 * FEWEST_ROWS:  # a merely strong input can part so few rows
         return None
-    return _judged(mistakes, y, log_luck < log(chance), bool(is_copy))
+    return _class_rule(mistakes, y, log_luck < log(chance), bool(is_copy))
 
 
-def _judged(mistakes: int, y: Array, is_beyond_luck: bool, is_copy: bool) -> _Rule | None:
+def _class_rule(mistakes: int, y: Array, is_beyond_luck: bool, is_copy: bool) -> _Rule | None:
     guessing = len(y) - np.bincount(y).max()
     # A small sample of a merely strong input can have very few mistakes, so three are added.
     if is_beyond_luck and (mistakes == 0 or mistakes + 3 <= MISTAKES_LEFT * guessing):
@@ -121,15 +121,15 @@ def _number_by_lookup(x: Array, y: Array, chance: float) -> _Rule | None:
         return None
     ranks = _ranks(y)
     within = ranks - (np.bincount(groups, ranks) / sizes)[groups]
-    return _explaining(within @ within / (len(y) - len(sizes)) / ranks.var(ddof=1), len(y))
+    return _number_rule(within @ within / (len(y) - len(sizes)) / ranks.var(ddof=1), len(y))
 
 
 def _number_by_order(x: Array, y: Array, chance: float) -> _Rule | None:
     """By ranks, so that a logarithm of the target is caught, and one huge row proves nothing."""
-    return _explaining(1 - shared_variance(_ranks(x)[:, None], _ranks(y), False)[0], len(y))
+    return _number_rule(1 - shared_variance(_ranks(x)[:, None], _ranks(y), False)[0], len(y))
 
 
-def _explaining(left: float, rows: int) -> _Rule | None:
+def _number_rule(left: float, rows: int) -> _Rule | None:
     is_copy = left < 1e-4
     # A few rows fall nearly into order too easily.
     is_leak = is_copy or (left <= VARIANCE_LEFT and rows >= 4 * FEWEST_ROWS)

@@ -55,16 +55,16 @@ def _stand_apart(name: str, x: Array) -> bool:
     lowest = np.unique(x[x > 0])[:FEWEST_VALUES]
     if len(lowest) < FEWEST_VALUES:
         return False
-    return bool(lowest[0] >= STEPS_APART * np.median(np.diff(lowest)) and _floor(x) >= APART)
+    return bool(lowest[0] >= STEPS_APART * np.median(np.diff(lowest)) and _low_share(x) >= APART)
 
 
 def _are_far(x: Array) -> bool:
     is_scale = np.nanmax(x) in (1, 10, 100)  # such as marks, of which zero is the lowest
     return bool(
-        FEWEST_ZEROS <= (x == 0).sum() <= FEW * len(x) and _floor(x) >= FAR and not is_scale
+        FEWEST_ZEROS <= (x == 0).sum() <= FEW * len(x) and _low_share(x) >= FAR and not is_scale
     )
 
 
-def _floor(x: Array) -> float:
+def _low_share(x: Array) -> float:
     low, middle = np.quantile(x[x > 0], [0.05, 0.5])
     return float(low / middle)

@@ -28,10 +28,10 @@ def link_to(run: Run, app: str, data_file: str | os.PathLike[str] | None) -> str
     if experiment.data.name == "own" or load(experiment.data).fingerprint != data.fingerprint:
         experiment = experiment.changed(data={"name": "own"})
         own = _as_own_data(data, Path(data_file).name if data_file else None)
-    token, carries = link.fullest(experiment, own)
+    token, carries = link.pack_what_fits(experiment, own)
     if carries == "no_weights":
         warnings.warn("the loaded weights are too large for a link", stacklevel=3)
-        carries = link.fullest(without_weights(experiment), own)[1]
+        carries = link.pack_what_fits(without_weights(experiment), own)[1]
     if own and data_file:
         with Path(data_file).open("xb") as file:  # never over the user's own
             file.write(own.source.content)

@@ -10,8 +10,8 @@ from pydantic import Field
 from ..errors import InputError
 from ..experiment import Experiment, Section
 from ..files.tables.source import Origin, OwnData, Source, StoredRecipe
-from .plain_adam import with_old_costs
 from .version_1 import migrated
+from .version_2 import with_old_costs
 
 VERSION = 3
 
@@ -75,7 +75,7 @@ def require_known_version(document: dict[str, Any]) -> None:
 
 
 @contextmanager
-def blaming(damage: InputError) -> Iterator[None]:
+def reported_as(damage: InputError) -> Iterator[None]:
     """Whatever goes wrong while a document is taken apart, the user is told that it is damaged."""
     try:
         yield

@@ -8,8 +8,15 @@ from typing import Literal, NamedTuple
 from ..errors import InputError
 from ..experiment import Experiment
 from ..files.tables.source import OwnData
-from ..files.weights import are_bulky, without_weights
-from .document import VERSION, DataRecord, blaming, experiment_within, parse, require_known_version
+from ..files.weights import has_large_weights, without_weights
+from .document import (
+    VERSION,
+    DataRecord,
+    experiment_within,
+    parse,
+    reported_as,
+    require_known_version,
+)
 
 MAX_LENGTH = 7_500  # web servers commonly refuse an address past 8,192 characters
 MAX_JSON_BYTES = 200_000
@@ -26,26 +33,26 @@ class Link(NamedTuple):
 
 
 def pack(experiment: Experiment, record: DataRecord | None = None) -> str:
-    return _squeeze(_json(experiment, record))
+    return _compress(_json(experiment, record))
 
 
-def fullest(experiment: Experiment, own: OwnData | None) -> tuple[str, Carries]:
+def pack_what_fits(experiment: Experiment, own: OwnData | None) -> tuple[str, Carries]:
     """The link with as much of the data and of any loaded weights as fits."""
-    if are_bulky(experiment):
-        return fullest(without_weights(experiment), own)[0], "no_weights"
+    if has_large_weights(experiment):
+        return pack_what_fits(without_weights(experiment), own)[0], "no_weights"
     if experiment.data.name != "own":
         return pack(experiment), "everything"
     if own is not None:
         for with_text in (len(own.source.content) < MAX_JSON_BYTES, False):
             record = DataRecord.of(own, with_text)
             text = _json(experiment, record)
-            if len(text) < MAX_JSON_BYTES and len(token := _squeeze(text)) <= MAX_LENGTH:
+            if len(text) < MAX_JSON_BYTES and len(token := _compress(text)) <= MAX_LENGTH:
                 return token, "fingerprint" if record.text is None else "everything"
     return pack(experiment), "settings"
 
 
 def unpack(token: str) -> Link:
-    with blaming(InputError("damaged_link", "the link is damaged or was cut short")):
+    with reported_as(InputError("damaged_link", "the link is damaged or was cut short")):
         if len(token) > MAX_LENGTH:
             raise ValueError("too long")
         unpacker = zlib.decompressobj()
@@ -73,5 +80,5 @@ def _json(experiment: Experiment, record: DataRecord | None) -> bytes:
     return json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode()
 
 
-def _squeeze(text: bytes) -> str:
+def _compress(text: bytes) -> str:
     return base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")

@@ -14,9 +14,16 @@ from ..files.tables.source import OwnData
 from ..model.network import unroll
 from ..training.run import SCORE_RECORD, SCORES, Run, Trainer
 from ..training.snapshot import Snapshot
-from .document import VERSION, DataRecord, blaming, experiment_within, parse, require_known_version
+from .document import (
+    VERSION,
+    DataRecord,
+    experiment_within,
+    parse,
+    reported_as,
+    require_known_version,
+)
 from .logbook import Logbook
-from .plain_adam import attempt_with_old_costs
+from .version_2 import attempt_with_old_costs
 
 FORMAT = "thetalab"
 MAX_BYTES = 100 * MEGABYTE
@@ -53,7 +60,7 @@ def save(
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def looks_saved(content: bytes) -> bool:
+def is_saved_file(content: bytes) -> bool:
     return f'"{FORMAT}"'.encode() in content[:100] and b"{" in content[:10]
 
 
@@ -65,11 +72,11 @@ def open_with_logbook(content: bytes) -> tuple[Saved, Logbook]:
     require_bytes(len(content), MAX_BYTES)
     foreign = InputError("not_a_saved_file", "this file was not saved by Theta Lab")
     damaged = InputError("damaged_saved_file", "the saved file is damaged or was cut short")
-    with blaming(damaged if looks_saved(content) else foreign):
+    with reported_as(damaged if is_saved_file(content) else foreign):
         document = parse(content)
     if document.get("format") != FORMAT:
         raise foreign
-    with blaming(damaged):
+    with reported_as(damaged):
         require_known_version(document)
         experiment, own = experiment_within(document), None
         logbook = Logbook.model_validate(document.get("logbook", {}))

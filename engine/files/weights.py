@@ -20,7 +20,7 @@ from .tables.limits import most_numbers, require_bytes
 from .tables.matlab import WEIGHTS_NAME
 from .tables.matlab_variables import SIGNATURES, Variable, guarded, load_matrices, variables
 
-MOST_IN_BRIEF = 200  # loaded weights that a link or a row of the logbook has room for
+MOST_IN_A_LINK = 200  # loaded weights that a link or a row of the logbook has room for
 
 
 def read_weights(content: bytes) -> list[Array]:
@@ -100,19 +100,19 @@ def without_weights(experiment: Experiment) -> Experiment:
     return experiment.changed(training={"edits": by_hand})
 
 
-def are_bulky(experiment: Experiment) -> bool:
+def has_large_weights(experiment: Experiment) -> bool:
     matrices = [edit.value for edit in experiment.training.edits if isinstance(edit.value, tuple)]
-    return sum(len(row) for matrix in matrices for row in matrix) > MOST_IN_BRIEF
+    return sum(len(row) for matrix in matrices for row in matrix) > MOST_IN_A_LINK
 
 
-def abridged(experiment: Experiment) -> Experiment:
+def with_checksums(experiment: Experiment) -> Experiment:
     """With a checksum for each bulky matrix: it can be told from others, but not trained."""
 
     def brief(edit: WeightEdit) -> WeightEdit:
         checksum = zlib.crc32(np.array(edit.value).tobytes()) % limits.MAX_BY_HAND
         return edit._replace(value=checksum) if edit.j == "all" else edit
 
-    if not are_bulky(experiment):
+    if not has_large_weights(experiment):
         return experiment
     return experiment.changed(training={"edits": list(map(brief, experiment.training.edits))})
 

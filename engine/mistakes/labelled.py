@@ -45,16 +45,16 @@ def with_labelled(
     table = pd.DataFrame(both.X).assign(y=both.y)
     hashes = pd.util.hash_pandas_object(table, index=False).to_numpy()
     old, new = hashes[: len(data)], hashes[len(data) :]
-    is_open = ~_come_from(run.split.test, old, new)
+    is_open = ~_are_copies_from(run.split.test, old, new)
     return Labelled(
         replace(run, dataset=both, allow_missing=True),
         len(data) + np.flatnonzero(is_open),
-        _come_from(run.split.train, old, new)[is_open],
+        _are_copies_from(run.split.train, old, new)[is_open],
         int((~is_open).sum()),
     )
 
 
-def _come_from(part: Array, old: Array, new: Array) -> Array:
+def _are_copies_from(part: Array, old: Array, new: Array) -> Array:
     """Marks the new rows that are copies of rows in `part`, unless chance explains that many.
 
     Rows of a few categories repeat by nature. The data's other rows show how often.

@@ -51,7 +51,7 @@ def test_fixes_in_any_order_end_at_the_clean_table_and_travel(pick, log):
     np.testing.assert_allclose(data.X, clean[["age", "income", "score"]])
     np.testing.assert_array_equal(data.y, clean.price)
 
-    token = link.fullest(EXACT, own)[0]
+    token = link.pack_what_fits(EXACT, own)[0]
     from_link = link.unpack(token).record.load(own.source.content).encoded.dataset
     from_file = open_saved(save(train(EXACT, data), own)).run.dataset
     assert from_link.fingerprint == from_file.fingerprint == data.fingerprint

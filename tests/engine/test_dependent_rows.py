@@ -11,7 +11,7 @@ import pytest
 from benchmarks import dependent_tables as made_up
 from engine import Dataset, Experiment, check_data, read_table, train
 from engine.data.splits import split_rows
-from engine.dependence import flattery
+from engine.dependence import compare_splits
 from engine.errors import InputError
 from engine.experiment import SplitSettings
 from engine.export import link
@@ -178,11 +178,11 @@ def test_flattery_is_measured_without_the_test_rows(rng):
     data = data_of(frame)
     split = split_rows(data, SplitSettings())
     rows = np.r_[split.train, split.validation]
-    found = flattery(data, data, rows)
+    found = compare_splits(data, data, rows)
     assert found.at_random < 0.1 < 0.35 < found.kept_apart
     frame.loc[split.test, list("abcde")] = 99.0
     spoilt = data_of(frame, split_by="who")
-    assert flattery(spoilt, spoilt, rows) == found
+    assert compare_splits(spoilt, spoilt, rows) == found
 
 
 @pytest.mark.parametrize("roles", [["groups"], ["times"], ["groups", "times"]])
@@ -200,7 +200,7 @@ def test_links_and_saved_files_keep_the_split(rng):
         data = own.encoded.dataset
         for opened in (
             open_saved(save(train(QUICK, data), own)),
-            link.unpack(link.fullest(QUICK, own)[0]),
+            link.unpack(link.pack_what_fits(QUICK, own)[0]),
         ):
             assert opened.own.encoded.dataset.fingerprint == data.fingerprint
 

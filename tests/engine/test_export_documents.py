@@ -101,7 +101,7 @@ def test_links_round_trip(experiment):
 
 @given(experiments(["own"]), own_data(["pasted", "drawn"]))
 def test_typed_data_travels_in_the_link(experiment, own):
-    token, carries = link.fullest(experiment, own)
+    token, carries = link.pack_what_fits(experiment, own)
     opened = link.unpack(token)
     assert (opened.experiment, carries) == (experiment, "everything")
     assert_same_data(opened.own, own)
@@ -109,7 +109,7 @@ def test_typed_data_travels_in_the_link(experiment, own):
 
 @given(own_data(["file"]))
 def test_a_link_asks_for_the_very_same_file(own):
-    token, carries = link.fullest(OWN, own)
+    token, carries = link.pack_what_fits(OWN, own)
     _, record, carried = link.unpack(token)
     assert (carries, carried, record.name, record.text) == ("fingerprint", None, "数据.txt", None)
     assert_same_data(record.load(own.source.content), own)
@@ -119,9 +119,9 @@ def test_a_link_asks_for_the_very_same_file(own):
 def test_what_does_not_fit_is_left_out_of_the_link():
     values = np.random.default_rng(0).normal(size=(1_000, 2))
     source = Source("pasted", "big", "\n".join(f"{u},{v}" for u, v in values).encode())
-    assert link.fullest(OWN, OwnData.load(source))[1] == "fingerprint"
+    assert link.pack_what_fits(OWN, OwnData.load(source))[1] == "fingerprint"
     edits = [(line, "A", str(u)) for line, (u, _) in enumerate(values, start=1)]
-    token, carries = link.fullest(OWN, OwnData.load(source.changed(edits=edits)))
+    token, carries = link.pack_what_fits(OWN, OwnData.load(source.changed(edits=edits)))
     assert (carries, link.unpack(token)) == ("settings", (OWN, None, None))
 
 
@@ -186,7 +186,7 @@ def test_version_1_keeps_its_misreadings(name):
     case = MISREAD[name]
     _, record, own = link.unpack(case["link"])
     own = own or record.load(base64.b64decode(case["content"]))
-    saved_again = link.unpack(link.fullest(OWN, own)[0]).record.load(own.source.content)
+    saved_again = link.unpack(link.pack_what_fits(OWN, own)[0]).record.load(own.source.content)
     for data in (own.encoded.dataset, saved_again.encoded.dataset):
         np.testing.assert_equal((data.X, data.y.tolist()), (np.array(case["X"], float), case["y"]))
 

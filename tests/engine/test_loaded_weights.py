@@ -16,7 +16,7 @@ from engine.errors import InputError
 from engine.export import link
 from engine.export.saved import open_saved, save
 from engine.export.script import numpy_script
-from engine.files.weights import abridged, read_weights, with_weights
+from engine.files.weights import read_weights, with_checksums, with_weights
 
 RNG = np.random.default_rng(0)
 FIRST, SECOND = RNG.normal(size=(30, 5)), RNG.normal(size=(3, 31))
@@ -52,15 +52,15 @@ def test_loaded_weights_are_the_model_and_travel(tmp_path):
     printed = subprocess.run([sys.executable, script], capture_output=True, text=True).stdout
     assert f"train_cost {run.scores['train_cost'][-1]:.6g}" in printed
 
-    token, carries = link.fullest(experiment, None)
+    token, carries = link.pack_what_fits(experiment, None)
     assert carries == "no_weights" and not link.unpack(token).experiment.training.edits
     with pytest.warns(UserWarning, match="weights are too large"):
         run.link()
     few = loaded(mat(all_theta=FIRST[:3]))
-    assert link.unpack(link.fullest(few, None)[0]).experiment == few == abridged(few)
-    assert abridged(experiment) != abridged(loaded(mat(Theta1=FIRST, Theta2=-SECOND)))
+    assert link.unpack(link.pack_what_fits(few, None)[0]).experiment == few == with_checksums(few)
+    assert with_checksums(experiment) != with_checksums(loaded(mat(Theta1=FIRST, Theta2=-SECOND)))
     with pytest.raises(InputError, match="load their file again"):
-        engine.train(abridged(experiment))
+        engine.train(with_checksums(experiment))
 
 
 def test_a_column_is_one_theta():

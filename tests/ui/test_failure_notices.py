@@ -8,7 +8,7 @@ from sklearn import metrics
 
 import engine
 from engine.advice.runs import cures
-from engine.export.plain_adam import with_old_costs
+from engine.export.version_2 import with_old_costs
 from engine.training.run import Trainer
 from tests.ui.finding import work
 from thetalab.words import catalogue

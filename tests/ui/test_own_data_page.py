@@ -219,7 +219,7 @@ def test_the_fullest_drawing_fits_in_a_link():
     rng, count = np.random.default_rng(0), drawing.MOST_POINTS
     points = np.column_stack([rng.uniform(-3.5, 3.5, (count, 2)), rng.integers(5, size=count)])
     own = OwnData.load(drawing.source_of(points))
-    assert link.fullest(Experiment(data={"name": "own"}), own)[1] == "everything"
+    assert link.pack_what_fits(Experiment(data={"name": "own"}), own)[1] == "everything"
 
 
 def test_the_typical_row_holds_values_that_occur(page):

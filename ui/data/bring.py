@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from engine.course.exercises import recognise
-from engine.export.saved import looks_saved
+from engine.export.saved import is_saved_file
 from engine.files.tables import limits
 from engine.files.tables.source import Source
 from thetalab.words import t
@@ -92,7 +92,7 @@ def next_steps() -> None:
 
 
 def _receive(name: str, content: bytes) -> None:
-    if looks_saved(content):
+    if is_saved_file(content):
         files.open_saved_file(name, content)
         return
     own_data.submit(Source("file", name, content))

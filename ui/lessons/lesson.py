@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from engine.advice.judge.parameters import Parameter
 from engine.errors import InputError
 from engine.experiment import Experiment, Section
-from engine.export.plain_adam import with_old_costs
+from engine.export.version_2 import with_old_costs
 from thetalab.words import language
 
 from ..controls.backprop import BackpropControls

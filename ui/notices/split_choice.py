@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.data.dataset import Dataset
 from engine.data.splits import split_rows
-from engine.dependence import Flattery, flattery
+from engine.dependence import SplitComparison, compare_splits
 from engine.errors import InputError
 from engine.files.tables.source import OwnData
 from engine.files.tables.split_columns import AT_RANDOM, SplitColumns
@@ -21,7 +21,7 @@ from ..session import own_data, state
 from ..session.visitor import Memo
 from .finding_words import Quote
 
-_FLATTERY = Memo[Flattery | None]()
+_COMPARISON = Memo[SplitComparison | None]()
 
 
 def notice() -> None:
@@ -106,17 +106,17 @@ def _use(split: SplitColumns) -> None:
         own_data.use_or_report(mine.with_split(split))
 
 
-def _measured(mine: OwnData, split: SplitColumns) -> Flattery | None:
+def _measured(mine: OwnData, split: SplitColumns) -> SplitComparison | None:
     """On the rows that are not test rows now. None if they are too few to tell."""
     data, settings = mine.encoded.dataset, state.experiment().split
 
-    def measure() -> Flattery | None:
+    def measure() -> SplitComparison | None:
         with CpuSlot(), suppress(InputError):
             rows = np.concatenate(split_rows(data, settings)[:2]).astype(int)
-            return flattery(_data_under(mine, split), _data_under(mine, AT_RANDOM), rows)
+            return compare_splits(_data_under(mine, split), _data_under(mine, AT_RANDOM), rows)
         return None
 
-    return _FLATTERY.get((data.fingerprint, split, settings), measure)
+    return _COMPARISON.get((data.fingerprint, split, settings), measure)
 
 
 def _data_under(mine: OwnData, split: SplitColumns) -> Dataset:

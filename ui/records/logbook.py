@@ -27,9 +27,9 @@ from engine.export.logbook import (
     LoggedAttempt,
     WriteUp,
 )
-from engine.export.plain_adam import attempt_with_old_costs
+from engine.export.version_2 import attempt_with_old_costs
 from engine.files.tables.source import OwnData, Recipe
-from engine.files.weights import abridged, without_weights
+from engine.files.weights import with_checksums, without_weights
 
 from ..server.cpu_queue import CpuSlot
 from ..session import current_run, own_data, state
@@ -190,7 +190,7 @@ def _attempt_at_playhead(run: LiveRun, own: OwnData | None) -> LoggedAttempt:
 def _attempt(experiment: Experiment, data: Dataset, own: OwnData | None) -> LoggedAttempt:
     recipe = own.settled_recipe() if own else None
     return LoggedAttempt(
-        experiment=abridged(experiment),
+        experiment=with_checksums(experiment),
         data=data.fingerprint[:16],
         rows=len(data),
         recipe=recipe if recipe and len(recipe.model_dump_json()) <= LONGEST_RECIPE else None,

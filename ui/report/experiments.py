@@ -12,7 +12,7 @@ from engine.advice.judge.scorecard import Scorecard, train_and_score
 from engine.data.dataset import Dataset
 from engine.data.named import load
 from engine.errors import InputError
-from engine.export.document import blaming
+from engine.export.document import reported_as
 from engine.export.logbook import LoggedAttempt
 from engine.files.tables.source import OwnData
 from thetalab.words import t
@@ -87,7 +87,7 @@ def _data_of(attempt: LoggedAttempt) -> tuple[OwnData | None, Dataset]:
     if state.dataset().fingerprint.startswith(attempt.data):
         return own, state.dataset()
     gone = InputError("other_table", "the table cannot be put back as it was")
-    with blaming(gone):
+    with reported_as(gone):
         if own and attempt.recipe:
             own = OwnData.load(replace(own.source, recipe=attempt.recipe))
             if own.encoded.dataset.fingerprint.startswith(attempt.data):

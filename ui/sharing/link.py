@@ -7,7 +7,7 @@ import streamlit as st
 from engine.experiment import Experiment
 from engine.export import link
 from engine.export.document import DataRecord
-from engine.export.saved import looks_saved
+from engine.export.saved import is_saved_file
 from engine.files.tables.source import OwnData
 from thetalab.words import language, t
 
@@ -32,7 +32,9 @@ def encode(experiment: Experiment) -> str:
 def current() -> tuple[str, link.Carries]:
     """The link's token and what it carries, kept until the experiment or the data changes."""
     experiment, mine = state.experiment(), own_data.in_use()
-    return _LINK.get((experiment, mine and mine.source), lambda: link.fullest(experiment, mine))
+    return _LINK.get(
+        (experiment, mine and mine.source), lambda: link.pack_what_fits(experiment, mine)
+    )
 
 
 def read(kinds: Iterable[type[controls.Controls]]) -> None:
@@ -92,7 +94,7 @@ def ask_for_data() -> None:
     record = _AWAITED.get()[1]
 
     def receive(name: str, content: bytes) -> None:
-        if record is None or looks_saved(content):
+        if record is None or is_saved_file(content):
             files.open_saved_file(name, content)
             return
         with state.reporting():

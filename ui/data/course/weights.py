@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.course.exercises import starting_from
 from engine.errors import InputError
-from engine.files.weights import are_bulky, read_weights, without_weights
+from engine.files.weights import has_large_weights, read_weights, without_weights
 from engine.training.setup import network_for
 from thetalab.words import t
 
@@ -40,7 +40,7 @@ def status() -> None:
     facts = [shape, t(f"course.weights.{inputs}")]
     if experiment.model.hidden:  # the file cannot say, so the visitor must see what is assumed
         facts.insert(1, t(f"control.activation.{experiment.model.activation}"))
-    key = "course.weights.bulky" if are_bulky(experiment) else "course.weights.loaded"
+    key = "course.weights.bulky" if has_large_weights(experiment) else "course.weights.loaded"
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.markdown(t(key, facts=t("data.comma").join(facts)), width="content")
         widgets.button("drop_weights", _drop, type="tertiary", icon=":material/close:")
