@@ -57,11 +57,7 @@ def parse(text: bytes) -> dict[str, Any]:
 
 
 def experiment_within(document: dict[str, Any]) -> Experiment:
-    experiment = Experiment(**document["experiment"])
-    return with_old_costs(experiment) if document["version"] < 3 else experiment
-
-
-def require_known_version(document: dict[str, Any]) -> None:
+    """Read this first, because it refuses a document of an unknown version."""
     version = document["version"]
     if type(version) is not int or version < 1:
         raise ValueError("version")
@@ -72,6 +68,8 @@ def require_known_version(document: dict[str, Any]) -> None:
             version=version,
             known=VERSION,
         )
+    experiment = Experiment(**document["experiment"])
+    return with_old_costs(experiment) if version < 3 else experiment
 
 
 @contextmanager

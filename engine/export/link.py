@@ -9,14 +9,7 @@ from ..errors import InputError
 from ..experiment import Experiment
 from ..files.tables.source import OwnData
 from ..files.weights import has_large_weights, without_weights
-from .document import (
-    VERSION,
-    DataRecord,
-    experiment_within,
-    parse,
-    reported_as,
-    require_known_version,
-)
+from .document import VERSION, DataRecord, experiment_within, parse, reported_as
 
 MAX_LENGTH = 7_500  # web servers commonly refuse an address past 8,192 characters
 MAX_JSON_BYTES = 200_000
@@ -63,7 +56,6 @@ def unpack(token: str) -> Link:
         if not unpacker.eof:  # only the end holds the checksum
             raise ValueError("cut short")
         document = parse(text)
-        require_known_version(document)
         experiment = experiment_within(document)
         if experiment.data.name != "own" or "data" not in document:
             return Link(experiment, None, None)

@@ -14,14 +14,7 @@ from ..files.tables.source import OwnData
 from ..model.network import unroll
 from ..training.run import SCORE_RECORD, SCORES, Run, Trainer
 from ..training.snapshot import Snapshot
-from .document import (
-    VERSION,
-    DataRecord,
-    experiment_within,
-    parse,
-    reported_as,
-    require_known_version,
-)
+from .document import VERSION, DataRecord, experiment_within, parse, reported_as
 from .logbook import Logbook
 from .version_2 import attempt_with_old_costs
 
@@ -77,7 +70,6 @@ def open_with_logbook(content: bytes) -> tuple[Saved, Logbook]:
     if document.get("format") != FORMAT:
         raise foreign
     with reported_as(damaged):
-        require_known_version(document)
         experiment, own = experiment_within(document), None
         logbook = Logbook.model_validate(document.get("logbook", {}))
         if document["version"] < 3:

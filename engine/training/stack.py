@@ -92,7 +92,8 @@ def _train_stack(fits: list[Fit], report: Callable[[float], None]) -> list[Model
 
     last = Snapshot(0, start)
     with np.errstate(all="ignore"):
-        for last in islice(LOOPS[settings.optimizer](objective, settings, last), settings.epochs):
+        epochs = LOOPS[settings.optimizer](objective, settings, last)
+        for last in islice(epochs, settings.epochs):
             report(last.epoch / settings.epochs)
             if np.all(last.converged):
                 break
