@@ -1,4 +1,4 @@
-"""Whether rows depend on each other, and by how much a random split would then flatter a model.
+"""Whether rows depend on each other, and how much too good a random split's score would be.
 
 The model here is the mean of a row's nearest neighbours. It needs no settings, and it can do what a
 random split rewards: recognise a patient, or the day before.
@@ -31,7 +31,7 @@ class SplitComparison(NamedTuple):
 
 
 def groups_matter(data: Dataset) -> bool:
-    """A row is easier to predict once the rest of its group is known.
+    """Whether a row is easier to predict once the rest of its group is known.
 
     Either the model errs the same way all through a group, or it finds better neighbours there.
     """
@@ -53,7 +53,7 @@ def groups_matter(data: Dataset) -> bool:
 def times_matter(
     data: Dataset, times: Array, series: Array, is_regular: bool, is_plain: bool
 ) -> bool:
-    """A row is like the one before it in its series, beyond what the inputs explain.
+    """Whether a row is like the one before it in its series, beyond what the inputs explain.
 
     Where `is_regular`, with one row for each time, being like it is enough. Unless `is_plain` that
     this is a series, from its order or its inputs, a random split must also stand to gain: the
@@ -76,7 +76,7 @@ def times_matter(
 
 
 def compare_splits(data: Dataset, at_random: Dataset, rows: Array) -> SplitComparison:
-    """By cross-validation, which reads no row outside `rows`.
+    """Cross-validate at random, and then by group or time. No row outside `rows` is read.
 
     `at_random` has the same rows with the inputs of a random split, which may include the id.
     """

@@ -206,7 +206,7 @@ class Experiment(Section):
         return data.name, data.classes, self.features, model.hidden, model.output
 
     def with_point(self, point: PlacedPoint) -> "Experiment":
-        """It takes the place of any earlier word on its row."""
+        """A copy with this point placed by hand. It replaces any earlier edit of the same row."""
         points = [other for other in self.data.points if other.row != point.row]
         if point.x is not None or point.row < self.data.size:
             points.append(point)

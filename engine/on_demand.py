@@ -1,4 +1,4 @@
-"""The one way from a result up to the code that reads, links or draws it.
+"""Lets a result call the code that reads, links or draws it, without importing that code.
 
 `run.plot()` belongs on a Run, but training must not depend on Plotly or on file formats. So, as
 with pandas' plotting, such a method loads the module that does its work when it is called.

@@ -1,4 +1,4 @@
-"""Examples and their targets, checked once so that nothing downstream has to."""
+"""Examples and their targets. They are checked once here, so that other code can trust them."""
 
 import hashlib
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class Toy(Protocol):
 
 
 class Provenance(NamedTuple):
-    """What data was before its points were edited, and the row that each row was there."""
+    """The data before its points were edited by hand, and each row's number in that data."""
 
     dataset: "Dataset"
     rows: Array  # in order; an added row has a number past the last
@@ -65,7 +65,7 @@ class Dataset:
     Dataset(120 rows; inputs: u, v; regression of price)
     """
 
-    # Set by the table that it came from, if one did. `files/` alone knows what they hold.
+    # Data from a table gets these two from `files/tables/`, which knows what they hold.
     table_inputs: tuple[Any, ...] = ()  # how to encode more rows
     made_from: tuple[Any, dict[str, Any]] | None = None  # the table, and the choices made
 
@@ -147,7 +147,7 @@ class Dataset:
 
     @cached_property
     def units(self) -> Array:
-        """Rows with the same number here must stay together: one time, one group or one row."""
+        """A number for each row, shared within a group or time. A split never parts such rows."""
         shared = self.groups if self.times is None else self.times
         return np.arange(len(self)) if shared is None else shared
 
@@ -178,7 +178,7 @@ class Dataset:
             return np.exp(y) if self.log_of else y
 
     def in_own_units(self, y: Array) -> Array:
-        """Refuses a log scale, because programs that call it would convert predictions twice."""
+        """`run.predict` already undoes a log scale, so this refuses to undo it a second time."""
         if self.log_of:
             raise ValueError(
                 f"run.predict now gives {self.log_of} in your own units, so remove the call to "
@@ -188,7 +188,7 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same for the same examples, task and split, whatever the columns are called."""
+        """A hash of the examples, the task and the split. The columns' names play no part."""
         digest = hashlib.sha256(repr((self.task, self.X.shape, self.y.tolist())).encode())
         was = [self.origin.rows] if self.origin else []
         for array in (self.X, *(self.given_split or ()), *was):
@@ -209,7 +209,7 @@ def few_of(names: Sequence[object], most: int = 6) -> str:
 
 
 def _column_names(values: object) -> list[str] | None:
-    """pandas numbers the columns that have no names."""
+    """The names from a DataFrame or Series, or None if pandas has only numbered its columns."""
     if isinstance(values, pd.Series):
         values = values.to_frame()
     names = list(values.columns) if isinstance(values, pd.DataFrame) else []
@@ -242,7 +242,7 @@ def _numbered(values: ArrayLike, name: str, rows: int) -> Array:
 
 
 def _refuse_measurements(y: Array) -> None:
-    """Prices taken for classes would train without complaint, and mean nothing."""
+    """Refuse a y that looks continuous. Prices taken for classes would train, but mean nothing."""
     if y.dtype.kind not in "iuf":
         return
     values, are_whole = len(np.unique(y)), (y == y.round()).all()
@@ -261,7 +261,7 @@ def _as_targets(y: ArrayLike, task: Task) -> Array:
     require_size("the shape of y", targets.shape, targets.shape[:1] or "(m,)")
     if targets.dtype.kind == "f":
         as_matrix(targets, "y")
-    # Asked of the original: NumPy turns a NaN among words into the word "nan".
+    # Look at the original y, because NumPy turns a NaN among words into the word "nan".
     elif (missing := pd.isna(np.array(y, dtype=object)).ravel()).any():
         row = int(missing.argmax()) + 1
         raise InputError("missing_label", f"y is missing (NaN or None) in row {row}", row=row)

@@ -51,7 +51,7 @@ def feature_count(settings: FeatureSettings, inputs: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class FeatureMap:
-    """Call it on raw m × n inputs. All that it has learnt comes from the training rows."""
+    """Turns raw m × n inputs into features. Its means and scales come from the training rows."""
 
     terms: tuple[tuple[int, ...], ...]  # the columns multiplied in each: (0, 0, 1) is x₁²x₂
     sines: tuple[int, ...]

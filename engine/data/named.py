@@ -1,4 +1,4 @@
-"""From an experiment's data settings to the data."""
+"""Loads the built-in data set that an experiment names."""
 
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ def load(settings: DataSettings) -> Dataset:
     return _edited(settings) if settings.points else _unedited(settings)
 
 
-@lru_cache(maxsize=32)  # apart, so that one dragged point does not push everybody's data out
+@lru_cache(maxsize=32)  # a cache of its own, so that dragging a point evicts nobody's data
 def _edited(settings: DataSettings) -> Dataset:
     original = _unedited(settings.model_copy(update={"points": ()}))
     if original.toy is None:
@@ -36,7 +36,7 @@ def _unedited(settings: DataSettings) -> Dataset:
 
 
 def data_for(experiment: Experiment, dataset: Dataset | None = None) -> Dataset:
-    """Every public function starts here, so this is where habits from other libraries are met."""
+    """The data to use. Public functions call this first, so it explains common wrong arguments."""
     if not isinstance(experiment, Experiment):
         raise ValueError(
             f"the first argument must be an Experiment, not {type(experiment).__name__}: write "

@@ -10,7 +10,7 @@ from .dataset import Dataset, Provenance
 
 
 def with_points(original: Dataset, points: Sequence[PlacedPoint]) -> Dataset:
-    """Its generator did not make these rows, so the result has no `toy`, and no known truth."""
+    """The result has no `toy`, because the true function does not describe hand-placed points."""
     size, inputs = original.X.shape
     ids = np.union1d(np.arange(size), [point.row for point in points]).astype(int)
     X, y = np.zeros((len(ids), inputs)), np.zeros(len(ids), original.y.dtype)

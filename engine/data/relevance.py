@@ -21,7 +21,7 @@ def shared_variance(X: Array, y: Array, is_classification: bool) -> Array:
 
 
 def _centred_unit(columns: Array) -> Array:
-    """A gap counts as its column's mean, and a constant column becomes zeros."""
+    """Centre each column and scale it to length 1. Gaps and constant columns become zeros."""
     known = ~np.isnan(columns)
     values = np.where(known, columns, 0)
     values = values / np.maximum(np.abs(values).max(axis=0), 1e-300)  # or squares may overflow

@@ -1,4 +1,4 @@
-"""Which rows are held out. All that holds rows out does it through this file.
+"""Chooses which rows are held out. Every split and every set of folds is made here.
 
 Independent rows are dealt at random. Rows of one group stay together, so that a score is for new
 groups. A series is cut in order of time, so that a model never trains on what comes later.
@@ -37,7 +37,7 @@ def stratified_order(dataset: Dataset, rows: Array, rng: np.random.Generator) ->
 
 
 def fair_order(dataset: Dataset, rows: Array, rng: np.random.Generator) -> Array:
-    """An order whose first m rows are like a smaller data set: whole groups, or the latest rows."""
+    """Order `rows` so that the first m make a fair sample: whole groups, or the latest times."""
     units = dataset.units
     if dataset.split_kind == "random":
         return stratified_order(dataset, rows, rng)
@@ -56,7 +56,7 @@ def fair_order(dataset: Dataset, rows: Array, rng: np.random.Generator) -> Array
 def deal(
     dataset: Dataset, rows: Array, ends: Sequence[int], rng: np.random.Generator
 ) -> list[Array]:
-    """Parts of `rows` that end at about these counts. Of a series, the first is the earliest."""
+    """Cut `rows` into parts at about the positions in `ends`. A series' earliest part is first."""
     order = fair_order(dataset, rows, rng)
     return _cut(dataset, order[::-1] if dataset.split_kind == "time" else order, ends)
 
@@ -99,7 +99,7 @@ def split_rows(dataset: Dataset, settings: SplitSettings) -> Split:
 
 
 def _cut(dataset: Dataset, order: Array, ends: Sequence[int]) -> list[Array]:
-    """Each cut moves to the nearest gap between two units that leaves no wanted part empty."""
+    """Cut near each of `ends`, but never inside a group or time, and leave no wanted part empty."""
     gaps = np.r_[0, np.flatnonzero(np.diff(dataset.units[order])) + 1, len(order)]
     is_wanted = np.diff([0, *ends, len(order)]) > 0
     if is_wanted.sum() >= len(gaps):

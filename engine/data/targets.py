@@ -1,4 +1,4 @@
-"""From the user's labels or units to the Y that the output layer is compared with, and back."""
+"""Converts the user's labels or units to the Y that the output layer learns, and back again."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Generated data that knows its own truth. All of it lies within about ±3."""
+"""Generated data, for which the true function is known. All of it lies within about ±3."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

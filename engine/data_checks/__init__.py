@@ -1,1 +1,1 @@
-"""What is wrong with the data, before any model is blamed. Start at `check.py`."""
+"""Finds faults in the data itself, which no choice of model can fix. Start at `check.py`."""

@@ -1,4 +1,4 @@
-"""Every check. No test row's inputs are read, except to explain a test score."""
+"""Runs all the checks. They read no test row's inputs, except to explain a test score."""
 
 from collections.abc import Iterator, Sequence
 
@@ -47,7 +47,7 @@ def check_data(
 
 
 def _leaks(dataset: Dataset, rows: Array) -> list[Leak]:
-    """A trend in time is no leak. Nor is a height, which tells a patient and so their diagnosis."""
+    """Leave out the time column, and inputs that give the answer only by identifying a group."""
     found = [leak for leak in leaks(dataset, rows) if leak.column != dataset.split_by]
     if not found or dataset.groups is None:
         return found
@@ -63,7 +63,7 @@ def _leaks(dataset: Dataset, rows: Array) -> list[Leak]:
 
 def checks_for(dataset: Dataset) -> list[str]:
     """The codes of the findings that `check_data` looks for in this data."""
-    is_real = dataset.toy is None  # whatever a known function gave is meant
+    is_real = dataset.toy is None  # toy data is made by a known function, so it has no faults
     is_table = is_real and not dataset.image_order
     applies = {
         "leak": is_table and len(dataset.features_by_column) > 1 and len(dataset) >= FEWEST_ROWS,
@@ -76,7 +76,7 @@ def checks_for(dataset: Dataset) -> list[str]:
 
 
 def check_test_rows(dataset: Dataset, test: Array, errors: Array) -> WildTestCells | None:
-    """Wild cells that carry a test score out of its 95% interval. `errors` has one for each row."""
+    """Find wild cells that push the mean of the rows' `errors` out of its 95% interval."""
     if dataset.toy or not np.isfinite(errors).all():
         return None
     every = np.arange(len(dataset))
@@ -121,7 +121,7 @@ def _outliers(
 
 
 def _numbers(dataset: Dataset, rows: Array) -> Iterator[tuple[str, Array]]:
-    """Each column of amounts, with its values in `rows`."""
+    """The name of each numeric column, with its values in `rows`."""
     if not dataset.is_classification:
         yield dataset.target_column, dataset.y[rows]
     if dataset.image_order:  # a pixel near the edge is nearly always blank

@@ -1,8 +1,8 @@
-"""Copied rows, told apart from rows that repeat by nature.
+"""Finds rows that were copied, as opposed to rows that happen to be equal.
 
 Where columns have few values, different patients can have the same row. But then there are also
 many pairs that agree in all columns but one. If two rows agree in that one with probability c,
-nature gives c / (1 − c) exact pairs for each near pair. Copying adds exact pairs alone.
+chance gives c / (1 − c) exact pairs for each near pair. Copying adds exact pairs alone.
 """
 
 import numpy as np
@@ -20,7 +20,7 @@ _BLOCK = 50_000  # cells hashed at once
 
 
 def duplicates(dataset: Dataset, split: Split, rows: Array) -> tuple[Duplicates | None, Array]:
-    """The finding, and `rows` without the copies if there is one."""
+    """Returns the finding, if there is one, and `rows` with any such copies removed."""
     target = pd.util.hash_array(pd.factorize(dataset.y[rows])[0] + 1)
     keys = _keys(dataset.X, rows, np.arange(dataset.X.shape[1])) + target
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
@@ -37,7 +37,7 @@ def duplicates(dataset: Dataset, split: Split, rows: Array) -> tuple[Duplicates 
 
 
 def _keys(X: Array, rows: Array, features: Array) -> Array:
-    """A hash of each row. It is a sum over the features, so one's part can be taken out again."""
+    """A hash of each row. It is a sum over the features, so one feature can be subtracted."""
     weights = pd.util.hash_array(features + 1) | np.uint64(1)
     keys = []
     for block in np.array_split(rows, 1 + len(rows) * len(features) // _BLOCK):
@@ -53,7 +53,7 @@ def _pairs(keys: Array) -> float:
 
 
 def _natural_pairs(keys: Array, parts: list[Array]) -> float:
-    """The most that any one column's near pairs account for."""
+    """How many exact pairs chance would give. Each column gives an estimate; the largest counts."""
     exact, every = _pairs(keys), len(keys) * (len(keys) - 1) / 2
     agreeing = [_pairs(part) / every for part in parts]
     estimates = [

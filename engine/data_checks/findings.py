@@ -21,7 +21,7 @@ class RareClass:
 
 @dataclass(frozen=True)
 class Duplicates:
-    """More rows repeat an earlier one, in every input and the target, than nature explains."""
+    """More rows repeat an earlier one, in every input and the target, than chance explains."""
 
     code: Literal["duplicates"] = field(default="duplicates", init=False)
     repeats: int
@@ -32,7 +32,7 @@ class Duplicates:
 
 @dataclass(frozen=True)
 class Leak:
-    """For regression, both errors are shares of the variance of the target's ranks."""
+    """An input that gives the answer away. For regression, errors are shares of rank variance."""
 
     code: Literal["leak"] = field(default="leak", init=False)
     column: str
@@ -43,7 +43,7 @@ class Leak:
 
 @dataclass(frozen=True)
 class Outliers:
-    """Values that a wide gap parts from the rest, which run from `low` to `high`."""
+    """Values far from the rest of their column. The rest run from `low` to `high`."""
 
     code: Literal["outliers"] = field(default="outliers", init=False)
     column: str

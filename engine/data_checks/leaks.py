@@ -1,7 +1,7 @@
-"""Inputs that alone give the answer away, told apart from inputs that are merely strong.
+"""Finds an input that gives the answer away by itself, as opposed to one that is merely useful.
 
 Each column is tried under two simple rules: by the order of its values, and by looking its value
-up among the other rows. One of them must be all but perfect, and by more than luck.
+up among the other rows. One of them must be almost perfect, on too many rows for it to be luck.
 """
 
 from collections.abc import Iterator
@@ -57,12 +57,12 @@ def leaks(dataset: Dataset, rows: Array) -> list[Leak]:
 
 
 def _rules(block: Array, y: Array, is_classification: bool, chance: float) -> Iterator[_Rule]:
-    """Those that give the answer away. `block` is one number, or a 0/1 column for each category."""
+    """The rules that give the answer away. `block` is one column of numbers, or a one-hot set."""
     known, is_number = ~np.isnan(block[:, 0]), block.shape[1] == 1
     x = block[:, 0] if is_number else np.where(known, block.argmax(axis=1), np.nan)
     by_lookup = _class_by_lookup if is_classification else _number_by_lookup
     by_order = _class_by_order if is_classification else _number_by_order
-    trials = [(by_lookup, np.ones(len(x), bool))]  # a gap can tell too
+    trials = [(by_lookup, np.ones(len(x), bool))]  # a missing value can give the answer away too
     if len(x) / 2 <= known.sum():
         trials += [(by_order, known)] * is_number + [(by_lookup, known)] * (not known.all())
     for rule, rows in trials:
@@ -72,7 +72,7 @@ def _rules(block: Array, y: Array, is_classification: bool, chance: float) -> It
 
 
 def _groups(x: Array) -> Array:
-    """A number for each value that comes up again, and one for all the rest."""
+    """Number the rows by their value. Values that occur only once share a single number."""
     _, codes, counts = np.unique(x, return_inverse=True, return_counts=True)
     return pd.factorize(np.where(counts[codes] > 1, codes, -1))[0]
 
@@ -92,7 +92,7 @@ def _class_by_lookup(x: Array, y: Array, chance: float) -> _Rule | None:
 
 
 def _class_by_order(x: Array, y: Array, chance: float) -> _Rule | None:
-    """Each class gets one stretch of the sorted values, as long as it has rows."""
+    """Sort the rows by x, and see whether each class fills one unbroken stretch of them."""
     y = pd.factorize(y)[0]
     order, sizes = np.argsort(x, kind="stable"), np.bincount(y)
     classes = np.argsort(np.bincount(y[order], np.arange(len(y))) / sizes)
@@ -125,7 +125,7 @@ def _number_by_lookup(x: Array, y: Array, chance: float) -> _Rule | None:
 
 
 def _number_by_order(x: Array, y: Array, chance: float) -> _Rule | None:
-    """By ranks, so that a logarithm of the target is caught, and one huge row proves nothing."""
+    """Correlate ranks, so that a logarithm of the target is caught and one huge row is not."""
     return _number_rule(1 - shared_variance(_ranks(x)[:, None], _ranks(y), False)[0], len(y))
 
 
@@ -141,7 +141,7 @@ def _ranks(values: Array) -> Array:
 
 
 def _is_easy(others: Array, y: Array) -> bool:
-    """The other inputs part the classes too, just by which class's mean is nearest."""
+    """Whether the other inputs also separate the classes, by the nearest class mean alone."""
     y, Z = pd.factorize(y)[0], _standardized(others)
     Z = Z * np.sqrt(shared_variance(Z, y, True))  # so that useless inputs do not drown the rest
     means = np.array([Z[y == k].mean(axis=0) for k in range(y.max() + 1)])
@@ -151,7 +151,7 @@ def _is_easy(others: Array, y: Array) -> bool:
 
 
 def _is_one_cause(own: Array, others: Array, y: Array) -> bool:
-    """The other inputs explain half of what this one leaves, which they cannot do for a copy."""
+    """Whether the other inputs explain half of the error left. After a copy, they could not."""
 
     def left(X: Array) -> float:
         design, target = _standardized(X), _standardized(y[:, None])

@@ -1,8 +1,8 @@
-"""Wild values and placeholders, told apart from honest heavy tails.
+"""Finds wild values and placeholders such as −999, as opposed to a tail that is truly long.
 
 Even in a tail as heavy as a power law, the gap between the logarithms of the kth and (k + 1)th
 largest values, times k, is exponentially distributed with one mean for all k (Hill's estimator).
-So the gaps further in say how wide an honest gap can be.
+So the gaps nearer the middle show how wide a gap between real values can be.
 """
 
 import re
@@ -23,7 +23,7 @@ _NINES = re.compile(r"-?9{2,}(\.9+)?")
 def outliers(
     column: str, x: Array, rows: Array, columns: int, in_target: bool = False
 ) -> Outliers | None:
-    """`x` holds the column's values in `rows`. It is one of so many `columns` that are checked."""
+    """`x` holds the column's values in `rows`. `columns` counts all the columns being checked."""
     known = x[~np.isnan(x)]
     values, counts = np.unique(known, return_counts=True)
     if len(values) < 3:
@@ -76,7 +76,7 @@ def _nines(values: Array, counts: Array) -> int:
 
 
 def _negative_code(values: Array, counts: Array) -> int:
-    """1 if the only negative value is a code: −999 is no outlier among incomes, but no income."""
+    """1 if the only negative value is a code. Among incomes, −999 is near 0 but means "unknown"."""
     first, second = values[:2]
     if first >= 0 or second < 0 or len(values) < 10:
         return 0

@@ -1,4 +1,4 @@
-"""Zeros that stand for "not measured", told apart from true zeros.
+"""Finds zeros that stand for "not measured", as opposed to true zeros.
 
 A count or a rainfall runs down to zero. A blood pressure does not: its zeros stand alone, far below
 every real reading. Values cannot settle every case, since a house with no garage looks just like a
@@ -17,9 +17,9 @@ from .findings import Zeros
 FEWEST_VALUES = 10  # other than zero: flags, ratings and codes have fewer
 STEPS_APART = 3  # from zero to the lowest reading, in steps between the lowest readings
 # The readings' 5th percentile as a share of their median, and the largest share of zeros:
-FAR, FEW = 0.6, 1 / 3  # for the values alone to tell
-APART, MANY = 0.25, 0.6  # with a name or another column to back them
-FEWEST_ZEROS = 3  # for the values alone to tell
+FAR, FEW = 0.6, 1 / 3  # when the values are the only evidence
+APART, MANY = 0.25, 0.6  # when the name or another column is evidence too
+FEWEST_ZEROS = 3  # when the values are the only evidence
 TOGETHER = 0.9  # of another column's unmeasured rows are zero here too
 
 _NEVER_ZERO = re.compile(
@@ -36,7 +36,7 @@ _CAN_BE_NONE = re.compile(
 
 def zeros(columns: Iterable[tuple[str, Array]], rows: Array, dataset: Dataset) -> Iterator[Zeros]:
     """Each of the dataset's `columns` comes with its values in `rows`. Most zeros first."""
-    # A feature that is not called as its column is a logarithm, where 0 stands for 1.
+    # A feature named differently from its column is a logarithm, so its zeros are really ones.
     as_written = {*dataset.feature_names, dataset.target_name}
     apart = {name: x for name, x in columns if name in as_written and _stand_apart(name, x)}
     sure = [name for name, x in apart.items() if _NEVER_ZERO.search(name.lower()) or _are_far(x)]

@@ -1,1 +1,1 @@
-"""Taking work away: links, saved files, scripts, formulas and tables. See docs/formats.md."""
+"""Work as links, saved files, scripts, formulas and tables. docs/formats.md has the formats."""

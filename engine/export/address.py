@@ -1,4 +1,4 @@
-"""From a notebook's run to the address that opens it in the app, with its data where that fits."""
+"""Builds the link that opens a notebook's run in the app. The data goes in it too, if it fits."""
 
 import os
 import warnings
@@ -33,7 +33,7 @@ def link_to(run: Run, app: str, data_file: str | os.PathLike[str] | None) -> str
         warnings.warn("the loaded weights are too large for a link", stacklevel=3)
         carries = link.pack_what_fits(without_weights(experiment), own)[1]
     if own and data_file:
-        with Path(data_file).open("xb") as file:  # never over the user's own
+        with Path(data_file).open("xb") as file:  # "x" refuses to overwrite a user's file
             file.write(own.source.content)
     elif own and carries != "everything" and own.source.origin != "file":
         advice = 'write run.link(data_file="data.csv"), and give that file to the app when it asks'
@@ -42,7 +42,7 @@ def link_to(run: Run, app: str, data_file: str | os.PathLike[str] | None) -> str
 
 
 def _as_own_data(data: Dataset, file_name: str | None) -> OwnData:
-    """The first source from which the app would get these very examples."""
+    """Try each way of writing the data as a table, until one reads back as the same examples."""
     for source in _sources(data, file_name):
         with suppress(InputError):
             own = OwnData.load(source)
@@ -55,7 +55,7 @@ def _as_own_data(data: Dataset, file_name: str | None) -> OwnData:
 
 
 def _sources(data: Dataset, file_name: str | None) -> Iterator[Source]:
-    """The file that it was read from, then the table's cells, then X and y themselves."""
+    """The ways to write the data, best first: its own file, its table's cells, then X and y."""
 
     def written(cells: pd.DataFrame, recipe: Recipe) -> Source:
         content = cells.to_csv(index=False, lineterminator="\n").encode()

@@ -40,7 +40,7 @@ class DataRecord(Section):
         )
 
     def load(self, content: bytes) -> OwnData:
-        """The data again, provided that `content` is what it was made from."""
+        """Rebuild the data from `content`, which must be the file that it was first made from."""
         source = Source(self.origin, self.name, content, self.recipe)
         if source.fingerprint != self.sha256:
             raise InputError(
@@ -74,7 +74,7 @@ def experiment_within(document: dict[str, Any]) -> Experiment:
 
 @contextmanager
 def reported_as(damage: InputError) -> Iterator[None]:
-    """Whatever goes wrong while a document is taken apart, the user is told that it is damaged."""
+    """Turn any failure while reading a document into `damage`, unless it has a clearer message."""
     try:
         yield
     except InputError as error:

@@ -1,6 +1,6 @@
-"""A function and all the engine code that it reaches, as source that runs without the engine.
+"""Copies a function, with all the engine code that it calls, into source that can run alone.
 
-Left out: type annotations, methods that nothing calls, and checks that the run has already passed.
+The copy leaves out type annotations, unused methods, and checks that the run has already passed.
 """
 
 import ast
@@ -16,7 +16,7 @@ def excerpt(
 ) -> dict[str, str]:
     """The source of each import and definition by its name, each after those that it needs.
 
-    `kept` names the one entry to keep of a table. The caller defines the `given` names.
+    `kept` says which entry of a table such as ACTIVATIONS to copy. The caller defines `given`.
     """
     attributes = {"__init__", "__call__"}
     found: dict[str, str] = {}

@@ -31,7 +31,7 @@ class Formula(NamedTuple):
 
 
 def formula(run: Run, input_names: Sequence[str] | None = None) -> Formula:
-    """θ acts on (x − μ)/s, so x's own coefficient is θ/s, and θ₀ takes up −Σ θμ/s."""
+    """Undo the scaling. θ acts on (x − μ)/s, so x gets θ/s, and the intercept is θ₀ − Σ θμ/s."""
     if run.experiment.model.hidden:
         raise InputError("no_formula", "only a model with no hidden layers has a short formula")
     (theta,), features = run.thetas, run.features

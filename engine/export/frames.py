@@ -34,7 +34,7 @@ def history_frame(run: Run) -> pd.DataFrame:
 
 
 def predictions_frame(run: Run, with_test: bool, lines: Array | None = None) -> pd.DataFrame:
-    """Each row with its part, target and prediction. `lines` numbers the rows as a file did."""
+    """Each row's part of the split, target and prediction. `lines` are the rows' file lines."""
     parts = np.empty(len(run.dataset), object)
     for name, rows in run.split._asdict().items():
         parts[rows] = name
@@ -64,7 +64,7 @@ def predict(run: Run, X: Array) -> pd.DataFrame:
 
 
 def side_by_side(*frames: pd.DataFrame) -> pd.DataFrame:
-    """A user's column may well be called "predicted", so a name that comes again gets a mark."""
+    """Join the frames. A user's column may be called "predicted" too, so repeated names get a ′."""
     joined = pd.concat([frame.reset_index(drop=True) for frame in frames], axis=1)
     names: dict[str, None] = {}
     for name in joined.columns:

@@ -1,4 +1,4 @@
-"""An experiment as a word that fits in an address: JSON, compressed, in URL-safe base64."""
+"""Packs an experiment into text for a web address: its JSON, compressed, in URL-safe base64."""
 
 import base64
 import json
@@ -14,8 +14,8 @@ from .document import VERSION, DataRecord, experiment_within, parse, reported_as
 MAX_LENGTH = 7_500  # web servers commonly refuse an address past 8,192 characters
 MAX_JSON_BYTES = 200_000
 
-# What a link holds of the data: all it needs, a file's name and fingerprint, or nothing.
-# Or else it lacks weights that were loaded from a file.
+# A link carries all of its data, or only the file's name and fingerprint, or only the settings.
+# "no_weights" means that weights loaded from a file were too large, and were left out.
 Carries = Literal["everything", "fingerprint", "settings", "no_weights"]
 
 

@@ -1,4 +1,4 @@
-"""The experiments tried on some data, the looks at its test rows and the notes, as stored."""
+"""How the logbook is stored: the experiments tried, the looks at the test set, and the notes."""
 
 import base64
 from typing import Annotated
@@ -13,7 +13,7 @@ from ..files.tables.source import StoredRecipe
 
 MOST_ATTEMPTS = 50
 MOST_LOOKS = 100
-MOST_HASHES = 500  # more rows are known by their smallest hashes, which are a random sample
+MOST_HASHES = 500  # a larger set of rows keeps its smallest hashes, which are a random sample
 MOST_COLUMNS = 32
 LONGEST_NAME = 100
 LONGEST_NOTES = 10_000
@@ -40,7 +40,7 @@ Hashes = Annotated[str, AfterValidator(_checked)]
 
 
 class TableMarks(Section):
-    """What a table is known by: its file, or in another file most of its columns."""
+    """Recognises a table again: it has the same file, or most of the same columns."""
 
     file: Digest
     columns: tuple[Digest, ...] = Field(max_length=MOST_COLUMNS)
@@ -51,7 +51,7 @@ class TableMarks(Section):
 
 
 class Look(Section):
-    """One visit's looks at one set of rows. It holds hashes, and no value from the data."""
+    """How often one visit looked at a set of test rows. It holds hashes, and none of the data."""
 
     times: int = Field(ge=1, lt=10**6)
     rows: Hashes  # of all the cells of each row
@@ -67,7 +67,7 @@ class AttemptScores(Section):
 
 
 class LoggedAttempt(Section):
-    """Training `experiment` to its end gives the model again."""
+    """One experiment that was tried. No weights are kept, because training gives them again."""
 
     experiment: Experiment
     data: Digest  # the start of Dataset.fingerprint
@@ -80,7 +80,7 @@ class LoggedAttempt(Section):
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """The measure is left out, because every measure is stored."""
+        """What makes two attempts the same. The measure is no part of it, since all are stored."""
         e = self.experiment
         return self.data, e.split, e.features, e.model, e.training, e.scoring.threshold
 
@@ -96,5 +96,5 @@ class Logbook(Section):
     test_looks: dict[Annotated[str, Field(max_length=40)], Look] = Field(
         default_factory=dict, max_length=MOST_LOOKS
     )
-    # Version 2 had only their number, at the test rows of the file's experiment.
+    # Version 2 stored only a count of looks, which were at the test rows of the file's experiment.
     looks: int | None = Field(default=None, ge=0, lt=10**6, exclude=True)

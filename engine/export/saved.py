@@ -48,7 +48,7 @@ def save(
             raise InputError("no_source", "only data that was read from a table can be saved")
         document["data"] = DataRecord.of(own, with_text=False).model_dump(exclude_none=True)
         document["content"] = base64.b64encode(own.source.content).decode()
-    # A line for each part: easy to read at the top, and no larger than it need be.
+    # Each part gets one line, which keeps the top of the file readable and the file small.
     lines = (f'"{key}": {json.dumps(part, ensure_ascii=False)}' for key, part in document.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
@@ -82,7 +82,7 @@ def open_with_logbook(content: bytes) -> tuple[Saved, Logbook]:
         trainer = Trainer(experiment, own.encoded.dataset if own else None)
         theta, scores = _weights(document["thetas"], trainer), _scores(document["history"], trainer)
 
-    # The last cost ties the weights to the data and the settings, so it catches a change in any.
+    # If the weights, the data or the settings were altered, the last cost will no longer match.
     cost = trainer.score([Snapshot(int(scores["epoch"][-1]), theta)])["train_cost"][0]
     rounding = 1e-9 * trainer.start_scores["train_cost"][0]
     if not np.isclose(cost, scores["train_cost"][-1], rtol=1e-3, atol=rounding):
@@ -96,7 +96,7 @@ def open_with_logbook(content: bytes) -> tuple[Saved, Logbook]:
 
 
 def _listed(values: Array) -> list[float | None]:
-    """JSON has no NaN or infinity."""
+    """JSON has no NaN or infinity, so those are written as null."""
     return [value if np.isfinite(value) else None for value in values.tolist()]
 
 

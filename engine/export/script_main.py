@@ -1,4 +1,4 @@
-"""What an exported script has of its own. `script.py` puts a run's values in place of these."""
+"""The template of an exported script. `script.py` replaces these settings with a run's own."""
 
 from functools import partial
 from itertools import islice
@@ -49,7 +49,7 @@ def by_hand(network: Network, settings: Any, start: Snapshot) -> tuple[Any, Snap
     return partial(edited_epochs, LOOPS[OPTIMIZER]), with_edits(start, network, EDITS, OPTIMIZER)
 
 
-# The loop, and where it starts.
+# Each plan gives the training loop and the snapshot that it starts from.
 PLANS: dict[str, Any] = {
     "untouched": lambda network, settings, start: (LOOPS[OPTIMIZER], start),
     "edited": by_hand,

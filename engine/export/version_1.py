@@ -1,6 +1,6 @@
-"""A version 1 recipe, rewritten so that it gives the rows and values that it always gave.
+"""Rewrites a recipe stored in version 1, so that it gives the rows and values that it gave then.
 
-That version settled the encoding, separator, header, target, inputs and task, but guessed the rest
+That version stored the encoding, separator, header, target, inputs and task, but guessed the rest
 on every opening. Its guesses at decimal marks and dates are made here once more, and written into
 the recipe. `rules=1` switches off what the reader has learnt since.
 """

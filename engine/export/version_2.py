@@ -1,13 +1,13 @@
-"""Before version 3, `scale_to_target` was off unless it was asked for, and often went unwritten."""
+"""Reads experiments stored before version 3, when `scale_to_target` was off by default."""
 
 from ..experiment import Experiment
 from .logbook import LoggedAttempt
 
 
 def with_old_costs(experiment: Experiment) -> Experiment:
-    """An old experiment, which trains as it did.
+    """Set `scale_to_target` so that an old experiment trains to the costs that it had.
 
-    Plain Adam stays only where it can decide the costs, so a network that loses its layers works.
+    Where it has no effect it is switched on, so the model still trains if its layers are removed.
     """
     training = experiment.training
     was_on = "scale_to_target" in training.model_fields_set and training.scale_to_target

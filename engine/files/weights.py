@@ -106,7 +106,7 @@ def has_large_weights(experiment: Experiment) -> bool:
 
 
 def with_checksums(experiment: Experiment) -> Experiment:
-    """With a checksum for each bulky matrix: it can be told from others, but not trained."""
+    """Replace large loaded weights by checksums. The result can be compared, but not trained."""
 
     def brief(edit: WeightEdit) -> WeightEdit:
         checksum = zlib.crc32(np.array(edit.value).tobytes()) % limits.MAX_BY_HAND

@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 # A class's position, a category's name, a range of a number, or None for a missing value.
 GroupLabel = int | str | Span | None
-Groups = list[tuple[GroupLabel, Array]]  # each with the positions of its rows. None is empty
+Groups = list[tuple[GroupLabel, Array]]  # each with its rows' positions. No group is empty
 
 
 def by_class(actual: Array) -> Groups:
@@ -37,7 +37,7 @@ def by_range(values: Array) -> Groups:
     if len(tops) > min(FEW_VALUES, max(2, len(known) // 3)):
         count = np.clip(len(known) // ROWS_PER_RANGE, 2, MOST_RANGES)
         cuts = np.quantile(known, np.arange(1, count) / count, method="lower")
-        # A cut at the greatest value parts nothing, so it moves to just below.
+        # A cut at the greatest value would leave an empty range, so it moves down one value.
         tops = np.unique(np.minimum(cuts, tops[-2]))
     codes = np.where(is_known, np.searchsorted(tops, values), -1)
     members = (np.flatnonzero(codes == code) for code in np.unique(codes[is_known]))
@@ -46,7 +46,7 @@ def by_range(values: Array) -> Groups:
 
 
 def by_input(data: Dataset, rows: Array) -> Iterator[tuple[str, Groups]]:
-    """For each column of the table. A text column's one-hot inputs count as one."""
+    """Group the rows by each column in turn. A text column's one-hot inputs count as one."""
     X = data.X[rows]
     for column, features in data.features_by_column.items():
         names, prefix = [data.feature_names[j] for j in features], f"{column}="

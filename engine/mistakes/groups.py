@@ -47,13 +47,13 @@ class GroupErrors(NamedTuple):
 
     @property
     def flagged(self) -> list[Breakdown]:
-        """The clearest first."""
+        """The breakdowns that have a flagged group, with the strongest evidence first."""
         found = [each for each in self.breakdowns if each.clearest.is_flagged]
         return sorted(found, key=lambda each: each.clearest.chance)
 
 
 def group_errors(data: Dataset, answers: HeldOutAnswers) -> GroupErrors:
-    """Pictures are grouped by class alone: one pixel's range would tell nobody anything."""
+    """Pictures are grouped by class only, because grouping by one pixel's value means nothing."""
     from scipy.special import ndtr, ndtri
 
     errors, m = answers.errors, len(answers.rows)

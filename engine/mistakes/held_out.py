@@ -10,12 +10,12 @@ from ..arrays import Array
 from ..errors import InputError
 from ..training.run import Run
 
-# The chance that a view flags anything at all, where there is nothing to find.
+# The chance that an analysis flags something when there is really nothing to find.
 FALSE_ALARMS = 0.05
 
 
 class HeldOutAnswers(NamedTuple):
-    """An entry for each row. A class is known by its position in `Dataset.classes`."""
+    """Each array has an entry for each row. Classes are positions in `Dataset.classes`."""
 
     part: Literal["validation", "train"]  # the training rows only if none were held out
     rows: Array
@@ -25,7 +25,7 @@ class HeldOutAnswers(NamedTuple):
     clusters: Array | None = None  # rows that may err together: a group, or a stretch of time
 
     def inflation(self, values: Array) -> float:
-        """How many times wider the standard error of their mean is than for independent rows."""
+        """The factor by which the clusters widen the standard error of the mean of `values`."""
         values = values - values.mean()
         if self.clusters is None or not values.any():
             return 1.0
@@ -34,12 +34,12 @@ class HeldOutAnswers(NamedTuple):
 
     @property
     def rounding(self) -> float:
-        """A difference in error below this is the arithmetic's, not the model's."""
+        """A difference in error smaller than this comes from rounding, and not from the model."""
         return 1e-5 * float(self.actual.std() or np.abs(self.actual).max())
 
 
 class WorstRows(NamedTuple):
-    """Worst first."""
+    """The rows with the largest mistakes, the worst first."""
 
     rows: Array
     actual: Array

@@ -1,4 +1,4 @@
-"""New rows with known answers, added to a run's data to be scored as its own rows are."""
+"""Adds new rows with known answers to a run's data, so that the usual code can score them."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def with_labelled(
 def _are_copies_from(part: Array, old: Array, new: Array) -> Array:
     """Marks the new rows that are copies of rows in `part`, unless chance explains that many.
 
-    Rows of a few categories repeat by nature. The data's other rows show how often.
+    Where columns have few values, rows can be equal by chance. The other rows show how often.
     """
     are_copies, others = np.isin(new, old[part]), np.delete(old, part)
     expected = len(new) * np.isin(others, old[part]).sum() / max(len(others), 1)

@@ -88,13 +88,13 @@ def reliance_at(
     theta: bytes,
     on_progress: Callable[[float], None] | None = None,
 ) -> Reliance:
-    """For another process, which is sent a run's float64 weights in place of the run."""
+    """`reliance` for a worker process, which is sent the float64 weights instead of the run."""
     trainer = Trainer(experiment, dataset)
     return reliance(trainer.result(np.frombuffer(theta), trainer.start_scores, None), on_progress)
 
 
 def _margins(rises: Array) -> Array:
-    """If an input tells nothing, its true order is just one more shuffle.
+    """The rise that chance could give. A useless input's true order is just one more shuffle.
 
     So the true order must fall outside the shuffles' prediction interval, which is widened for the
     number of inputs (Bonferroni's correction).

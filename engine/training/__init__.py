@@ -1,1 +1,1 @@
-"""How weights are found."""
+"""Finds a model's weights. Start at `loop.py`, which holds the training loop."""

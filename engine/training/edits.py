@@ -1,7 +1,7 @@
 """Weights set by hand in the course of a run, and hidden units switched off.
 
 An edit at epoch e changes the weights that epoch e ends with, and training carries on from those.
-While a unit is off, the weights into it and out of it are 0. Their values wait in `parked`.
+While a unit is off, the weights into it and out of it are 0. `Snapshot.parked` keeps their values.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +18,7 @@ Edits = Sequence[tuple[int, int, int, Any, Any]]  # as `experiment.WeightEdit`, 
 
 
 def in_use(network: Network, edits: Edits, epoch: int) -> Array:
-    """Unrolled like θ: False for the weights of units that are off."""
+    """A mask with an entry for each weight in θ. It is False for the units that are off."""
     mask = np.ones(network.weight_count, bool)
     matrices = network.roll(mask)
     latest = {(layer, i): j for at, layer, i, j, _ in edits if at <= epoch and j in ("off", "on")}
@@ -29,7 +29,7 @@ def in_use(network: Network, edits: Edits, epoch: int) -> Array:
 
 
 def with_edits(last: Snapshot, network: Network, edits: Edits, optimizer: str) -> Snapshot:
-    """`last`, after any edits of its own epoch."""
+    """Apply to the snapshot `last` any edits that were made at its epoch."""
     now = [edit for edit in edits if edit[0] == last.epoch]
     if not now:
         return last
@@ -66,7 +66,7 @@ class WithoutUnits:
 def edited_epochs(
     loop: Callable[..., Iterator[Snapshot]], objective: Objective, settings: Any, last: Snapshot
 ) -> Iterator[Snapshot]:
-    """The epochs of `loop`, which is started again after each edit."""
+    """Yield the epochs of `loop`, and start it again from the new weights after each edit."""
     network, edits = objective.network, settings.edits
     while True:
         mask, parked = in_use(network, edits, last.epoch), last.parked

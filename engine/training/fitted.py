@@ -1,4 +1,4 @@
-"""A network with its weights and scaling: raw inputs in, the user's labels or units out."""
+"""A trained network. It takes raw inputs, and predicts in the user's own labels or units."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from .parts import output_z
 
 
 class Score(NamedTuple):
-    """Neither includes the penalty. Both are in the user's units. Class weights are in the cost."""
+    """Both are in the user's units, without the penalty. Only the cost has class weights in it."""
 
     cost: Array
     error: Array  # 0/1 error for classification, squared error for regression
@@ -44,7 +44,7 @@ class Model:
         return self.predict_y(X)
 
     def predict_y(self, X: ArrayLike) -> Array:
-        """To compare with `Dataset.y`. Unlike `Run.predict`, it stays on a target's log scale."""
+        """Predict on the scale of `Dataset.y`. Unlike `Run.predict`, it keeps a log scale."""
         return self.targets.decode(self._last_z(X).T)
 
     def predict_proba(self, X: ArrayLike) -> Array:

@@ -48,7 +48,7 @@ def _first_state(objective: Objective, theta: Array) -> State:
 
 
 def _unit(size: Array) -> Array:
-    """Beside a y of 10¹⁵ a step of 1 changes nothing, and beside 10⁻⁹ every cost looks like 0."""
+    """The unit for steps and costs. It is 1, unless y is so huge or tiny that 1 would not work."""
     is_ordinary = (size == 0) | ((ORDINARY[0] <= size) & (size <= ORDINARY[1]))
     return np.where(is_ordinary, 1.0, size)[..., None]
 
@@ -76,7 +76,7 @@ def _step(
 
 
 def _times_inverse_hessian(vector: Array, state: State) -> Array:
-    """The two-loop recursion."""
+    """Estimate H⁻¹ × vector from the recent steps, by the standard two-loop recursion."""
     weights = []
     for s, y, rho in reversed(state.pairs):
         weights.append(rho * _dot(s, vector))

@@ -25,7 +25,7 @@ def parts(network: Network, m: int) -> list[slice]:
 
 
 def output_z(network: Network, thetas: Sequence[Array], x: Array) -> Array:
-    """z⁽ᴸ⁾, K × m, for when the layers before it are not needed."""
+    """The output layer's z⁽ᴸ⁾, K × m, without keeping the earlier layers' values in memory."""
     each = []
     for part in parts(network, x.shape[-1]):
         before_pass.get()()

@@ -1,4 +1,4 @@
-"""A place inside an epoch at which whoever started the work can hold it up, or give it up.
+"""Lets the caller pause or cancel training in the middle of an epoch.
 
 One epoch of a large model can take minutes, so a check between epochs is not enough.
 """

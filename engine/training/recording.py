@@ -1,4 +1,4 @@
-"""A run that can be rewound and branched: checkpoints to replay from, in bounded memory."""
+"""A run that can be rewound and branched. It keeps a few checkpoints, and retrains between them."""
 
 from collections.abc import Callable
 from copy import copy
@@ -19,7 +19,7 @@ MAX_SCORE_ROWS = 5_001
 
 
 def snapshot_bytes(experiment: Experiment, snapshot: Snapshot) -> int:
-    """At most, with the optimiser's state and each array's own overhead."""
+    """The most memory that a snapshot takes, with the optimiser's state and NumPy's overhead."""
     copies_of_theta = 22 if experiment.training.optimizer == "lbfgs" else 3
     copies_of_theta += bool(experiment.training.edits)
     return copies_of_theta * (snapshot.theta.nbytes + 200)
@@ -41,12 +41,12 @@ class Recording:
 
     @property
     def last_epoch(self) -> int:
-        """As far as is known."""
+        """The epoch at which the run ends, unless it later turns out to converge or diverge."""
         epochs = self.experiment.training.epochs
         return min(epochs, self.end[0]) if self.end else epochs
 
     def advance(self, last: Snapshot, epochs: int) -> tuple[list[Snapshot], Array, Status | None]:
-        """As `Trainer.advance`, and remembered."""
+        """Train as `Trainer.advance` does, and keep the scores and checkpoints."""
         snapshots, scores, status = self.trainer.advance(last, epochs)
         self._cursor = snapshots[-1] if snapshots else last
         self._keep_scores(scores)
@@ -57,7 +57,7 @@ class Recording:
         return snapshots, scores, status
 
     def continued(self, experiment: Experiment, epoch: int | None) -> Self:
-        """A copy for `experiment`, whose run is the same up to `epoch`, or else throughout."""
+        """A copy for `experiment` that forgets what came after `epoch`. None forgets nothing."""
         new = copy(self)
         new.trainer, new.checkpoints = copy(self.trainer), self.checkpoints.copy()
         new.trainer.experiment = experiment
@@ -66,14 +66,14 @@ class Recording:
         return new
 
     def rescore(self, experiment: Experiment) -> None:
-        """Take another `scoring`. A new threshold leaves the errors of past epochs unknown: NaN."""
+        """Switch to another `scoring`. After a new threshold, past errors are unknown, so NaN."""
         if experiment.scoring.threshold != self.experiment.scoring.threshold:
             self.scores = self.scores.copy()
             self.scores["train_error"] = self.scores["validation_error"] = np.nan
         self.trainer = self.trainer.rescored(experiment)
 
     def scores_with(self, snapshots: list[Snapshot]) -> Array:
-        """Up to the last of these, and with the errors at each of them known."""
+        """The scores up to the last of `snapshots`. Unknown errors at those are computed again."""
         scores = self.scores_until(snapshots[-1])
         if np.isnan(scores["train_error"]).any():
             fresh = [self.trainer.score([snapshot]) for snapshot in snapshots]
@@ -94,7 +94,7 @@ class Recording:
             self._checkpoint_stride = self._score_stride = 1
 
     def restore(self, run: Run) -> None:
-        """Take in a run of this experiment. Its other epochs are replayed when they are wanted."""
+        """Start from a finished run. Its earlier epochs are trained again when they are wanted."""
         self.scores, dtype = run.scores, self.trainer.start.theta.dtype
         has_converged = run.status == "converged"
         self._restored = Snapshot(run.epoch, run.theta.astype(dtype), converged=has_converged)
@@ -102,7 +102,7 @@ class Recording:
             self.end = run.epoch, "converged" if has_converged else "diverged"
 
     def run_at(self, epoch: int) -> Run:
-        """What `engine.train` gives for the run's own `experiment`, which ends at `epoch`."""
+        """The Run that `engine.train` would give if the experiment ended at `epoch`."""
         snapshot = self.snapshot_at(epoch)
         stopped = self.end[1] if self.end and self.end[0] == snapshot.epoch else None
         run = self.trainer.result(snapshot.theta, self.scores_until(snapshot), stopped)
@@ -115,7 +115,7 @@ class Recording:
 
     @np.errstate(all="ignore")
     def replay(self, epoch: int, out_of_time: Callable[[], bool]) -> Snapshot:
-        """From the nearest checkpoint to `epoch`, or as near as the time allows."""
+        """Train from the nearest checkpoint up to `epoch`, or as far as the time allows."""
         known = (kept for kept in (*self.checkpoints, self._cursor) if kept.epoch <= epoch)
         last = max(known, key=lambda kept: kept.epoch)
         later = self.trainer.snapshots_after(last)

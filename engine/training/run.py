@@ -133,7 +133,7 @@ def train(
     last, history = trainer.start, [trainer.start_scores]
     stopped: Status | None = None
     while last.epoch < epochs and not stopped:
-        stretch = min(4 * trainer.block, epochs - last.epoch)  # between looks for divergence
+        stretch = min(4 * trainer.block, epochs - last.epoch)  # epochs between divergence checks
         snapshots, scores, stopped = trainer.advance(last, stretch)
         history.append(scores)
         last = snapshots[-1] if snapshots else last
@@ -143,7 +143,7 @@ def train(
 
 
 class Trainer:
-    """An experiment's data and model, ready to go on from any snapshot."""
+    """Holds an experiment's data and model, and can carry on training from any snapshot."""
 
     def __init__(self, experiment: Experiment, dataset: Dataset | None = None) -> None:
         self.experiment = experiment
@@ -153,7 +153,7 @@ class Trainer:
         self.x, self.y = training_arrays(model, data, train)
         held_x, held_y = model.columns(data.X[validation], data.y[validation], model.theta.dtype)
         self._scored = np.hstack([self.x, held_x]), np.hstack([self.y, held_y])
-        # Epochs that are scored together. A full stack's arrays would be mapped afresh each time.
+        # This many epochs are scored at once. With more, allocating the arrays would be slow.
         self.block = stack_height(model, 4 * (len(train) + len(validation)))
         self.start = self.edited(Snapshot(0, model.theta))
         self.start_scores = self.score([self.start])
@@ -189,7 +189,7 @@ class Trainer:
                 yield (last := next(epochs))
 
     def has_settled(self, last: Snapshot) -> bool:
-        """It has converged, and no edit or change of λ lies ahead to move it."""
+        """Whether the run has converged, with no later edit or change of λ to move it again."""
         edits = self.experiment.training.edits
         if not last.converged or (edits and edits[-1].epoch > last.epoch):
             return False

@@ -21,7 +21,7 @@ from .target_scale import scales_to_target
 
 
 def network_for(experiment: Experiment, dataset: Dataset) -> Network:
-    """Allocates nothing, so it also serves to check that the settings suit the data."""
+    """The network's shape. No weights are made, so this is also a cheap check of the settings."""
     settings, classes = experiment.model, len(dataset.classes)
     output: str = settings.output
     if output == "auto":
@@ -57,7 +57,7 @@ def _require_part_of(network: Network, edit: WeightEdit) -> None:
 
 
 def precision(experiment: Experiment) -> type[np.floating[Any]]:
-    """float32 doubles a network's speed. Linear models and L-BFGS can use float64's digits."""
+    """Networks train twice as fast in float32. Linear models and L-BFGS gain from float64."""
     is_network_descent = experiment.model.hidden and experiment.training.optimizer in OPTIMIZERS
     return np.float32 if is_network_descent else np.float64
 

@@ -1,4 +1,4 @@
-"""What training yields."""
+"""The state of training at the end of an epoch."""
 
 from typing import Any, NamedTuple
 

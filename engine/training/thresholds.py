@@ -18,7 +18,7 @@ SUREST = 30.0  # log-odds. Much further out, a probability can no longer be told
 
 
 class Rates(NamedTuple):
-    """Of the positive class. One that would be 0 / 0 is NaN."""
+    """Rates for the positive class. A rate that would be 0 / 0 is NaN."""
 
     precision: Array
     recall: Array
@@ -70,7 +70,7 @@ class TradeOff:
         return measures.loss(measure, self.confusions(thresholds), self.positive)
 
     def best(self, measure: ClassMeasure) -> float:
-        """Midway between two rows, with few digits. Of equally good ones, the nearest to 0.5."""
+        """The threshold with the least loss, with few digits. A tie goes to the nearest to 0.5."""
         ranked = np.unique(self.log_odds.clip(-SUREST, SUREST))
         cuts = np.r_[0, ranked[0] - 1, (ranked[:-1] + ranked[1:]) / 2, ranked[-1] + 1]
         thresholds = 1 / (1 + np.exp(-cuts[np.argsort(np.abs(cuts), kind="stable")]))
@@ -103,7 +103,7 @@ def log_odds(run: Run, X: Array) -> Array:
 
 
 def choosing_part(run: Run) -> str:
-    """Cross-validation, or training if that lacks a class. Never the test rows."""
+    """The rows to choose a threshold on: cross-validation, or training if that lacks a class."""
     held_out = run.dataset.class_index[run.split.validation]
     return "validation" if len(np.unique(held_out)) == 2 else "train"
 
