@@ -9,7 +9,7 @@ from tests.ui.answers import holding
 from tests.ui.finding import put
 from thetalab.figures import drawing
 from thetalab.words import catalogue
-from ui.diagnostics import history, networks
+from ui.diagnostics import applying, networks
 from ui.diagnostics.view import DiagnosticView
 from ui.display import parts, plotting, presenting, routes
 
@@ -35,7 +35,7 @@ def computed(monkeypatch):
             chart, beside = drawing.figure("x", "y"), parts.on_projector(right)
             plotting.show(chart, "new", lambda: work_out("SENTENCE"), beside, main=True)
         parts.tell(lambda: work_out("BEST"), st.success)
-        history.apply_button("new", cv, cv.experiment.changed(model={"l2": 7}))
+        applying.apply_button("new", cv, cv.experiment.changed(model={"l2": 7}))
         parts.verdict_on("test_score")(say)("TEST_SCORE")
         parts.detail(say)("TABLE")
         parts.desk_only(say)("SMALL_PRINT")

@@ -20,7 +20,7 @@ from thetalab.words import t
 from ..display import parts, plotting
 from ..display.measurements import Measurements, exact
 from ..display.phrases import sentences
-from . import header, history, jobs, pictures, split_picture
+from . import applying, header, jobs, pictures, split_picture
 from .view import DiagnosticView, errors
 from .wording import divergence_note, download, setting
 
@@ -136,7 +136,7 @@ def apply_best(cv: CrossValidation, parameter: Parameter, best: float) -> None:
     label = t("control.apply.setting", setting=setting(parameter, best))
     new = with_value(cv.experiment, parameter, best)
     named = [parameter if parameter in ("degree", "l2") else "hidden"]
-    history.apply_button("best", cv, new, label, named, type="primary")
+    applying.apply_button("best", cv, new, label, named, type="primary")
 
 
 def _preview(view: Complexity, curve: Curve) -> None:

@@ -13,7 +13,7 @@ from thetalab.words import t
 
 from ..display import parts, plotting
 from ..display.phrases import listed, sentences
-from . import header, history, jobs, split_picture
+from . import applying, header, jobs, split_picture
 from .complexity import regardless_of
 from .view import DiagnosticView
 from .wording import divergence_note, download, setting
@@ -57,7 +57,7 @@ def render() -> None:
             new = cv.experiment.changed(features={"degree": int(degree)}, model={"l2": l2})
             with actions:
                 label = t("control.apply.setting", setting=both)
-                history.apply_button("grid", cv, new, label, ["degree", "l2"], type="primary")
+                applying.apply_button("grid", cv, new, label, ["degree", "l2"], type="primary")
         with actions:
             download(table, "degree_lambda_grid")
         plotting.show(

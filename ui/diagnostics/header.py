@@ -19,7 +19,7 @@ from ..records import logbook
 from ..session import state
 from ..session.examples import EXAMPLES
 from ..settings import panels
-from . import history
+from . import applying
 from .view import DiagnosticView
 
 _row = partial(st.container, horizontal=True, vertical_alignment="center")
@@ -101,7 +101,7 @@ def _examples() -> None:
         st.markdown(t("diagnostics.examples"), width="content")
         for name, example in EXAMPLES[state.dataset().task].items():
             kind = "primary" if example == state.experiment() else "secondary"
-            widgets.button(f"example_{name}", partial(history.apply, example), type=kind)
+            widgets.button(f"example_{name}", partial(applying.apply, example), type=kind)
 
 
 def _judge_by() -> None:
@@ -121,7 +121,7 @@ def _convergence_notice(cv: CrossValidation) -> None:
     with _row(gap="xsmall"):
         st.markdown(f":orange-badge[{t('convergence.on')}] {words}", width="stretch")
         if changes:
-            history.apply_button("convergence", cv, cv.experiment, named=None)
+            applying.apply_button("convergence", cv, cv.experiment, named=None)
         widgets.button("stop_converging", lambda: DiagnosticControls.change(sweep_converge=False))
 
 

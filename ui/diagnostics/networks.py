@@ -14,7 +14,7 @@ from thetalab.words import number, t
 
 from ..display import plotting
 from ..display.phrases import sentences
-from . import history, jobs
+from . import applying, jobs
 from .bias_variance_charts import network_errors_chart, network_times_chart
 from .view import DiagnosticView
 from .wording import download
@@ -47,7 +47,7 @@ def _draw(cv: CrossValidation, table: pd.DataFrame) -> None:
         for name, l2 in table.l2.items():
             new = network(cv.experiment, SMALL if name == "small" else LARGE, l2)
             label = t("control.apply.named", name=t(f"networks.{name}"))
-            history.apply_button(f"network_{name}", cv, new, label)
+            applying.apply_button(f"network_{name}", cv, new, label)
         named = table.rename(index=lambda name: t(f"networks.{name}"))
         download(named.rename_axis("network").reset_index(), "networks")
     shapes = {"small": "-".join(map(str, SMALL)), "large": "-".join(map(str, LARGE))}

@@ -25,7 +25,7 @@ from ..display import parts, plotting
 from ..display.phrases import differences, listed, sentences
 from ..display.text import plain
 from ..session import state
-from . import history, jobs
+from . import applying, jobs
 from .wording import download
 
 BADGES = {"helps": "blue", "stable": "blue", "hurts": "orange", "diverged": "red"}
@@ -70,7 +70,7 @@ def _overview(cv: CrossValidation, diagnosis: Diagnosis) -> None:
         label = t("control.apply.named", name=remedy_name(best))
         doubtful = best.finding == "no_clear_change" or _learns_nothing(diagnosis, best)
         kind = "secondary" if doubtful else "primary"
-        history.apply_button("best", cv, best.experiment, label, named=None, type=kind)
+        applying.apply_button("best", cv, best.experiment, label, named=None, type=kind)
     kept = _features_kept(cv, best) if best else ""
     if note := sentences(kept, _why_the_playground_differs(cv, diagnosis)):
         st.caption(note)
@@ -164,7 +164,7 @@ def _row(cv: CrossValidation, attempt: Attempt, advice: str) -> None:
     measured.markdown(f"{badge} {_result(cv, attempt)}")
     if attempt.experiment:
         with action:
-            history.apply_button(
+            applying.apply_button(
                 attempt.remedy, cv, attempt.experiment, named=None, width="stretch"
             )
 
