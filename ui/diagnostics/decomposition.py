@@ -40,7 +40,7 @@ class ManyFits(DiagnosticView):
 
 def render() -> None:
     view = ManyFits.on_screen()
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with parts.controls():
         header.parameter_control(view)
         DiagnosticControls.choose("decomposition_repeats")
         header.pictured_control(view)

@@ -69,7 +69,7 @@ def show(
 
 
 def _sketch(job: Job[Result]) -> Job[Result]:
-    """The first fold alone, at the two ends and the middle of each list of values."""
+    """A quick version of the job: the first fold, and the first, middle and last values."""
     few = tuple(
         sorted({a[0], a[len(a) // 2], a[-1]}) if isinstance(a, list) else a for a in job.arguments
     )

@@ -9,7 +9,6 @@ from thetalab.figures import palette
 from thetalab.figures.labels import amount, held_out
 from thetalab.words import number, t
 
-from ..controls.diagnostics import DiagnosticControls
 from ..diagnostics.learning import LearningCurve
 from ..display import scoring
 from ..display.phrases import sentences
@@ -23,8 +22,8 @@ DASHED = "5 3"
 def learning_curve_seconds() -> float:
     """How long it would take. The page "Learning curves" may have worked it out already."""
     try:
-        job, expected = _view().sweep()
-    except InputError:  # the report says that it has none
+        job, expected = LearningCurve.on_screen().sweep()
+    except InputError:  # the report will say that there is no curve
         return 0
     return 0 if job.is_done() else expected.seconds
 
@@ -35,10 +34,6 @@ def drawn(run: Run, with_learning_curve: bool) -> Iterator[Html]:
     except InputError:
         second = tag("p", t("report.no_curve"))
     yield tag("div", _training(run), second, class_="charts")
-
-
-def _view() -> LearningCurve:
-    return LearningCurve(*DiagnosticControls.on_screen())
 
 
 def _training(run: Run) -> Html:
@@ -58,7 +53,7 @@ def _training(run: Run) -> Html:
 
 
 def _learning() -> Html:
-    view = _view()
+    view = LearningCurve.on_screen()
     curve, measure = view.sweep()[0].run(), view.cv.measure
     summary = summarize(curve.table, "size", measure)
     sizes, end = summary.index.to_numpy(), summary.iloc[-1]

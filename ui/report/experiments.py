@@ -61,7 +61,7 @@ def render() -> None:
 
 
 def restore(attempt: LoggedAttempt) -> None:
-    """The page then trains it. A refusal is shown, and changes nothing."""
+    """Go back to an attempt's settings, which the page then trains. A refusal is reported."""
     scoring = {"measure": state.experiment().scoring.measure}  # so the table keeps its units
     with state.reporting():
         own, _ = _data_of(attempt)

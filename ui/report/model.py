@@ -63,7 +63,7 @@ def _settings(run: Run) -> Iterator[tuple[str, object]]:
     data, is_stepped = run.dataset, training.optimizer in ("gd", "momentum", "adam")
     used = len(chosen_columns(features, data.X.shape[1]))
     on_or_off = {True: t("difference.on"), False: t("difference.off")}
-    values = {  # those that play no part in this model are false
+    values = {  # a setting that plays no part in this model is false, and is left out
         "activation": model.hidden and t(f"control.activation.{model.activation}"),
         "output": model.output not in ("auto", "linear") and t(f"control.output.{model.output}"),
         "columns": features.columns and f"{used} / {data.X.shape[1]}",
@@ -101,7 +101,7 @@ def _scores(run: Run, *parts: str) -> Html:
         if len(scored := getattr(run.split, part)) == 0:
             continue
         loss, span = losses(run, scored).get(name), "–"
-        if part != "train" and loss is not None:  # the training rows are no sample of new ones
+        if part != "train" and loss is not None:  # an interval needs rows that are new to it
             span = scoring.interval_text(run, scored)
         score = tag("strong", scoring.score_text(loss))
         guess = scoring.score_text(loss_of_guessing(run, scored, name))
