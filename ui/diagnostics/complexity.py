@@ -161,13 +161,18 @@ def _sides(view: Complexity, summary: pd.DataFrame, reading: CurveSides | None) 
             validation=amount(summary.validation[value], measure),
         )
 
+    def warning(key: str, **values: str) -> str:
+        """A projector has room for one line, and the chart's star already shows the best value."""
+        in_full = sentences(about("best", best), t(f"complexity.{key}", **values))
+        return parts.detail.text(in_full) or t(f"complexity.{key}_in_brief")
+
     if is_too_few(view.cv):
-        return sentences(about("best", best), t("complexity.too_few"))
+        return warning("too_few")
     if only_guesses:
         guess = view.baseline(measure).guess
         error, level = summary.validation[best], guess.cost if measure == "cost" else guess.level
         short = short_of_guessing(error, guess._replace(level=level), measure)
-        return sentences(about("best", best), t("complexity.only_guesses", short=short))
+        return warning("only_guesses", short=short)
     either_side = sentences(
         t("complexity.best_underfits") if at_best.bias else "",
         t("complexity.best_overfits") if at_best.variance else "",
