@@ -1,16 +1,13 @@
 // The plotting kit of every component: colours, axes, lines, markers and heat maps, on a canvas.
+
+import { clamp } from "./geometry.js";
 import { formatNumber } from "./text.js";
 
-const FAR = 2000; // widths of a plot; a diverging path goes beyond what a browser can draw
+// In widths of a plot. A diverging path is stopped here, before it is too long for a browser.
+const FAR = 2000;
 const TYPE = 13; // pixels. Room for text is measured at this size, and multiplied by `look.scale`
 
-export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-// The palette and the theme, from the CSS variables in force at `root`.
+// The look: the palette, the theme and the size of type, from the CSS variables at `root`.
 export function readLook(root) {
   const style = getComputedStyle(root);
   const read = (name) => style.getPropertyValue(`--${name}`).trim();
@@ -28,6 +25,8 @@ export function readLook(root) {
     text: style.color,
     ink: style.color.match(/\d+/g).map(Number),
     background: read("st-background-color"),
+    primary: read("st-primary-color"),
+    panel: read("st-secondary-background-color"),
     font: style.fontFamily,
   };
 }
@@ -47,6 +46,7 @@ export function begin(canvas, look) {
   return { ctx, width, height };
 }
 
+// Words that are wider than `room` are cut short with an ellipsis.
 export function label(ctx, words, x, y, color, align = "center", room = Infinity) {
   let shown = words;
   while (shown.length > 2 && ctx.measureText(shown).width > room) shown = `${shown.slice(0, -2)}…`;
@@ -62,14 +62,44 @@ export function upwardLabel(ctx, words, x, y, color, room) {
   ctx.restore();
 }
 
-function line(ctx, points, color, width = 1, dash = []) {
+// A rim of the background's colour keeps these words readable over lines and points.
+export function haloedLabel(ctx, look, words, x, y, lineWidth = 5) {
+  Object.assign(ctx, { strokeStyle: look.background, lineWidth, textAlign: "center" });
+  ctx.strokeText(words, x, y);
+  label(ctx, words, x, y, look.text);
+}
+
+// Fills and outlines the current path. `fill` may be a list of colours, laid one over another.
+export function paint(ctx, { fill = [], stroke, width = 1 }) {
+  for (const fillStyle of [fill].flat()) Object.assign(ctx, { fillStyle }).fill();
+  if (stroke) Object.assign(ctx, { strokeStyle: stroke, lineWidth: width }).stroke();
+}
+
+export function line(ctx, points, stroke, width = 1, dash = []) {
   ctx.beginPath();
   for (const [x, y] of points) ctx.lineTo(x, y);
-  Object.assign(ctx, { strokeStyle: color, lineWidth: width });
   ctx.setLineDash(dash);
-  ctx.stroke();
+  paint(ctx, { stroke, width });
   ctx.setLineDash([]);
 }
+
+export function polygon(ctx, corners, style) {
+  ctx.beginPath();
+  for (const [x, y] of corners) ctx.lineTo(x, y);
+  ctx.closePath();
+  paint(ctx, style);
+}
+
+export function circle(ctx, [x, y], radius, style) {
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, 2 * Math.PI);
+  paint(ctx, style);
+}
+
+// The first class's colour for a negative value and the second's for a positive one. It is clear
+// at 0 and solid at −1 and 1.
+export const signedColor = (look, value) =>
+  `rgb(${look.rgb[value < 0 ? 0 : 1].join(" ")} / ${Math.abs(value)})`;
 
 export function extent(values, padding = 0.06) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
@@ -97,36 +127,15 @@ function logTicks([low, high], pixels) {
 // An axis has no room for millions in full.
 export const tickText = (value, digits = 8) => formatNumber(value, digits, 1e6);
 
-// Clears the canvas, and lays a plot out on it. `square` makes its sides equal, and `equal` widens
-// one range until both have the same scale. With `log`, y is given as its logarithm.
-export class Plot {
-  constructor(canvas, look, ranges, { square = false, equal = false, log = false } = {}) {
-    const { ctx, width, height } = begin(canvas, look);
-    const { scale } = look;
-    const marks = log ? logTicks(ranges[1], height / scale - 44) : ticks(ranges[1], 8);
-    const digits = marks.map((value) => tickText(log ? 10 ** value : value).length);
-    const gutter = scale * (26 + 6.5 * Math.max(...digits, log ? 6 : 3));
-    const room = [width - gutter - 12, height - 44 * scale];
-    const sides = room.map((side) => (square ? Math.min(...room) : side));
-    const perPixel = Math.max(...ranges.map(([low, high], k) => (high - low) / sides[k]));
-    [this.xRange, this.yRange] = ranges.map(([low, high], k) => {
-      const extra = equal ? (perPixel * sides[k] - (high - low)) / 2 : 0;
-      return [low - extra, high + extra];
-    });
-    [this.width, this.height] = sides;
-    Object.assign(this, {
-      ctx,
-      look,
-      log,
-      gutter,
-      left: gutter + (room[0] - sides[0]) / 2,
-      top: 7 * scale,
-    });
-    this.box = [this.left, this.top, ...sides];
+// Converts between data and pixels. `box` is the axes' left, top, width and height.
+export class Scale {
+  constructor(box, [xRange, yRange]) {
+    const [left, top, width, height] = box;
+    Object.assign(this, { box, left, top, width, height, xRange, yRange });
   }
 
   toPixels = ([x, y]) => {
-    const share = (value, from, to) => Math.max(-FAR, Math.min((value - from) / (to - from), FAR));
+    const share = (value, from, to) => clamp((value - from) / (to - from), -FAR, FAR);
     return [
       this.left + this.width * share(x, this.xRange[0], this.xRange[1]),
       this.top + this.height * share(y, this.yRange[1], this.yRange[0]),
@@ -138,6 +147,33 @@ export class Plot {
     return [this.xRange, this.yRange].map(([low, high], k) => low + shares[k] * (high - low));
   }
 
+  // The nearest pixel that is at least `margin` inside the axes.
+  inside(pixel, margin = 0) {
+    const { box } = this;
+    return pixel.map((at, k) => clamp(at, box[k] + margin, box[k] + box[k + 2] - margin));
+  }
+}
+
+// Clears the canvas, and lays a plot out on it. `square` makes its sides equal, and `equal` widens
+// one range until both have the same scale. With `log`, y is given as its logarithm.
+export class Plot extends Scale {
+  constructor(canvas, look, ranges, { square = false, equal = false, log = false } = {}) {
+    const { ctx, width, height } = begin(canvas, look);
+    const { scale } = look;
+    const marks = log ? logTicks(ranges[1], height / scale - 44) : ticks(ranges[1], 8);
+    const digits = marks.map((value) => tickText(log ? 10 ** value : value).length);
+    const gutter = scale * (26 + 6.5 * Math.max(...digits, log ? 6 : 3));
+    const room = [width - gutter - 12, height - 44 * scale];
+    const sides = room.map((side) => (square ? Math.min(...room) : side));
+    const perPixel = Math.max(...ranges.map(([low, high], k) => (high - low) / sides[k]));
+    const widened = ranges.map(([low, high], k) => {
+      const extra = equal ? (perPixel * sides[k] - (high - low)) / 2 : 0;
+      return [low - extra, high + extra];
+    });
+    super([gutter + (room[0] - sides[0]) / 2, 7 * scale, ...sides], widened);
+    Object.assign(this, { ctx, look, log, gutter });
+  }
+
   line(points, ...style) {
     line(this.ctx, points.map(this.toPixels), ...style);
   }
@@ -147,7 +183,7 @@ export class Plot {
     const { ctx, look, log, left, top, width, height, xRange, yRange } = this;
     const { scale } = look;
     const even = ticks(xRange, Math.max(3, width / scale / 60), wholeX ? 1 : 0).map((x) => [x, x]);
-    let taken = -Infinity; // by the number before
+    let taken = -Infinity; // the right edge of the last number written
     for (const [at, value] of xTicks ?? even) {
       const [x] = this.toPixels([at, 0]);
       const half = ctx.measureText(tickText(value)).width / 2;
@@ -167,14 +203,8 @@ export class Plot {
     Object.assign(ctx, { strokeStyle: `${look.neutral}88`, lineWidth: 1 });
     ctx.strokeRect(...this.box);
     label(ctx, xTitle, left + width / 2, top + height + 26 * scale, look.text, "center", width);
-    upwardLabel(
-      ctx,
-      yTitle,
-      left - this.gutter + 8 * scale,
-      top + height / 2,
-      look.text,
-      height + 30,
-    );
+    const titleX = left - this.gutter + 8 * scale;
+    upwardLabel(ctx, yTitle, titleX, top + height / 2, look.text, height + 30);
   }
 
   clipped(draw) {
@@ -199,28 +229,27 @@ const OUTLINES = {
   star: [10, 0, 1.5, 0.45],
 };
 
-// Training points are filled, and cross-validation points are hollow.
-export function marker(ctx, look, x, y, { k = 0, color, hollow = false, radius = 3.6 }) {
-  const outline = OUTLINES[look.symbols[k % look.symbols.length]];
-  ctx.beginPath();
-  if (outline) {
-    const [corners, turn, size, inner = 1] = outline;
-    for (let i = 0; i < corners; i++) {
-      const angle = 2 * Math.PI * (i / corners + turn);
-      const reach = radius * look.scale * size * (i % 2 ? inner : 1);
-      ctx.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
-    }
-    ctx.closePath();
-  } else ctx.arc(x, y, radius * look.scale, 0, 2 * Math.PI);
-  const ink = color ?? look.classes[k % look.classes.length];
-  ctx.fillStyle = hollow ? look.background : ink;
-  ctx.strokeStyle = hollow ? ink : look.background;
-  ctx.lineWidth = hollow ? 1.7 : 0.8;
-  ctx.fill();
-  ctx.stroke();
+export function outline(symbol, x, y, radius) {
+  const [corners, turn, size, inner = 1] = OUTLINES[symbol];
+  return Array.from({ length: corners }, (_, i) => {
+    const angle = 2 * Math.PI * (i / corners + turn);
+    const reach = radius * size * (i % 2 ? inner : 1);
+    return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
+  });
 }
 
-// A bitmap of which each pixel is a colour at some opacity, so it suits either theme.
+// Training points are filled, and cross-validation points are hollow.
+export function marker(ctx, look, x, y, { k = 0, color, hollow = false, radius = 3.6 }) {
+  const ink = color ?? look.classes[k % look.classes.length];
+  const style = hollow
+    ? { fill: look.background, stroke: ink, width: 1.7 }
+    : { fill: ink, stroke: look.background, width: 0.8 };
+  const symbol = look.symbols[k % look.symbols.length];
+  if (symbol in OUTLINES) polygon(ctx, outline(symbol, x, y, radius * look.scale), style);
+  else circle(ctx, [x, y], radius * look.scale, style);
+}
+
+// A bitmap whose pixels are partly transparent, so that it suits a light or a dark background.
 export class HeatMap {
   constructor(width, height) {
     this.canvas = new OffscreenCanvas(width, height);
@@ -235,7 +264,7 @@ export class HeatMap {
     pixels[4 * i + 3] = 255 * opacity;
   }
 
-  // From −1 to 1: the first class's colour below zero, and the second's above.
+  // As `signedColor`.
   setSigned(i, look, value, strength = 1) {
     this.set(i, look.rgb[value < 0 ? 0 : 1], Math.min(Math.abs(value), 1) * strength);
   }

@@ -1,5 +1,7 @@
 // A pad to draw labelled points on, with mouse, finger or keyboard.
-import { begin, element, label, marker, Plot, readLook } from "../../web/plot.js";
+
+import { element } from "../../web/dom.js";
+import { begin, label, marker, Plot, readLook } from "../../web/plot.js";
 import { fill } from "../../web/text.js";
 
 const SPACING = 0.16; // between the points of a stroke

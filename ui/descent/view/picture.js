@@ -1,6 +1,6 @@
 // Owns the playhead, and keeps the panels on the same step.
 
-import { element } from "../../web/plot.js";
+import { element } from "../../web/dom.js";
 import { offerSave } from "../../web/save.js";
 import { formatNumber } from "../../web/text.js";
 import { contourPanel } from "./contours.js";

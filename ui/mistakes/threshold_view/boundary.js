@@ -1,4 +1,6 @@
 // The rows, with the side that is predicted positive shaded. Only the shade is drawn again.
+
+import { clamp, cutAtZero, SQUARE } from "../../web/geometry.js";
 import { label, marker, Plot } from "../../web/plot.js";
 
 const logOdds = (p) => Math.log(p / (1 - p));
@@ -8,7 +10,7 @@ const PROBABILITIES = [0.001, 0.01, 0.1, 0.5, 0.9, 0.99];
 // Marching squares. `region` fills where the grid reaches `cut`, and `edge` is its outline.
 function contour(plot, grid, cut) {
   const [region, edge, cells] = [new Path2D(), new Path2D(), grid.length - 1];
-  const place = (i, j) => [
+  const place = ([i, j]) => [
     plot.left + (plot.width * i) / cells,
     plot.top + plot.height * (1 - j / cells),
   ];
@@ -18,17 +20,9 @@ function contour(plot, grid, cut) {
   };
   for (let j = 0; j < cells; j++) {
     for (let i = 0; i < cells; i++) {
-      const corners = [0, 1, 3, 2].map((bits) => [i + (bits & 1), j + (bits >> 1)]);
+      const corners = SQUARE.map(([right, up]) => [i + right, j + up]);
       const leads = corners.map(([x, y]) => grid[y][x] - cut);
-      const [inside, crossings] = [[], []];
-      for (const [n, corner] of corners.entries()) {
-        const next = (n + 1) % 4;
-        if (leads[n] >= 0) inside.push(place(...corner));
-        if (leads[n] >= 0 === leads[next] >= 0) continue;
-        const share = leads[n] / (leads[n] - leads[next]);
-        crossings.push(place(...corner.map((at, k) => at + share * (corners[next][k] - at))));
-        inside.push(crossings.at(-1));
-      }
+      const { inside, crossings } = cutAtZero(corners.map(place), leads);
       if (inside.length) trace(region, inside);
       if (crossings.length) trace(edge, crossings);
     }
@@ -37,7 +31,7 @@ function contour(plot, grid, cut) {
 }
 
 function beyond(plot, cut) {
-  const [x] = plot.toPixels([Math.max(-REACH, Math.min(cut, REACH)), 0]);
+  const [x] = plot.toPixels([clamp(cut, -REACH, REACH), 0]);
   const [region, edge] = [new Path2D(), new Path2D()];
   region.rect(x, plot.top, plot.left + plot.width - x, plot.height);
   edge.moveTo(x, plot.top);
@@ -56,7 +50,7 @@ export function boundaryPanel([below, above], look, data, words) {
   for (const [lane, k] of [1 - positive, positive].entries()) {
     const radius = points[k].length > 200 ? 2.4 : 4;
     for (const [x, y] of points[k]) {
-      const at = plane ? [x, y] : [Math.max(-REACH, Math.min(x, REACH)), lane + y];
+      const at = plane ? [x, y] : [clamp(x, -REACH, REACH), lane + y];
       marker(plot.ctx, look, ...plot.toPixels(at), { k, radius });
     }
     if (plane) continue;

@@ -1,5 +1,6 @@
 // Owns the slider, and keeps every panel on the same threshold. The server hears once it rests.
-import { element, Plot, readLook } from "../../web/plot.js";
+import { element, translate } from "../../web/dom.js";
+import { circle, Plot, readLook } from "../../web/plot.js";
 import { offerSave } from "../../web/save.js";
 import { fill, formatNumber } from "../../web/text.js";
 import { boundaryPanel } from "./boundary.js";
@@ -53,13 +54,7 @@ class ThresholdPicture {
     if (root.clientWidth < 100) return; // hidden, or not laid out yet
     this.look = readLook(root);
     root.classList.toggle("presenting", this.look.isPresenting);
-    for (const node of root.querySelectorAll("[data-text]")) {
-      node.textContent = words[node.dataset.text];
-      node.title = words[`${node.dataset.text}_help`] ?? "";
-    }
-    for (const node of root.querySelectorAll("[data-label]")) {
-      node.ariaLabel = words[node.dataset.label];
-    }
+    translate(root, words);
     for (const node of root.querySelectorAll("[data-class]")) {
       node.textContent = node.title = data.classes[this.classAt(node.dataset.class)];
     }
@@ -141,12 +136,8 @@ class ThresholdPicture {
     plot.line([...chance.entries()], look.neutral, 1.2, [5, 4]);
     plot.line(this.data[name], look[this.data.part], 2);
     if (!stop[name]) return;
-    const { ctx } = plot;
-    ctx.beginPath();
-    ctx.arc(...plot.toPixels(stop[name]), 6, 0, 2 * Math.PI);
-    Object.assign(ctx, { fillStyle: look.text, strokeStyle: look.background, lineWidth: 2 });
-    ctx.fill();
-    ctx.stroke();
+    const style = { fill: look.text, stroke: look.background, width: 2 };
+    circle(plot.ctx, plot.toPixels(stop[name]), 6, style);
   }
 }
 

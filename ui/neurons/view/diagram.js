@@ -1,9 +1,9 @@
 // Units and edges, with a number on each edge that can be dragged or typed.
-import { begin, label } from "../../web/plot.js";
+
+import { clamp } from "../../web/geometry.js";
+import { begin, haloedLabel, label } from "../../web/plot.js";
 import { WeightField } from "./dragging.js";
 import { brief, SUBSCRIPTS } from "./network.js";
-import { haloed } from "./plane.js";
-import { clamp } from "./view.js";
 
 export class Diagram {
   // `typical` is the weight that is drawn boldest. `set` gets a place in the unrolled θ, and a value.
@@ -53,7 +53,7 @@ export class Diagram {
     const halo = (words, x, y, weight) => {
       ctx.font = font(weight);
       const half = ctx.measureText(words).width / 2;
-      haloed(ctx, look, words, clamp(x, half, width - half), y);
+      haloedLabel(ctx, look, words, clamp(x, half, width - half), y);
     };
     for (const [k, { field, name }] of this.edges.entries()) {
       const [x, y] = middles[k];

@@ -1,5 +1,5 @@
 // Things to take hold of, by mouse, finger or arrow keys.
-import { element } from "../../web/plot.js";
+import { element } from "../../web/dom.js";
 
 const SLACK = 4; // pixels that a tap may wander
 const PIXELS_A_STEP = 3;

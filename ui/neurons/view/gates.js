@@ -1,11 +1,14 @@
 // A gate's network, its truth table and its lines, all from the same weights.
+
+import { element, setText } from "../../web/dom.js";
 import { ACTIVATIONS, roll } from "../../web/forward.js";
-import { element, marker, Plot } from "../../web/plot.js";
+import { dot } from "../../web/geometry.js";
+import { marker, Plot } from "../../web/plot.js";
 import { Diagram } from "./diagram.js";
 import { onArrows } from "./dragging.js";
-import { brief, column, dot, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
+import { brief, column, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
 import { Boundary, outputTint, ring, shade, tintOf } from "./plane.js";
-import { CLASS_KEY, figure, View, write } from "./view.js";
+import { CLASS_KEY, figure, View } from "./view.js";
 
 const SURE_WITHIN = 0.05; // of y
 const KNOB_PLACES = [0.72, 0.28]; // x₁, clear of each other and of the four corners
@@ -13,11 +16,11 @@ const GATES_MARKUP = `
   <div class="panels">
     <div class="top">
       <p class="notice" role="status"></p>
-      <button class="again" type="button" data-word="again"></button>
+      <button class="again" type="button" data-text="again"></button>
     </div>
     ${figure("network", { main: true })}
     <table>
-      <caption data-word="table"></caption>
+      <caption data-text="table"></caption>
       <thead><tr></tr></thead><tbody data-present="arrows"></tbody>
     </table>
     <div class="sums"></div>
@@ -46,7 +49,7 @@ export class GatesView extends View {
     const { sizes, mode, gate, withholds } = this.data;
     const { words } = this;
     const clue = mode === "puzzle" && !withholds ? [words[`clue_${gate}`]] : [];
-    write(this.find(".hint"), [...clue, words.hint].join(words.gap));
+    setText(this.find(".hint"), [...clue, words.hint].join(words.gap));
     if (!isNew) return;
     const [network, square] = this.root.querySelectorAll("canvas");
     const setFrom = (place, ...values) =>
@@ -107,7 +110,7 @@ export class GatesView extends View {
     for (const [i, row] of [...this.find("tbody").rows].entries()) {
       const values = layers.flatMap((layer, l) => layer.map((unit) => written(l, unit[i])));
       const texts = [...values, `${targets[i]}`, this.isRight[i] ? "✓" : "✗"];
-      for (const [k, text] of texts.entries()) write(row.cells[k + 1], text);
+      for (const [k, text] of texts.entries()) setText(row.cells[k + 1], text);
       row.dataset.right = this.isRight[i];
       row.querySelector("input").checked = i === this.row;
     }
@@ -136,7 +139,7 @@ export class GatesView extends View {
     plot.axes("x₁", hasTwo ? "x₂" : "", { xTicks, yTicks: hasTwo ? [0, 1] : [] });
     for (const [i, [x1, x2 = 0.5]] of rows.entries()) {
       const at = plot.toPixels([x1, x2]);
-      if (i === this.row) ring(plot, at, 15 * look.scale, look.text, { inside: look.background });
+      if (i === this.row) ring(plot, at, 15 * look.scale, look.text, { fill: look.background });
       marker(plot.ctx, look, ...at, { k: targets[i], radius: 8 });
     }
     for (const [i, boundary] of this.boundaries.entries()) {

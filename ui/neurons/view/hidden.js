@@ -1,11 +1,14 @@
 // Owns the playhead of a run that the engine has trained, and shows one epoch from both sides.
+
+import { setText } from "../../web/dom.js";
 import { ACTIVATIONS, roll } from "../../web/forward.js";
-import { extent, marker, Plot } from "../../web/plot.js";
+import { clamp } from "../../web/geometry.js";
+import { extent, haloedLabel, marker, Plot } from "../../web/plot.js";
 import { Handle, onArrows, onDrag } from "./dragging.js";
 import { column, fixed, layersAt, SUBSCRIPTS } from "./network.js";
-import { drawBoundary, haloed, inBox, nearestOn, outputTint, ring, shade } from "./plane.js";
+import { drawBoundary, nearestOn, outputTint, ring, shade } from "./plane.js";
 import { cubeSpace, inCube, squareSpace, unitRanges } from "./space.js";
-import { CLASS_KEY, clamp, figure, snapped, View, write } from "./view.js";
+import { CLASS_KEY, figure, snapped, View } from "./view.js";
 
 const GRID_LINES = 11;
 const GRID_STEPS = 40;
@@ -19,14 +22,14 @@ const HIDDEN_MARKUP = `
     <p class="notice"></p>
     ${figure("inputs", {
       below: `<div class="legend">${CLASS_KEY}
-        <span><i class="stroke dashed"></i> <span data-word="unit_line"></span></span></div>`,
+        <span><i class="stroke dashed"></i> <span data-text="unit_line"></span></span></div>`,
     })}
     ${figure("history")}
     ${figure("space", {
       main: true,
       below: `<div class="legend">${CLASS_KEY}
         <span><i class="stroke"></i> h = 0.5</span>
-        <span><i class="wrong">○</i> <span data-word="wrong"></span></span>
+        <span><i class="wrong">○</i> <span data-text="wrong"></span></span>
         <span class="probe"></span></div>`,
     })}
   </div>
@@ -58,7 +61,7 @@ export class HiddenView extends View {
       this.redraw();
     };
     const move = (at) => {
-      const x = this.inputs.fromPixels(inBox(this.inputs, at));
+      const x = this.inputs.fromPixels(this.inputs.inside(at));
       putProbe(this.ranges.map(([low, high], k) => (x[k] - low) / (high - low)));
     };
     inputs.onclick = (event) => move([event.offsetX, event.offsetY]);
@@ -94,7 +97,7 @@ export class HiddenView extends View {
     this.canvases.space.role = this.isCube ? "application" : "img";
     if (this.isCube) this.canvases.space.tabIndex = 0;
     else this.canvases.space.removeAttribute("tabindex");
-    write(this.find(".hint"), [words.hint, this.isCube ? words.hint_cube : ""].join(words.gap));
+    setText(this.find(".hint"), [words.hint, this.isCube ? words.hint_cube : ""].join(words.gap));
     if (!isNew) return;
     this.camera = OPENING_CAMERA;
     // A new run opens on its result, unless one is being watched, which starts again.
@@ -127,7 +130,7 @@ export class HiddenView extends View {
     for (const [i, unit] of now.thetas[0].entries()) {
       drawBoundary(this.inputs, unit, look.text, 1.5, [6, 5]);
       const at = this.inputs.toPixels(nearestOn(unit, [0, 0]));
-      this.inputs.clipped(() => haloed(this.inputs.ctx, look, `a${SUBSCRIPTS[i + 1]}`, ...at));
+      this.inputs.clipped(() => haloedLabel(this.inputs.ctx, look, `a${SUBSCRIPTS[i + 1]}`, ...at));
     }
     this.probeHandle.show(this.inputs.toPixels(probe), words.probe, words.probe_help);
 
@@ -143,9 +146,9 @@ export class HiddenView extends View {
 
     const h = ACTIVATIONS.sigmoid.g(layersAt(now.thetas, activation, [probe])[2][0][0]);
     const listed = (values) => `(${values.map((value) => fixed(value, 2)).join(", ")})`;
-    write(this.find(".probe"), `◎ x = ${listed(probe)} → a = ${listed(a)} → h = ${fixed(h, 2)}`);
-    write(this.find("output"), `${words.epoch} ${epoch} · J = ${fixed(costs[epoch], 3)}`);
-    write(this.find(".play"), this.frame ? words.pause : words.play);
+    setText(this.find(".probe"), `◎ x = ${listed(probe)} → a = ${listed(a)} → h = ${fixed(h, 2)}`);
+    setText(this.find("output"), `${words.epoch} ${epoch} · J = ${fixed(costs[epoch], 3)}`);
+    setText(this.find(".play"), this.frame ? words.pause : words.play);
     this.find("input").value = this.root.dataset.epoch = epoch;
     this.drawHistory();
     this.explain(now.right);
@@ -182,7 +185,7 @@ export class HiddenView extends View {
     plot.axes(this.words.epoch, "J", { wholeX: true });
     plot.line(curve, `${look.train}44`, 2);
     plot.line(curve.slice(0, epoch + 1), look.train, 2.5);
-    ring(plot, plot.toPixels(curve[epoch]), 3.5, look.train, { inside: look.train });
+    ring(plot, plot.toPixels(curve[epoch]), 3.5, look.train, { fill: look.train });
   }
 
   explain(right) {

@@ -13,9 +13,7 @@ export function layersAt(thetas, activation, points) {
 
 export const column = (layer, i) => layer.map((unit) => unit[i]);
 
-export const dot = (u, v) => u.reduce((sum, value, k) => sum + value * v[k], 0);
-
-// To fixed places, so that digits hold still during a drag.
+// A fixed number of decimal places, so that the digits do not jump about during a drag.
 export const fixed = (value, places) =>
   value
     .toFixed(places)

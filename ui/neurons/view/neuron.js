@@ -1,11 +1,13 @@
 // One example's way through one neuron: the sum, the plane, the activation and the cost.
+
+import { setText } from "../../web/dom.js";
 import { ACTIVATIONS } from "../../web/forward.js";
 import { extent, marker, Plot } from "../../web/plot.js";
 import { Diagram } from "./diagram.js";
 import { Handle } from "./dragging.js";
 import { brief, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
-import { Boundary, inBox, ring, shade, tintOf } from "./plane.js";
-import { figure, snapped, View, write } from "./view.js";
+import { Boundary, ring, shade, tintOf } from "./plane.js";
+import { figure, snapped, View } from "./view.js";
 
 const TENTH = 0.1;
 const FLAT_BELOW = 0.02;
@@ -20,11 +22,11 @@ const NEURON_MARKUP = `
     })}
     ${figure("curve", {
       below: `<div class="legend"><span><i class="stroke curve-g"></i> g(z)</span>
-        <span><i class="stroke curve-slope"></i> <span data-word="slope"></span></span></div>`,
+        <span><i class="stroke curve-slope"></i> <span data-text="slope"></span></span></div>`,
     })}
     ${figure("cost", { below: '<div class="legend"><span></span><span></span></div>' })}
   </div>
-  <p class="hint" data-word="hint"></p>`;
+  <p class="hint" data-text="hint"></p>`;
 
 // The twins of the engine's losses for one example. A test compares them.
 const COSTS = {
@@ -70,7 +72,7 @@ export class NeuronView extends View {
     const putZ = (z) => setWeight(0, this.weight(this.held.neuron_theta[0] + z - this.z, TENTH));
     const nudge = (dx, dy) => putZ(this.z + TENTH * (dx + dy));
     this.onCurve = new Handle(this, curve, {
-      move: (at) => putZ(this.curve.fromPixels(inBox(this.curve, at, 4))[0]),
+      move: (at) => putZ(this.curve.fromPixels(this.curve.inside(at, 4))[0]),
       nudge,
       role: "slider",
     });
@@ -118,12 +120,12 @@ export class NeuronView extends View {
     this.largest = Math.ceil(Math.max(1, ...atCorners.map((z) => Math.abs(this.g(z)))));
     shade(plot, [[theta]], activation, (z) => tintOf(activation, this.g(z), this.largest));
     const [low, high] = ACTIVATIONS[activation].bounds ?? [-this.largest, this.largest];
-    write(this.find(".low"), brief(low));
-    write(this.find(".high"), brief(high));
+    setText(this.find(".low"), brief(low));
+    setText(this.find(".high"), brief(high));
     plot.axes("x₁", "x₂");
     this.boundary.draw(plot, theta, "θ");
     const at = plot.toPixels(x);
-    ring(plot, at, 13 * look.scale, look.text, { inside: look.background });
+    ring(plot, at, 13 * look.scale, look.text, { fill: look.background });
     marker(plot.ctx, look, ...at, { k: y, radius: 7.5 });
     this.example.show(at, words.example, words.example_help);
     this.plane = plot;
@@ -146,9 +148,9 @@ export class NeuronView extends View {
       const tangent = [-reach / 3, reach / 3].map((run) => [z + run, h + slope * run]);
       plot.line(tangent, look.classes[2], 2);
     });
-    ring(plot, plot.toPixels([z, slope]), 3, look.classes[2], { inside: look.classes[2] });
+    ring(plot, plot.toPixels([z, slope]), 3, look.classes[2], { fill: look.classes[2] });
     const at = plot.toPixels([z, h]);
-    ring(plot, at, 7, look.text, { inside: look.background, width: 3 });
+    ring(plot, at, 7, look.text, { fill: look.background, width: 3 });
     this.onCurve.show(at, words.on_curve, words.dot_help, this.asSlider(`z = ${brief(z)}`));
     this.curve = plot;
   }
@@ -167,7 +169,7 @@ export class NeuronView extends View {
       key.innerHTML = `<i class="stroke class-${k}" data-other="${k !== y}"></i> y = ${k}: ${written[k]}`;
     }
     const at = plot.toPixels([h, loss]);
-    ring(plot, at, 7, look.text, { inside: look.background, width: 3 });
+    ring(plot, at, 7, look.text, { fill: look.background, width: 3 });
     this.onCost.show(at, words.on_cost, words.dot_help, this.asSlider(`h = ${fixed(h, 3)}`));
     this.cost = plot;
   }
@@ -187,7 +189,7 @@ export class NeuronView extends View {
       `g′(z) = ${slope}`,
       `${words.cost_axis} = ${COSTS[output].written[y]} = ${cost}`,
     ];
-    for (const [i, line] of lines.entries()) write(this.find(".sums").children[i], line);
+    for (const [i, line] of lines.entries()) setText(this.find(".sums").children[i], line);
     const side = theta[1] || theta[2] ? ["behind", "on", "ahead"][Math.sign(z) + 1] : "no_line";
     const sentences = [words[side], words[`cost_${output}`]];
     if (this.slope < FLAT_BELOW) sentences.push(words.flat);

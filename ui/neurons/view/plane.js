@@ -1,10 +1,10 @@
 // A plane shaded by a network's output, and the lines on it where a unit's z is 0.
 import { ACTIVATIONS } from "../../web/forward.js";
-import { HeatMap, label } from "../../web/plot.js";
+import { clamp, dot } from "../../web/geometry.js";
+import { circle, HeatMap, label, line, polygon } from "../../web/plot.js";
 import { fill } from "../../web/text.js";
 import { Handle } from "./dragging.js";
-import { dot, layersAt } from "./network.js";
-import { clamp } from "./view.js";
+import { layersAt } from "./network.js";
 
 const CELLS = 96;
 const SHORTEST_ARROW = 36; // pixels, which keep its two handles apart
@@ -48,24 +48,8 @@ export function drawBoundary(plot, theta, ...style) {
   plot.clipped(() => plot.line(ends, ...style));
 }
 
-export const inBox = ({ box: [left, top, width, height] }, [x, y], margin = 0) => [
-  clamp(x, left + margin, left + width - margin),
-  clamp(y, top + margin, top + height - margin),
-];
-
-export function ring({ ctx }, at, radius, color, { inside, width = 2 } = {}) {
-  ctx.beginPath();
-  ctx.arc(...at, radius, 0, 2 * Math.PI);
-  if (inside) Object.assign(ctx, { fillStyle: inside }).fill();
-  Object.assign(ctx, { strokeStyle: color, lineWidth: width }).stroke();
-}
-
-// Words that stay readable over lines and points.
-export function haloed(ctx, look, words, x, y) {
-  Object.assign(ctx, { strokeStyle: look.background, lineWidth: 5, textAlign: "center" });
-  ctx.strokeText(words, x, y);
-  label(ctx, words, x, y, look.text);
-}
+export const ring = ({ ctx }, at, radius, stroke, { fill, width = 2 } = {}) =>
+  circle(ctx, at, radius, { fill, stroke, width });
 
 // One unit's line, with a knob that slides it and an arrow, its weights, that turns and steepens it.
 export class Boundary {
@@ -79,7 +63,7 @@ export class Boundary {
       change([-dot(kept, point), ...kept]);
     };
     this.knob = new Handle(view, canvas, {
-      move: (at) => through(this.plot.fromPixels(inBox(this.plot, at)), this.theta.slice(1)),
+      move: (at) => through(this.plot.fromPixels(this.plot.inside(at)), this.theta.slice(1)),
       nudge: (dx, dy) => {
         const [bias, ...weights] = this.theta;
         change([bias - step * (Math.sign(dot(weights, [dx, dy])) || dx + dy), ...weights]);
@@ -113,24 +97,20 @@ export class Boundary {
     const { words, em } = this.view;
     drawBoundary(plot, theta, look.text, 2, dash);
     const [, u, v = 0] = theta;
-    const foot = inBox(plot, plot.toPixels(nearestOn(theta, this.anchor)), 8);
+    const foot = plot.inside(plot.toPixels(nearestOn(theta, this.anchor)), 8);
     const angle = u || v ? Math.atan2(-v, u) : 0;
     const along = ([x, y], length, turn = 0) => [
       x + length * Math.cos(angle + turn),
       y + length * Math.sin(angle + turn),
     ];
-    const tip = inBox(plot, along(foot, SHORTEST_ARROW + this.pixelsPerUnit * Math.hypot(u, v)), 8);
+    const tip = plot.inside(along(foot, SHORTEST_ARROW + this.pixelsPerUnit * Math.hypot(u, v)), 8);
     const color = u || v ? look.train : look.neutral;
-    Object.assign(ctx, { strokeStyle: color, fillStyle: color, lineWidth: 3 });
-    ctx.beginPath();
-    for (const at of [foot, tip]) ctx.lineTo(...at);
-    ctx.stroke();
-    ctx.beginPath();
-    for (const turn of [0, 2.3, -2.3]) ctx.lineTo(...along(tip, 10, turn));
-    ctx.fill();
-    ring(plot, foot, 7, look.train, { inside: look.background, width: 3 });
+    line(ctx, [foot, tip], color, 3);
+    const arrowhead = [0, 2.3, -2.3].map((turn) => along(tip, 10, turn));
+    polygon(ctx, arrowhead, { fill: color });
+    ring(plot, foot, 7, look.train, { fill: look.background, width: 3 });
     ctx.font = `600 ${em}px ${look.font}`;
-    label(ctx, name, ...inBox(plot, along(foot, -1.5 * em), 0.7 * em), look.text);
+    label(ctx, name, ...plot.inside(along(foot, -1.5 * em), 0.7 * em), look.text);
     this.knob.show(foot, fill(words.slide, { name }), words.slide_help);
     this.tip.show(tip, fill(words.turn, { name }), words.turn_help);
   }

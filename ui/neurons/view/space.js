@@ -1,7 +1,8 @@
 // The examples at the hidden units' values: a square for two units, and a cube for three.
 import { ACTIVATIONS } from "../../web/forward.js";
+import { dot } from "../../web/geometry.js";
 import { begin, extent, label, Plot, tickText } from "../../web/plot.js";
-import { dot, SUBSCRIPTS } from "./network.js";
+import { SUBSCRIPTS } from "./network.js";
 import { drawBoundary, outputTint, shade } from "./plane.js";
 
 const CORNERS = Array.from({ length: 8 }, (_, i) => [1, 2, 4].map((bit) => (i & bit ? 1 : -1)));

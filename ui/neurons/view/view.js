@@ -1,5 +1,7 @@
 // What the tabs share: their figures, and keeping the controls they hold in step with the server.
-import { element, readLook } from "../../web/plot.js";
+import { element, setText, translate } from "../../web/dom.js";
+import { clamp } from "../../web/geometry.js";
+import { readLook } from "../../web/plot.js";
 import { offerSave } from "../../web/save.js";
 import { fill } from "../../web/text.js";
 
@@ -7,18 +9,13 @@ const QUIET = 250; // ms after the last key, before the server is told
 
 export const figure = (name, { main = false, below = "" } = {}) => `
   <figure class="${name}">
-    <figcaption data-word="${name}"></figcaption>
+    <figcaption data-text="${name}"></figcaption>
     <div class="picture" ${main ? 'data-testid="picture"' : ""}><canvas role="img"></canvas></div>
     ${below}
   </figure>`;
 
 export const CLASS_KEY = `<span><i class="class-0">●</i> y = 0</span>
   <span><i class="class-1">▲</i> y = 1</span>`;
-
-// Leaves unchanged text alone, or a screen reader would say it again.
-export function write(node, words) {
-  if (node.textContent !== words) node.textContent = words;
-}
 
 // A subclass gives `arrange`, for new data, and `draw`, for a new value of what it holds.
 export class View {
@@ -43,9 +40,7 @@ export class View {
     if (isNew || data.received >= this.sent) this.isUnanswered = false;
     if (!this.isUnsent && !this.isUnanswered) this.held = data.held;
     this.arrange(isNew);
-    for (const node of this.root.querySelectorAll("[data-word]")) {
-      write(node, data.words[node.dataset.word]);
-    }
+    translate(this.root, data.words);
     for (const canvas of this.root.querySelectorAll("canvas")) {
       const whole = canvas.closest("figure");
       canvas.ariaLabel = whole.firstElementChild.textContent;
@@ -67,7 +62,7 @@ export class View {
   // Unless a lesson is waiting for the student's own answer.
   say(sentences, values) {
     const text = fill(sentences.join(this.words.gap), values);
-    write(this.find(".notice"), this.data.withholds ? "" : text);
+    setText(this.find(".notice"), this.data.withholds ? "" : text);
   }
 
   // Shows at once. The server hears of it when the hand has come to rest.
@@ -98,8 +93,6 @@ export class View {
     this.resizing.disconnect();
   }
 }
-
-export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 export const snapped = (value, step, limit) =>
   clamp(Number((Math.round(value / step) * step).toFixed(2)), -limit, limit);

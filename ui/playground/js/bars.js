@@ -1,4 +1,5 @@
 // Where the bars of θ lie, for a model with no hidden layers. It stands in for layout.js's Layout.
+import { clamp } from "../../web/geometry.js";
 
 const MOST_BARS = 100;
 const LINEAR_UP_TO = 0.1; // of an ordinary θ. Beyond that the axis is logarithmic
@@ -38,11 +39,11 @@ export class BarLayout {
 
   heightOf(value) {
     const share = Math.asinh(value / this.knee) / Math.asinh(this.reach / this.knee);
-    return this.half * Math.max(-1, Math.min(share, 1));
+    return this.half * clamp(share, -1, 1);
   }
 
   dragged(start, up) {
-    const share = Math.max(-1, Math.min((this.heightOf(start) + up) / this.half, 1));
+    const share = clamp((this.heightOf(start) + up) / this.half, -1, 1);
     return this.knee * Math.sinh(share * Math.asinh(this.reach / this.knee));
   }
 
@@ -57,7 +58,7 @@ export class BarLayout {
 
   neighbour(target, [across, down]) {
     const next = target ? this.indexOf(target) + across + down : 0;
-    return this.bars[Math.max(0, Math.min(next, this.bars.length - 1))];
+    return this.bars[clamp(next, 0, this.bars.length - 1)];
   }
 
   around(target) {

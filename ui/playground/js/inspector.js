@@ -1,7 +1,8 @@
 // The neuron or weight under the pointer or the arrow keys. A click or Enter opens it for editing.
 
+import { element } from "../../web/dom.js";
 import { roll } from "../../web/forward.js";
-import { element } from "../../web/plot.js";
+import { clamp } from "../../web/geometry.js";
 import { formatNumber } from "../../web/text.js";
 import { ARROWS, isOff } from "./scene.js";
 import { holding } from "./sliders.js";
@@ -131,7 +132,7 @@ export class Inspector {
   set(value) {
     if (this.isOff(this.target.to) || this.isOff(this.target.from)) return;
     const most = this.playback.limits.byHand;
-    this.playback.edit({ ...placeOf(this.target), value: Math.max(-most, Math.min(value, most)) });
+    this.playback.edit({ ...placeOf(this.target), value: clamp(value, -most, most) });
     this.view.paint();
   }
 

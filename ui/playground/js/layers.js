@@ -1,5 +1,5 @@
 // The buttons that add and remove layers and units.
-import { element } from "../../web/plot.js";
+import { element } from "../../web/dom.js";
 import { fill } from "../../web/text.js";
 import { layerPositions } from "./layout.js";
 

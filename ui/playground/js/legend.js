@@ -1,5 +1,6 @@
 // The key under the picture.
-import { element, marker } from "../../web/plot.js";
+import { element } from "../../web/dom.js";
+import { marker } from "../../web/plot.js";
 import { SAVING_RATIO } from "../../web/snapshot.js";
 import { fill, formatNumber } from "../../web/text.js";
 import { targetRange } from "./scene.js";

@@ -1,4 +1,6 @@
 // The live view's HTML: its buttons, readouts, legend and labels for screen readers.
+
+import { setText, translate, update } from "../../web/dom.js";
 import { fill, formatNumber, percent } from "../../web/text.js";
 import { hasBars } from "./bars.js";
 import { formulaText } from "./formula.js";
@@ -8,7 +10,7 @@ import { confusionRows, examplesPart, hasImages, isWide } from "./scene.js";
 
 const SPEEDS = [2, 10, 30, 60, 240, 1200];
 
-// On the training rows, and the held-out ones: the chosen measure, accuracy, or the RMS error.
+// The training and cross-validation scores: the chosen measure, accuracy, or the RMS error.
 function headlines(run, epoch) {
   const { measure, classes } = run.scene;
   const f1 = (loss) => (Number.isNaN(loss) ? "–" : (1 - loss).toFixed(3));
@@ -27,19 +29,6 @@ function ratesText(run, epoch, words) {
   const values = { alpha: formatNumber(alpha, 6), l2: formatNumber(l2, 6) };
   const rates = fill(run.scene.usesAlpha ? words.rates : words.rates_no_alpha, values);
   return until === null ? rates : fill(words.rates_until, { rates, epoch: until });
-}
-
-// Writing the same value again would still cost the browser a look at styles or layout.
-function update(node, properties) {
-  for (const [name, value] of Object.entries(properties)) {
-    if (node[name] !== value) node[name] = value;
-  }
-}
-
-// The text node is kept, since a new one would need new styles and boxes.
-function setText(node, data) {
-  if (node.firstChild) update(node.firstChild, { data });
-  else if (data) node.append(data);
 }
 
 export class Panel {
@@ -98,7 +87,8 @@ export class Panel {
     };
   }
 
-  // What depends on the run, the language and the size, but not on the frame. Whether it changed.
+  // Sets up what depends on the run, the language and the size, but not on the frame.
+  // Returns whether any of those had changed.
   build(look, diagramWidth) {
     const { store, pinnedStore, words, language, limits } = this.playback;
     const { $, root } = this;
@@ -147,7 +137,7 @@ export class Panel {
       $.mistakesTitle.textContent = fill(words.mistakes, { part: words[examplesPart(scene)] });
     $.measure.textContent = measureName(scene, words);
     $.splitNote.hidden = $.validationScore.parentElement.hidden = !scene.validation.rows;
-    $.folds.hidden = scene.hasGivenSplit; // which the diagnostic pages then use too
+    $.folds.hidden = scene.hasGivenSplit; // the diagnostic pages then use no folds either
     $.legend.replaceChildren(...legendEntries(scene, look, words));
     buildLayerButtons(root, $, this.playback, look.scale);
     // A network makes its own features, so its degree waits under More until it is used.
@@ -160,12 +150,7 @@ export class Panel {
     const { words, language, speed } = this.playback;
     const { $, root } = this;
     root.lang = language;
-    for (const node of root.querySelectorAll("[data-text]"))
-      node.textContent = words[node.dataset.text];
-    for (const node of root.querySelectorAll("[data-label]")) {
-      node.ariaLabel = words[node.dataset.label];
-      node.title = words[`${node.dataset.label}_help`] ?? "";
-    }
+    translate(root, words);
     $.brush.title = words.brush_help;
     const speedName = (speed) => fill(words.per_second, { speed });
     $.speed.replaceChildren(...SPEEDS.map((speed) => new Option(speedName(speed), speed)));

@@ -1,4 +1,5 @@
-// `make`, which is called again only when an argument is not the very same as the last time.
+// Wraps `make` so that it keeps its last result, and runs again only when an argument is not the
+// very same object as before.
 export function remembering(make) {
   let [last, value] = [null, null];
   return (...inputs) => {

@@ -1,5 +1,5 @@
 // Saving the pictures as PNG. Their buttons come into view with More.
-import { element } from "../../web/plot.js";
+import { element } from "../../web/dom.js";
 import { offerSave } from "../../web/save.js";
 import { hasBars } from "./bars.js";
 

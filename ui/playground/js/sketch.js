@@ -1,5 +1,7 @@
 // For pictures such as digits: a pad to draw one on, and a button for each class to pick one.
-import { begin, element, HeatMap, label } from "../../web/plot.js";
+
+import { element } from "../../web/dom.js";
+import { begin, HeatMap, label } from "../../web/plot.js";
 import { fill } from "../../web/text.js";
 import { ARROWS, examplesPart, imageSide, pixelInput, rowOf } from "./scene.js";
 

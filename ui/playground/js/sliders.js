@@ -1,5 +1,5 @@
 // The sliders for α, λ and the degree. They belong to the live view, so that they rerun no page.
-import { element } from "../../web/plot.js";
+import { element } from "../../web/dom.js";
 import { formatNumber } from "../../web/text.js";
 
 // A change to a run under way is recorded in it, so it waits until the hand has rested this long.

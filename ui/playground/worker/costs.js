@@ -16,14 +16,9 @@ export function drawCosts(canvas, curves, look, words) {
   plot.axes(words.epoch, words.cost_axis, { wholeX: true });
   plot.clipped(() => {
     drawChanges(plot, curves, look);
+    const foot = plot.top + plot.height - 9 * look.scale;
     for (const at of curves.edited)
-      label(
-        plot.ctx,
-        "✎",
-        plot.toPixels([at, 0])[0] + 1,
-        plot.top + plot.height - 9 * look.scale,
-        look.text,
-      );
+      label(plot.ctx, "✎", plot.toPixels([at, 0])[0] + 1, foot, look.text);
     for (const run of runs) {
       const dash = run === current ? [] : [5, 4];
       for (const part of ["train", "validation"]) {
@@ -50,13 +45,7 @@ function drawChanges(plot, { phases, epoch }, look) {
     const upright = plot.yRange.map((y) => [until, y]);
     plot.line(upright, look.neutral, 1.2, [3, 3]);
     const [offset, align] = x > plot.left + plot.width / 2 ? [-4, "right"] : [4, "left"];
-    label(
-      plot.ctx,
-      changes.join(", "),
-      x + offset,
-      plot.top + (10 + 14 * (i % 3)) * look.scale,
-      look.text,
-      align,
-    );
+    const y = plot.top + (10 + 14 * (i % 3)) * look.scale;
+    label(plot.ctx, changes.join(", "), x + offset, y, look.text, align);
   }
 }

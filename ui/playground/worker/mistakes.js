@@ -22,14 +22,8 @@ export function drawConfusion(canvas, scene, cells, look, words) {
     const total = row.reduce((sum, count) => sum + count) || 1;
     const y = 2 + k * down;
     write(classes[k], left - 4, y + down / 2, look.text, "right", left - 21 * scale);
-    write(
-      classes[k],
-      left + (k + 0.5) * across,
-      height - 26 * scale,
-      look.text,
-      "center",
-      across - 2,
-    );
+    const x = left + (k + 0.5) * across;
+    write(classes[k], x, height - 26 * scale, look.text, "center", across - 2);
     for (const [j, count] of row.entries()) {
       ctx.globalAlpha = count ? 0.2 + (0.45 * count) / total : 0.08;
       ctx.fillStyle = count ? look.classes[j === k ? 0 : 4] : look.neutral;

@@ -1,7 +1,7 @@
 // The decision boundary, fitted surface or fitted curve. Points and axes lie on a canvas of their
 // own above it, which is drawn only when they change.
 
-import { HeatMap, marker, Plot } from "../../web/plot.js";
+import { circle, HeatMap, marker, Plot, signedColor } from "../../web/plot.js";
 import { remembering } from "../js/remembering.js";
 import { targetRange } from "../js/scene.js";
 import { classScore, hypothesis, predictedClass, probability } from "./predictions.js";
@@ -108,15 +108,8 @@ export function drawPoints(canvas, scene, axes, look, words) {
 }
 
 // Coloured like the surface, so a point that is fitted well melts into it.
-function valueMarker(ctx, look, [x, y], value, isValidation, radius) {
-  const tint = `rgb(${look.rgb[value < 0 ? 0 : 1].join(" ")} / ${0.9 * Math.abs(value)})`;
-  ctx.beginPath();
-  ctx.arc(x, y, radius, 0, 2 * Math.PI);
-  for (const color of [look.background, tint]) {
-    ctx.fillStyle = color;
-    ctx.fill();
-  }
-  ctx.strokeStyle = isValidation ? look.validation : look.train;
-  ctx.lineWidth = isValidation ? 1.3 : 0.8;
-  ctx.stroke();
+function valueMarker(ctx, look, at, value, isValidation, radius) {
+  const fill = [look.background, signedColor(look, 0.9 * value)];
+  const [stroke, width] = isValidation ? [look.validation, 1.3] : [look.train, 0.8];
+  circle(ctx, at, radius, { fill, stroke, width });
 }

@@ -1,7 +1,7 @@
 // One picture going through the network: each hidden unit's value, and each class's probability.
 
 import { ACTIVATIONS, forward, newLayer, roll } from "../../web/forward.js";
-import { begin, label } from "../../web/plot.js";
+import { begin, circle, label, signedColor } from "../../web/plot.js";
 import { percent } from "../../web/text.js";
 import { largest } from "./gallery.js";
 import { feature, predictedClass, probability } from "./predictions.js";
@@ -43,12 +43,8 @@ function drawUnits(ctx, hidden, bounds, width, height, look) {
     const top = bounds?.[1] ?? largest(values);
     for (const [n, value] of values.entries()) {
       const [x, y] = [n % columns, Math.floor(n / columns)].map((at) => (at + 0.5) * cell);
-      ctx.beginPath();
-      ctx.arc(x, 24 * look.scale + l * room + y, 0.42 * cell, 0, 2 * Math.PI);
-      ctx.fillStyle = `rgb(${look.rgb[value < 0 ? 0 : 1].join(" ")} / ${Math.abs(value) / top})`;
-      ctx.strokeStyle = `${look.neutral}88`;
-      ctx.fill();
-      ctx.stroke();
+      const style = { fill: signedColor(look, value / top), stroke: `${look.neutral}88` };
+      circle(ctx, [x, 24 * look.scale + l * room + y], 0.42 * cell, style);
     }
   }
 }

@@ -39,7 +39,7 @@ class Network {
 
 const [current, pinned] = [new Network(), new Network()];
 
-// For each sheet in view, what draws it and from what. Nothing, if the run has no such picture.
+// For each sheet, a drawing function and its arguments, or nothing if the run has no such picture.
 function contents(subject) {
   const { scene, axes, theta, pinnedScene, pinnedAxes, pinnedTheta, fine, target } = subject;
   // With no picture beside it, the grid is only for the neurons' tiles.
@@ -70,43 +70,29 @@ function contents(subject) {
   };
 }
 
-const sheets = new Map();
-
-class Sheet {
-  canvas = new OffscreenCanvas(1, 1);
-
-  // Whether it has been painted anew. With no `draw`, it is wiped.
-  update(clientWidth, clientHeight, pixelRatio, savingRatio, look, words, draw, ...shown) {
-    const inputs = [
-      clientWidth,
-      clientHeight,
-      pixelRatio,
-      savingRatio,
-      look,
-      words,
-      draw,
-      ...shown,
-    ];
-    if (inputs.every((input, i) => input === this.inputs?.[i])) return false;
-    this.inputs = inputs;
-    Object.assign(this.canvas, { clientWidth, clientHeight, pixelRatio, savingRatio });
-    if (draw) this.note = draw(this.canvas, ...shown, look, words);
-    else this.canvas.getContext("2d").reset();
-    return true;
-  }
+// Returns a function that paints its own canvas, unless given the same as last time. With no
+// `draw`, the canvas is wiped. `note` is what `draw` has to tell the page.
+function newSheet() {
+  const canvas = new OffscreenCanvas(1, 1);
+  return remembering((clientWidth, clientHeight, pixelRatio, savingRatio, draw, ...shown) => {
+    Object.assign(canvas, { clientWidth, clientHeight, pixelRatio, savingRatio });
+    return { canvas, note: draw ? draw(canvas, ...shown) : canvas.getContext("2d").reset() };
+  });
 }
+
+const [sheets, painted] = [{}, {}];
 
 // Paints those of the named sheets whose contents have changed, and gives each with its name.
 export function* paintSheets(subject, names = Object.keys(subject.sizes)) {
   const { sizes, pixelRatio, savingRatio, look, words } = subject;
   for (const [name, content] of Object.entries(contents(subject))) {
     if (!names.includes(name)) continue;
-    if (!sheets.has(name)) sheets.set(name, new Sheet());
-    const sheet = sheets.get(name);
+    sheets[name] ??= newSheet();
     // The enlarged neuron has a size of its own, and is painted before its pop-up opens.
     const isInView = sizes[name].every(Boolean) || name === "neuron";
     const shown = (isInView && content()) || [null];
-    if (sheet.update(...sizes[name], pixelRatio, savingRatio, look, words, ...shown))
-      yield [name, sheet];
+    const sheet = sheets[name](...sizes[name], pixelRatio, savingRatio, ...shown, look, words);
+    if (sheet !== painted[name]) yield [name, sheet];
+    painted[name] = sheet;
   }
 }
