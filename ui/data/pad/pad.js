@@ -1,40 +1,25 @@
 // A pad to draw labelled points on, with mouse, finger or keyboard.
 
-import { element } from "../../web/dom.js";
+import { element, translate } from "../../web/dom.js";
+import { between } from "../../web/geometry.js";
 import { begin, label, marker, Plot, readLook } from "../../web/plot.js";
+import { PointEditor } from "../../web/points.js";
 import { fill } from "../../web/text.js";
 
 const SPACING = 0.16; // between the points of a stroke
 const SPRAY = 0.35;
 const ERASER = 0.3;
 const UNDO_STEPS = 50;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const KEY_STEPS = 28; // across the pad
 
-class Pad {
+class Pad extends PointEditor {
   constructor(root) {
-    Object.assign(this, { root, k: 0, spray: true, erase: false, points: [], earlier: [] });
-    this.canvas = root.querySelector(".paper");
-    this.boundary = new Image();
-    this.boundary.onload = () => this.draw();
+    const canvas = root.querySelector(".paper");
+    super(canvas, KEY_STEPS);
+    Object.assign(this, { root, canvas, k: 0, spray: true, erase: false, points: [], earlier: [] });
+    this.boundary = Object.assign(new Image(), { onload: () => this.draw() });
     this.observer = new ResizeObserver(() => this.draw());
-    this.observer.observe(this.canvas);
-    this.listen();
-  }
-
-  listen() {
-    const { canvas } = this;
-    canvas.onpointerdown = (event) => {
-      if (event.button !== 0 || this.last) return;
-      canvas.setPointerCapture(event.pointerId);
-      this.cursor = null;
-      this.remember();
-      this.dab(this.position(event));
-    };
-    canvas.onpointermove = (event) => {
-      if (this.last && event.isPrimary) this.strokeTo(this.position(event));
-    };
-    canvas.onpointerup = canvas.onpointercancel = () => this.last && this.finish();
-    canvas.onkeydown = (event) => this.press(event);
+    this.observer.observe(canvas);
     const actions = {
       spray: () => Object.assign(this, { spray: !this.spray, erase: false }),
       erase: () => Object.assign(this, { erase: !this.erase }),
@@ -45,24 +30,21 @@ class Pad {
       },
     };
     this.tools = {};
-    for (const button of this.root.querySelectorAll("[data-tool]")) {
-      this.tools[button.dataset.tool] = button;
+    for (const button of this.root.querySelectorAll("[data-text]")) {
+      this.tools[button.dataset.text] = button;
       button.onclick = () => {
-        actions[button.dataset.tool]();
+        actions[button.dataset.text]();
         this.draw();
       };
     }
   }
 
   receive(data, send) {
-    // The server's copy lags behind a quick hand, so it is taken only for another drawing.
+    // The server's points may be a stroke behind ours, so they are used only for a new drawing.
     if (data.id !== this.data?.id) Object.assign(this, { points: data.points, earlier: [] });
     Object.assign(this, { data, send });
     if (data.boundary && data.boundary !== this.boundary.src) this.boundary.src = data.boundary;
-    for (const [name, button] of Object.entries(this.tools)) {
-      Object.assign(button, { textContent: data.words[name], title: data.words[`${name}_help`] });
-    }
-    this.canvas.ariaLabel = data.words.paper;
+    translate(this.root, data.words);
     this.swatches ??= data.names.map((name, k) => this.addSwatch(name, k));
     for (const [k, swatch] of this.swatches.entries()) {
       swatch.title = swatch.ariaLabel = fill(data.words.class, { name: data.names[k] });
@@ -80,34 +62,33 @@ class Pad {
     return button;
   }
 
-  position({ offsetX, offsetY }) {
-    return this.plot.fromPixels([offsetX, offsetY]);
+  press(pixel) {
+    this.cursor = null;
+    this.remember();
+    return this.penStroke(pixel, this.strokeTo.bind(this), () => this.finish());
   }
 
-  press(event) {
-    const { halfWidth } = this.data;
-    this.cursor ??= [0, 0];
-    if (event.key in ARROWS) {
-      const moved = this.cursor.map((value, axis) => value + 0.25 * ARROWS[event.key][axis]);
-      this.cursor = moved.map((value) => Math.max(-halfWidth, Math.min(value, halfWidth)));
-      this.draw();
-    } else if (event.key === "Enter" || event.key === " ") {
-      this.remember();
-      this.dab(this.cursor);
-      this.finish();
-    } else return;
-    event.preventDefault();
+  moveCursor(at) {
+    this.cursor = at;
+    this.draw();
   }
 
-  strokeTo([x, y]) {
-    for (;;) {
-      const [fromX, fromY] = this.last;
-      const share = SPACING / Math.hypot(x - fromX, y - fromY);
-      if (!(share <= 1)) return;
-      this.dab([fromX + share * (x - fromX), fromY + share * (y - fromY)], this.spray);
-    }
+  key(key, at) {
+    if (key !== "Enter" && key !== " ") return false;
+    this.cursor = at;
+    this.remember();
+    this.dab(at);
+    this.finish();
   }
 
+  // Dabs where the stroke begins, and then at even steps along it.
+  strokeTo(to) {
+    if (!this.last) this.dab(to);
+    const share = () => SPACING / Math.hypot(to[0] - this.last[0], to[1] - this.last[1]);
+    while (share() <= 1) this.dab(between(this.last, to, share()), this.spray);
+  }
+
+  // Adds one point here, or erases those near by.
   dab([x, y], scattered = false) {
     this.last = [x, y];
     if (this.erase) {
@@ -116,9 +97,9 @@ class Pad {
       const reach = scattered ? SPRAY * Math.sqrt(Math.random()) : 0;
       const angle = 2 * Math.PI * Math.random();
       const spot = [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
-      if (spot.every((value) => Math.abs(value) <= this.data.halfWidth)) {
-        this.points = [...this.points, [...spot.map((value) => Number(value.toFixed(2))), this.k]];
-      }
+      const rounded = spot.map((value) => Number(value.toFixed(2)));
+      if (rounded.every((value) => Math.abs(value) <= this.data.halfWidth))
+        this.points = [...this.points, [...rounded, this.k]];
     }
     this.frame ??= requestAnimationFrame(() => this.draw());
   }

@@ -1,57 +1,37 @@
 // Things to take hold of, by mouse, finger or arrow keys.
 import { element } from "../../web/dom.js";
+import { onArrows, onDrag } from "../../web/gestures.js";
 
-const SLACK = 4; // pixels that a tap may wander
 const PIXELS_A_STEP = 3;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-// `grab` is called on a press, and returns what follows the pointer's offset from there.
-export function onDrag(view, node, grab) {
-  let hasMoved = false;
-  node.onpointerdown = (press) => {
-    hasMoved = false;
-    const follow = press.isPrimary && !press.button && grab(press);
-    if (!follow) return;
-    node.setPointerCapture(press.pointerId);
-    node.onpointermove = (event) => {
-      const offset = [event.clientX - press.clientX, event.clientY - press.clientY];
-      // The browser may yet take a finger's first moves for the start of a scroll.
-      const mayScroll = event.pointerType === "touch" && node.matches(".scrolls");
-      hasMoved ||= (mayScroll ? Math.abs(offset[0]) : Math.hypot(...offset)) > SLACK;
-      if (!hasMoved) return;
+// `grab` is called on a press, and returns a function that follows the pointer's offset from there.
+// The server is told when the drag ends.
+function onDragInView(view, node, grab) {
+  const end = () => {
+    view.isDragging = false;
+    view.report();
+  };
+  onDrag(node, () => {
+    const follow = grab();
+    const move = (_, offset) => {
       view.isDragging = true;
       follow(offset);
     };
-    node.onlostpointercapture = () => {
-      node.onpointermove = null;
-      view.isDragging = false;
-      view.report();
-    };
-  };
-  node.onclick = () => !hasMoved; // false cancels the click that ends a drag
-}
-
-// `nudge` gets the arrow's direction, with y upward.
-export function onArrows(node, nudge) {
-  node.onkeydown = (event) => {
-    if (!ARROWS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    nudge(...ARROWS[event.key]);
-  };
+    return { move, release: end, cancel: end };
+  });
 }
 
 function placeAt(node, [x, y]) {
   Object.assign(node.style, { left: `${x}px`, top: `${y}px` });
 }
 
-// A clear target over something that is painted on `canvas`. `move` gets the canvas's pixels.
+// An invisible target over something that is painted on `canvas`. `move` gets the canvas's pixels.
 export class Handle {
   constructor(view, canvas, { grab, move, nudge, role = "application" }) {
     this.node = element("span", { className: "handle", role, tabIndex: 0 });
     canvas.parentElement.append(this.node);
     onArrows(this.node, nudge);
-    onDrag(view, this.node, () => {
+    onDragInView(view, this.node, () => {
       const [x, y] = this.at;
       grab?.();
       return ([dx, dy]) => move([x + dx, y + dy]);
@@ -87,7 +67,7 @@ export class WeightField {
       input.value = this.value;
     };
     input.addEventListener("keyup", ({ key }) => key === "Enter" && input.select());
-    onDrag(view, this.label, () => {
+    onDragInView(view, this.label, () => {
       const from = this.value;
       return ([dx]) => set(view.weight(from + (step * dx) / PIXELS_A_STEP, step));
     });

@@ -3,9 +3,9 @@
 import { element, setText } from "../../web/dom.js";
 import { ACTIVATIONS, roll } from "../../web/forward.js";
 import { dot } from "../../web/geometry.js";
+import { onArrows } from "../../web/gestures.js";
 import { marker, Plot } from "../../web/plot.js";
 import { Diagram } from "./diagram.js";
-import { onArrows } from "./dragging.js";
 import { brief, column, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
 import { Boundary, outputTint, ring, shade, tintOf } from "./plane.js";
 import { CLASS_KEY, figure, View } from "./view.js";

@@ -3,8 +3,9 @@
 import { setText } from "../../web/dom.js";
 import { ACTIVATIONS, roll } from "../../web/forward.js";
 import { clamp } from "../../web/geometry.js";
+import { onArrows, onDrag } from "../../web/gestures.js";
 import { extent, haloedLabel, marker, Plot } from "../../web/plot.js";
-import { Handle, onArrows, onDrag } from "./dragging.js";
+import { Handle } from "./dragging.js";
 import { column, fixed, layersAt, SUBSCRIPTS } from "./network.js";
 import { drawBoundary, nearestOn, outputTint, ring, shade } from "./plane.js";
 import { cubeSpace, inCube, squareSpace, unitRanges } from "./space.js";
@@ -75,7 +76,10 @@ export class HiddenView extends View {
       this.redraw();
     };
     space.className = "scrolls";
-    onDrag(this, space, () => this.isCube && swing.bind(null, this.camera));
+    onDrag(space, () => {
+      const from = this.camera;
+      return this.isCube && { move: (_, offset) => swing(from, offset) };
+    });
     onArrows(space, (dx, dy) => swing(this.camera, [12 * dx, -12 * dy]));
   }
 

@@ -3,8 +3,9 @@
 import { element } from "../../web/dom.js";
 import { roll } from "../../web/forward.js";
 import { clamp } from "../../web/geometry.js";
+import { ARROWS, keepTouches, onDrag, pixelIn } from "../../web/gestures.js";
 import { formatNumber } from "../../web/text.js";
-import { ARROWS, isOff } from "./scene.js";
+import { isOff } from "./scene.js";
 import { holding } from "./sliders.js";
 
 const DRAG_FROM = 4; // pixels; less is a click
@@ -50,41 +51,35 @@ export class Inspector {
   }
 
   listenToPointer(canvas) {
-    const find = ({ clientX, clientY }) => {
-      const { left, top } = canvas.getBoundingClientRect();
-      return this.view.diagram?.find(clientX - left, clientY - top);
-    };
-    // A finger scrolls the page, unless it lands on a bar, or editing has begun.
-    const grab = (event) => {
-      const isOurs = this.isEditing || this.view.diagram?.isBars;
-      if (isOurs && find(event.touches[0])) event.preventDefault();
-    };
-    canvas.addEventListener("touchstart", grab, { passive: false });
-    canvas.onpointerdown = (event) => {
-      if (event.button) return;
-      this.drag = { target: find(event), y: event.clientY, layout: this.view.diagram };
-      canvas.setPointerCapture(event.pointerId);
-    };
-    canvas.onpointermove = (event) => {
-      const { drag } = this;
-      if (!drag) return this.isEditing || this.aim(find(event));
-      const up = drag.y - event.clientY;
-      const mayDrag = event.pointerType !== "touch" || this.isEditing || drag.layout?.isBars;
-      if (!("start" in drag) && mayDrag && Math.abs(up) >= DRAG_FROM && this.open(drag.target))
-        drag.start = this.value;
-      if ("start" in drag) this.set(Number(drag.layout.dragged(drag.start, up).toPrecision(3)));
-    };
-    canvas.onpointerup = ({ pointerType }) => {
-      const { drag } = this;
-      this.drag = null;
-      if (!drag || "start" in drag) return;
-      if (this.open(drag.target)) this.wantsFocus = pointerType === "mouse";
-      else this.close(drag.target);
-    };
-    canvas.onpointercancel = () => {
-      this.drag = null;
-      if (!this.isEditing) this.aim(null);
-    };
+    const find = (pixel) => this.view.diagram?.find(...pixel);
+    const takesTouch = () => this.isEditing || this.view.diagram?.isBars;
+    keepTouches(canvas, (pixel) => takesTouch() && find(pixel));
+    onDrag(canvas, (pixel, { pointerType }) => {
+      const [target, layout] = [find(pixel), this.view.diagram];
+      const mayDrag = pointerType !== "touch" || takesTouch();
+      let start = null; // the weight when the drag began
+      this.isPressed = true;
+      return {
+        slack: 0,
+        move: (_, [, down]) => {
+          if (mayDrag && Math.abs(down) >= DRAG_FROM && start === null && this.open(target))
+            start = this.value;
+          if (start !== null) this.set(Number(layout.dragged(start, -down).toPrecision(3)));
+        },
+        release: () => {
+          this.isPressed = false;
+          if (start !== null) return;
+          if (this.open(target)) this.wantsFocus = pointerType === "mouse";
+          else this.close(target);
+        },
+        cancel: () => {
+          this.isPressed = false;
+          if (!this.isEditing) this.aim(null);
+        },
+      };
+    });
+    canvas.onpointermove = (event) =>
+      this.isPressed || this.isEditing || this.aim(find(pixelIn(canvas, event)));
     canvas.onpointerleave = ({ pointerType }) =>
       pointerType === "mouse" && !this.isEditing && this.aim(null);
   }
@@ -94,7 +89,7 @@ export class Inspector {
     if (!target?.to.layer) this.isEditing = false;
   }
 
-  // Whether it has a weight to edit.
+  // Starts editing the target's weight. Returns false if it has none that can be edited.
   open(target) {
     if (!target?.to.layer || this.playback.isReadOnly) return false;
     this.playback.pause();
@@ -170,7 +165,7 @@ export class Inspector {
     this.edited = target;
     if (focused !== box || isNew) box.value = Number(weight.toPrecision(4));
     // A finger drags the slider without giving it the focus.
-    if (isNew || (focused !== slider && !(this.playback.isHeld && !this.drag))) {
+    if (isNew || (focused !== slider && !(this.playback.isHeld && !this.isPressed))) {
       const wanted = Math.max(4 * scene.thetaUnit, 1.5 * Math.abs(weight));
       const power = 10 ** Math.floor(Math.log10(wanted));
       const reach = power * [2, 5, 10].find((factor) => factor * power >= wanted);
@@ -190,7 +185,7 @@ export class Inspector {
   place(target, isEditing) {
     const { inspector: popup, diagram } = this.$;
     const key = isEditing && keyOf({ to: target.to });
-    if (key && key === this.placedFor && !this.drag) return;
+    if (key && key === this.placedFor && !this.isPressed) return;
     this.placedFor = key;
     const { clientWidth, clientHeight, offsetTop } = diagram;
     const { offsetWidth, offsetHeight } = popup;

@@ -1,31 +1,26 @@
 // Adding, dragging and removing the points in the picture, by pointer, finger or keyboard.
+
+import { keepTouches, pixelIn } from "../../web/gestures.js";
+import { Scale } from "../../web/plot.js";
+import { PointEditor } from "../../web/points.js";
 import { fill, formatNumber } from "../../web/text.js";
-import { ARROWS } from "./scene.js";
 import { holding } from "./sliders.js";
 
 const REACH = { mouse: 8, touch: 16 }; // pixels around a point
-const CLICK_WITHIN = 4;
 const KEY_STEPS = 40; // across the picture
 
 // A point is `{ row, at, y }`. `at` is its place on the picture's two axes.
-export class PointEditor {
+export class PointMover extends PointEditor {
   constructor($, playback) {
-    Object.assign(this, { $, playback, chosen: null, cursor: null, k: 0, nextRow: 0 });
+    super($.picture, KEY_STEPS);
+    Object.assign(this, { $, playback, chosen: null, k: 0, nextRow: 0 });
     const { picture } = $;
     holding(picture, playback);
-    const grab = (event) => this.nearest(this.pixel(event.touches[0]), REACH.touch);
-    // A finger that misses the points scrolls the page.
-    picture.addEventListener("touchstart", (event) => grab(event) && event.preventDefault(), {
-      passive: false,
-    });
-    picture.onpointerdown = (event) => this.press(event);
-    picture.onpointermove = (event) => this.move(event);
-    picture.onpointerup = (event) => this.release(event);
-    picture.onpointercancel = () => {
-      this.drag = null;
-    };
-    picture.onkeydown = (event) => {
-      if (this.paper && this.key(event)) event.preventDefault();
+    keepTouches(picture, (pixel) => this.nearest(pixel, REACH.touch));
+    picture.onpointermove = (event) => {
+      if (playback.isHeld) return;
+      const point = this.nearest(pixelIn(picture, event), REACH.mouse);
+      picture.classList.toggle("grabs", Boolean(point));
     };
     picture.onblur = () => this.choose(this.chosen);
     $.removePoint.onclick = () => this.remove();
@@ -39,37 +34,16 @@ export class PointEditor {
     };
   }
 
-  get paper() {
-    return !this.playback.isReadOnly && this.plot && this.scene?.paper;
-  }
-
   get isCurve() {
     return this.scene.inputs.length === 1;
   }
 
-  pixel({ clientX, clientY }) {
-    const { left, top } = this.$.picture.getBoundingClientRect();
-    return [clientX - left, clientY - top];
-  }
-
-  toPixels(at) {
-    const [left, top, width, height] = this.plot.box;
-    const [x, y] = this.plot.ranges.map(([low, high], n) => (at[n] - low) / (high - low));
-    return [left + x * width, top + (1 - y) * height];
-  }
-
-  shares([x, y]) {
-    const [left, top, width, height] = this.plot.box;
-    return [(x - left) / width, 1 - (y - top) / height];
-  }
-
-  // Inside the axes, and with no more digits than a hand can mean, so that links stay short.
+  // With no more digits than a hand can mean, so that links stay short.
   fromPixels(pixel) {
-    return this.shares(pixel).map((share, n) => {
-      const [low, high] = this.plot.ranges[n];
-      const value = low + Math.max(0.002, Math.min(share, 0.998)) * (high - low);
-      return Number(value.toFixed(Math.max(0, 3 - Math.floor(Math.log10(high - low)))));
-    });
+    const { plot } = this;
+    const digits = ([low, high]) => Math.max(0, 3 - Math.floor(Math.log10(high - low)));
+    const [x, y] = plot.fromPixels(plot.inside(pixel, 1));
+    return [Number(x.toFixed(digits(plot.xRange))), Number(y.toFixed(digits(plot.yRange)))];
   }
 
   *points() {
@@ -93,56 +67,39 @@ export class PointEditor {
     return found;
   }
 
-  press(event) {
-    if (!this.paper || event.button || !event.isPrimary) return;
-    const from = this.pixel(event);
-    this.drag = { from, point: this.nearest(from, REACH[event.pointerType] ?? REACH.mouse) };
-    this.$.picture.setPointerCapture(event.pointerId);
+  // A drag moves a point. A tap chooses one, or adds one where there is none.
+  press(from, { pointerType }) {
+    const point = this.nearest(from, REACH[pointerType] ?? REACH.mouse);
+    return {
+      move: (pixel) => point && this.plot && this.put({ ...point, at: this.fromPixels(pixel) }),
+      release: (pixel, hasMoved) => {
+        if (hasMoved || !this.plot) return;
+        const isInside = this.plot.inside(from).every((value, k) => value === from[k]);
+        if (point || !isInside) this.choose(point);
+        else this.add(this.fromPixels(pixel));
+      },
+    };
   }
 
-  move(event) {
-    const { drag } = this;
-    if (!this.paper || !event.isPrimary) return;
-    const pixel = this.pixel(event);
-    if (!drag) {
-      this.$.picture.classList.toggle("grabs", Boolean(this.nearest(pixel, REACH.mouse)));
-      return;
-    }
-    drag.hasMoved ||= Math.hypot(pixel[0] - drag.from[0], pixel[1] - drag.from[1]) > CLICK_WITHIN;
-    if (drag.point && drag.hasMoved) this.put({ ...drag.point, at: this.fromPixels(pixel) });
+  moveCursor(at) {
+    if (this.chosen) this.put({ ...this.chosen, at });
+    else this.choose(null, at);
   }
 
-  release(event) {
-    const { drag } = this;
-    this.drag = null;
-    if (!drag || drag.hasMoved || !this.paper) return;
-    const isInside = this.shares(drag.from).every((share) => share >= 0 && share <= 1);
-    if (drag.point || !isInside) this.choose(drag.point);
-    else this.add(this.fromPixels(this.pixel(event)));
-  }
-
-  // Whether the key is one of ours.
-  key({ key, shiftKey }) {
-    const { chosen, plot } = this;
-    const place = chosen?.at ?? this.cursor ?? plot.ranges.map(([low, high]) => (low + high) / 2);
-    if (ARROWS[key]) {
-      const step = (n) => (ARROWS[key][n] * plot.box[2 + n] * (shiftKey ? 5 : 1)) / KEY_STEPS;
-      const at = this.fromPixels(this.toPixels(place).map((value, n) => value + step(n)));
-      if (chosen) this.put({ ...chosen, at });
-      else this.choose(null, at);
-    } else if (chosen && ["Enter", " ", "Escape"].includes(key)) this.choose(null, place);
-    else if (key === "Enter") this.add(this.fromPixels(this.toPixels(place)));
-    else if (key === " ") this.choose(this.nearest(this.toPixels(place), Infinity));
+  key(key, at) {
+    const { chosen } = this;
+    if (chosen && ["Enter", " ", "Escape"].includes(key)) this.choose(null, at);
+    else if (key === "Enter") this.add(this.fromPixels(this.toPixels(at)));
+    else if (key === " ") this.choose(this.nearest(this.toPixels(at), Infinity));
     else if (chosen && ["Delete", "Backspace"].includes(key)) this.remove();
     else return false;
-    return true;
   }
 
   add(at) {
     const { newValue } = this.$;
     const isSurface = !this.isCurve && !this.scene.classes.length;
     if (isSurface && !newValue.reportValidity()) return;
-    // The server may not have heard of the one before yet.
+    // The server's `nextRow` is out of date while an earlier point is still on its way there.
     const row = Math.max(this.paper.nextRow, this.playback.actions.length ? this.nextRow : 0);
     this.nextRow = row + 1;
     this.put({ row, at, y: isSurface ? newValue.valueAsNumber : this.k });
@@ -157,16 +114,17 @@ export class PointEditor {
   }
 
   remove() {
-    const { row, at } = this.chosen;
+    const { row } = this.chosen;
     this.playback.setPoint({ row, x: null });
     this.$.picture.focus({ preventScroll: true });
-    this.choose(null, this.cursor && at);
+    this.choose(null);
   }
 
+  // The cursor is on the chosen point, if there is one.
   choose(chosen, cursor = null) {
-    Object.assign(this, { chosen, cursor });
-    const { handle, removePoint, pointPlace } = this.$;
     const at = chosen?.at ?? cursor;
+    Object.assign(this, { chosen, cursor: at });
+    const { handle, removePoint, pointPlace } = this.$;
     handle.hidden = !at;
     removePoint.hidden = !chosen;
     if (!at) return;
@@ -184,12 +142,13 @@ export class PointEditor {
     $.brush.style.setProperty("--swatch", look.classes[this.k]);
   }
 
-  // `plot` is where the worker has put the axes.
-  show(scene, plot, look) {
-    const isIdle = !this.drag && !this.playback.actions.length;
-    if (scene === this.scene && plot === this.plot && look === this.look) return;
-    Object.assign(this, { scene, plot, look });
-    const { $, paper, chosen } = this;
+  // `axes` says where the worker has drawn them. `scene.paper` is set if the data can be edited.
+  show(scene, axes, look) {
+    if (scene === this.scene && axes === this.axes && look === this.look) return;
+    const { $, chosen, playback } = this;
+    const paper = !playback.isReadOnly && axes && scene.paper;
+    const plot = paper && new Scale(axes.box, axes.ranges);
+    Object.assign(this, { scene, axes, look, paper, plot });
     $.paperTools.hidden = !paper;
     $.picture.classList.toggle("paper", Boolean(paper));
     $.picture.role = paper ? "application" : "img";
@@ -204,7 +163,8 @@ export class PointEditor {
     // Undo, or other data, may have taken the chosen point away.
     const isThere = ({ row, at }) =>
       row === chosen.row && at.every((value, n) => Math.abs(value - chosen.at[n]) < 1e-4);
+    const isIdle = !playback.isHeld && !playback.actions.length;
     const isGone = chosen && isIdle && ![...this.points()].some(isThere);
-    this.choose(isGone ? null : chosen, this.cursor);
+    this.choose(isGone ? null : chosen, isGone ? null : this.cursor);
   }
 }

@@ -1,13 +1,6 @@
 // What both the page and the worker read from a scene, which scene.py describes.
 import { extent } from "../../web/plot.js";
 
-export const ARROWS = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-
 // No picture can show all the inputs, so the model is also shown on real examples.
 export const isWide = (scene) => scene.inputs.length > 2;
 

@@ -1,17 +1,22 @@
 // For pictures such as digits: a pad to draw one on, and a button for each class to pick one.
 
 import { element } from "../../web/dom.js";
-import { begin, HeatMap, label } from "../../web/plot.js";
+import { begin, HeatMap, label, Scale } from "../../web/plot.js";
+import { PointEditor } from "../../web/points.js";
 import { fill } from "../../web/text.js";
-import { ARROWS, examplesPart, imageSide, pixelInput, rowOf } from "./scene.js";
+import { examplesPart, imageSide, pixelInput, rowOf } from "./scene.js";
 
 const MOST_PICKS = 12;
 const FINENESS = 8; // a drawing is made this many times too large, and averaged down
-const PEN_STEP = 1 / 12;
+const KEY_STEPS = 12; // across the pad
+const PAD_RANGES = [
+  [0, 1],
+  [1, 0], // downward, as in an image
+];
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-// How the data's own pictures are written, so that a drawing can be made to match them.
-function handOf(scene) {
+// The typical paper, ink, size and pen of the data's pictures, which a drawing is made to match.
+function handwritingOf(scene) {
   const side = imageSide(scene);
   const { train } = scene;
   const pictures = Array.from(train.y.slice(0, 60), (_, i) => pictureOf(scene, train, i));
@@ -70,60 +75,54 @@ function inputsOf(strokes, scene, { paper, ink, width, height, pen }) {
 }
 
 // `sample` is the picture being read: its inputs, and its class if it was picked.
-export class Sketch {
+export class Sketch extends PointEditor {
+  firstCursor = [0.5, 0.25];
+
   constructor($, playback) {
+    super($.pad, KEY_STEPS);
     Object.assign(this, { $, playback, strokes: [], sample: null, turns: [] });
-    const { pad } = $;
-    const at = ({ offsetX, offsetY }) => [offsetX / pad.clientWidth, offsetY / pad.clientHeight];
-    pad.onpointerdown = (event) => {
-      if (event.button || !event.isPrimary) return;
-      pad.setPointerCapture(event.pointerId);
-      this.pen = null;
-      this.lower(at(event));
-    };
-    pad.onpointermove = (event) => !this.pen && event.isPrimary && this.drawTo(at(event));
-    pad.onpointerup = pad.onpointercancel = () => {
-      this.stroke = null;
-    };
-    pad.onblur = () => {
-      this.pen = this.stroke = null;
+    $.pad.onblur = () => {
+      this.cursor = this.stroke = null;
       this.draw();
     };
-    pad.onkeydown = (event) => {
-      if (this.key(event.key)) event.preventDefault();
-    };
     $.wipe.onclick = () => this.wipe();
-    new ResizeObserver(() => this.draw()).observe(pad);
+    new ResizeObserver(() => this.draw()).observe($.pad);
   }
 
-  key(key) {
-    if (!ARROWS[key] && ![" ", "Enter", "Delete", "Backspace"].includes(key)) return false;
-    this.pen ??= [0.5, 0.25];
-    if (ARROWS[key]) {
-      this.pen = this.pen.map((at, n) => Math.max(0, Math.min(at + PEN_STEP * ARROWS[key][n], 1)));
-      this.drawTo(this.pen);
-    } else if (key === "Delete" || key === "Backspace") this.wipe();
-    else if (this.stroke) this.stroke = null;
-    else this.lower(this.pen);
+  press(pixel) {
+    this.cursor = null;
+    this.lowerPen();
+    return this.penStroke(pixel, this.drawTo.bind(this), () => (this.stroke = null));
+  }
+
+  moveCursor(at) {
+    this.cursor = at;
+    this.drawTo(at);
     this.draw();
-    return true;
   }
 
-  lower(point) {
+  key(key, at) {
+    if (key === "Delete" || key === "Backspace") this.wipe();
+    else if (key !== " " && key !== "Enter") return false;
+    else if (this.stroke) this.stroke = null;
+    else this.lowerPen();
+    this.moveCursor(at);
+  }
+
+  lowerPen() {
     this.stroke = [];
     this.strokes.push(this.stroke);
-    this.drawTo(point);
   }
 
   drawTo(point) {
     if (!this.stroke) return;
     this.stroke.push(point);
-    this.read(inputsOf(this.strokes, this.scene, this.hand));
+    this.read(inputsOf(this.strokes, this.scene, this.handwriting));
   }
 
   wipe() {
     Object.assign(this, { strokes: [], stroke: null });
-    this.read(new Float64Array(this.scene.inputs.length).fill(this.hand.paper));
+    this.read(new Float64Array(this.scene.inputs.length).fill(this.handwriting.paper));
   }
 
   // Each press gives the next example of that class.
@@ -136,7 +135,7 @@ export class Sketch {
   }
 
   read(values, k = null) {
-    const { paper, ink } = this.hand;
+    const { paper, ink } = this.handwriting;
     const shades = values.map(
       (_, n) => (values[pixelInput(this.scene, n)] - paper) / (ink - paper),
     );
@@ -155,9 +154,9 @@ export class Sketch {
       heat.set(n, strokes.length ? look.rgb[0] : look.ink, shade * (strokes.length ? 0.4 : 1));
     ctx.imageSmoothingEnabled = false;
     ctx.drawImage(heat.finish(), 0, 0, width, height);
-    const place = ([x, y]) => [x * width, y * height];
-    trace(ctx, strokes, place, { lineWidth: width / 22, strokeStyle: look.text });
-    if (this.pen) label(ctx, "✛", ...place(this.pen), look.validation);
+    this.plot = new Scale([0, 0, width, height], PAD_RANGES);
+    trace(ctx, strokes, this.plot.toPixels, { lineWidth: width / 22, strokeStyle: look.text });
+    if (this.cursor) label(ctx, "✛", ...this.toPixels(this.cursor), look.validation);
   }
 
   show(scene, look, words) {
@@ -174,7 +173,7 @@ export class Sketch {
       });
     this.$.picks.replaceChildren(...classes.map(button));
     if (isSameData) return this.draw();
-    this.hand = handOf(scene);
+    this.handwriting = handwritingOf(scene);
     this.pick(classes[3] ?? classes[0]);
   }
 }

@@ -6,7 +6,7 @@ import { Inspector } from "./inspector.js";
 import { Layout } from "./layout.js";
 import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
-import { PointEditor } from "./points.js";
+import { PointMover } from "./points.js";
 import { remembering } from "./remembering.js";
 import { offerPictures } from "./saving.js";
 import { Sketch } from "./sketch.js";
@@ -30,7 +30,7 @@ export class View {
     });
     this.inspector = new Inspector($, playback, this);
     this.sliders = new Sliders($.sliders, playback);
-    this.points = new PointEditor($, playback);
+    this.points = new PointMover($, playback);
     this.sketch = new Sketch($, playback);
     this.layoutOf = remembering(
       (scene, ...room) => new (hasBars(scene) ? BarLayout : Layout)(scene, ...room),
