@@ -147,6 +147,10 @@ export class Scale {
     return [this.xRange, this.yRange].map(([low, high], k) => low + shares[k] * (high - low));
   }
 
+  contains(pixel) {
+    return this.inside(pixel).every((at, k) => at === pixel[k]);
+  }
+
   // The nearest pixel that is at least `margin` inside the axes.
   inside(pixel, margin = 0) {
     const { box } = this;

@@ -1,47 +1,35 @@
 // The cost from above. Pressing or dragging on it sets θ.
 
-import { add, plotUnder, set, star, through, trails } from "./marks.js";
+import { circle, line, polygon } from "../../web/plot.js";
+import { layeredPlot, star, trails } from "./marks.js";
 
-// `onDrag` gets each point on the way, and `onDrop` the last one. A swipe ends in `onCancel`.
-export function contourPanel(svg, data, { onDrag, onDrop, onCancel }) {
-  const plot = plotUnder(svg, data.window, data.names, { equal: data.square });
-  for (const ring of data.rings)
-    add(plot.area, "path", { d: `${plot.path(ring)}Z`, class: "ring" });
+// `preview` gets each θ during a drag, or null if the drag is cancelled. `choose` gets the last.
+export function contourPanel(layers, data, { preview, choose }) {
+  const { look } = layers;
+  const plot = layeredPlot(layers, data.window, data.names, { equal: data.square });
   const pixelsOf = (path) => path.points.map(plot.toPixels);
-  if (data.byHand) {
-    const step = pixelsOf(data.paths[0]);
-    const stroke = data.paths[0].color;
-    add(plot.area, "path", { d: through(step), class: "trail next", stroke });
-    add(plot.area, "path", { d: through([step.at(-1), step.at(-1)]), class: "cloud", stroke });
-  }
-  const draw = trails(plot.area, data.paths, pixelsOf);
-  if (data.best) star(plot.area, plot.toPixels(data.best));
-
-  const handle = add(plot.area, "circle", { r: 0, class: "handle" });
-  const follow = (event) => {
-    const { left, top } = svg.getBoundingClientRect();
-    const cx = Math.max(plot.left, Math.min(plot.left + plot.width, event.clientX - left));
-    const cy = Math.max(plot.top, Math.min(plot.top + plot.height, event.clientY - top));
-    set(handle, { cx, cy, r: 8 });
-    return plot.fromPixels([cx, cy]).map((value) => Number(value.toPrecision(3)));
-  };
-  const target = add(plot.area, "rect", {
-    x: plot.left,
-    y: plot.top,
-    width: "100%",
-    height: "100%",
-    class: "target",
+  plot.clipped(() => {
+    const style = { fill: `${look.classes[0]}0a`, stroke: `${look.neutral}b3` };
+    for (const ring of data.rings) polygon(plot.ctx, ring.map(plot.toPixels), style);
+    if (!data.byHand) return;
+    const [step, { color }] = [pixelsOf(data.paths[0]), data.paths[0]];
+    line(plot.ctx, step, color, 2, [5, 3]);
+    circle(plot.ctx, step.at(-1), 3.5, { fill: `${color}b3` });
   });
-  target.onpointerdown = (event) => target.setPointerCapture(event.pointerId);
-  target.onpointermove = (event) => {
-    if (target.hasPointerCapture(event.pointerId)) onDrag(follow(event));
+  const drawTrails = trails(look, data.paths, pixelsOf);
+  const draw = (t, dragged) =>
+    plot.over(({ ctx }) => {
+      drawTrails(ctx, t);
+      if (data.best) star(ctx, look, plot.toPixels(data.best));
+      if (dragged) circle(ctx, plot.toPixels(dragged), 8, { stroke: look.text, width: 2 });
+    });
+  const thetaAt = (pixel) =>
+    plot.fromPixels(plot.inside(pixel)).map((value) => Number(value.toPrecision(3)));
+  const gesture = {
+    slack: 0,
+    move: (pixel) => preview(thetaAt(pixel)),
+    release: (pixel) => choose(thetaAt(pixel)),
+    cancel: () => preview(null),
   };
-  target.onpointerup = (event) => {
-    if (target.hasPointerCapture(event.pointerId)) onDrop(follow(event));
-  };
-  target.onpointercancel = () => {
-    set(handle, { r: 0 });
-    onCancel();
-  };
-  return draw;
+  return { draw, grab: (pixel) => plot.contains(pixel) && gesture };
 }

@@ -1,7 +1,9 @@
 // The data, with the hypothesis of each path at the playhead.
 
-import { extent, marker } from "../../web/plot.js";
-import { add, plotUnder, set } from "./marks.js";
+import { sigmoid } from "../../web/forward.js";
+import { cutAtZero, SQUARE } from "../../web/geometry.js";
+import { circle, extent, marker, polygon } from "../../web/plot.js";
+import { layeredPlot } from "./marks.js";
 
 // θᵀx for raw inputs. `point` holds the two parameters in view.
 function weightedSum(data, point, inputs) {
@@ -11,7 +13,7 @@ function weightedSum(data, point, inputs) {
 
 function hypothesis(data, point, inputs) {
   const z = weightedSum(data, point, inputs);
-  return data.linear ? z : 1 / (1 + Math.exp(-z));
+  return data.linear ? z : sigmoid(z);
 }
 
 function scatter({ ctx, look, toPixels }, { targets, linear }, places) {
@@ -23,80 +25,66 @@ function scatter({ ctx, look, toPixels }, { targets, linear }, places) {
 
 const column = (data, j) => data.inputs.map((inputs) => inputs[j]);
 
-function fitLines(plot, data) {
-  return data.paths.map((path) => add(plot.area, "path", { class: "fit", stroke: path.color }));
-}
+const residual = (plot, ends) => plot.line(ends, `${plot.look.neutral}b3`);
+
+// Each of these three draws the data, and returns its plot and a function that draws one fit.
+// Residuals and shading are drawn only when a fit `isAlone`.
 
 // One input: the line or the sigmoid, with a residual from each example.
-function curvePanel(svg, data) {
+function curvePanel(layers, data) {
   const ranges = [extent(column(data, 0)), extent([...data.targets, 0], 0.1)];
-  const plot = plotUnder(svg, ranges, [data.inputNames[0], data.linear ? data.targetName : "h, y"]);
-  const residuals = add(plot.area, "path", { class: "residuals" });
+  const titles = [data.inputNames[0], data.linear ? data.targetName : "h, y"];
+  const plot = layeredPlot(layers, ranges, titles);
   const places = data.inputs.map(([x], i) => [x, data.targets[i]]);
   scatter(plot, data, places);
-  const lines = fitLines(plot, data);
   const [low, high] = plot.xRange;
   const xs = Array.from({ length: 81 }, (_, i) => low + (i / 80) * (high - low));
-  return (points) => {
-    const at = (point, x) => [x, hypothesis(data, point, [x])];
-    for (const [k, point] of points.entries()) {
-      set(lines[k], { d: plot.path(xs.map((x) => at(point, x))) });
-    }
-    if (points.length > 1) return;
-    const gaps = places.map((place) => plot.path([place, at(points[0], place[0])]));
-    set(residuals, { d: gaps.join("") });
+  const drawFit = (top, point, color, isAlone) => {
+    const at = (x) => [x, hypothesis(data, point, [x])];
+    if (isAlone) for (const place of places) residual(top, [place, at(place[0])]);
+    top.line(xs.map(at), color, 3);
   };
+  return [plot, drawFit];
 }
 
 // Two inputs and two classes: the boundary θᵀx = 0, shaded on the side of y = 1.
-function boundaryPanel(svg, data) {
-  const plot = plotUnder(svg, [extent(column(data, 0)), extent(column(data, 1))], data.inputNames);
-  const side = add(plot.area, "path", { fill: plot.look.classes[1], opacity: 0.14 });
+function boundaryPanel(layers, data) {
+  const ranges = [extent(column(data, 0)), extent(column(data, 1))];
+  const plot = layeredPlot(layers, ranges, data.inputNames);
   scatter(plot, data, data.inputs);
-  const lines = fitLines(plot, data);
-  const corners = [0, 1, 3, 2].map((bits) => [plot.xRange[bits & 1], plot.yRange[bits >> 1]]);
-  return (points) => {
-    for (const [k, point] of points.entries()) {
-      const z = corners.map((corner) => weightedSum(data, point, corner));
-      const region = [];
-      const crossings = [];
-      for (const [i, corner] of corners.entries()) {
-        const next = (i + 1) % 4;
-        if (z[i] >= 0) region.push(corner);
-        if (z[i] >= 0 === z[next] >= 0) continue;
-        const share = z[i] / (z[i] - z[next]);
-        crossings.push(corner.map((value, j) => value + share * (corners[next][j] - value)));
-        region.push(crossings.at(-1));
-      }
-      set(lines[k], { d: plot.path(crossings) });
-      if (points.length === 1) set(side, { d: plot.path(region) });
-    }
+  const corners = SQUARE.map(([right, up]) => [plot.xRange[right], plot.yRange[up]]);
+  const drawFit = (top, point, color, isAlone) => {
+    const z = corners.map((corner) => weightedSum(data, point, corner));
+    const { inside, crossings } = cutAtZero(corners, z);
+    if (isAlone) polygon(top.ctx, inside.map(top.toPixels), { fill: `${top.look.classes[1]}24` });
+    top.line(crossings, color, 3);
   };
+  return [plot, drawFit];
 }
 
 // Two inputs and a number to predict: h against y, where a perfect fit lies on the diagonal.
-function predictionPanel(svg, data) {
+function predictionPanel(layers, data) {
   const range = extent([...data.targets, 0], 0.1);
-  const plot = plotUnder(svg, [range, range], [data.targetName, data.text.prediction]);
+  const plot = layeredPlot(layers, [range, range], [data.targetName, data.text.prediction]);
   const onDiagonal = (y) => [y, y];
   plot.line(range.map(onDiagonal), plot.look.neutral, 1, [4, 4]);
-  const residuals = add(plot.area, "path", { class: "residuals" });
-  const clouds = data.paths.map((path) =>
-    add(plot.area, "path", { class: "cloud", stroke: path.color }),
-  );
-  return (points) => {
-    for (const [k, point] of points.entries()) {
-      const places = data.targets.map((y, i) => [y, hypothesis(data, point, data.inputs[i])]);
-      set(clouds[k], { d: places.map((place) => plot.path([place, place])).join("") });
-      if (points.length > 1) continue;
-      const gaps = places.map((place, i) => plot.path([place, onDiagonal(data.targets[i])]));
-      set(residuals, { d: gaps.join("") });
+  const drawFit = (top, point, color, isAlone) => {
+    for (const [i, y] of data.targets.entries()) {
+      const place = [y, hypothesis(data, point, data.inputs[i])];
+      if (isAlone) residual(top, [place, onDiagonal(y)]);
+      circle(top.ctx, top.toPixels(place), 3.5, { fill: `${color}b3` });
     }
   };
+  return [plot, drawFit];
 }
 
-// Returns a function that draws the fit for one point of the plane for each path.
-export function fitPanel(svg, data) {
-  if (data.heldBias === null) return curvePanel(svg, data);
-  return (data.linear ? predictionPanel : boundaryPanel)(svg, data);
+// Returns a function that takes one θ for each path, and draws their fits.
+export function fitPanel(layers, data) {
+  const twoInputs = data.linear ? predictionPanel : boundaryPanel;
+  const [plot, drawFit] = (data.heldBias === null ? curvePanel : twoInputs)(layers, data);
+  return (points) =>
+    plot.over((top) => {
+      for (const [k, point] of points.entries())
+        drawFit(top, point, data.paths[k].color, points.length === 1);
+    });
 }

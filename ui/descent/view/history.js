@@ -1,11 +1,11 @@
 // J against the iteration number.
 
 import { extent } from "../../web/plot.js";
-import { plotUnder, trails } from "./marks.js";
+import { layeredPlot, trails } from "./marks.js";
 
 const HEADROOM = 30; // a diverging J leaves by the top, this many times above its start
 
-export function historyPanel(svg, data, steps) {
+export function historyPanel(layers, data, steps) {
   const costs = [data.lowest, ...data.paths.flatMap((path) => path.costs)];
   const highest = Math.min(Math.max(...costs), HEADROOM * data.paths[0].costs[0]);
   const lowest = Math.max(Math.min(...costs), 1e-6 * highest);
@@ -23,10 +23,10 @@ export function historyPanel(svg, data, steps) {
     logarithmic ? data.text.log_cost : "J",
   ];
   const options = { log: logarithmic, wholeX: true, xTicks: squeezed ? marks : null };
-  const plot = plotUnder(svg, [xs, ys], titles, options);
+  const plot = layeredPlot(layers, [xs, ys], titles, options);
   const floor = xs.map((x) => [x, height(data.lowest)]);
   if (data.best) plot.clipped(() => plot.line(floor, plot.look.neutral, 1, [4, 4]));
-  return trails(plot.area, data.paths, (path) =>
-    path.costs.map((cost, i) => plot.toPixels([along(i), height(cost)])),
-  );
+  const pixelsOf = (path) => path.costs.map((cost, i) => plot.toPixels([along(i), height(cost)]));
+  const drawTrails = trails(plot.look, data.paths, pixelsOf, false);
+  return (t) => plot.over(({ ctx }) => drawTrails(ctx, t));
 }

@@ -1,6 +1,10 @@
-// Owns the playhead, and keeps the panels on the same step.
+// Plays a descent, and keeps the three panels on the same step.
 
-import { element } from "../../web/dom.js";
+import { Camera } from "../../web/camera.js";
+import { element, translate } from "../../web/dom.js";
+import { onDrag } from "../../web/gestures.js";
+import { mounter, Picture } from "../../web/picture.js";
+import { Playhead } from "../../web/playhead.js";
 import { offerSave } from "../../web/save.js";
 import { formatNumber } from "../../web/text.js";
 import { contourPanel } from "./contours.js";
@@ -9,10 +13,11 @@ import { historyPanel } from "./history.js";
 import { reached } from "./marks.js";
 import { surfacePanel } from "./surface.js";
 
-const LAYERS = `<div class="picture" role="img"><canvas></canvas><svg></svg></div>`;
+const LAYERS = `<div class="picture" role="img"><canvas></canvas><canvas></canvas></div>`;
 const LAYOUT = `
   <div class="transport">
-    <button class="play primary" data-present="play"></button><button class="back"></button><button class="forward"></button>
+    <button class="play primary" data-present="play"></button>
+    <button class="back" data-text="back"></button><button class="forward" data-text="forward"></button>
     <input type="range" min="0" step="1"><output></output>
   </div>
   <div data-testid="picture"><div class="panels">
@@ -22,56 +27,61 @@ const LAYOUT = `
   </div>
   <div class="legend"></div></div>`;
 
-class DescentPicture {
-  time = 0;
-  solid = false;
-  camera = { turn: 0.6, tilt: 0.5 };
+class DescentPicture extends Picture {
+  solid = false; // whether the cost is shown as a surface
+  camera = new Camera(-2.17, 0.5, 0.05);
 
   constructor(parent) {
-    this.root = parent.appendChild(element("div", { innerHTML: LAYOUT }));
-    this.root.dataset.testid = "descent";
-    this.find(".play").onclick = () => (this.frame ? this.seek(this.time) : this.play());
-    this.find(".back").onclick = () => this.seek(Math.ceil(this.time) - 1);
-    this.find(".forward").onclick = () => this.seek(Math.floor(this.time) + 1);
-    this.find("input").oninput = (event) => this.seek(Number(event.target.value));
+    super(parent, "descent", LAYOUT);
+    // The first steps are the long ones, so they go slowly and the rest ever faster.
+    const playhead = new Playhead(
+      this.root,
+      (time) => 2 + 0.55 * time,
+      () => this.showStep(),
+    );
+    this.playhead = playhead;
+    this.find(".back").onclick = () => playhead.seek(Math.ceil(playhead.time) - 1);
+    this.find(".forward").onclick = () => playhead.seek(playhead.time + 1);
     this.find(".view").onclick = () => {
       this.solid = !this.solid;
-      this.build();
+      this.redraw();
     };
-    this.resizing = new ResizeObserver(() => this.build());
+    this.panels = [...this.root.querySelectorAll(".picture")];
+    this.panels[1].classList.add("scrolls");
+    onDrag(this.panels[1], (pixel) => this.cost?.grab(pixel));
   }
 
-  find(selector) {
-    return this.root.querySelector(selector);
-  }
-
-  load(data, sendStart) {
+  receive() {
+    const { data, playhead } = this;
     const run = JSON.stringify([data.byHand, data.paths.map((path) => path.costs)]);
-    Object.assign(this, { data, sendStart });
-    this.steps = data.byHand ? 0 : Math.max(...data.paths.map((path) => path.costs.length - 1));
+    playhead.last = data.byHand ? 0 : Math.max(...data.paths.map((path) => path.costs.length - 1));
     // A new run opens on its result, unless one is being watched, which starts again.
-    if (run !== this.run) this.time = this.frame ? 0 : this.steps;
+    if (run !== this.run) playhead.time = playhead.isPlaying ? 0 : playhead.last;
     this.run = run;
-    this.root.className = data.byHand ? "descent by-hand" : "descent";
-    this.build();
-    this.resizing.observe(this.root);
+    this.root.classList.toggle("by-hand", data.byHand);
   }
 
-  build() {
-    const { data } = this;
-    const [fit, cost, history] = [...this.root.querySelectorAll(".picture > svg")];
-    if (fit.clientWidth < 100) return; // hidden, or not laid out yet
-    for (const svg of [fit, cost, history]) svg.replaceChildren();
-    cost.onpointerdown = cost.onpointermove = null;
-    cost.classList.toggle("solid", this.solid);
+  draw() {
+    const { data, look } = this;
+    const [fit, cost, history] = this.panels.map(({ children: [lower, upper] }) => ({
+      lower,
+      upper,
+      look,
+    }));
+    const preview = (point) => this.showStep(point);
+    const choose = (point) => {
+      preview(point);
+      // The time makes a second click on the same spot count as a change too.
+      this.send("start", { point, time: Date.now() });
+    };
     this.drawFit = fitPanel(fit, data);
-    const onDrag = (point) => this.drawFit(data.paths.map(() => point));
-    this.drawCost = this.solid
-      ? surfacePanel(cost, data, this.camera)
-      : contourPanel(cost, data, { onDrag, onDrop: this.sendStart, onCancel: () => this.draw() });
-    this.drawHistory = data.byHand ? null : historyPanel(history, data, this.steps);
+    this.cost = this.solid
+      ? surfacePanel(cost, data, this.camera, () => this.redraw())
+      : contourPanel(cost, data, { preview, choose });
+    this.drawHistory = data.byHand ? null : historyPanel(history, data, this.playhead.last);
+    this.root.classList.toggle("solid", this.solid);
     this.label();
-    this.draw();
+    this.showStep();
   }
 
   label() {
@@ -84,13 +94,11 @@ class DescentPicture {
         words: this.data.saveText,
         name: `descent-${["fit", "cost", "history"][i]}`,
         legend: () => this.find(".legend"),
-        redraw: () => this.build(),
+        redraw: () => this.redraw(),
       });
     }
-    this.name(".back", "back");
-    this.name(".forward", "forward");
-    this.name(".view", this.solid ? "flat" : "solid");
-    Object.assign(this.find("input"), { max: this.steps, ariaLabel: text.iteration });
+    this.find(".view").dataset.text = this.solid ? "flat" : "solid";
+    Object.assign(this.find("input"), { max: this.playhead.last, ariaLabel: text.iteration });
     this.find("input").title = text.scrub_help;
     const key = (symbol, color, name) =>
       element("span", {}, element("i", { style: `color: ${color}` }, symbol), name);
@@ -107,19 +115,14 @@ class DescentPicture {
     );
   }
 
-  name(selector, word) {
-    const { text } = this.data;
-    const button = this.find(selector);
-    if (button.textContent !== text[word]) button.textContent = text[word];
-    button.title = text[`${word}_help`];
-  }
-
-  draw() {
+  // `dragged` is the θ under the pointer, whose fit is shown in place of the playhead's.
+  showStep(dragged) {
     const { paths, names, text } = this.data;
-    const step = Math.floor(this.time);
-    this.drawFit(paths.map((path) => reached(path.points, this.time).at(-1)));
-    this.drawCost(this.time);
-    this.drawHistory?.(this.time);
+    const { time, isPlaying } = this.playhead;
+    const step = Math.floor(time);
+    this.drawFit(paths.map((path) => dragged ?? reached(path.points, time).at(-1)));
+    this.cost.draw(time, dragged);
+    this.drawHistory?.(time);
     const readings = [`${text.iteration} ${step}`];
     if (paths.length === 1) {
       const [{ points, costs }] = paths;
@@ -128,43 +131,10 @@ class DescentPicture {
     }
     this.find("output").textContent = readings.join(" · ");
     this.find("input").value = step;
-    this.name(".play", this.frame ? "pause" : "play");
+    this.find(".play").dataset.text = isPlaying ? "pause" : "play";
+    translate(this.root, text);
     this.root.dataset.step = step;
   }
-
-  seek(time) {
-    cancelAnimationFrame(this.frame);
-    this.frame = null;
-    this.time = Math.max(0, Math.min(this.steps, Math.floor(time)));
-    this.draw();
-  }
-
-  play() {
-    if (this.time >= this.steps) this.time = 0;
-    let last = performance.now();
-    const tick = () => {
-      const seconds = Math.min(performance.now() - last, 100) / 1000;
-      last = performance.now();
-      // The first steps are the long ones, so they go slowly and the rest ever faster.
-      this.time += seconds * (2 + 0.55 * this.time);
-      if (this.time >= this.steps) return this.seek(this.steps);
-      this.frame = requestAnimationFrame(tick);
-      this.draw();
-    };
-    tick();
-  }
-
-  close() {
-    cancelAnimationFrame(this.frame);
-    this.frame = null;
-    this.resizing.disconnect();
-  }
 }
 
-export default function mount({ parentElement, data, setStateValue }) {
-  parentElement.picture ??= new DescentPicture(parentElement);
-  const { picture } = parentElement;
-  // The time makes a second click on the same spot count as a change too.
-  picture.load(data, (point) => setStateValue("start", { point, time: Date.now() }));
-  return () => picture.close();
-}
+export default mounter((parent) => new DescentPicture(parent));

@@ -1,95 +1,69 @@
 // The cost as a surface in three dimensions. Dragging turns it.
 
-import { tickText } from "../../web/plot.js";
-import { add, star, through, trails } from "./marks.js";
+import { clamp, SQUARE } from "../../web/geometry.js";
+import { begin, label, line, polygon, tickText } from "../../web/plot.js";
+import { star, trails } from "./marks.js";
 
-// `camera` holds the turn and the tilt, and outlives the drawing.
-export function surfacePanel(svg, data, camera) {
+const FARTHEST = 1e6; // pixels. A diverging path goes beyond what a browser can draw
+
+export function surfacePanel({ lower, upper, look }, data, camera, redraw) {
   const heights = data.heights.flat();
-  const floor = Math.min(data.lowest, ...heights);
-  const top = Math.max(...heights);
-  const size = Math.min(svg.clientWidth / 1.6, svg.clientHeight / 1.5);
-
-  // From the unit cube to pixels, and to depth from the viewer.
-  const project = ([u, v, w]) => {
-    const across = (u - 0.5) * Math.cos(camera.turn) - (v - 0.5) * Math.sin(camera.turn);
-    const away = (u - 0.5) * Math.sin(camera.turn) + (v - 0.5) * Math.cos(camera.turn);
-    const up = away * Math.sin(camera.tilt) + 0.85 * (w - 0.45) * Math.cos(camera.tilt);
-    return [svg.clientWidth / 2 + size * across, svg.clientHeight / 2 - size * up, away];
+  const [floor, top] = [Math.min(data.lowest, ...heights), Math.max(...heights)];
+  const { ctx, width, height } = begin(lower, look);
+  const seen = camera.projection({ width, height }, Math.min(width / 1.6, height / 1.5));
+  // u and v run from 0 to 1 along the two θ axes, and w from the lowest cost to the highest.
+  const centred = ([u, v, w]) => [u - 0.5, v - 0.5, 0.85 * (w - 0.45)];
+  const view = {
+    project: (at) => seen.project(centred(at)),
+    depth: (at) => seen.depth(centred(at)),
   };
   const level = (cost) => (cost - floor) / (top - floor);
-  const place = (point, cost) => {
-    const [u, v] = point.map((value, k) => {
-      const [low, high] = data.window[k];
-      return (value - low) / (high - low);
-    });
-    // A diverging path goes beyond what a browser can draw.
-    return project([u, v, level(cost)]).map((pixel) => Math.max(-1e6, Math.min(pixel, 1e6)));
+  const place = (theta, cost) => {
+    const [u, v] = data.window.map(([low, high], k) => (theta[k] - low) / (high - low));
+    return view.project([u, v, level(cost)]).map((pixel) => clamp(pixel, -FARTHEST, FARTHEST));
   };
-
-  let time = 0;
-  let drawTrails;
-  const paint = () => {
-    svg.replaceChildren();
-    paintBase(svg, data, project, [floor, top]);
-    paintTiles(svg, data.heights, project, level);
-    drawTrails = trails(svg, data.paths, (path) =>
-      path.points.map((point, i) => place(point, path.costs[i])),
-    );
-    if (data.best) star(svg, place(data.best, data.lowest));
-    drawTrails(time);
+  drawAxes(ctx, look, view, data, [floor, top]);
+  drawTiles(ctx, look, view, data.heights, level);
+  const pixelsOf = (path) => path.points.map((theta, i) => place(theta, path.costs[i]));
+  const drawTrails = trails(look, data.paths, pixelsOf);
+  const draw = (t) => {
+    const { ctx } = begin(upper, look);
+    drawTrails(ctx, t);
+    if (data.best) star(ctx, look, place(data.best, data.lowest));
   };
-  svg.onpointerdown = (event) => svg.setPointerCapture(event.pointerId);
-  svg.onpointermove = (event) => {
-    if (!svg.hasPointerCapture(event.pointerId)) return;
-    camera.turn += event.movementX / 90;
-    camera.tilt = Math.max(0.05, Math.min(1.5, camera.tilt + event.movementY / 120));
-    paint();
-  };
-  paint();
-  return (t) => {
-    time = t;
-    drawTrails(t);
-  };
+  return { draw, grab: () => camera.grab(redraw) };
 }
 
-function paintBase(svg, data, project, [floor, top]) {
-  const corners = [0, 1, 3, 2].map((bits) => [bits & 1, bits >> 1, 0]);
-  add(svg, "path", { d: `${through(corners.map(project))}Z`, class: "border" });
-  const label = (at, text, className = "tick") => {
-    const [x, y] = project(at);
-    add(svg, "text", { x, y: y + 4, class: className }, text);
-  };
+function drawAxes(ctx, look, { project, depth }, data, [floor, top]) {
+  const [stroke, faint] = [`${look.neutral}b3`, `rgba(${look.ink.slice(0, 3)}, 0.7)`];
+  const corners = SQUARE.map((corner) => [...corner, 0]);
+  polygon(ctx, corners.map(project), { stroke });
   // Each axis is labelled along whichever of its two edges is nearer the viewer.
-  for (const k of [0, 1]) {
+  for (const [k, [low, high]] of data.window.entries()) {
     const at = (along, out) => (k ? [out, along, 0] : [along, out, 0]);
-    const near = project(at(0.5, 0))[2] < project(at(0.5, 1))[2];
-    const [low, high] = data.window[k];
-    label(at(0.5, near ? -0.17 : 1.17), data.names[k], "");
+    const near = depth(at(0.5, 0)) < depth(at(0.5, 1));
+    label(ctx, data.names[k], ...project(at(0.5, near ? -0.17 : 1.17)), look.text);
     for (const share of [0.1, 0.9]) {
-      label(at(share, near ? -0.1 : 1.1), tickText(low + share * (high - low), 2));
+      const value = tickText(low + share * (high - low), 2);
+      label(ctx, value, ...project(at(share, near ? -0.1 : 1.1)), faint);
     }
   }
   const [u, v] = corners.reduce((a, b) => (project(a)[0] < project(b)[0] ? a : b));
-  add(svg, "path", { d: through([project([u, v, 0]), project([u, v, 1])]), class: "border" });
-  label([u, v, 1.06], `J = ${tickText(top, 2)}`);
-  label([u, v, 0.5], `${tickText((floor + top) / 2, 2)}\u00a0`, "tick left");
+  line(ctx, [project([u, v, 0]), project([u, v, 1])], stroke);
+  label(ctx, `J = ${tickText(top, 2)}`, ...project([u, v, 1.06]), faint);
+  label(ctx, `${tickText((floor + top) / 2, 2)} `, ...project([u, v, 0.5]), faint, "right");
 }
 
-function paintTiles(svg, heights, project, level) {
+// The farthest tiles are drawn first, so that nearer ones cover them. Higher ones are paler.
+function drawTiles(ctx, look, { project, depth }, heights, level) {
   const last = heights.length - 1;
-  const tiles = [];
-  for (let i = 0; i < last; i++) {
-    for (let j = 0; j < last; j++) {
-      const corners = [0, 1, 3, 2].map((bits) => {
-        const [row, column] = [i + (bits >> 1), j + (bits & 1)];
-        return project([column / last, row / last, level(heights[row][column])]);
-      });
-      tiles.push({ corners, height: Math.sqrt(Math.max(0, level(heights[i][j]))) });
-    }
-  }
-  for (const { corners, height } of tiles.sort((a, b) => b.corners[0][2] - a.corners[0][2])) {
-    const fill = `color-mix(in srgb, white ${75 * height}%, var(--negative))`;
-    add(svg, "path", { d: `${through(corners)}Z`, style: `fill: ${fill}`, class: "tile" });
+  const corner = (i, j) => [j / last, i / last, level(heights[i][j])];
+  const tiles = Array.from({ length: last ** 2 }, (_, n) =>
+    SQUARE.map(([right, up]) => corner(Math.floor(n / last) + up, (n % last) + right)),
+  );
+  for (const tile of tiles.sort((a, b) => depth(b[0]) - depth(a[0]))) {
+    const white = 0.75 * Math.sqrt(Math.max(0, tile[0][2]));
+    const fill = `rgba(${look.rgb[0].map((part) => part + white * (255 - part))}, 0.8)`;
+    polygon(ctx, tile.map(project), { fill, stroke: `${look.neutral}cc`, width: 0.5 });
   }
 }

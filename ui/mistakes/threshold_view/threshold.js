@@ -1,6 +1,7 @@
-// Owns the slider, and keeps every panel on the same threshold. The server hears once it rests.
+// Keeps every panel on the slider's threshold, and tells the server when the slider stops.
 import { element, translate } from "../../web/dom.js";
-import { circle, Plot, readLook } from "../../web/plot.js";
+import { mounter, Picture } from "../../web/picture.js";
+import { circle, Plot } from "../../web/plot.js";
 import { offerSave } from "../../web/save.js";
 import { fill, formatNumber } from "../../web/text.js";
 import { boundaryPanel } from "./boundary.js";
@@ -8,14 +9,14 @@ import { boundaryPanel } from "./boundary.js";
 const REST = 200; // ms, so that a run of arrow keys is one change
 const UNIT_SQUARE = [0, 1].map(() => [-0.04, 1.04]);
 
-class ThresholdPicture {
+class ThresholdPicture extends Picture {
   constructor(parent) {
-    this.root = parent.querySelector(".threshold");
+    super(parent, "threshold");
     this.slider = this.find("input");
     this.slider.oninput = () => {
       this.isMoving = true;
       this.threshold = this.data.stops[this.slider.valueAsNumber].threshold;
-      this.draw();
+      this.showThreshold();
     };
     // A drag that ends where it began fires no change.
     this.slider.onchange = this.slider.onpointerup = () => {
@@ -23,21 +24,16 @@ class ThresholdPicture {
       this.resting = setTimeout(() => this.commit(), REST);
     };
     this.slider.onpointerdown = () => clearTimeout(this.resting);
-    this.resizing = new ResizeObserver(() => this.build());
-  }
-
-  find(selector) {
-    return this.root.querySelector(selector);
   }
 
   commit() {
     if (!this.isMoving) return;
     Object.assign(this, { isMoving: false, sent: Date.now() });
-    this.send({ threshold: this.threshold, time: this.sent });
+    this.send("chosen", { threshold: this.threshold, time: this.sent });
   }
 
-  load(data, send) {
-    Object.assign(this, { data, send });
+  receive() {
+    const { data } = this;
     if (data.done === this.sent) this.sent = undefined;
     // An answer to an earlier move must not pull the slider back.
     if (!this.isMoving && !this.sent) this.threshold = data.threshold;
@@ -45,15 +41,10 @@ class ThresholdPicture {
     this.words = Object.fromEntries(
       Object.entries(data.text).map(([key, sentence]) => [key, fill(sentence, named)]),
     );
-    this.build();
-    this.resizing.observe(this.root);
   }
 
-  build() {
+  draw() {
     const { data, words, root } = this;
-    if (root.clientWidth < 100) return; // hidden, or not laid out yet
-    this.look = readLook(root);
-    root.classList.toggle("presenting", this.look.isPresenting);
     translate(root, words);
     for (const node of root.querySelectorAll("[data-class]")) {
       node.textContent = node.title = data.classes[this.classAt(node.dataset.class)];
@@ -76,7 +67,7 @@ class ThresholdPicture {
         words: data.saveText,
         name: `threshold-${figure.querySelector(".picture").dataset.label}`,
         legend: () => this.find(".transport"),
-        redraw: () => this.build(),
+        redraw: () => this.redraw(),
       });
     }
     offerSave(this.find("th"), {
@@ -86,7 +77,7 @@ class ThresholdPicture {
       legend: () => this.find(".transport"),
       inline: true,
     });
-    this.draw();
+    this.showThreshold();
   }
 
   // The positive class comes first in the matrix, as in the course.
@@ -94,7 +85,7 @@ class ThresholdPicture {
     return Number(place) ? 1 - this.data.positive : this.data.positive;
   }
 
-  draw() {
+  showThreshold() {
     const { data, words } = this;
     const distances = data.stops.map(({ threshold }) => Math.abs(threshold - this.threshold));
     this.slider.value = distances.indexOf(Math.min(...distances));
@@ -141,9 +132,4 @@ class ThresholdPicture {
   }
 }
 
-export default function mount({ parentElement, data, setStateValue }) {
-  parentElement.picture ??= new ThresholdPicture(parentElement);
-  const { picture } = parentElement;
-  picture.load(data, (chosen) => setStateValue("chosen", chosen));
-  return () => picture.resizing.disconnect();
-}
+export default mounter((parent) => new ThresholdPicture(parent));

@@ -1,9 +1,11 @@
-// Owns the playhead of a run that the engine has trained, and shows one epoch from both sides.
+// Replays a trained run, with the examples shown at their inputs and at the hidden units' values.
 
+import { Camera } from "../../web/camera.js";
 import { setText } from "../../web/dom.js";
 import { ACTIVATIONS, roll } from "../../web/forward.js";
 import { clamp } from "../../web/geometry.js";
 import { onArrows, onDrag } from "../../web/gestures.js";
+import { Playhead } from "../../web/playhead.js";
 import { extent, haloedLabel, marker, Plot } from "../../web/plot.js";
 import { Handle } from "./dragging.js";
 import { column, fixed, layersAt, SUBSCRIPTS } from "./network.js";
@@ -13,7 +15,6 @@ import { CLASS_KEY, figure, snapped, View } from "./view.js";
 
 const GRID_LINES = 11;
 const GRID_STEPS = 40;
-const OPENING_CAMERA = { turn: 0.26, tilt: 0.1 };
 const HIDDEN_MARKUP = `
   <div class="panels">
     <div class="transport">
@@ -47,15 +48,15 @@ function gridOver(ranges) {
 }
 
 export class HiddenView extends View {
-  camera = OPENING_CAMERA;
   probe = [0.5, 0.8]; // as shares of the inputs' ranges
 
   constructor(parent) {
     super(parent, "hidden", HIDDEN_MARKUP);
     const [inputs, history, space] = this.root.querySelectorAll("canvas");
     this.canvases = { inputs, history, space };
-    this.find(".play").onclick = () => (this.frame ? this.seek(this.epoch) : this.play());
-    this.find("input").oninput = (event) => this.seek(event.target.valueAsNumber);
+    // Most happens in the first epochs, so they go slowly and the rest ever faster.
+    const show = () => this.set({ hidden_epoch: Math.floor(this.playhead.time) });
+    this.playhead = new Playhead(this.root, (time) => 8 + 0.3 * time, show);
 
     const putProbe = (shares) => {
       this.probe = shares.map((share) => clamp(share, 0, 1));
@@ -71,16 +72,12 @@ export class HiddenView extends View {
       nudge: (...way) => putProbe(this.probe.map((share, k) => share + way[k] / 40)),
     });
 
-    const swing = ({ turn, tilt }, [dx, dy]) => {
-      this.camera = { turn: turn - dx / 100, tilt: clamp(tilt + dy / 100, -1.5, 1.5) };
-      this.redraw();
-    };
     space.className = "scrolls";
-    onDrag(space, () => {
-      const from = this.camera;
-      return this.isCube && { move: (_, offset) => swing(from, offset) };
+    onDrag(space, () => this.isCube && this.camera.grab(() => this.redraw()));
+    onArrows(space, (right, up) => {
+      this.camera.swing([12 * right, -12 * up]);
+      this.redraw();
     });
-    onArrows(space, (dx, dy) => swing(this.camera, [12 * dx, -12 * dy]));
   }
 
   get epoch() {
@@ -90,7 +87,8 @@ export class HiddenView extends View {
   arrange(isNew) {
     const { points, costs, sizes } = this.data;
     const { words } = this;
-    this.last = costs.length - 1;
+    this.last = this.playhead.last = costs.length - 1;
+    if (!this.playhead.isPlaying) this.playhead.time = this.epoch;
     this.isCube = sizes[1] === 3;
     this.ranges = [0, 1].map((k) => extent(points.map((x) => x[k])));
     this.grid = gridOver(this.ranges);
@@ -103,9 +101,9 @@ export class HiddenView extends View {
     else this.canvases.space.removeAttribute("tabindex");
     setText(this.find(".hint"), [words.hint, this.isCube ? words.hint_cube : ""].join(words.gap));
     if (!isNew) return;
-    this.camera = OPENING_CAMERA;
+    this.camera = new Camera(0.26, 0.1);
     // A new run opens on its result, unless one is being watched, which starts again.
-    if (this.frame) this.play(0);
+    if (this.playhead.isPlaying) this.playhead.play(0);
   }
 
   // The network at an epoch, and what it makes of the examples.
@@ -142,9 +140,15 @@ export class HiddenView extends View {
       const [, hidden] = layersAt(now.thetas, activation, xs);
       return xs.map((_, i) => column(hidden, i));
     };
-    const camera = { upright: this.upright, ...this.camera };
     const frame = this.isCube ? cubeSpace : squareSpace;
-    const space = frame(this.canvases.space, look, now.ranges, now.output, camera);
+    const space = frame(
+      this.canvases.space,
+      look,
+      now.ranges,
+      now.output,
+      this.camera,
+      this.upright,
+    );
     const [a] = seen([probe]);
     this.scatter(space, this.grid.map(seen), seen(points), now.isWrong, a);
 
@@ -152,7 +156,7 @@ export class HiddenView extends View {
     const listed = (values) => `(${values.map((value) => fixed(value, 2)).join(", ")})`;
     setText(this.find(".probe"), `◎ x = ${listed(probe)} → a = ${listed(a)} → h = ${fixed(h, 2)}`);
     setText(this.find("output"), `${words.epoch} ${epoch} · J = ${fixed(costs[epoch], 3)}`);
-    setText(this.find(".play"), this.frame ? words.pause : words.play);
+    setText(this.find(".play"), this.playhead.isPlaying ? words.pause : words.play);
     this.find("input").value = this.root.dataset.epoch = epoch;
     this.drawHistory();
     this.explain(now.right);
@@ -204,32 +208,5 @@ export class HiddenView extends View {
     }
     const cut = this.isCube ? words.cut_plane : words.cut_line;
     this.say(sentences, { cut, right, m, first: this.rightAtFirst, fewest });
-  }
-
-  seek(epoch) {
-    cancelAnimationFrame(this.frame);
-    this.frame = null;
-    this.set({ hidden_epoch: epoch });
-  }
-
-  play(from = this.epoch % this.last) {
-    cancelAnimationFrame(this.frame);
-    let [time, before] = [from, performance.now()];
-    const tick = () => {
-      const seconds = Math.min(performance.now() - before, 100) / 1000;
-      before = performance.now();
-      // Most happens in the first epochs, so they go slowly and the rest ever faster.
-      time += seconds * (8 + 0.3 * time);
-      if (time >= this.last) return this.seek(this.last);
-      this.frame = requestAnimationFrame(tick);
-      this.set({ hidden_epoch: Math.floor(time) });
-    };
-    tick();
-  }
-
-  close() {
-    cancelAnimationFrame(this.frame);
-    this.frame = null;
-    super.close();
   }
 }

@@ -1,12 +1,8 @@
+import { mounter } from "../../web/picture.js";
 import { GatesView } from "./gates.js";
 import { HiddenView } from "./hidden.js";
 import { NeuronView } from "./neuron.js";
 
 const VIEWS = { neuron: NeuronView, gates: GatesView, hidden: HiddenView };
 
-export default function mount({ parentElement, data, setStateValue }) {
-  parentElement.shown ??= new VIEWS[data.view](parentElement);
-  const { shown } = parentElement;
-  shown.load(data, (edit) => setStateValue("edit", edit));
-  return () => shown.close();
-}
+export default mounter((parent, data) => new VIEWS[data.view](parent));

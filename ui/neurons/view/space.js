@@ -1,7 +1,9 @@
 // The examples at the hidden units' values: a square for two units, and a cube for three.
+
+import { across } from "../../web/camera.js";
 import { ACTIVATIONS } from "../../web/forward.js";
-import { dot } from "../../web/geometry.js";
-import { begin, extent, label, Plot, tickText } from "../../web/plot.js";
+import { between, dot } from "../../web/geometry.js";
+import { begin, extent, label, line, Plot, polygon, tickText } from "../../web/plot.js";
 import { SUBSCRIPTS } from "./network.js";
 import { drawBoundary, outputTint, shade } from "./plane.js";
 
@@ -10,14 +12,14 @@ const CUBE_EDGES = CORNERS.flatMap((_, i) =>
   [1, 2, 4].filter((bit) => !(i & bit)).map((bit) => [CORNERS[i], CORNERS[i | bit]]),
 );
 
-// Of each unit: the bounds of g, or else what the examples reach.
+// Each unit's axis spans the bounds of g or, if g has none, the values that the examples reach.
 export const unitRanges = (activation, hidden) =>
   hidden.map((unit) => {
     const [low, high] = ACTIVATIONS[activation].bounds ?? [Math.min(...unit), Math.max(...unit)];
     return [low, high > low ? high : low + 1]; // a dead unit gives all of them one value
   });
 
-// Each of the two draws its frame and the output unit's boundary, and returns `ctx` and `toPixels`.
+// This and `cubeSpace` draw the axes and the output unit's boundary, and return a plot to draw in.
 export function squareSpace(canvas, look, ranges, output) {
   const padded = ranges.map((range) => extent(range, 0.05));
   const plot = new Plot(canvas, look, padded);
@@ -25,16 +27,6 @@ export function squareSpace(canvas, look, ranges, output) {
   plot.axes("a₁", "a₂");
   drawBoundary(plot, output, look.text, 2.5);
   return plot;
-}
-
-const unitLength = (v) => v.map((x) => x / Math.hypot(...v));
-const cross = ([a, b, c], [d, e, f]) => [b * f - c * e, c * d - a * f, a * e - b * d];
-const turned = (u, v, angle) => u.map((x, k) => x * Math.cos(angle) + v[k] * Math.sin(angle));
-
-// Two directions at right angles to `normal`, and to each other.
-function across(normal) {
-  const first = unitLength(cross(normal, Math.abs(normal[0]) < 0.8 ? [1, 0, 0] : [0, 1, 0]));
-  return [first, cross(normal, first)];
 }
 
 // The output unit's weights for coordinates that run from −1 to 1 across the cube.
@@ -49,36 +41,29 @@ function cut([bias, ...weights]) {
   const corners = CUBE_EDGES.flatMap(([from, to]) => {
     const [start, end] = [from, to].map((corner) => bias + dot(weights, corner));
     if (start < 0 === end < 0) return [];
-    return [from.map((x, k) => x + ((to[k] - x) * start) / (start - end))];
+    return [between(from, to, start / (start - end))];
   });
-  const [u, v] = across(unitLength(weights));
+  const [u, v] = across(weights);
   const mean = (axis) => corners.reduce((sum, at) => sum + dot(at, axis), 0) / corners.length;
   const angle = (at) => Math.atan2(dot(at, v) - mean(v), dot(at, u) - mean(u));
   return corners.toSorted((a, b) => angle(a) - angle(b));
 }
 
 // The cube turns about `upright`. With no tilt, a plane at right angles to that is seen edge on.
-export function cubeSpace(canvas, look, ranges, output, { upright, turn, tilt }) {
+export function cubeSpace(canvas, look, ranges, output, camera, upright) {
   const { ctx, width, height } = begin(canvas, look);
-  const axis = Math.hypot(...upright) > 0 ? unitLength(upright) : [0, 0, 1];
-  const [u, v] = across(axis);
-  const right = turned(u, v, turn);
-  const up = turned(axis, cross(axis, right), tilt);
-  const scale = Math.min(width, height) / 3.75;
-  const project = (at) => [width / 2 + scale * dot(at, right), height / 2 - scale * dot(at, up)];
-  const trace = (points, strokeStyle, lineWidth) => {
-    ctx.beginPath();
-    for (const at of points) ctx.lineTo(...project(at));
-    ctx.closePath();
-    Object.assign(ctx, { strokeStyle, lineWidth }).stroke();
+  const axis = Math.hypot(...upright) > 0 ? upright : [0, 0, 1];
+  const { project } = camera.projection({ width, height }, Math.min(width, height) / 3.75, axis);
+  for (const edge of CUBE_EDGES) line(ctx, edge.map(project), `${look.neutral}99`);
+  const boundary = cut(inCube(output, ranges)).map(project);
+  polygon(ctx, boundary, { fill: `${look.neutral}44`, stroke: look.text, width: 2 });
+  // Four edges run along each axis. The one farthest from the middle, or the lower, is labelled.
+  const out = (at) => {
+    const [x, y] = project(at);
+    return Math.hypot(x - width / 2, y - height / 2) + 1e-3 * y;
   };
-  for (const edge of CUBE_EDGES) trace(edge, `${look.neutral}99`, 1);
-  trace(cut(inCube(output, ranges)), look.text, 2);
-  Object.assign(ctx, { fillStyle: `${look.neutral}44` }).fill();
-  // Each axis is named on the edge of its own that lies farthest out.
   for (const [k, range] of ranges.entries()) {
     const middles = CORNERS.filter((corner) => corner[k] > 0).map((corner) => corner.with(k, 0));
-    const out = (at) => Math.hypot(dot(at, right), dot(at, up)) - 1e-3 * dot(at, up);
     const edge = middles.reduce((a, b) => (out(b) > out(a) ? b : a)).map((x) => 1.13 * x);
     label(ctx, `a${SUBSCRIPTS[k + 1]}`, ...project(edge), look.text);
     for (const [end, value] of range.entries()) {

@@ -1,14 +1,14 @@
 // What the tabs share: their figures, and keeping the controls they hold in step with the server.
-import { element, setText, translate } from "../../web/dom.js";
+import { setText, translate } from "../../web/dom.js";
 import { clamp } from "../../web/geometry.js";
-import { readLook } from "../../web/plot.js";
+import { Picture } from "../../web/picture.js";
 import { offerSave } from "../../web/save.js";
 import { fill } from "../../web/text.js";
 
 const QUIET = 250; // ms after the last key, before the server is told
 
 export const figure = (name, { main = false, below = "" } = {}) => `
-  <figure class="${name}">
+  <figure class="${name}" style="grid-area: ${name}">
     <figcaption data-text="${name}"></figcaption>
     <div class="picture" ${main ? 'data-testid="picture"' : ""}><canvas role="img"></canvas></div>
     ${below}
@@ -17,24 +17,24 @@ export const figure = (name, { main = false, below = "" } = {}) => `
 export const CLASS_KEY = `<span><i class="class-0">●</i> y = 0</span>
   <span><i class="class-1">▲</i> y = 1</span>`;
 
-// A subclass gives `arrange`, for new data, and `draw`, for a new value of what it holds.
-export class View {
+// `held` has the values of the controls that the picture itself changes, such as the weights.
+// A subclass gives `arrange`, for new data, and `draw`, for new values in `held`.
+export class View extends Picture {
   sent = 0;
 
   constructor(parent, name, markup) {
-    this.root = parent.appendChild(element("div", { className: name, innerHTML: markup }));
-    this.root.dataset.testid = name;
+    super(parent, name, markup);
     this.root.addEventListener("focusout", () => this.report());
-    this.resizing = new ResizeObserver(() => this.redraw());
   }
 
-  find(selector) {
-    return this.root.querySelector(selector);
+  get em() {
+    return Number.parseFloat(getComputedStyle(this.root).fontSize);
   }
 
-  load(data, send) {
-    const isNew = data.subject !== this.data?.subject;
-    Object.assign(this, { data, send, words: data.words });
+  receive(before) {
+    const { data } = this;
+    const isNew = data.subject !== before?.subject;
+    this.words = data.words;
     if (isNew) this.isUnsent = false;
     // The answer to an earlier edit must not take back a later one.
     if (isNew || data.received >= this.sent) this.isUnanswered = false;
@@ -46,26 +46,16 @@ export class View {
       canvas.ariaLabel = whole.firstElementChild.textContent;
       const name = `${data.view}-${whole.className}`;
       offerSave(whole, { words: data.save, name, redraw: () => this.redraw() });
-      this.resizing.observe(canvas);
     }
-    this.redraw();
   }
 
-  redraw() {
-    this.look = readLook(this.root);
-    this.root.classList.toggle("presenting", this.look.isPresenting);
-    if (this.find("canvas").clientWidth < 100) return; // hidden, or not laid out yet
-    this.em = Number.parseFloat(getComputedStyle(this.root).fontSize);
-    this.draw();
-  }
-
-  // Unless a lesson is waiting for the student's own answer.
+  // Writes the notice, unless a lesson is waiting for the student's own answer.
   say(sentences, values) {
     const text = fill(sentences.join(this.words.gap), values);
     setText(this.find(".notice"), this.data.withholds ? "" : text);
   }
 
-  // Shows at once. The server hears of it when the hand has come to rest.
+  // The change is drawn at once, and sent to the server after a short pause.
   set(values) {
     this.held = { ...this.held, ...values };
     this.isUnsent = true;
@@ -74,13 +64,13 @@ export class View {
     this.timer = setTimeout(() => this.report(), QUIET);
   }
 
-  // Not part way through a drag, or while an animation has a `frame` on its way.
+  // Sends `held` to the server, but not in the middle of a drag or while playing.
   report() {
-    if (!this.isUnsent || this.isDragging || this.frame) return;
+    if (!this.isUnsent || this.isDragging || this.playhead?.isPlaying) return;
     this.isUnsent = false;
     this.isUnanswered = true;
     this.sent = Math.max(Date.now(), this.sent + 1);
-    this.send({ held: this.held, subject: this.data.subject, time: this.sent });
+    this.send("edit", { held: this.held, subject: this.data.subject, time: this.sent });
   }
 
   // A weight as it is kept: within its limits, and a multiple of `step`.
@@ -90,7 +80,7 @@ export class View {
 
   close() {
     clearTimeout(this.timer);
-    this.resizing.disconnect();
+    super.close();
   }
 }
 

@@ -74,8 +74,7 @@ export class PointMover extends PointEditor {
       move: (pixel) => point && this.plot && this.put({ ...point, at: this.fromPixels(pixel) }),
       release: (pixel, hasMoved) => {
         if (hasMoved || !this.plot) return;
-        const isInside = this.plot.inside(from).every((value, k) => value === from[k]);
-        if (point || !isInside) this.choose(point);
+        if (point || !this.plot.contains(from)) this.choose(point);
         else this.add(this.fromPixels(pixel));
       },
     };
