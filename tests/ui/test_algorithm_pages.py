@@ -147,7 +147,7 @@ def test_wide_layers_are_cut_short_but_keep_the_chosen_weight(output):
     sheet = Sheet(trace(inspected.objective, inspected.theta, 0.1), 5, (1, 12, 17))
     for step in steps(network):
         assert max(map(len, sheet.working(step).lines)) < 2000
-        assert diagram.svg(sheet, step).count("<circle") == 3 * 5 + 4
+        assert sum(map(len, diagram.describe(sheet, step)["layers"])) == 3 * 5 + 4
     first = sheet.working(steps(network)[1]).lines[1]
     assert "4.25" in first
     assert r"20 \times 31" in first

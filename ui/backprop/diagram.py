@@ -1,40 +1,51 @@
-"""The network as a drawing that lights up step by step. Clicking an edge chooses its weight."""
+"""What the network's diagram shows at each step, for diagram.js to draw."""
 
-import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
+import streamlit as st
 
 from engine.arrays import Array
+from engine.inspection.networks import WeightIndex
 from engine.inspection.trace import TraceStep, steps
-from thetalab.figures import palette
 from thetalab.words import number, t
 
 from ..display import symbols
+from ..display.text import section
+from ..web import components
 from .working import Sheet
 
+KEY = "backprop_diagram"
 HEIGHT, TOP, RADIUS = 320, 30, 21
 # How many edges between two layers can carry numbers, by the number of layers side by side.
 LABELLED_EDGES = {2: 16, 3: 12, 4: 6}
+Drawn = dict[str, Any]
 
 
-def svg(sheet: Sheet, step: TraceStep) -> str:
+def show(sheet: Sheet, step: TraceStep, on_pick: Callable[[WeightIndex], None]) -> None:
+    name = t("backprop.diagram", sizes="-".join(map(str, sheet.network.sizes)))
+    words = {"words": section("backprop.key") | {"name": name}, "saveText": section("save")}
+    components.component(KEY, "backprop/diagram.js", "backprop")(
+        key=KEY,
+        data=describe(sheet, step) | words,
+        on_pick_change=lambda: on_pick(st.session_state[KEY]["pick"]["value"]),
+    )
+
+
+def describe(sheet: Sheet, step: TraceStep) -> Drawn:
     width = max(440, 84 * sheet.last)
     layers = range(1, sheet.last + 1)
     places = {layer: _places(sheet, layer, width) for layer in layers}
-    edges = [part for layer in layers[:-1] for part in _edges(sheet, step, layer, places)]
-    units = [part for layer in layers for part in _units(sheet, step, layer, places[layer])]
-    label = html.escape(t("backprop.diagram", sizes="-".join(map(str, sheet.network.sizes))))
-    key = "".join(
-        f'<span><i style="background: var(--{sign})"></i>{t(f"backprop.key.{sign}")}</span>'
-        for sign in ("positive", "negative")
-    )
-    return (
-        f'<svg viewBox="0 0 {width} {HEIGHT}" role="img" aria-label="{label}" data-testid="network"'
-        f' data-step="{step.kind}{step.layer}">{"".join(edges + units)}</svg>'
-        f'<div class="legend">{key}<span>{t("backprop.key.size")}</span></div>'
-    )
+    return {
+        "size": [width, HEIGHT],
+        "step": f"{step.kind}{step.layer}",
+        "flow": {"z": 1, "delta": -1}.get(step.kind, 0),
+        "layers": [[*_units(sheet, step, layer, places[layer])] for layer in layers],
+        "edges": [edge for layer in layers[:-1] for edge in _edges(sheet, step, layer, places)],
+        "notes": [note for layer in layers for note in _notes(sheet, step, layer, places[layer])],
+    }
 
 
 Places = list[tuple[int | None, float, float]]  # a unit's number (0 is the bias), x and y
@@ -48,56 +59,52 @@ def _places(sheet: Sheet, layer: int, width: int) -> Places:
     return [(unit, round(x), round(y)) for unit, y in zip(shown, ys, strict=True)]
 
 
-def _edges(sheet: Sheet, step: TraceStep, layer: int, places: dict[int, Places]) -> Iterator[str]:
+def _edges(sheet: Sheet, step: TraceStep, layer: int, places: dict[int, Places]) -> Iterator[Drawn]:
+    """Unit by unit and bias first, as in the unrolled θ."""
     trace = sheet.trace
     own = {"Delta": trace.Delta, "D": trace.D, "update": trace.new_Theta}
     lit = step in [("z", layer + 1), *((kind, layer) for kind in ("delta", *own))]
     values = (own.get(step.kind, trace.Theta) if lit else trace.Theta)[layer]
     if step.kind == "J" or (step.kind == "update" and step.layer < layer):
         values = trace.new_Theta[layer]
-    flow = {"z": " forward", "delta": " backward"}.get(step.kind, "") if lit else ""
-    starts = [(j, x, y) for j, x, y in places[layer] if j is not None]
-    ends = [(i, x, y) for i, x, y in places[layer + 1] if i]
-    largest, labels = np.abs(values).max() or 1, []
-    for (j, x1, y1), (i, x2, y2) in product(starts, ends):
-        value = values[i - 1, j]
+    starts = [j for j, _, _ in places[layer] if j is not None]
+    ends = [i for i, _, _ in places[layer + 1] if i]
+    largest = np.abs(values).max() or 1
+    has_labels = len(starts) * len(ends) <= LABELLED_EDGES.get(sheet.last, 0)
+    for i, j in product(ends, starts):
         on = lit and not (step.kind == "delta" and j == 0)  # no error flows to a bias unit
-        classes = (f"lit{flow}" if on else "") + (" chosen" * (sheet.focus == (layer, i, j)))
-        ends_at = f'x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}"'
-        color = palette.POSITIVE if value >= 0 else palette.NEGATIVE
-        weight = f"{symbols.weight(layer, i, j)} = {number(trace.Theta[layer][i - 1, j], 4)}"
-        yield (
-            f'<g class="edge {classes}" data-pick="[{layer},{i},{j}]"><title>{weight}</title>'
-            f'<line class="halo" {ends_at}/><line class="wire" {ends_at} stroke="{color}"'
-            f' stroke-width="{1 + 3.5 * abs(value) / largest:.1f}"/></g>'
-        )
-        if on and len(starts) * len(ends) <= LABELLED_EDGES.get(sheet.last, 0):
-            along = 0.5 if len(ends) == 1 else 0.3
-            x, y = x1 + along * (x2 - x1), y1 + along * (y2 - y1)
-            labels.append(f'<text class="weight" x="{x:.0f}" y="{y:.0f}">{_short(value)}</text>')
-    yield from labels
+        yield {
+            "index": (layer, i, j),
+            "weight": float(np.nan_to_num(values[i - 1, j] / largest)),
+            "title": f"{symbols.weight(layer, i, j)} = {number(trace.Theta[layer][i - 1, j], 4)}",
+            "label": _short(values[i - 1, j]) if on and has_labels else "",
+            "labelAt": 0.5 if len(ends) == 1 else 0.3,
+            "isLit": on,
+            "isChosen": sheet.focus == (layer, i, j),
+        }
 
 
-def _units(sheet: Sheet, step: TraceStep, layer: int, places: Places) -> Iterator[str]:
+def _units(sheet: Sheet, step: TraceStep, layer: int, places: Places) -> Iterator[Drawn]:
     kind, values = _latest(sheet, step, layer)
     if step.kind in ("Delta", "D", "update"):
         lit = step.kind == "Delta" and layer - step.layer in (0, 1)
     else:
         lit = layer == step.layer and step.kind != "J"
-    heading = symbols.symbol(kind, layer) if kind else ""
-    yield f'<text class="heading" x="{places[0][1]}" y="13">{heading}</text>'
     for unit, x, y in places:
-        if unit is None:
-            yield f'<text x="{x}" y="{y}">⋮</text>'
-            continue
-        text = "+1" if unit == 0 else "" if values is None else _short(values[unit - 1])
-        on = lit and (unit > 0 or kind == "a")
-        classes = ("bias" if unit == 0 else "error" * (kind == "delta")) + " lit" * on
-        small = ' class="long"' * (len(text) > 5)
-        yield (
-            f'<g class="unit {classes}"><circle cx="{x}" cy="{y}" r="{RADIUS if unit else 16}"/>'
-            f'<text x="{x}" y="{y}"{small}>{text}</text></g>'
-        )
+        if unit == 0:
+            bias = {"text": "+1", "isBias": True, "isLit": lit and kind == "a"}
+            yield {"x": x, "y": y, "radius": 16} | bias
+        elif unit:
+            text = "" if values is None else _short(values[unit - 1])
+            held = {"text": text, "isError": kind == "delta", "isLit": lit}
+            yield {"x": x, "y": y, "radius": RADIUS} | held
+
+
+def _notes(sheet: Sheet, step: TraceStep, layer: int, places: Places) -> Iterator[Drawn]:
+    """The symbol above a layer, and dots where units are left out."""
+    if kind := _latest(sheet, step, layer)[0]:
+        yield {"text": symbols.symbol(kind, layer), "x": places[0][1], "y": 13, "size": 18}
+    yield from ({"text": "⋮", "x": x, "y": y, "size": 13} for unit, x, y in places if unit is None)
 
 
 def _latest(sheet: Sheet, step: TraceStep, layer: int) -> tuple[str, Array | None]:

@@ -2,12 +2,16 @@
 
 import html
 
+import streamlit as st
+
 from engine.inspection.trace import TraceStep
 from thetalab.words import t
 
 from ..controls.backprop import BackpropControls
 from ..display import symbols
-from . import clickable
+from ..web import components
+
+KEY = "backprop_stepper"
 
 
 def show(order: list[TraceStep]) -> TraceStep:
@@ -36,9 +40,11 @@ def show(order: list[TraceStep]) -> TraceStep:
         for i, step in enumerate(order)
     )
     moves = move("back", "previous", at - 1) + move("next", "next", at + 1)
-    clickable.show(
-        "backprop_stepper",
-        f'<nav>{moves}<span class="steps">{jumps}</span></nav>',
-        lambda to: BackpropControls.change(backprop_step=names[to]),
+    components.component(KEY, "backprop/stepper.js", "backprop")(
+        key=KEY,
+        data={"markup": f'<nav>{moves}<span class="steps">{jumps}</span></nav>'},
+        on_pick_change=lambda: BackpropControls.change(
+            backprop_step=names[st.session_state[KEY]["pick"]["value"]]
+        ),
     )
     return order[at]

@@ -15,7 +15,7 @@ from ..display.controls import offered
 from ..display.measurements import Measurements, real
 from ..display.widgets import bound, button
 from ..session.visitor import Slot
-from . import choices, clickable, diagram, stepper
+from . import choices, diagram, stepper
 from .working import Sheet
 
 _MUST_REDRAW = Slot(bool)
@@ -98,7 +98,7 @@ def render() -> None:
         with top:
             step = stepper.show(steps(inspected.network))
         with drawing:
-            clickable.show("backprop_diagram", diagram.svg(sheet, step), _choose)
+            diagram.show(sheet, step, _choose)
         working = sheet.working(step)
         with right.container(key="working"):
             title = t(f"backprop.step.{step.kind}", layer=step.layer)

@@ -1,87 +1,80 @@
-// Units and edges, with a number on each edge that can be dragged or typed.
-
+// The network's diagram, with a number on each edge that can be dragged or typed.
+import { Diagram } from "../../web/diagram.js";
 import { clamp } from "../../web/geometry.js";
-import { begin, haloedLabel, label } from "../../web/plot.js";
+import { begin, haloedLabel, signedColor } from "../../web/plot.js";
 import { WeightField } from "./dragging.js";
 import { brief, SUBSCRIPTS } from "./network.js";
 
-export class Diagram {
+const BIAS = { text: "+1", tint: 0 };
+
+export class WeightsDiagram {
   // `typical` is the weight that is drawn boldest. `set` gets a place in the unrolled θ, and a value.
   constructor(view, canvas, sizes, { step, typical, set }) {
-    Object.assign(this, { view, canvas, sizes, typical });
+    Object.assign(this, { view, canvas, sizes, typical, isDeep: sizes.length > 2 });
     for (const old of canvas.parentElement.querySelectorAll(".weight")) old.remove();
-    this.edges = [];
-    for (const [l, units] of sizes.slice(1).entries()) {
-      for (let i = 1; i <= units; i++) {
-        for (let j = 0; j <= sizes[l]; j++) {
-          const place = this.edges.length;
-          const name = `${sizes.length > 2 ? `Θ⁽${"¹²"[l]}⁾${SUBSCRIPTS[i]}` : "θ"}${SUBSCRIPTS[j]}`;
-          const field = new WeightField(view, canvas, name, step, (value) => set(place, value));
-          this.edges.push({ l, i, j, name, field });
-        }
-      }
-    }
+    this.fields = this.layOut(0, 0).edges.map(({ from, to }, place) => {
+      const matrix = this.isDeep ? `Θ⁽${"¹²"[from.layer]}⁾${SUBSCRIPTS[to.unit]}` : "θ";
+      const name = matrix + SUBSCRIPTS[from.unit];
+      return new WeightField(view, canvas, name, step, (value) => set(place, value));
+    });
+  }
+
+  // Unit 0 is the bias unit. The output stands level with the middle of the layer before it.
+  layOut(width, height) {
+    const { sizes, isDeep } = this;
+    const { em } = this.view;
+    const radius = clamp(width / 15, 1.7 * em, 2.3 * em);
+    // Under a hidden unit there must be room for a note as well as a name.
+    const [top, bottom] = [radius + 2, height - radius - (isDeep ? 2.8 : 1.5) * em];
+    const [left, right] = [radius + 2, width - radius - 0.9 * em];
+    const layers = sizes.map((units, layer) => {
+      const x = left + (right - left) * (isDeep ? [0, 0.56, 1][layer] : layer);
+      if (layer === sizes.length - 1) return [{ layer, unit: 1, x, y: (top + bottom) / 2, radius }];
+      return Array.from({ length: units + 1 }, (_, unit) => {
+        const y = top + ((bottom - top) * unit) / units;
+        return { layer, unit, x, y, radius: unit ? radius : 0.75 * radius, isBias: !unit };
+      });
+    });
+    return new Diagram(layers);
   }
 
   // `units` has a list for each layer of { name, text, tint, note }, with tint from −1 to 1.
   draw(theta, units) {
-    const { sizes, view } = this;
-    const { look, em } = view;
+    const { look, em, words } = this.view;
     const { ctx, width, height } = begin(this.canvas, look);
-    const radius = clamp(width / 15, 1.7 * em, 2.3 * em);
-    const hasNotes = sizes.length > 2; // the output unit has room for its own
-    const [top, bottom] = [radius + 2, height - radius - (hasNotes ? 2.8 : 1.5) * em];
-    const [left, right] = [radius + 2, width - radius - 0.9 * em];
-    // Unit 0 is the bias unit. The output stands level with the middle of the layer before it.
-    const place = (l, i) => [
-      left + (right - left) * (sizes.length > 2 ? [0, 0.56, 1][l] : l),
-      top + (bottom - top) * (l === sizes.length - 1 ? 0.5 : i / sizes[l]),
-    ];
-    const middles = this.edges.map(({ l, i, j }, k) => {
-      const [from, to] = [place(l, j), place(l + 1, i)];
-      ctx.strokeStyle = theta[k] ? look.classes[theta[k] < 0 ? 0 : 1] : look.neutral;
-      ctx.lineWidth = 1 + 4 * Math.min(Math.abs(theta[k]) / this.typical, 1);
-      ctx.beginPath();
-      ctx.moveTo(...from);
-      ctx.lineTo(...to);
-      ctx.stroke();
+    const diagram = this.layOut(width, height);
+    const middles = diagram.edges.map((edge, k) => {
+      const width = 1 + 4 * Math.min(Math.abs(theta[k]) / this.typical, 1);
+      diagram.drawEdge(ctx, look, edge, { weight: theta[k], width });
       // A third of the way along, crossing edges are evenly spaced.
-      const share = sizes[l + 1] > 1 ? 1 / 3 : 0.42;
-      return from.map((start, axis) => start + share * (to[axis] - start));
+      return diagram.along(edge, this.sizes[edge.to.layer] > 1 ? 1 / 3 : 0.42);
     });
-    const font = (weight) => `${weight} ${em}px ${look.font}`;
-    const halo = (words, x, y, weight) => {
-      ctx.font = font(weight);
-      const half = ctx.measureText(words).width / 2;
-      haloedLabel(ctx, look, words, clamp(x, half, width - half), y);
+    const write = (text, x, y, weight) => {
+      ctx.font = `${weight} ${em}px ${look.font}`;
+      const half = ctx.measureText(text).width / 2;
+      haloedLabel(ctx, look, text, clamp(x, half, width - half), y);
     };
-    for (const [k, { field, name }] of this.edges.entries()) {
+    for (const [k, field] of this.fields.entries()) {
       const [x, y] = middles[k];
-      field.show([x, y], theta[k], `${name}: ${view.words.weight_help}`);
-      // The field covers this. A saved picture has only this.
+      field.show([x, y], theta[k], `${field.name}: ${words.weight_help}`);
+      // A saved picture leaves the fields out, so each number is also drawn under its field.
       ctx.fillStyle = look.background;
       ctx.fillRect(x - 1.3 * em, y - 0.7 * em, 2.6 * em, 1.4 * em);
-      halo(brief(theta[k]), x, y, 600);
-      if (sizes.length > 2) continue;
-      // Above its field, unless the field before it is in the way.
+      write(brief(theta[k]), x, y, 600);
+      if (this.isDeep) continue;
+      // The name goes above its field, unless the field before it is in the way.
       const isTight = middles[1][1] - middles[0][1] < 3.6 * em;
-      halo(name, ...(isTight ? [x - 2.5 * em, y - 0.8 * em] : [x, y - 1.65 * em]), 400);
+      write(field.name, ...(isTight ? [x - 2.5 * em, y - 0.8 * em] : [x, y - 1.65 * em]), 400);
     }
-    for (const [l, layer] of units.entries()) {
-      const bias = l < units.length - 1 && { text: "+1", tint: 0 };
-      for (const [i, unit] of [bias, ...layer].entries()) {
-        if (!unit) continue;
-        const [x, y] = place(l, i);
-        ctx.beginPath();
-        ctx.arc(x, y, i ? radius : 0.75 * radius, 0, 2 * Math.PI);
-        const tint = `rgb(${look.rgb[unit.tint < 0 ? 0 : 1]}, ${0.5 * Math.abs(unit.tint)})`;
-        for (const fillStyle of [look.background, tint]) Object.assign(ctx, { fillStyle }).fill();
-        Object.assign(ctx, { strokeStyle: i ? look.text : look.neutral, lineWidth: 1.5 }).stroke();
-        ctx.font = font(600);
-        label(ctx, unit.text, x, y, look.text);
-        if (unit.name) halo(unit.name, x, y + radius + 0.8 * em, 400);
-        if (unit.note) halo(unit.note, x, y + radius + 2 * em, 600);
-      }
+    for (const neuron of diagram.neurons) {
+      const { layer, unit, x, y, radius } = neuron;
+      const { name, text, tint, note } = units[layer][unit - 1] ?? BIAS;
+      const fill = [look.background, signedColor(look, 0.5 * tint)];
+      const stroke = unit ? look.text : look.neutral;
+      ctx.font = `600 ${em}px ${look.font}`;
+      diagram.drawUnit(ctx, look, neuron, text, { fill, stroke, width: 1.5 });
+      if (name) write(name, x, y + radius + 0.8 * em, 400);
+      if (note) write(note, x, y + radius + 2 * em, 600);
     }
   }
 }

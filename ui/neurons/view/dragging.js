@@ -50,7 +50,7 @@ export class WeightField {
   constructor(view, canvas, name, step, set) {
     const { heaviest } = view.data;
     const input = element("input", { type: "number", step, min: -heaviest, max: heaviest });
-    input.ariaLabel = name;
+    input.ariaLabel = this.name = name;
     this.input = input;
     this.label = element("label", { className: "weight scrolls" }, input);
     this.label.dataset.unsaved = "";

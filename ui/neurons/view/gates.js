@@ -5,7 +5,7 @@ import { ACTIVATIONS, roll } from "../../web/forward.js";
 import { dot } from "../../web/geometry.js";
 import { onArrows } from "../../web/gestures.js";
 import { marker, Plot } from "../../web/plot.js";
-import { Diagram } from "./diagram.js";
+import { WeightsDiagram } from "./diagram.js";
 import { brief, column, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
 import { Boundary, outputTint, ring, shade, tintOf } from "./plane.js";
 import { CLASS_KEY, figure, View } from "./view.js";
@@ -54,7 +54,7 @@ export class GatesView extends View {
     const [network, square] = this.root.querySelectorAll("canvas");
     const setFrom = (place, ...values) =>
       this.set({ gate_weights: this.held.gate_weights.toSpliced(place, values.length, ...values) });
-    this.diagram = new Diagram(this, network, sizes, { step: 1, typical: 30, set: setFrom });
+    this.diagram = new WeightsDiagram(this, network, sizes, { step: 1, typical: 30, set: setFrom });
     for (const old of this.boundaries ?? []) old.remove();
     this.boundaries = KNOB_PLACES.slice(0, sizes[1]).map(
       (at, i) =>

@@ -3,7 +3,7 @@
 import { setText } from "../../web/dom.js";
 import { ACTIVATIONS } from "../../web/forward.js";
 import { extent, marker, Plot } from "../../web/plot.js";
-import { Diagram } from "./diagram.js";
+import { WeightsDiagram } from "./diagram.js";
 import { Handle } from "./dragging.js";
 import { brief, fixed, layersAt, SUBSCRIPTS, sumText } from "./network.js";
 import { Boundary, ring, shade, tintOf } from "./plane.js";
@@ -51,7 +51,11 @@ export class NeuronView extends View {
     this.canvases = { plane, curve, cost };
     const setWeight = (place, value) =>
       this.set({ neuron_theta: this.held.neuron_theta.with(place, value) });
-    this.diagram = new Diagram(this, sum, [2, 1], { step: TENTH, typical: 3, set: setWeight });
+    this.diagram = new WeightsDiagram(this, sum, [2, 1], {
+      step: TENTH,
+      typical: 3,
+      set: setWeight,
+    });
     this.boundary = new Boundary(this, plane, {
       anchor: [0, 0],
       step: TENTH,

@@ -103,16 +103,10 @@ function drawEdges(ctx, layout, thetas, highlighted, look) {
       highlighted &&
       (highlighted.from ? sameNeuron(edge.from, highlighted.from) : true) &&
       sameNeuron(edge.to, highlighted.to);
-    const [x1, y1, x2, y2] = layout.ends(edge);
-    ctx.beginPath();
-    ctx.moveTo(x1, y1);
-    ctx.lineTo(x2, y2);
-    ctx.strokeStyle = weight ? look.classes[weight < 0 ? 0 : 1] : look.neutral;
-    ctx.lineWidth = 0.4 + 3.4 * level * (isLit ? 1.3 : crowding);
-    ctx.globalAlpha = isLit ? 1 : (0.2 + 0.65 * level) * (highlighted ? 0.35 : 1);
-    ctx.stroke();
+    const width = 0.4 + 3.4 * level * (isLit ? 1.3 : crowding);
+    const opacity = isLit ? 1 : (0.2 + 0.65 * level) * (highlighted ? 0.35 : 1);
+    layout.drawEdge(ctx, look, edge, { weight, width, opacity });
   }
-  ctx.globalAlpha = 1;
 }
 
 const sameNeuron = (a, b) => a.layer === b.layer && a.unit === b.unit;

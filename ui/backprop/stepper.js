@@ -1,5 +1,4 @@
-// Shows markup made in Python, and reports the data-pick of whatever is clicked in it.
-import { offerSave } from "../web/save.js";
+// Shows the buttons that stepper.py has written, and reports the data-pick of the one clicked.
 
 export default function mount({ parentElement, data, setStateValue }) {
   const holder =
@@ -7,10 +6,6 @@ export default function mount({ parentElement, data, setStateValue }) {
     parentElement.appendChild(document.createElement("section"));
   const focused = parentElement.activeElement?.id;
   holder.innerHTML = data.markup;
-  if (holder.querySelector("svg")) {
-    holder.dataset.testid = "picture";
-    offerSave(holder, { words: data.saveText, name: "network" });
-  }
   // Keeps the keyboard on the button that was pressed, so that Enter goes on stepping.
   if (focused) parentElement.getElementById(focused)?.focus({ preventScroll: true });
   holder.onclick = (event) => {
