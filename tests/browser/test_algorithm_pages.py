@@ -13,6 +13,8 @@ from engine.inspection.networks import xor_network
 from engine.inspection.problem import make_problem
 from engine.inspection.samples import houses
 from engine.inspection.trace import steps
+from tests.browser import drawn
+from thetalab.figures import palette
 
 
 def press(page, text):
@@ -32,18 +34,20 @@ def test_descent_is_stepped_played_and_restarted_by_a_click(visit):
     expect(player).to_have_attribute("data-step", str(path.steps))
     assert player.bounding_box()["y"] + player.bounding_box()["height"] < 768
 
+    drawn.record(player)
+    _, fits, costs, trails, *_ = player.locator("canvas").all()
     player.get_by_role("slider").fill("0")
     for step in (1, 2, 3):
-        fit = player.locator(".fit").get_attribute("d")
+        [fit] = drawn.marks(fits, width=3)
         player.get_by_role("button", name="Step").click()
         shown = [reading(player, name) for name in ("θ₀", "θ₁", "J")]
         assert shown == pytest.approx([*path.points[step], path.costs[step]], rel=1e-3)
-        assert player.locator(".fit").get_attribute("d") != fit
+        assert drawn.marks(fits, width=3) != [fit]
 
     player.get_by_role("button", name="Play").click()
     expect(player).not_to_have_attribute("data-step", "3")
     player.get_by_role("button", name="Show 3-D").click()
-    expect(player.locator(".tile")).to_have_count(24 * 24)
+    assert len(drawn.marks(costs, kind="fill")) == 24 * 24
     player.get_by_role("button", name="Show contours").click()
 
     press(page, "1.01 ×")
@@ -51,8 +55,8 @@ def test_descent_is_stepped_played_and_restarted_by_a_click(visit):
 
     # Clicking the star puts θ at the minimum, where J is about 0.08.
     press(page, "One step by hand")
-    star = player.locator(".star").bounding_box()
-    page.mouse.click(star["x"] + star["width"] / 2, star["y"] + star["height"] / 2)
+    [star] = drawn.marks(trails, color=palette.POSITIVE.lower())
+    drawn.click(trails, *np.mean(star["points"], axis=0))
     expect(page.get_by_text(re.compile(r"J is 0\.0\d+ here"))).to_be_visible()
 
     for tab, words in [
@@ -72,35 +76,56 @@ def test_two_inputs_are_drawn(visit, name):
     page.get_by_text("The experiment's data").click()
     player = page.get_by_test_id("descent")
     expect(player.locator("output")).to_contain_text("θ₂")
-    drawn = player.locator(".fit, .cloud").get_attribute("d")
-    assert drawn.startswith("M")
-    assert "NaN" not in player.inner_html()
+    drawn.record(player)
+    canvases = player.locator("canvas").all()
+    assert drawn.marks(canvases[1], **({"width": 3} if name == "moons" else {"kind": "fill"}))
+    points = [at for canvas in canvases for mark in drawn.marks(canvas) for at in mark["points"]]
+    assert np.isfinite(points).all()
+
+
+def test_the_diagrams_type_is_large_on_a_projector(visit, server):
+    page = visit(url=f"{server}/backpropagation?view=present&backprop_step=delta2")
+    network = page.get_by_test_id("network")
+    drawn.record(network)
+    assert min(mark["size"] for mark in drawn.marks(network.locator("canvas"), kind="text")) > 19.9
 
 
 @pytest.mark.long
 def test_backpropagation_is_stepped_through_and_edited(visit):
     page = visit("backpropagation")
     network = page.get_by_test_id("network")
+    canvas = network.locator("canvas")
+    drawn.record(network)
     for kind, layer in steps(xor_network().network)[1:]:
         page.get_by_role("button", name="Next", exact=True).first.click()
         expect(network).to_have_attribute("data-step", f"{kind}{layer}")
         expect(page.locator(".katex").first).to_be_visible()
         assert page.locator(".katex-error").count() == 0
-        assert (network.locator(".lit").count() > 0) == (kind != "J")
+        strokes = drawn.marks(canvas, kind="stroke", opacity=1)  # of units, and of lit edges
+        lit = [mark for mark in strokes if mark["width"] == 3 or len(mark["points"]) == 2]
+        assert bool(lit) == (kind != "J")
 
     page.get_by_role("button", name="Keep the new weights").first.click()
     expect(network).to_have_attribute("data-step", "input1")
     page.get_by_role("button", name="Reset").first.click()
     settle(page)
     press(page, "z⁽²⁾")
-    network.locator('[data-pick="[1,3,0]"] .halo').dispatch_event("click")
-    expect(network.locator(".chosen")).to_have_attribute("data-pick", "[1,3,0]")
+    units = [mark["points"][0] for mark in drawn.marks(canvas, kind="stroke", width=3)]
+    edges = [mark["points"] for mark in drawn.marks(canvas) if len(mark["points"]) == 2]
+    edge = min(ends for ends in edges if ends[1] == units[-1])  # from the bias unit, at the top
+    drawn.click(canvas, *np.average(edge, axis=0, weights=[1, 4]))
+    expect(canvas).to_have_attribute("title", re.compile("Θ⁽¹⁾₃,?₀"))
+    page.mouse.move(0, 0)
+    expect(page).to_have_url(re.compile("backprop_row=3"))
     settle(page)
+    assert [halo["points"] for halo in drawn.marks(canvas, width=11)] == [edge]
     weight = page.get_by_role("spinbutton", name="Edit weight")
     weight.fill("7")
     weight.press("Enter")
     z = 7 + xor_network().network.roll(xor_network().theta)[0][2, 1]  # the example is x = (1, 0)
-    expect(network.locator(".unit.lit text").last).to_have_text(f"{z:.3g}")
+    expect(page.locator(".st-key-working")).to_contain_text(f"{z:.3g}")
+    settle(page)
+    assert drawn.marks(canvas, text=f"{z:.3g}", points=[units[-1]])
 
     press(page, "Bug hunt")
     press(page, "Step through")

@@ -10,6 +10,7 @@ SMALL = Experiment(
     data={"name": "moons", "size": 50}, model={"hidden": [3]}, training={"epochs": 9}
 )
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PIXELS = "(canvas) => canvas.toDataURL()"
 
 
 @pytest.fixture
@@ -83,16 +84,16 @@ def test_the_labels_of_three_sliders_keep_apart(visit):
 def test_a_swipe_over_the_cost_scrolls_and_a_sideways_drag_moves_it(phone):
     page = phone("gradient-descent")
     view = page.get_by_test_id("descent")
-    fit, cost = (view.locator(".picture > svg").nth(i) for i in (0, 1))
-    before = fit.inner_html(), view.locator("output").inner_text()
+    fit, cost = (view.locator(".picture > :last-child").nth(i) for i in (0, 1))
+    before = fit.evaluate(PIXELS), view.locator("output").inner_text()
     assert swipe(cost, down=100) > 50
-    assert (fit.inner_html(), view.locator("output").inner_text()) == before
+    assert (fit.evaluate(PIXELS), view.locator("output").inner_text()) == before
     assert swipe(cost, across=100) == 0
     expect(view.locator("output")).not_to_have_text(before[1])
     harness.settle(page)
 
     view.get_by_role("button", name="Show 3-D").tap()
     assert swipe(cost, down=100) > 50
-    surface = cost.inner_html()
+    surface = cost.evaluate(PIXELS)
     assert swipe(cost, across=100) == 0
-    assert cost.inner_html() != surface
+    assert cost.evaluate(PIXELS) != surface
