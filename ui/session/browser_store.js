@@ -25,10 +25,11 @@ function write(place, changes, most) {
   }
 }
 
+// The last change written for each visit, and each store's listener for other tabs' changes.
+const [written, listeners] = [{}, {}];
+
 export default function mount({ data, setStateValue }) {
   const place = `thetalab.${data.name}`;
-  globalThis.thetaLabWritten ??= {};
-  const written = globalThis.thetaLabWritten;
   written[data.visit] ??= 0;
   const fresh = Object.entries(data.changes).filter(([, { at }]) => at > written[data.visit]);
   if (fresh.length && write(place, fresh, data.most)) written[data.visit] = data.at;
@@ -39,8 +40,6 @@ export default function mount({ data, setStateValue }) {
     setStateValue("stored", { entries: read(place), at: written[data.visit], time: Date.now() });
   const isOthers = (key) => !(key in data.changes);
   if (!data.loaded && (data.waits || Object.keys(read(place)).some(isOthers))) report();
-  globalThis.thetaLabShelves ??= {};
-  const listeners = globalThis.thetaLabShelves;
   removeEventListener("storage", listeners[place]);
   listeners[place] = (event) => event.key === place && report();
   addEventListener("storage", listeners[place]);

@@ -70,7 +70,7 @@ export function haloedLabel(ctx, look, words, x, y, lineWidth = 5) {
 }
 
 // Fills and outlines the current path. `fill` may be a list of colours, laid one over another.
-export function paint(ctx, { fill = [], stroke, width = 1 }) {
+function paint(ctx, { fill = [], stroke, width = 1 }) {
   for (const fillStyle of [fill].flat()) Object.assign(ctx, { fillStyle }).fill();
   if (stroke) Object.assign(ctx, { strokeStyle: stroke, lineWidth: width }).stroke();
 }

@@ -1,8 +1,36 @@
 // Gives a save button to each Plotly chart, and to each container whose key is "picture_<name>".
 import { offerFiles, offerSave, paperBehind, pngFile } from "./save.js";
-import { savingSheet, svgFile, svgImage } from "./snapshot.js";
+import { savingSheet, webFonts } from "./snapshot.js";
 
 const LEGEND_WIDTH = 150; // beside a chart that has no room for its whole legend on the page
+
+const asDataUrl = (blob) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    Object.assign(reader, { onload: () => resolve(reader.result), onerror: reject });
+    reader.readAsDataURL(blob);
+  });
+
+// The text of an SVG file that holds its font, without which its labels would not fit their places.
+async function svgFile(svg, families) {
+  const embedded = async ({ family, source, weight }) => {
+    const file = await (await fetch(source.match(/url\("(.*?)"\)/)[1])).blob();
+    const src = await asDataUrl(file);
+    return `@font-face { font-family: "${family}"; font-weight: ${weight}; src: url(${src}); }`;
+  };
+  const faces = svg.querySelector("text") ? webFonts(families) : [];
+  const style = document.createElementNS(svg.namespaceURI, "style");
+  style.textContent = (await Promise.allSettled(faces.map(embedded))).map((r) => r.value).join("");
+  svg.append(style);
+  return new XMLSerializer().serializeToString(svg);
+}
+
+async function svgImage(text) {
+  const image = new Image();
+  image.src = await asDataUrl(new Blob([text], { type: "image/svg+xml" }));
+  await image.decode();
+  return image;
+}
 
 async function chartAsSvg(chart) {
   let { clientWidth: width, clientHeight: height } = chart.querySelector(".svg-container");

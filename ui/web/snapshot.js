@@ -1,11 +1,8 @@
-// Copies part of the page, as it is laid out, onto one canvas: canvases, SVG, text and fills.
+// Copies part of the page, as it is laid out, onto one canvas: canvases, images, text and fills.
 
 export const SAVING_RATIO = 3; // pixels of the file to one of the page
 const SNAPSHOT_MARGIN = 12;
 export const NEVER_SAVED = "button, input, select, style, script, [data-unsaved]";
-const SVG_STYLES = `fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray
-  stroke-linecap stroke-linejoin opacity paint-order text-anchor dominant-baseline font-family
-  font-size font-style font-weight display visibility`.split(/\s+/);
 
 // The page's upright web fonts among `families`. A worker or an image must load them itself.
 export function webFonts(families) {
@@ -27,48 +24,8 @@ export function webFonts(families) {
     .filter(({ family, isItalic }) => families.includes(family) && !isItalic);
 }
 
-const asDataUrl = (blob) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    Object.assign(reader, { onload: () => resolve(reader.result), onerror: reject });
-    reader.readAsDataURL(blob);
-  });
-
-// The text of an SVG file that holds its font, without which its labels would not fit their places.
-export async function svgFile(svg, families) {
-  const embedded = async ({ family, source, weight }) => {
-    const file = await (await fetch(source.match(/url\("(.*?)"\)/)[1])).blob();
-    const src = await asDataUrl(file);
-    return `@font-face { font-family: "${family}"; font-weight: ${weight}; src: url(${src}); }`;
-  };
-  const faces = svg.querySelector("text") ? webFonts(families) : [];
-  const style = document.createElementNS(svg.namespaceURI, "style");
-  style.textContent = (await Promise.allSettled(faces.map(embedded))).map((r) => r.value).join("");
-  svg.append(style);
-  return new XMLSerializer().serializeToString(svg);
-}
-
-export async function svgImage(text) {
-  const image = new Image();
-  image.src = await asDataUrl(new Blob([text], { type: "image/svg+xml" }));
-  await image.decode();
-  return image;
-}
-
-function styledCopy(svg, { width, height }) {
-  const copy = svg.cloneNode(true);
-  const copies = [copy, ...copy.querySelectorAll("*")];
-  for (const [i, original] of [svg, ...svg.querySelectorAll("*")].entries()) {
-    const style = getComputedStyle(original);
-    for (const name of SVG_STYLES) copies[i].style.setProperty(name, style.getPropertyValue(name));
-  }
-  Object.assign(copy.style, { width: `${width}px`, height: `${height}px`, opacity: 1 });
-  copy.setAttribute("width", width);
-  copy.setAttribute("height", height);
-  return copy;
-}
-
-// Each function below reads the page at once, and returns what will paint it, or a promise of that.
+// The page may change while a picture is being saved. So each function below reads it at once,
+// and returns a function that paints what it read, or a promise of one.
 
 function copiedText(node, style) {
   const [range, lines] = [new Range(), []];
@@ -91,7 +48,7 @@ function copiedText(node, style) {
   };
 }
 
-// Its colour or left-to-right gradient, and its borders.
+// An element's colour or left-to-right gradient, and its borders.
 function copiedBox({ x, y, width, height }, style) {
   const { backgroundColor, backgroundImage, borderTopLeftRadius: radius } = style;
   const stops = backgroundImage.match(/(rgba?|color)\(.*?\)/g) ?? [];
@@ -117,12 +74,10 @@ function copiedBox({ x, y, width, height }, style) {
   };
 }
 
-async function copiedImage(node, box, { fontFamily }) {
-  const image = await (node instanceof SVGElement
-    ? svgFile(styledCopy(node, box), fontFamily).then(svgImage)
-    : createImageBitmap(node));
+async function copiedImage(node, box) {
+  const image = await createImageBitmap(node);
   return (ctx) => {
-    ctx.imageSmoothingEnabled = !node.matches("img"); // those are digits, made of squares
+    ctx.imageSmoothingEnabled = !node.matches("img"); // images are digits, whose pixels stay square
     ctx.drawImage(image, box.x, box.y, box.width, box.height);
   };
 }
@@ -136,9 +91,8 @@ function* copiedLayers(node, opacity = 1, clips = []) {
   };
   const isVisible = style.visibility === "visible";
   if (isVisible) yield { ...within, paint: copiedBox(box, style) };
-  if (node.matches("canvas, svg, img")) {
-    if (isVisible && box.width && box.height)
-      yield { ...within, paint: copiedImage(node, box, style) };
+  if (node.matches("canvas, img")) {
+    if (isVisible && box.width && box.height) yield { ...within, paint: copiedImage(node, box) };
     return;
   }
   for (const child of node.childNodes) {
@@ -148,7 +102,8 @@ function* copiedLayers(node, opacity = 1, clips = []) {
   }
 }
 
-// A context in the page's pixels, on the theme's own background, so that its ink stays readable.
+// The file's canvas, drawn on in the page's pixels. It has the theme's background, without which
+// a dark theme's light text could not be read.
 export function savingSheet(width, height, background) {
   const canvas = document.createElement("canvas");
   canvas.width = Math.round(SAVING_RATIO * (width + 2 * SNAPSHOT_MARGIN));

@@ -1,7 +1,7 @@
 // A download or another page takes the current model from the server, which hears of the playhead
 // only now and then. So such a click pauses the run, and goes through once the server knows where.
 const EXITS = "a[href], :is(.st-key-share_menu, .st-key-page_before, .st-key-page_after) button";
-const PATIENCE_MS = 3000;
+const LONGEST_WAIT_MS = 3000;
 
 export class Exits {
   constructor(playback, signal) {
@@ -21,7 +21,7 @@ export class Exits {
   }
 
   tick(now) {
-    if (!this.held || !(this.playback.isSettled || now - this.held.since > PATIENCE_MS)) return;
+    if (!this.held || !(this.playback.isSettled || now - this.held.since > LONGEST_WAIT_MS)) return;
     const { exit } = this.held;
     Object.assign(this, { held: null, isReleasing: true });
     exit.click();

@@ -8,7 +8,8 @@ import { unpack } from "./wire.js";
 
 const CLICK_MS = 300; // from a click on a control until its rerun has surely been asked for
 
-// `line` is what line/main.js keeps. Returns what stops it.
+// `line` holds the server's answers and the function that sends to it: see line/main.js.
+// Returns a function that stops the loop.
 function animate(view, line) {
   const { root, playback } = view;
   const listening = new AbortController();

@@ -58,7 +58,7 @@ export class Painter {
     if (this.label) this.label.isOvertaken = true;
   }
 
-  // One that was never shown is kept until it is replaced, since it will not be painted again.
+  // A bitmap is kept until it is shown or replaced, because the worker will not paint it again.
   keep(name, bitmap, note) {
     this.bitmaps[name]?.close();
     [this.bitmaps[name], this.notes[name]] = [bitmap, note];

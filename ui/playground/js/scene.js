@@ -1,7 +1,7 @@
 // What both the page and the worker read from a scene, which scene.py describes.
 import { extent } from "../../web/plot.js";
 
-// No picture can show all the inputs, so the model is also shown on real examples.
+// With more than two inputs no picture can show them all, so real examples are shown as well.
 export const isWide = (scene) => scene.inputs.length > 2;
 
 export const hasImages = (scene) => isWide(scene) && Boolean(scene.imageOrder);

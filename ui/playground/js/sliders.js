@@ -2,7 +2,7 @@
 import { element } from "../../web/dom.js";
 import { formatNumber } from "../../web/text.js";
 
-// A change to a run under way is recorded in it, so it waits until the hand has rested this long.
+// Each change to a run under way is recorded in it, so it waits until the slider has been still.
 const DWELL_MS = 250;
 
 // While a pointer is down on `node`, all that it changes counts as one action.

@@ -58,7 +58,8 @@ export class View {
     this.root.style.colorScheme = look.ink[0] > 128 ? "dark" : "light";
   }
 
-  // Done once the pictures stand still at `ratio` pixels to the page's one, or as usual without it.
+  // For saving: repaints with `ratio` pixels to each of the page's, or as usual if it is not given.
+  // The promise resolves once that is on screen.
   sharpen(ratio) {
     this.playback.pause();
     this.savingRatio = ratio;
@@ -109,13 +110,13 @@ export class View {
       painter.paintNow(subject);
       this.show(label);
     }
-    if (playback.draft && !subject.fine) return; // the worker takes over once the hand rests
+    if (playback.draft && !subject.fine) return; // the worker takes over when the editing stops
     painter.order(subject, { ...label, savingRatio }, version !== this.version);
     this.version = version;
     playback.ordered = { store, epoch };
   }
 
-  // The bars' axis is kept for as long as the data is.
+  // The top of the bars' axis, which starts afresh only with other data.
   reach(scene, theta) {
     if (!hasBars(scene)) return null;
     const data = `${scene.thetaUnit} ${scene.inputs}`;
