@@ -114,7 +114,7 @@ def test_backpropagation_is_stepped_through_and_edited(visit):
     edges = [mark["points"] for mark in drawn.marks(canvas) if len(mark["points"]) == 2]
     edge = min(ends for ends in edges if ends[1] == units[-1])  # from the bias unit, at the top
     drawn.click(canvas, *np.average(edge, axis=0, weights=[1, 4]))
-    expect(canvas).to_have_attribute("title", re.compile("Θ⁽¹⁾₃,?₀"))
+    expect(canvas).to_have_attribute("title", re.compile(r"Θ⁽¹⁾\[3, 0\] = "))
     page.mouse.move(0, 0)
     expect(page).to_have_url(re.compile("backprop_row=3"))
     settle(page)
