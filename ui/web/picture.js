@@ -27,9 +27,10 @@ export class Picture {
   }
 
   redraw() {
+    if (this.root.clientWidth < 100) return; // hidden, removed, or not laid out yet
     this.look = readLook(this.root);
     this.root.classList.toggle("presenting", this.look.isPresenting);
-    if (this.root.clientWidth >= 100) this.draw(); // or else it is hidden, or not laid out yet
+    this.draw();
   }
 
   close() {

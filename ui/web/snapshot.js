@@ -2,7 +2,7 @@
 
 export const SAVING_RATIO = 3; // pixels of the file to one of the page
 const SNAPSHOT_MARGIN = 12;
-export const NEVER_SAVED = "button, input, select, style, script, [data-unsaved]";
+export const NEVER_SAVED = "button, input, select, style, script, svg, [data-unsaved]";
 
 // The page's upright web fonts among `families`. A worker or an image must load them itself.
 export function webFonts(families) {
