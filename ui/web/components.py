@@ -16,6 +16,7 @@ _LOADER = """const loading = %s, latest = new WeakMap();
 export default async (component) => {
   latest.set(component.parentElement, component);
   const { default: mount } = await loading;
+  if (!component.parentElement.isConnected) return; // the visitor has left the page meanwhile
   if (latest.get(component.parentElement) === component) return mount(component);
 };"""
 
