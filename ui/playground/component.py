@@ -34,9 +34,8 @@ class Dispatcher:
         """Whether it changed the experiment or the run."""
         before, epochs = _page_state(), state.experiment().training.epochs
         self.is_page_stale |= self.responder.receive(request)
-        self.is_page_stale |= (
-            state.experiment().training.epochs != epochs
-        )  # the sidebar shows it too
+        # The sidebar shows the number of epochs too.
+        self.is_page_stale |= state.experiment().training.epochs != epochs
         self.drawn_for = _page_state()
         self.is_address_stale |= self.drawn_for != before
         return self.drawn_for != before

@@ -13,26 +13,10 @@ import streamlit
 from streamlit import cli_util, config, runtime
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.lib.form_utils import is_in_form
-from streamlit.elements.widgets import number_input, selectbox
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
-from streamlit.runtime.state import get_session_state
 from streamlit.web.server import server_util
 
 Answer = TypeVar("Answer")
-
-
-class _UncopiedState:
-    def __init__(self) -> None:
-        self.filtered_state = get_session_state()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.filtered_state, name)
-
-
-def stop_copying_sessions() -> None:
-    """These widgets each copy the whole session to look up one key: a fifth of a click's work."""
-    for widget in (number_input, selectbox):
-        vars(widget)["get_session_state"] = _UncopiedState
 
 
 def came_by_history() -> bool:

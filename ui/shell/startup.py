@@ -13,7 +13,6 @@ from . import session_cleanup
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     maths_threads.limit_to_one()
-    streamlit_private.stop_copying_sessions()
     workers.POOL.workers[0].start()  # so that the first job need not wait for a process
     cleanup = asyncio.create_task(session_cleanup.run_forever())
     if not st.get_option("server.headless"):
