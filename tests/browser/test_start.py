@@ -78,6 +78,18 @@ def test_plotly_starts_after_a_run_and_is_not_fetched_again(visit):
 
 
 @pytest.mark.long
+def test_plotly_starts_while_a_sweep_has_no_chart_to_show(visit):
+    page = visit()
+    slow = Experiment(data={"size": 2000}, training={"seed": 18})
+    page.goto(harness.address(page.url.rpartition("/")[0], "diagnose", slow))
+    page.wait_for_function(
+        """() => document.getElementById("plotly.js-style-global")
+            && document.querySelector("[role=progressbar]")
+            && !document.querySelector("[data-testid=stPlotlyChart]")"""
+    )
+
+
+@pytest.mark.long
 def test_settings_come_back_after_a_server_restart(visit):
     port = harness.free_port()
     with harness.app_server(port=port) as app:

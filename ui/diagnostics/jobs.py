@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from engine.advice.time_estimates import TimeEstimate
-from thetalab.figures import drawing
 from thetalab.words import t
 
 from ..controls.diagnostics import SAMPLES, DiagnosticControls
-from ..display import plotting, widgets
+from ..display import widgets
 from ..display.phrases import duration
 from ..jobs.fold_jobs import Job
+from ..server import streamlit_private
 from ..session.visitor import Slot
 
 Result = TypeVar("Result")
@@ -25,7 +25,6 @@ ANNOUNCE_SECONDS = 4
 ASK_SECONDS = 30
 REMEMBERED_STARTS = 20
 _STARTED = Slot(lambda: deque[object](maxlen=REMEMBERED_STARTS))
-_HAS_PLOTLY = Slot(bool)
 
 
 def show(
@@ -41,12 +40,10 @@ def show(
         with status:
             _ask(job, cost)
         return None
-    notice = status.empty()
-    warm_up = status.empty()
-    if seconds and not _HAS_PLOTLY.get():
-        _HAS_PLOTLY.set(True)
-        with warm_up:
-            _fetch_plotly()
+    notice, preload = status.empty(), status.empty()
+    if seconds:  # the browser can load Plotly's 5 MB while the first models train
+        script = f'<script>import("./{streamlit_private.plotly_address()}")</script>'
+        preload.html(script, unsafe_allow_javascript=True)
     if seconds > ANNOUNCE_SECONDS:
         notice.caption(cost)
     slot: Any = st
@@ -60,7 +57,7 @@ def show(
     with status:
         result = job.run()
     notice.empty()
-    warm_up.empty()
+    preload.empty()
     if DiagnosticControls.current().sample_size(job.cv.dataset):
         notice.caption(t("sweep.sampled", rows=len(job.cv.rows), total=len(job.cv.dataset)))
     with slot.container():
@@ -74,12 +71,6 @@ def _sketch(job: Job[Result]) -> Job[Result]:
         sorted({a[0], a[len(a) // 2], a[-1]}) if isinstance(a, list) else a for a in job.arguments
     )
     return Job(job.task, replace(job.cv, folds=job.cv.folds[:1]), few)
-
-
-def _fetch_plotly() -> None:
-    """An invisible chart, so the browser loads Plotly's 5 MB while the first fits train."""
-    hidden = {"visible": False}
-    plotting.show(drawing.figure("", "", height=10, xaxis=hidden, yaxis=hidden), "fetch_plotly")
 
 
 def _ask(job: Job[Any], cost: str) -> None:
