@@ -54,7 +54,7 @@ export function cubeSpace(canvas, look, ranges, output, camera, upright) {
   const { ctx, width, height } = begin(canvas, look);
   const axis = Math.hypot(...upright) > 0 ? upright : [0, 0, 1];
   const { project } = camera.projection({ width, height }, Math.min(width, height) / 3.75, axis);
-  for (const edge of CUBE_EDGES) line(ctx, edge.map(project), `${look.neutral}99`);
+  for (const edge of CUBE_EDGES) line(ctx, edge.map(project), `${look.neutral}d6`);
   const boundary = cut(inCube(output, ranges)).map(project);
   polygon(ctx, boundary, { fill: `${look.neutral}44`, stroke: look.text, width: 2 });
   // Four edges run along each axis. The one farthest from the middle, or the lower, is labelled.
