@@ -280,6 +280,16 @@ def test_a_failure_is_explained_and_cured_in_one_click(visit):
     expect(page.locator("#trainScore")).to_have_text("100.0%")
 
 
+def test_overfitting_is_named_once_the_player_has_stood_still(visit):
+    wiggly = Experiment(
+        data={"name": "cubic", "size": 30, "noise": 0.1},
+        features={"degree": 8},
+        model={"hidden": [], "l2": 0},
+        training={"optimizer": "normal_equation"},
+    )
+    expect(visit(experiment=wiggly).locator("#notice")).to_contain_text("It overfits")
+
+
 @pytest.mark.long
 def test_the_search_for_a_cure_shows_progress_stops_and_carries_on(visit):
     slow = Experiment(model={"hidden": [64, 64], "init": "zeros", "l2": 30})

@@ -1,6 +1,7 @@
 """What is worked out only while the player is paused: how sure its score is, and any cure."""
 
 from collections.abc import Callable
+from time import monotonic
 from typing import Any
 
 from engine.advice.runs.overfitting import may_overfit
@@ -17,6 +18,8 @@ from ..server.workers import WorkerCrashed
 from ..session.live_run import LiveRun
 from . import wording
 
+BRIEF_PAUSE_SECONDS = 0.5  # too short to be worth training folds for a run with no symptom
+
 
 def symptom_at(live: LiveRun, frame: Snapshot) -> dict[str, str] | None:
     if any(edit.epoch == frame.epoch for edit in live.experiment.training.edits):
@@ -30,6 +33,7 @@ class Resting:
     def __init__(self, live: LiveRun) -> None:
         self._live, self._key = live, _key_of(live)
         self._run: Run | None = None
+        self._began = monotonic()
         self._ask: Callable[[], Any] | None = None
         self.cure: Experiment | None = None
         self.message: dict[str, Any] = {"run": live.id, "epoch": live.playhead, "isComplete": False}
@@ -38,10 +42,11 @@ class Resting:
         return self._key == _key_of(live)
 
     def work(self, tasks: PausableTasks) -> None:
+        has_lasted = monotonic() - self._began > BRIEF_PAUSE_SECONDS
         try:
             if self._run is None:
                 self._measure(tasks)
-            elif not self.message["isComplete"]:
+            elif not self.message["isComplete"] and (self.message["failure"] or has_lasted):
                 self._explain(self._run)
         except Unfinished as progress:
             self.message["progress"] = str(progress)
