@@ -411,6 +411,17 @@ def test_neurons_and_edges_can_be_inspected_by_pointer_and_keyboard(visit):
     expect(page.locator("#inspector")).to_contain_text(f"3,1 = {theta[2, 1]:.3g}")
 
 
+@pytest.mark.parametrize("button", ["Digits", "Play"])
+def test_the_weight_editor_closes_on_play_and_with_its_network(visit, button):
+    page = visit()
+    expect_epoch(page, 0)
+    neuron = page.get_by_test_id("player").evaluate("(player) => player.view.diagram.layers[1][2]")
+    page.locator("#diagram").click(position={"x": neuron["x"], "y": neuron["y"]})
+    expect(page.locator("#done")).to_be_visible()
+    page.get_by_role("button", name=button).first.click()
+    expect(page.locator("#inspector")).to_be_hidden()
+
+
 @pytest.fixture(scope="module")
 def script_page(browser, server):
     """A blank page, on which `js` holds what the modules that have twins in Python export."""

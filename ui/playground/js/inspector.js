@@ -136,8 +136,11 @@ export class Inspector {
     const { from, to } = target ?? {};
     const exists = (neuron) => neuron.unit < scene.sizes[neuron.layer];
     const isHidden = !to || !exists(to) || Boolean(from && !exists(from));
-    if (isHidden && target && target === this.target) this.aim(null);
-    if (this.playback.playing) this.isEditing = false;
+    // An open editor must not outlast its network, or stay on as a preview with no Done button.
+    const network = `${scene.sizes} ${scene.features}`;
+    const isOver = this.isEditing && (this.playback.playing || network !== this.network);
+    this.network = network;
+    if (isOver || (isHidden && target && target === this.target)) this.aim(null);
     if ($.inspector.hidden !== isHidden) $.inspector.hidden = isHidden;
     if (isHidden) return;
     const { layer, i, j } = placeOf(target);
