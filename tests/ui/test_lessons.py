@@ -112,6 +112,16 @@ def open_step(open_page, numbered, language="en"):
     return open_page(language=language, stored=holding({}), lesson_link=link)
 
 
+def test_undo_and_redo_move_between_the_controls_of_a_question_and_of_its_result(open_page):
+    numbered = LESSONS["1-descent"][2]
+    asked, answered = numbered.setups["before"], numbered.setups[""]
+    assert asked.controls != answered.controls
+    app = open_step(open_page, numbered)
+    for key, setup in (("lesson_skip", answered), ("undo", asked), ("redo", answered)):
+        app.switch_page(page_file(asked.page)).button(key).click().run()
+        assert_set_up(app, setup)
+
+
 @each_step
 def test_the_step_is_true_keeps_its_secret_and_shows_what_it_quotes(numbered, open_page):
     assert_borne_out_with_room_to_spare(numbered)

@@ -57,9 +57,13 @@ class Controls(Section):
 
     def use_with_change(self) -> None:
         """Use these as part of the change just made, so that one Undo takes back both."""
-        history = session().history
-        history.controls[history.now] = self.current(), self
+        mine, before = session(), dict(session().controls)
         self.use()
+        changes = mine.history.controls.setdefault(mine.history.now, {})
+        for page, after in mine.controls.items():
+            first = changes[page][0] if page in changes else before.get(page) or type(after)()
+            if after != first or page in changes:
+                changes[page] = first, after
 
     def _keep(self) -> None:
         session().controls[type(self).__name__] = self

@@ -83,7 +83,7 @@ def _set_up(numbered: NumberedStep) -> None:
     page, experiment, controls = setup(numbered)
     state.use(experiment)
     current_run.pin(False)
-    controls.use()
+    controls.use_with_change()
     undo_edits()
     seal()
     _arrive(numbered, page)

@@ -19,8 +19,8 @@ class History:
     now: str = ""
     left: dict[str, Work] = field(default_factory=dict)  # in the order in which they were left
     sizes: dict[str, dict[int, int]] = field(default_factory=dict)
-    # For a step that also set a page's controls: those before it, and those after it.
-    controls: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    # For a step that also set pages' controls: each page's before it and after it.
+    controls: dict[str, dict[str, tuple[Any, Any]]] = field(default_factory=dict)
     is_settled: bool = False  # until then, further changes belong to the same step
 
     def neighbour(self, step: int) -> str | None:

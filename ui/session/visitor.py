@@ -59,8 +59,8 @@ class Session:
         """−1 undoes and 1 redoes. False if there is no such step."""
         if (name := self.history.neighbour(step)) is None:
             return False
-        if both := self.history.controls.get(name if step > 0 else self.history.now):
-            self.controls[type(both[0]).__name__] = both[step > 0]
+        changes = self.history.controls.get(name if step > 0 else self.history.now, {})
+        self.controls |= {page: both[step > 0] for page, both in changes.items()}
         return self.go_to(name)
 
 
