@@ -69,7 +69,7 @@ class StepDiagram extends Picture {
     this.drawEdges(ctx);
     setType(12);
     for (const edge of this.diagram.edges.filter((edge) => edge.label))
-      haloedLabel(ctx, look, edge.label, ...this.diagram.along(edge, edge.labelAt), 4);
+      haloedLabel(ctx, look, edge.label, ...this.diagram.along(edge, edge.labelAt), 7);
     for (const unit of this.diagram.neurons) {
       setType(unit.text.length > 5 ? 11.5 : 13);
       this.drawUnit(ctx, unit);
@@ -83,18 +83,20 @@ class StepDiagram extends Picture {
   drawEdges(ctx) {
     const { look, diagram, flow } = this;
     const elapsed = Math.min(performance.now() - this.shownAt, FLOW_MS);
+    const isFlowing = flow && elapsed < FLOW_MS;
     ctx.lineDashOffset = (-48 * flow * elapsed) / FLOW_MS;
     for (const edge of diagram.edges) {
       const { weight, isLit } = edge;
       if (edge.isChosen || edge === this.hovered)
         diagram.drawEdge(ctx, look, edge, { weight: 0, width: 11, opacity: 0.27 });
       const style = { weight, width: 1 + 3.5 * Math.abs(weight), opacity: isLit ? 1 : 0.3 };
-      ctx.setLineDash(isLit && flow ? [12, 4] : []);
+      // The dashes go once they stop, or they would read as minus signs.
+      ctx.setLineDash(isLit && isFlowing ? [12, 4] : []);
       diagram.drawEdge(ctx, look, edge, style);
       ctx.setLineDash([]);
     }
     cancelAnimationFrame(this.frame);
-    if (flow && elapsed < FLOW_MS) this.frame = requestAnimationFrame(() => this.redraw());
+    if (isFlowing) this.frame = requestAnimationFrame(() => this.redraw());
   }
 
   drawUnit(ctx, unit) {

@@ -10,7 +10,7 @@ export function surfacePanel({ lower, upper, look }, data, camera, redraw) {
   const heights = data.heights.flat();
   const [floor, top] = [Math.min(data.lowest, ...heights), Math.max(...heights)];
   const { ctx, width, height } = begin(lower, look);
-  const seen = camera.projection({ width, height }, Math.min(width / 1.6, height / 1.5));
+  const seen = camera.projection({ width, height }, Math.min(width / 1.6, height / 1.6));
   // u and v run from 0 to 1 along the two θ axes, and w from the lowest cost to the highest.
   const centred = ([u, v, w]) => [u - 0.5, v - 0.5, 0.85 * (w - 0.45)];
   const view = {
@@ -50,7 +50,7 @@ function drawAxes(ctx, look, { project, depth }, data, [floor, top]) {
   }
   const [u, v] = corners.reduce((a, b) => (project(a)[0] < project(b)[0] ? a : b));
   line(ctx, [project([u, v, 0]), project([u, v, 1])], stroke);
-  label(ctx, `J = ${tickText(top, 2)}`, ...project([u, v, 1.06]), faint);
+  label(ctx, `J = ${tickText(top, 2)}`, ...project([u, v, 1.03]), faint, "right");
   label(ctx, `${tickText((floor + top) / 2, 2)} `, ...project([u, v, 0.5]), faint, "right");
 }
 
