@@ -32,7 +32,8 @@ def test_diagnose_apply_undo_and_download(visit):
     with page.expect_download() as download:
         button(page, "Download CSV").click()
     table = pd.read_csv(download.value.path(), index_col="Quantity")
-    assert table.Value["Baseline"] == UNDERFIT.data.noise**2 / 2
+    # The noise floor is measured on the held-out rows, so it has their sampling error.
+    assert table.Value["Baseline"] == pytest.approx(UNDERFIT.data.noise**2 / 2, rel=0.1)
 
 
 def percent(page, words):
