@@ -52,6 +52,7 @@ def test_each_action_is_one_step_back_and_the_trained_run_returns(visit):
     page.get_by_role("button", name="Redo").click()
     expect(activation).to_have_value("ReLU")
     page.reload()  # a new session, which has only the addresses to go by
+    settle(page)
     unfold(page, "Model and training")
     expect(activation).to_have_value("ReLU")
     page.go_back()

@@ -188,6 +188,7 @@ def test_settings_survive_other_pages_a_change_of_language_and_a_reload(visit):
     expect(page.get_by_role("button", name="播放")).to_be_visible()
     expect_epoch(page, paused)
     page.reload()
+    harness.settle(page)
     harness.unfold(page, "模型与训练")
     expect(page.get_by_role("button", name="隐藏层：8-9-9")).to_be_visible()
 
