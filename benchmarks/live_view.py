@@ -91,7 +91,7 @@ def click_for(page: Page, alpha: str) -> Callable[[], None]:
 
 def responses(page: Page) -> Figures:
     button, pauses, changes = page.locator("#play"), [], []
-    for alpha in ("0.01", "0.001") * 3:
+    for alpha in ("0.01", "0.001") * 15:
         is_shown = f"player.dataset.learningRate === '{alpha}'"
         changes.append(response_ms(page, click_for(page, alpha), is_shown))
         page.wait_for_timeout(400)
